@@ -1,0 +1,17 @@
+/** Like Promise.all, but lets every task end before it rejects, so that none outlives the clean-up. */
+export async function allOf<const T extends readonly unknown[]>(
+  tasks: T,
+): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+  await Promise.allSettled(tasks);
+  return Promise.all(tasks);
+}
+
+export async function mapLimited<T, R>(items: readonly T[], limit: number, map: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  const queue = items.entries();
+  const work = async (): Promise<void> => {
+    for (const [at, item] of queue) results[at] = await map(item);
+  };
+  await allOf(Array.from({ length: Math.min(limit, items.length) }, work));
+  return results;
+}

@@ -1,0 +1,92 @@
+/** Stable across releases. docs/errors.md explains each. */
+export type ErrorCode =
+  | 'ABORTED'
+  | 'BRANCH_IN_USE'
+  | 'COMMAND_FAILED'
+  | 'COMMAND_NOT_FOUND'
+  | 'DISK_FULL'
+  | 'FILE_SYSTEM_ERROR'
+  | 'FINALIZE_FAILED'
+  | 'GIT_FAILED'
+  | 'GIT_NOT_FOUND'
+  | 'GIT_TOO_OLD'
+  | 'INTERNAL_ERROR'
+  | 'INVALID_ARGUMENT'
+  | 'INVALID_BRANCH'
+  | 'INVALID_CONFIG'
+  | 'INVALID_REF'
+  | 'INVALID_SIDECAR'
+  | 'LEASE_LOST'
+  | 'LOCK_HELD'
+  | 'NO_COMMITS'
+  | 'NOT_A_REPOSITORY'
+  | 'NOT_A_WORKTREE'
+  | 'NOT_WRITABLE'
+  | 'PATH_OCCUPIED'
+  | 'RECORD_TOO_NEW'
+  | 'RECORD_UNREADABLE'
+  | 'REPLAY_FAILED'
+  | 'SUBMODULE_FAILED'
+  | 'WORKTREE_BROKEN'
+  | 'WORKTREE_DIRTY'
+  | 'WORKTREE_ENDED'
+  | 'WORKTREE_HELD'
+  | 'WORKTREE_MISSING';
+
+/** Who holds a worktree or a lock. */
+export interface Holder {
+  runId: string;
+  /** Null when no process holds it, as after a bare `coppice create`. */
+  pid: number | null;
+  host: string;
+  /** An ISO 8601 time. */
+  since: string;
+  command: string;
+}
+
+export interface ErrorFields {
+  holder?: Holder;
+  /** The worktree that was kept, with all its work in it. */
+  preservedPath?: string;
+  branch?: string;
+  path?: string;
+  files?: string[];
+  /** What was given to `abort()`. */
+  reason?: string;
+  exitCode?: number;
+  stdout?: string;
+  stderr?: string;
+}
+
+export interface ErrorDetails extends ErrorFields {
+  /** The way out. */
+  hint: string;
+  cause?: unknown;
+}
+
+export class CoppiceError extends Error implements ErrorFields {
+  override readonly name = 'CoppiceError';
+  readonly code: ErrorCode;
+  readonly hint: string;
+  declare readonly holder?: Holder;
+  declare readonly preservedPath?: string;
+  declare readonly branch?: string;
+  declare readonly path?: string;
+  declare readonly files?: string[];
+  declare readonly reason?: string;
+  declare readonly exitCode?: number;
+  declare readonly stdout?: string;
+  declare readonly stderr?: string;
+
+  constructor(code: ErrorCode, message: string, { hint, cause, ...fields }: ErrorDetails) {
+    super(message, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.hint = hint;
+    Object.assign(this, fields);
+  }
+
+  toJSON(): ErrorFields & { code: ErrorCode; message: string; hint: string } {
+    const { name: _name, code, hint, message: _message, ...fields } = this;
+    return { code, message: this.message, hint, ...fields };
+  }
+}

@@ -1,0 +1,60 @@
+import { CoppiceError, type ErrorCode } from './errors.ts';
+
+/** Gives any thrown value a code and a way out. */
+export function toCoppiceError(error: unknown): CoppiceError {
+  if (error instanceof CoppiceError) return error;
+  const cause = error;
+  const message = messageOf(error);
+  if (hasCode(error, 'ABORT_ERR')) return abortedError(error);
+  if (hasCode(error, 'ENOSPC', 'EDQUOT')) {
+    return new CoppiceError('DISK_FULL', `The disk is full (${message}).`, {
+      hint: 'Free some space, then try again. `coppice prune` reclaims what Coppice no longer needs.',
+      cause,
+    });
+  }
+  if (hasCode(error, 'EROFS', 'EACCES', 'EPERM')) {
+    return new CoppiceError('NOT_WRITABLE', `A folder that Coppice needs is read-only or off limits (${message}).`, {
+      hint: 'Make that path writable, or set COPPICE_HOME to a folder that is.',
+      cause,
+    });
+  }
+  if (error instanceof Error && 'syscall' in error) {
+    return new CoppiceError('FILE_SYSTEM_ERROR', message, {
+      hint: 'Check that path, and that COPPICE_HOME names a folder, then try again.',
+      cause,
+    });
+  }
+  return new CoppiceError('INTERNAL_ERROR', message, {
+    hint: 'This is a fault in Coppice. Please report it with the output of --verbose.',
+    cause,
+  });
+}
+
+/** Runs a public call, so that it only ever rejects with a CoppiceError. */
+export async function withCoppiceErrors<T>(call: () => T | Promise<T>): Promise<T> {
+  try {
+    return await call();
+  } catch (error) {
+    throw toCoppiceError(error);
+  }
+}
+
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw signal.reason instanceof CoppiceError ? signal.reason : abortedError(signal.reason);
+}
+
+export function invalidArgument(message: string, hint: string): CoppiceError {
+  return new CoppiceError('INVALID_ARGUMENT', message, { hint });
+}
+
+export function hasCode(error: unknown, ...codes: (ErrorCode | `E${string}` | 'ABORT_ERR')[]): boolean {
+  return error instanceof Error && 'code' in error && codes.some((code) => code === error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+function abortedError(cause: unknown): CoppiceError {
+  return new CoppiceError('ABORTED', 'The call was cancelled.', { hint: 'Start it again when you are ready.', cause });
+}

@@ -1,0 +1,56 @@
+import { lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, type Stats } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { fsPath } from './bytes.ts';
+import { hasCode } from './failures.ts';
+
+/** Runs a file operation; undefined means that its path does not exist. Every other failure is thrown. */
+export function ifPresent<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}
+
+/** Does not follow a link. */
+export function statIfPresent(path: string): Stats | undefined {
+  return ifPresent(() => lstatSync(fsPath(path), { throwIfNoEntry: false }));
+}
+
+export function isPresent(path: string): boolean {
+  return statIfPresent(path) !== undefined;
+}
+
+export function readIfPresent(path: string): string | undefined {
+  return ifPresent(() => readFileSync(fsPath(path), 'utf8'));
+}
+
+export function listFolder(path: string): string[] {
+  return ifPresent(() => readdirSync(path)) ?? [];
+}
+
+/** Returns false if the folder has content. */
+export function removeIfEmpty(path: string): boolean {
+  try {
+    rmdirSync(path);
+  } catch (error) {
+    if (hasCode(error, 'ENOTEMPTY', 'EEXIST', 'ENOTDIR', 'EBUSY')) return false;
+    if (!hasCode(error, 'ENOENT')) throw error;
+  }
+  return true;
+}
+
+/** Resolves the links in as much of the path as exists. */
+export function realPath(path: string): string {
+  const absolute = resolve(path);
+  const parent = dirname(absolute);
+  const real = ifPresent(() => realpathSync.native(absolute));
+  return real ?? (parent === absolute ? absolute : join(realPath(parent), basename(absolute)));
+}
+
+/** True for the folder itself too. Compares names only: resolve links first. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}

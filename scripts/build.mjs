@@ -1,0 +1,32 @@
+// Bundles the packages into dist/, the only code that is published.
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+import { writeDeclarations } from './declarations.mjs';
+import { writeNotices } from './notices.mjs';
+
+const { version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+const common = { platform: 'node', target: 'node20.19', define: { COPPICE_VERSION: JSON.stringify(version) } };
+
+rmSync('dist', { recursive: true, force: true });
+const { metafile } = await build({
+  ...common,
+  entryPoints: {
+    index: 'packages/provider/src/index.ts',
+    janitor: 'packages/provider/src/janitor/main.ts',
+    cli: 'packages/cli/src/main.ts',
+  },
+  outdir: 'dist',
+  format: 'esm',
+  bundle: true,
+  splitting: true,
+  metafile: true,
+  // The CommonJS libraries in the bundle call require() for Node's own modules.
+  banner: {
+    js: "import { createRequire as makeRequire } from 'node:module';\nconst require = makeRequire(import.meta.url);",
+  },
+});
+await build({ ...common, entryPoints: ['packages/cli/src/bin.cts'], outfile: 'dist/bin.cjs', format: 'cjs' });
+chmodSync('dist/bin.cjs', 0o755);
+
+writeDeclarations(Object.values(exports).flatMap((entry) => entry.types ?? []));
+writeNotices(Object.keys(metafile.inputs), 'dist/THIRD-PARTY-NOTICES.txt');

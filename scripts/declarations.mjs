@@ -1,0 +1,34 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { run } from './toolchain.mjs';
+
+const TYPES = 'dist/types';
+
+/** Publishes the declarations that `entries` reach, with imports of the private packages made relative. */
+export function writeDeclarations(entries) {
+  const emitted = mkdtempSync('dist/emitted-');
+  const flags = ['--noEmit', 'false', '--noCheck', '--declaration', '--emitDeclarationOnly', '--stripInternal'];
+  run([process.execPath, 'node_modules/typescript/bin/tsc', ...flags, '--rootDir', 'packages', '--outDir', emitted]);
+
+  const modules = new Set(entries.map((entry) => posix.relative(TYPES, entry).replace(/\.d\.ts$/, '')));
+  for (const module of modules) {
+    const folder = posix.dirname(module);
+    const text = readFileSync(`${emitted}/${module}.d.ts`, 'utf8').replace(
+      /(?<=from |import\()(['"])((?:@coppice\/|\.\.?\/)[^'"]+)\1/g,
+      (_match, _quote, specifier) => {
+        const target = resolveModule(folder, specifier);
+        modules.add(target);
+        return `'./${posix.relative(folder, target)}.js'`;
+      },
+    );
+    mkdirSync(`${TYPES}/${folder}`, { recursive: true });
+    writeFileSync(`${TYPES}/${module}.d.ts`, text);
+  }
+  rmSync(emitted, { recursive: true });
+}
+
+function resolveModule(folder, specifier) {
+  if (specifier.startsWith('.')) return posix.join(folder, specifier).replace(/\.ts$/, '');
+  const [, name, ...rest] = specifier.split('/');
+  return `${name}/src/${rest.join('/') || 'index'}`;
+}
