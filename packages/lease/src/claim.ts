@@ -1,0 +1,29 @@
+import type { RecordFormat } from '@coppice/core';
+import * as z from 'zod/mini';
+
+const processId = z.object({ pid: z.int().check(z.positive()), started: z.nullable(z.string()) });
+
+const schema = z.object({
+  runId: z.string(),
+  command: z.string(),
+  since: z.string(),
+  machine: z.object({ host: z.string(), boot: z.string(), pidSpace: z.string() }),
+  /** Null for a lease that is held without a process. */
+  owner: z.nullable(processId),
+  /** False once the lease was handed over: the owner is then not Coppice, and renews nothing. */
+  beats: z.boolean(),
+  expiresAt: z.nullable(z.string()),
+  /** Housekeeping holds a lease for a moment; a run waits for it and is not refused. */
+  brief: z.boolean(),
+  /** The run's commands, which keep the lease live after its owner has died. */
+  commands: z.array(processId),
+  /** Set while a command is being started and has no PID yet: a `NAME=value` pair in its environment. */
+  starting: z.nullable(z.string()),
+  /** Process groups that work for the owner, such as a checkout. A successor ends them. */
+  workers: z.array(processId),
+});
+
+/** What a holder writes into a lease. */
+export type Claim = z.infer<typeof schema>;
+
+export const CLAIM_FORMAT: RecordFormat<Claim> = { version: 1, schema };

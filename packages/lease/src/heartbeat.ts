@@ -1,0 +1,38 @@
+import { isPresent, removeIfEmpty } from '@coppice/core';
+import lockfile from 'proper-lockfile';
+import { attempt } from './processes.ts';
+import { claimFile, heartbeatFolder } from './slot.ts';
+
+const BEAT_MS = 1000;
+
+/**
+ * Shows other hosts that the holder lives, and calls `onLost` once the lease has been taken away.
+ * The lock is private to this token and never counts as stale, so proper-lockfile never breaks one by itself.
+ * Returns the function that stops it.
+ */
+export function startHeartbeat(slot: string, token: string, onLost: () => void): () => void {
+  const folder = heartbeatFolder(slot, token);
+  let unlock: (() => void) | undefined;
+  let retry: NodeJS.Timeout | undefined;
+
+  const beat = (): void => {
+    unlock = undefined;
+    if (attempt(() => isPresent(claimFile(slot, token))) === false) {
+      onLost();
+      return;
+    }
+    unlock = attempt(() => {
+      removeIfEmpty(folder);
+      const options = { realpath: false, stale: Number.MAX_SAFE_INTEGER, update: BEAT_MS, onCompromised: beat };
+      return lockfile.lockSync(folder, { ...options, lockfilePath: folder });
+    });
+    if (!unlock) retry = setTimeout(beat, BEAT_MS).unref();
+  };
+
+  beat();
+  return () => {
+    clearTimeout(retry);
+    attempt(() => unlock?.());
+    unlock = undefined;
+  };
+}

@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import {
+  CoppiceError,
+  formatAge,
+  type Holder,
+  isPresent,
+  listFolder,
+  printable,
+  readRecord,
+  statIfPresent,
+} from '@coppice/core';
+import { CLAIM_FORMAT, type Claim } from './claim.ts';
+import { judgeLiveness, type Liveness } from './liveness.ts';
+import { findMarkedProcesses } from './marked-processes.ts';
+import { isRunning, thisMachine } from './processes.ts';
+import { claimFile, heartbeatFolder } from './slot.ts';
+
+export interface LeaseStatus {
+  token: string;
+  liveness: Liveness;
+  holder: Holder;
+  claim: Claim;
+}
+
+/** Undefined if nobody holds the slot. Changes nothing. */
+export function readLease(slot: string): LeaseStatus | undefined {
+  for (;;) {
+    const [token] = listFolder(slot);
+    if (token === undefined) return undefined;
+    const claim = readRecord(claimFile(slot, token), CLAIM_FORMAT);
+    if (!claim) {
+      if (isPresent(join(slot, token))) throw claimMissing(slot, token);
+      continue;
+    }
+    const status = judge(slot, token, claim);
+    if (status.liveness === 'live') return status;
+    // The owner may have started a command or handed the lease over between that read and its death.
+    if (JSON.stringify(readRecord(claimFile(slot, token), CLAIM_FORMAT)) === JSON.stringify(claim)) return status;
+  }
+}
+
+/** The names of the slots in a folder of leases. */
+export function listSlots(folder: string): string[] {
+  return listFolder(folder).filter((name) => !name.startsWith('.'));
+}
+
+export function describeHolder({ runId, pid, host, since, command }: Holder): string {
+  const where = host === thisMachine().host ? '' : ` on ${printable(host)}`;
+  const process = pid === null ? 'no process' : `PID ${pid}`;
+  return `run ${runId} (${process}${where}, for ${formatAge(since)}: ${printable(command)})`;
+}
+
+export function sharesPids({ machine }: Claim): boolean {
+  return machine.boot === thisMachine().boot && machine.pidSpace === thisMachine().pidSpace;
+}
+
+function judge(slot: string, token: string, claim: Claim): LeaseStatus {
+  const { runId, owner, machine, since, command, expiresAt } = claim;
+  const local = sharesPids(claim);
+  const ownerRuns = local && owner !== null && isRunning(owner);
+  const commandPid = local && !ownerRuns ? findCommand(claim) : undefined;
+  const liveness = judgeLiveness({
+    hasOwner: owner !== null,
+    sharesPids: local,
+    rebooted: machine.host === thisMachine().host && machine.boot !== thisMachine().boot,
+    ownerRuns,
+    commandRuns: commandPid !== undefined,
+    expired: expiresAt !== null && Date.parse(expiresAt) <= Date.now(),
+    silence: claim.beats && !local ? silenceOf(slot, token) : null,
+  });
+  const holder = { runId, pid: commandPid ?? owner?.pid ?? null, host: machine.host, since, command };
+  return { token, liveness, holder, claim };
+}
+
+function findCommand({ commands, starting }: Claim): number | undefined {
+  return commands.find(isRunning)?.pid ?? (starting === null ? undefined : findMarkedProcesses(starting)[0]);
+}
+
+function silenceOf(slot: string, token: string): number {
+  const beat = statIfPresent(heartbeatFolder(slot, token)) ?? statIfPresent(claimFile(slot, token));
+  return Date.now() - (beat?.mtimeMs ?? 0);
+}
+
+function claimMissing(slot: string, token: string): CoppiceError {
+  return new CoppiceError('RECORD_UNREADABLE', `${claimFile(slot, token)} is missing.`, {
+    hint: 'Run `coppice doctor` to see what can be repaired.',
+    path: claimFile(slot, token),
+  });
+}

@@ -1,0 +1,58 @@
+// A lease is a folder, the slot, that holds at most one folder named by a random token: <slot>/<token>/<token>.json.
+// Every change of holder is one rename that can succeed for one caller only:
+//   take a free slot   rename a prepared slot into place, which fails while the slot has content
+//   replace a holder   rename <its token> to <my token>, which fails once anyone else has done so
+//   give it up         rename <my token> out of the slot
+// A token is never used twice, so a caller that was paused cannot mistake a later holder for the one it judged.
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { hasCode, ifPresent, randomId, removeIfEmpty, replaceRecord } from '@coppice/core';
+import { CLAIM_FORMAT, type Claim } from './claim.ts';
+
+export function claimFile(slot: string, token: string): string {
+  return join(slot, token, `${token}.json`);
+}
+
+export function heartbeatFolder(slot: string, token: string): string {
+  return join(slot, token, `${token}.beat`);
+}
+
+/** Returns the new token, or undefined if someone else was first. */
+export function takeFreeSlot(slot: string, claim: Claim): string | undefined {
+  const token = randomId();
+  const draft = sideFolder(slot, token);
+  try {
+    mkdirSync(join(draft, token), { recursive: true });
+    replaceRecord(claimFile(draft, token), CLAIM_FORMAT, claim);
+    // Windows cannot rename onto an empty folder.
+    if (!removeIfEmpty(slot)) return undefined;
+    renameSync(draft, slot);
+    return token;
+  } catch (error) {
+    if (hasCode(error, 'ENOTEMPTY', 'EEXIST')) return undefined;
+    throw error;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+/** Returns the new token, or undefined if `previous` no longer holds the slot. */
+export function replaceHolder(slot: string, previous: string, claim: Claim): string | undefined {
+  const token = randomId();
+  return ifPresent(() => {
+    replaceRecord(join(slot, previous, `${token}.json`), CLAIM_FORMAT, claim);
+    renameSync(join(slot, previous), join(slot, token));
+    return token;
+  });
+}
+
+export function vacateSlot(slot: string, token: string): void {
+  const aside = sideFolder(slot, token);
+  ifPresent(() => renameSync(join(slot, token), aside));
+  removeIfEmpty(slot);
+  rmSync(aside, { recursive: true, force: true, maxRetries: 3 });
+}
+
+function sideFolder(slot: string, token: string): string {
+  return join(dirname(slot), `.${token}.tmp`);
+}
