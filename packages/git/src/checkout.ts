@@ -1,0 +1,34 @@
+import { availableParallelism, homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { GitConfig } from './config.ts';
+import { type Git, type GitResult, type RunOptions, runGit, toFields } from './run.ts';
+
+/** Moves HEAD's branch, the index and the files to `commit`. Only for a worktree that holds no work. */
+export async function resetHard(git: Git, commit: string, options: Pick<RunOptions, 'onSpawn'> = {}): Promise<void> {
+  const settings = [...(git.settings ?? []), `checkout.workers=${Math.min(availableParallelism(), 8)}`];
+  await runGit({ ...git, settings }, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'], options);
+}
+
+/** Writes files from the index, also those outside a sparse checkout. */
+export async function checkOutPaths(git: Git, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const args = ['checkout-index', '--force', '--index', '--ignore-skip-worktree-bits', '-z', '--stdin'];
+  await runGit(git, args, { input: toFields(paths) });
+}
+
+/** Where git looks for hooks when it runs in `checkout`. */
+export function hooksFolder(config: GitConfig, commonDir: string, checkout: string): string {
+  const configured = config.get('core.hookspath');
+  if (configured === undefined) return join(commonDir, 'hooks');
+  return resolve(checkout, configured.replace(/^~(?=\/|$)/, homedir));
+}
+
+/** Calls the hook as `git worktree add` would, with the user's own config and no time limit. */
+export function runPostCheckout(
+  git: Git,
+  commit: string,
+  options: Pick<RunOptions, 'onSpawn' | 'output'>,
+): Promise<GitResult> {
+  const args = ['hook', 'run', '--ignore-missing', 'post-checkout', '--', '0'.repeat(commit.length), commit, '1'];
+  return runGit(git, args, { ...options, asUser: true, allow: 'any' });
+}

@@ -1,0 +1,55 @@
+import { decodeBytes } from '@coppice/core';
+import { fillIdentity, type GitConfig, isEnabled } from './config.ts';
+import type { Environment } from './environment.ts';
+import { type Git, readGit, runGit } from './run.ts';
+
+/** Who commits, and whether the commit is signed. */
+export interface Committer {
+  env: Environment;
+  sign: boolean;
+}
+
+export interface CommitContent {
+  tree: string;
+  parents: readonly string[];
+  message: string;
+  /** Author variables, for a commit that stands in for an earlier one. */
+  author?: Environment;
+  encoding?: string | undefined;
+}
+
+/** The user's identity where they have one, signing as their config says. */
+export function committerFor(git: Git, config: GitConfig): Committer {
+  return { env: fillIdentity(config, git.env), sign: isEnabled(config, 'commit.gpgsign') };
+}
+
+/** Writes a commit object. It runs no hook and moves no ref. */
+export function writeCommit(git: Git, content: CommitContent, committer: Committer): Promise<string> {
+  const { tree, parents, message, author, encoding } = content;
+  const args = [
+    'commit-tree',
+    committer.sign ? '-S' : '--no-gpg-sign',
+    ...parents.flatMap((parent) => ['-p', parent]),
+    tree,
+  ];
+  const settings = [...(git.settings ?? []), ...(encoding ? [`i18n.commitEncoding=${encoding}`] : [])];
+  return readGit({ ...git, settings }, args, { input: message, env: { ...committer.env, ...author } });
+}
+
+export async function readCommit(git: Git, commit: string): Promise<CommitContent> {
+  const text = decodeBytes((await runGit(git, ['cat-file', 'commit', commit])).stdout);
+  const end = text.indexOf('\n\n');
+  const header = (name: string): string[] =>
+    (end < 0 ? text : text.slice(0, end))
+      .split('\n')
+      .filter((line) => line.startsWith(`${name} `))
+      .map((line) => line.slice(name.length + 1));
+  const [, name, email = '', date] = /^(.*?) ?<(.*)> (.*)$/.exec(header('author')[0] ?? '') ?? [];
+  return {
+    tree: header('tree')[0] ?? '',
+    parents: header('parent'),
+    message: end < 0 ? '' : text.slice(end + 2),
+    author: name ? { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: `@${date}` } : {},
+    encoding: header('encoding')[0],
+  };
+}

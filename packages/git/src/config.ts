@@ -1,0 +1,46 @@
+import type { Environment } from './environment.ts';
+import { type Git, readFields } from './run.ts';
+
+/** Keys as git prints them: section and name in lower case. The last value of a key wins. */
+export type GitConfig = ReadonlyMap<string, string>;
+
+export interface Identity {
+  name: string;
+  email: string;
+}
+
+export const FALLBACK_IDENTITY: Identity = { name: 'Coppice', email: 'coppice@localhost' };
+
+export async function readConfig(git: Git): Promise<GitConfig> {
+  return new Map(await readConfigEntries(git, []));
+}
+
+/** `source` picks what is read, such as `['--local']` or `['--file', path]`. */
+export async function readConfigEntries(git: Git, source: readonly string[]): Promise<[string, string][]> {
+  const entries = await readFields(git, ['config', ...source, '--list', '-z'], { asUser: true });
+  return entries.map((entry) => {
+    const split = entry.indexOf('\n');
+    return split < 0 ? [entry, 'true'] : [entry.slice(0, split), entry.slice(split + 1)];
+  });
+}
+
+export function isEnabled(config: GitConfig, key: string): boolean {
+  return !/^(false|no|off|0+|)$/i.test(config.get(key) ?? '');
+}
+
+export function identityVariables({ name, email }: Identity): Environment {
+  return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
+}
+
+/** Supplies only the parts of an identity that neither the environment nor the config has. */
+export function fillIdentity(config: GitConfig, env: Environment): Environment {
+  const filled: Environment = {};
+  for (const role of ['author', 'committer']) {
+    for (const part of ['name', 'email'] as const) {
+      const variable = `GIT_${role}_${part}`.toUpperCase();
+      const configured = config.get(`${role}.${part}`) || config.get(`user.${part}`);
+      filled[variable] = env[variable] || configured || (part === 'email' && env.EMAIL) || FALLBACK_IDENTITY[part];
+    }
+  }
+  return filled;
+}

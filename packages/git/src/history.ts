@@ -1,0 +1,77 @@
+import { type Git, readGit, readLines, runGit } from './run.ts';
+
+export interface CommitNode {
+  commit: string;
+  parents: string[];
+}
+
+/** Every ref that outlives a worktree. `--all` would add the HEADs of worktrees, which do not. */
+const LASTING_REFS = [
+  '--branches',
+  '--tags',
+  '--remotes',
+  '--glob=refs/coppice/saved',
+  '--glob=refs/coppice/baselines',
+  '--glob=refs/stas[h]',
+];
+
+/** Parents before children. `revisions` are as for `git rev-list`, and must not be users' text. */
+export async function listCommits(git: Git, revisions: readonly string[]): Promise<CommitNode[]> {
+  const lines = await readLines(git, ['rev-list', '--topo-order', '--reverse', '--parents', ...revisions, '--']);
+  return lines.map((line) => {
+    const [commit = '', ...parents] = line.split(' ');
+    return { commit, parents };
+  });
+}
+
+export async function countCommits(git: Git, base: string, tip: string): Promise<number> {
+  return Number(await readGit(git, ['rev-list', '--count', `${base}..${tip}`, '--']));
+}
+
+export async function isAncestor(git: Git, ancestor: string, commit: string): Promise<boolean> {
+  if (ancestor === commit) return true;
+  return (await runGit(git, ['merge-base', '--is-ancestor', ancestor, commit], { allow: [1] })).exitCode === 0;
+}
+
+/** Those of `commits` that no lasting ref reaches, less any that another of them reaches. */
+export async function findUnreachable(git: Git, commits: readonly string[]): Promise<string[]> {
+  if (commits.length === 0) return [];
+  const nodes = await listCommits(git, ['--ignore-missing', ...new Set(commits), '--not', ...LASTING_REFS]);
+  return tipsOf(nodes);
+}
+
+export function tipsOf(nodes: readonly CommitNode[]): string[] {
+  const parents = new Set(nodes.flatMap((node) => node.parents));
+  return nodes.map((node) => node.commit).filter((commit) => !parents.has(commit));
+}
+
+/** The commits among `revisions` that have a line which matches `pattern`, a basic regular expression. Newest first. */
+export function findByMessage(git: Git, pattern: string, revisions: readonly string[]): Promise<string[]> {
+  return readLines(git, ['rev-list', '--topo-order', '--basic-regexp', `--grep=${pattern}`, ...revisions, '--']);
+}
+
+/** Every path that one of `commits` changes against one of its parents. */
+export async function listTouchedPaths(git: Git, commits: readonly string[]): Promise<string[]> {
+  const args = ['diff-tree', '--stdin', '-r', '-m', '--root', '-z', '--no-commit-id', '--no-renames', '--name-only'];
+  const output = await readGit(git, args, { input: `${commits.join('\n')}\n` });
+  return [...new Set(output.split('\0').slice(0, -1))];
+}
+
+export async function findMergeBase(git: Git, one: string, other: string): Promise<string | undefined> {
+  return (await readGit(git, ['merge-base', one, other], { allow: [1] })) || undefined;
+}
+
+/** The commit in `tip`'s history that makes the same change as `commit` does, as after a rebase. */
+export async function findEquivalent(git: Git, commit: string, tip: string): Promise<string | undefined> {
+  const args = [
+    'rev-list',
+    '--cherry-mark',
+    '--right-only',
+    '--no-merges',
+    `${commit}...${tip}`,
+    '--not',
+    `${commit}^@`,
+    '--',
+  ];
+  return (await readLines(git, args)).find((line) => line.startsWith('='))?.slice(1);
+}

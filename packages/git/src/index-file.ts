@@ -1,0 +1,73 @@
+import { closeSync, fstatSync, openSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { ifPresent } from '@coppice/core';
+import { type Git, readGit, runGit, toFields } from './run.ts';
+
+/** A mode of all zeros removes the path. */
+export interface IndexEdit {
+  path: string;
+  mode: string;
+  oid: string;
+}
+
+/**
+ * Copies an index with its mtime. Git re-reads each file that is as new as the index, since its stat data could hide
+ * a second edit; a copy with a fresh mtime would have it trust them all. Returns false if there is no index.
+ */
+export function copyIndex(from: string, to: string): boolean {
+  const descriptor = ifPresent(() => openSync(from, 'r'));
+  if (descriptor === undefined) return false;
+  try {
+    // Rounded down: an older stamp only makes git more careful.
+    const seconds = Math.floor(fstatSync(descriptor).mtimeMs / 1000);
+    writeFileSync(to, readFileSync(descriptor));
+    utimesSync(to, seconds, seconds);
+  } finally {
+    closeSync(descriptor);
+  }
+  return true;
+}
+
+/** Makes the index hold what the working tree has at each path, which may be nothing. */
+export async function stagePaths(git: Git, paths: readonly string[]): Promise<void> {
+  await updateIndex(git, ['--add', '--remove', '--replace'], paths);
+}
+
+export async function unstagePaths(git: Git, paths: readonly string[]): Promise<void> {
+  await updateIndex(git, ['--force-remove'], paths);
+}
+
+export async function clearFlag(
+  git: Git,
+  flag: 'assume-unchanged' | 'skip-worktree',
+  paths: readonly string[],
+): Promise<void> {
+  await updateIndex(git, [`--no-${flag}`], paths);
+}
+
+export async function setEntries(git: Git, edits: readonly IndexEdit[]): Promise<void> {
+  if (edits.length === 0) return;
+  const input = toFields(edits.map(({ mode, oid, path }) => `${mode} ${oid}\t${path}`));
+  await runGit(git, ['update-index', '-z', '--index-info'], { input });
+}
+
+export function writeTree(git: Git): Promise<string> {
+  // A partial clone lacks the blobs outside its sparse checkout, and must not go and fetch them.
+  return readGit(git, ['write-tree', '--missing-ok']);
+}
+
+/** Makes the index match HEAD and leaves the files alone. */
+export async function resetIndex(git: Git): Promise<void> {
+  await runGit(git, ['reset', '--quiet', '--mixed', 'HEAD', '--']);
+}
+
+async function updateIndex(git: Git, flags: readonly string[], paths: readonly string[]): Promise<void> {
+  if (paths.length > 0) await runGit(git, ['update-index', ...flags, '-z', '--stdin'], { input: toFields(paths) });
+}
+
+export async function readTree(git: Git, tree: string): Promise<void> {
+  await runGit(git, ['read-tree', '--no-sparse-checkout', tree]);
+}
+
+export async function indexHasPath(git: Git, path: string): Promise<boolean> {
+  return (await readGit(git, ['ls-files', '-z', '--', path])) !== '';
+}

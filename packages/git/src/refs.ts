@@ -1,0 +1,65 @@
+import { type Git, readFields, readGit, readLines, runGit, toFields } from './run.ts';
+
+export interface RefUpdate {
+  ref: string;
+  /** Null deletes the ref. */
+  to: string | null;
+  /** The value that the ref must have; null if it must not exist. Left out, any will do. */
+  from?: string | null;
+}
+
+export interface ReflogEntry {
+  commit: string;
+  subject: string;
+}
+
+export function branchRef(branch: string): string {
+  return `refs/heads/${branch}`;
+}
+
+/** The refs named by `prefixes` or lying below them, with their object ids. */
+export async function listRefs(git: Git, prefixes: readonly string[]): Promise<Map<string, string>> {
+  const lines = await readLines(git, ['for-each-ref', '--format=%(refname) %(objectname)', '--', ...prefixes]);
+  return new Map(lines.map((line) => line.split(' ') as [string, string]));
+}
+
+/** Takes a full name and matches it exactly, also where the file system folds case. */
+export async function readRef(git: Git, ref: string): Promise<string | undefined> {
+  return (await listRefs(git, [ref])).get(ref);
+}
+
+export async function resolveCommit(git: Git, revision: string): Promise<string | undefined> {
+  const resolve = (name: string): Promise<string> =>
+    readGit(git, ['rev-parse', '--quiet', '--verify', '--end-of-options', name], { allow: 'any' });
+  // In two steps, because a suffix would become part of a revision such as `:/text`.
+  const object = await resolve(revision);
+  return (/^[0-9a-f]+$/.test(object) && (await resolve(`${object}^{commit}`))) || undefined;
+}
+
+/** Makes all of the updates or none. */
+export async function updateRefs(git: Git, updates: readonly RefUpdate[], reason: string): Promise<void> {
+  if (updates.length === 0) return;
+  const input = toFields(['start', ...updates.flatMap(toCommand), 'commit']);
+  await runGit(git, ['update-ref', '--no-deref', '-m', `coppice: ${reason}`, '-z', '--stdin'], { input });
+}
+
+/** Newest first. Empty if the ref or its log does not exist. */
+export async function readReflog(git: Git, ref: string): Promise<ReflogEntry[]> {
+  const args = ['log', '--walk-reflogs', '--no-show-signature', '--no-notes', '-z', '--format=%H %gs', ref, '--'];
+  const entries = await readFields(git, args, { allow: [128] });
+  return entries.map((entry) => ({
+    commit: entry.slice(0, entry.indexOf(' ')),
+    subject: entry.slice(entry.indexOf(' ') + 1),
+  }));
+}
+
+function toCommand({ ref, to, from }: RefUpdate): string[] {
+  if (to === null) return [`delete ${ref}`, from ?? ''];
+  return from === null ? [`create ${ref}`, to] : [`update ${ref}`, to, from ?? ''];
+}
+
+/** The full name of the branch or remote branch that `revision` names, if it names one. */
+export async function resolveBranchRef(git: Git, revision: string): Promise<string | undefined> {
+  const args = ['rev-parse', '--quiet', '--verify', '--symbolic-full-name', '--end-of-options', revision];
+  return /^refs\/(heads|remotes)\/.*$/.exec(await readGit(git, args, { allow: 'any' }))?.[0];
+}

@@ -1,0 +1,152 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { CoppiceError, decodeBytes, encodeBytes, hasCode, isPresent, type Logger, throwIfAborted } from '@coppice/core';
+import { type Environment, OWN_SETTINGS, OWN_VARIABLES } from './environment.ts';
+
+/** Where and how git runs. Derive one from another by spreading: `{ ...git, cwd }`. */
+export interface Git {
+  cwd: string;
+  /** Already scrubbed. */
+  env: Environment;
+  logger: Logger;
+  /** Names the repository outright, where `cwd` cannot be relied on to lead to it. */
+  gitDir?: string | undefined;
+  indexFile?: string | undefined;
+  /** `key=value` pairs on top of Coppice's own. */
+  settings?: readonly string[] | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface RunOptions {
+  input?: string | Buffer;
+  env?: Environment;
+  /** Exit statuses other than 0 that are answers, not failures. */
+  allow?: readonly number[] | 'any';
+  /** Leaves out Coppice's own settings and variables: for reading the user's config and running their hooks. */
+  asUser?: boolean;
+  /** A file descriptor that takes stdout and stderr. */
+  output?: number;
+  /** Receives the PID, which is also the id of git's process group. */
+  onSpawn?: ((pid: number) => void) | undefined;
+}
+
+export interface GitResult {
+  exitCode: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** A daemon that git started, such as an ssh master, can hold stderr open long after git has gone. */
+const STDERR_GRACE_MS = 200;
+
+export async function runGit(git: Git, args: readonly string[], options: RunOptions = {}): Promise<GitResult> {
+  throwIfAborted(git.signal);
+  const started = performance.now();
+  const child = startGit(git, args, options);
+  const stop = (): void => stopGroup(child);
+  git.signal?.addEventListener('abort', stop);
+  try {
+    const result = await finish(child, options).catch((error: unknown) => {
+      throw hasCode(error, 'ENOENT') && isPresent(git.cwd) ? gitNotFound(error) : error;
+    });
+    const { exitCode } = result;
+    git.logger.debug({ args, cwd: git.cwd, exitCode, ms: Math.round(performance.now() - started) }, 'git');
+    throwIfAborted(git.signal);
+    if (exitCode === 0 || options.allow === 'any' || options.allow?.includes(exitCode)) return result;
+    throw gitFailed(args, result);
+  } finally {
+    git.signal?.removeEventListener('abort', stop);
+  }
+}
+
+/** The output, less its last newline. */
+export async function readGit(git: Git, args: readonly string[], options?: RunOptions): Promise<string> {
+  return decodeBytes((await runGit(git, args, options)).stdout).replace(/\n$/, '');
+}
+
+export async function readLines(git: Git, args: readonly string[], options?: RunOptions): Promise<string[]> {
+  const text = await readGit(git, args, options);
+  return text === '' ? [] : text.split('\n');
+}
+
+/** The fields of a command that was given `-z`. */
+export async function readFields(git: Git, args: readonly string[], options?: RunOptions): Promise<string[]> {
+  return decodeBytes((await runGit(git, args, options)).stdout)
+    .split('\0')
+    .slice(0, -1);
+}
+
+/** Input for a command that was given `-z --stdin`. */
+export function toFields(fields: readonly string[]): string {
+  return fields.map((field) => `${field}\0`).join('');
+}
+
+export function gitFailed(args: readonly string[], { exitCode, stderr }: GitResult): CoppiceError {
+  const said = stderr
+    .trim()
+    .split(/\s*\n\s*/)
+    .slice(-6)
+    .join(' ');
+  return new CoppiceError('GIT_FAILED', `git ${args[0]} failed: ${said || `exit status ${exitCode}`}`, {
+    hint: 'Mend what git reports, then try again. --verbose shows each git command.',
+    exitCode,
+    stderr,
+  });
+}
+
+// This is Node's own spawn: a create starts about ten gits in a row, and a wrapper's few milliseconds each add up.
+function startGit(git: Git, args: readonly string[], { asUser, env, input, output }: RunOptions): ChildProcess {
+  const settings = asUser ? [] : [...OWN_SETTINGS, ...(git.settings ?? [])];
+  return spawn('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
+    cwd: git.cwd,
+    env: {
+      ...git.env,
+      ...(asUser ? { GIT_TERMINAL_PROMPT: '0' } : OWN_VARIABLES),
+      ...(git.gitDir && { GIT_DIR: git.gitDir }),
+      ...(git.indexFile && { GIT_INDEX_FILE: git.indexFile }),
+      ...env,
+    },
+    stdio: [input === undefined ? 'ignore' : 'pipe', output ?? 'pipe', output ?? 'pipe'],
+    // In a session of its own git has no terminal to prompt on, and Ctrl-C cannot cut a delivery short.
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+}
+
+function finish(child: ChildProcess, { input, onSpawn }: RunOptions): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    let grace: NodeJS.Timeout | undefined;
+    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
+    child.on('error', reject);
+    child.on('exit', () => {
+      grace = setTimeout(() => setImmediate(() => child.stderr?.destroy()), STDERR_GRACE_MS);
+    });
+    child.on('close', (code, signal) => {
+      clearTimeout(grace);
+      if (signal) stderr.push(Buffer.from(`\nkilled by ${signal}`));
+      resolve({ exitCode: code ?? 128, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
+    });
+    // If git stops reading, its exit status says why.
+    child.stdin?.on('error', () => {}).end(typeof input === 'string' ? encodeBytes(input) : input);
+    try {
+      if (child.pid !== undefined) onSpawn?.(child.pid);
+    } catch (error) {
+      stopGroup(child);
+      reject(error);
+    }
+  });
+}
+
+function stopGroup(child: ChildProcess): void {
+  try {
+    if (child.pid !== undefined) process.kill(-child.pid, 'SIGTERM');
+  } catch {
+    child.kill();
+  }
+}
+
+function gitNotFound(cause: unknown): CoppiceError {
+  return new CoppiceError('GIT_NOT_FOUND', 'git was not found on PATH.', { hint: 'Install git 2.39 or newer.', cause });
+}

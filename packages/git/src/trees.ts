@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { randomId } from '@coppice/core';
+import { type IndexEdit, readTree, setEntries, writeTree } from './index-file.ts';
+import { type Git, readFields, readGit, runGit } from './run.ts';
+
+export interface TreeChange {
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  oldMode: string;
+  oldOid: string;
+  /** `000000` for a deleted path. */
+  mode: string;
+  oid: string;
+}
+
+export const GITLINK_MODE = '160000';
+
+/** `flags` narrow the result, such as a pickaxe. */
+export async function diffTrees(
+  git: Git,
+  from: string,
+  to: string,
+  flags: readonly string[] = [],
+): Promise<TreeChange[]> {
+  if (from === to) return [];
+  const args = ['diff-tree', '-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=none'];
+  const fields = await readFields(git, [...args, ...flags, from, to, '--']);
+  const changes: TreeChange[] = [];
+  for (let at = 0; at < fields.length; at += 2) {
+    const [oldMode = '', mode = '', oldOid = '', oid = '', letter] = (fields[at] ?? '').slice(1).split(' ');
+    const status = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'modified';
+    changes.push({ path: fields[at + 1] ?? '', status, oldMode, oldOid, mode, oid });
+  }
+  return changes;
+}
+
+/** Returns a new tree. `scratch` is a folder for the index that this takes. */
+export async function editTree(git: Git, tree: string, edits: readonly IndexEdit[], scratch: string): Promise<string> {
+  if (edits.length === 0) return tree;
+  const editor = { ...git, indexFile: join(scratch, `index-${randomId()}`) };
+  await readTree(editor, tree);
+  await setEntries(editor, edits);
+  return writeTree(editor);
+}
+
+/** The edit that takes a change back. */
+export function revertOf({ path, oldMode, oldOid }: TreeChange): IndexEdit {
+  return { path, mode: oldMode, oid: oldOid };
+}
+
+export function removalOf({ path, oid }: { path: string; oid: string }): IndexEdit {
+  return { path, mode: '0', oid };
+}
+
+export async function treeHasPath(git: Git, tree: string, path: string): Promise<boolean> {
+  return (await readFields(git, ['ls-tree', '--full-tree', '-z', tree, '--', path])).length > 0;
+}
+
+export async function readBlob(git: Git, oid: string): Promise<Buffer> {
+  return (await runGit(git, ['cat-file', 'blob', oid])).stdout;
+}
+
+export function writeBlob(git: Git, content: Buffer): Promise<string> {
+  return readGit(git, ['hash-object', '-w', '--no-filters', '--stdin'], { input: content });
+}
+
+export async function readAttribute(git: Git, name: string, path: string): Promise<string | undefined> {
+  const [, , value] = await readFields(git, ['check-attr', '-z', name, '--', path]);
+  return value === 'unspecified' || value === 'unset' ? undefined : value;
+}
