@@ -1,0 +1,115 @@
+import { constants } from 'node:os';
+import { CoppiceError, invalidArgument, printable, shellWord, statIfPresent, throwIfAborted } from '@coppice/core';
+import type { Lease } from '@coppice/lease';
+import type { Options } from 'execa';
+import type { ExecOptions, ExecResult } from './exec-types.ts';
+import { hasTerminal, passSignals } from './foreground.ts';
+import type { RunProcesses } from './processes.ts';
+
+/** The run that a command belongs to. */
+export interface CommandHost {
+  runId: string;
+  lease: Lease;
+  processes: RunProcesses;
+}
+
+export interface Command extends ExecOptions {
+  file: string;
+  args: readonly string[];
+  cwd: string;
+  env: Record<string, string | undefined>;
+}
+
+/** How long output may still arrive from a process that the command left running. */
+const OUTPUT_GRACE_MS = 200;
+
+export async function execute({ runId, lease, processes }: CommandHost, command: Command): Promise<ExecResult> {
+  const { execa } = await import('execa');
+  const { file, args, cwd, env, signal } = command;
+  checkCommand(command);
+  throwIfAborted(signal);
+  // Only the terminal's foreground group may read from it, and Node cannot hand the terminal to another group.
+  const ownGroup = process.platform !== 'win32' && !(command.stdio === 'foreground' && hasTerminal());
+  const options: Options = {
+    cwd,
+    env,
+    extendEnv: false,
+    detached: ownGroup,
+    cleanup: false,
+    reject: false,
+    ...streamsFor(command),
+  };
+  const child = lease.startCommand(`COPPICE_RUN_ID=${runId}`, () => execa(file, args, options));
+  const handle = processes.add(child, ownGroup);
+
+  const stop = (): void => void handle.end();
+  signal?.addEventListener('abort', stop);
+  lease.signal.addEventListener('abort', stop);
+  const stopPassing = command.stdio === 'foreground' ? passSignals(handle.kill, !ownGroup) : undefined;
+  child.once('exit', () => {
+    setTimeout(
+      () => setImmediate(() => [child.stdout, child.stderr].map((stream) => stream?.destroy())),
+      OUTPUT_GRACE_MS,
+    ).unref();
+  });
+  if (child.pid !== undefined) command.onStart?.(child.pid);
+  const ended = await child;
+  stopPassing?.();
+  signal?.removeEventListener('abort', stop);
+  lease.signal.removeEventListener('abort', stop);
+
+  if (child.pid === undefined) throw cannotStart(file, ended);
+  throwIfAborted(signal);
+  throwIfAborted(lease.signal);
+  const result = {
+    exitCode: child.signalCode ? 128 + constants.signals[child.signalCode] : (child.exitCode ?? 1),
+    signal: child.signalCode,
+    stdout: String(ended.stdout ?? ''),
+    stderr: String(ended.stderr ?? ''),
+  };
+  if (result.exitCode !== 0 && command.reject !== false) throw commandFailed(command, result);
+  return result;
+}
+
+export function describeCommand(words: readonly string[]): string {
+  return words.map(shellWord).join(' ');
+}
+
+function checkCommand({ file, args, cwd }: Command): void {
+  if (
+    !file ||
+    !Array.isArray(args) ||
+    [file, ...args].some((word) => typeof word !== 'string' || word.includes('\0'))
+  ) {
+    throw invalidArgument('A command is a program and an array of strings.', "For example: exec('npm', ['test']).");
+  }
+  if (!statIfPresent(`${cwd}/.`)?.isDirectory()) {
+    throw invalidArgument(`${cwd} is not a folder.`, 'Give the command a folder that exists in the worktree.');
+  }
+}
+
+function streamsFor({ stdio = 'pipe', input, stdoutToStderr }: Command): Options {
+  const stdin: Options = input === undefined ? { stdin: stdio === 'pipe' ? 'ignore' : 'inherit' } : { input };
+  if (stdio === 'pipe') return { ...stdin, stripFinalNewline: false };
+  return { ...stdin, stdout: stdoutToStderr ? 2 : 'inherit', stderr: 'inherit' };
+}
+
+function cannotStart(file: string, cause: { code?: string | undefined }): CoppiceError {
+  const missing = cause.code === 'ENOENT';
+  const why = missing ? 'no such program was found' : `it cannot be executed (${cause.code})`;
+  return new CoppiceError('COMMAND_NOT_FOUND', `Could not start ${printable(shellWord(file))}: ${why}.`, {
+    hint: "Check its name, its mode and PATH. No shell is used; for pipes or && give one: sh -c '…'.",
+    exitCode: missing ? 127 : 126,
+    cause,
+  });
+}
+
+function commandFailed({ file, args }: Command, { exitCode, signal, stdout, stderr }: ExecResult): CoppiceError {
+  const how = signal ? `was ended by ${signal}` : `exited with status ${exitCode}`;
+  return new CoppiceError('COMMAND_FAILED', `${printable(describeCommand([file, ...args]))} ${how}.`, {
+    hint: 'Its output is in the stdout and stderr fields. Pass reject: false to get a result in place of this error.',
+    exitCode,
+    stdout,
+    stderr,
+  });
+}

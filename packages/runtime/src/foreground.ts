@@ -1,0 +1,45 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const SIGNALS: NodeJS.Signals[] =
+  process.platform === 'win32' ? ['SIGINT', 'SIGTERM'] : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'];
+const WITNESS_MS = 100;
+
+export function hasTerminal(): boolean {
+  try {
+    closeSync(openSync('/dev/tty', 'r'));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Passes this process's signals on to a command, each exactly once, until the returned function is called.
+ *
+ * A command in this process's group gets Ctrl-C from the terminal, and many agents quit on a second one. Node does
+ * not tell who sent a signal, so an idle `cat` waits in the group as a witness: if it dies too, the group had it.
+ */
+export function passSignals(send: (signal: NodeJS.Signals) => void, sharesGroup: boolean): () => void {
+  let witness = sharesGroup ? startWitness() : undefined;
+  const pass = async (signal: NodeJS.Signals): Promise<void> => {
+    const asked = witness;
+    if (!asked) return send(signal);
+    witness = startWitness();
+    await sleep(WITNESS_MS);
+    // Without a `cat` to ask, only Ctrl-C is taken to come from the terminal.
+    const groupHadIt = asked.pid === undefined ? signal === 'SIGINT' : asked.signalCode !== null;
+    asked.kill();
+    if (!groupHadIt) send(signal);
+  };
+  for (const signal of SIGNALS) process.on(signal, pass);
+  return () => {
+    for (const signal of SIGNALS) process.off(signal, pass);
+    witness?.kill();
+  };
+}
+
+function startWitness(): ChildProcess {
+  return spawn('cat', { cwd: '/', stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => {});
+}
