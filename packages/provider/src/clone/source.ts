@@ -1,0 +1,35 @@
+import { relative } from 'node:path';
+import { allOf, CoppiceError, isInside, realPath, statIfPresent } from '@coppice/core';
+import { discover, type Git, type Location, requireGit, scrubEnvironment } from '@coppice/git';
+import type { Context } from '../context.ts';
+import { type Clone, cloneAt, gitIn } from './clone.ts';
+
+/** The checkout that a call was started in. */
+export interface Source extends Location {
+  clone: Clone;
+  /** The way from `top` to the folder that was named; empty at the top. */
+  subfolder: string;
+  git: Git;
+}
+
+export async function openSource(context: Context, repo = '.'): Promise<Source> {
+  const cwd = realPath(repo);
+  if (!statIfPresent(cwd)?.isDirectory()) {
+    throw new CoppiceError('NOT_A_REPOSITORY', `${cwd} is not a folder.`, {
+      hint: 'Name a folder of a git repository.',
+      path: cwd,
+    });
+  }
+  const git = { cwd, env: scrubEnvironment(process.env), logger: context.logger };
+  const version = requireGit(git);
+  // An old git fails at discovery too, and the version is the better explanation.
+  const [, location] = await allOf([version, discover(git).finally(() => version)]);
+  const clone = cloneAt(context, location.commonDir);
+  const { top } = location;
+  return {
+    ...location,
+    clone,
+    subfolder: top && isInside(top, cwd) ? relative(top, cwd) : '',
+    git: top ? gitIn(clone, top) : { ...clone.git, gitDir: location.gitDir },
+  };
+}

@@ -1,0 +1,22 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { type Logger, realPath, silentLogger } from '@coppice/core';
+import type { LongCallOptions, ProviderOptions } from './types/common.ts';
+import type { Settings } from './types/settings.ts';
+
+/** What a provider knows before it is told of any repository. */
+export interface Context {
+  home: string;
+  logger: Logger;
+  overrides: Settings;
+}
+
+export function createContext({ home, logger = silentLogger, config = {} }: ProviderOptions): Context {
+  const folder = home || process.env.COPPICE_HOME || '~/.coppice';
+  const expanded = /^~([/\\]|$)/.test(folder) ? join(homedir(), folder.slice(1)) : folder;
+  return { home: realPath(expanded), logger, overrides: config };
+}
+
+export function reportStep({ onProgress }: LongCallOptions, step: string, message: string): void {
+  onProgress?.({ step, message });
+}

@@ -1,0 +1,32 @@
+import { readRegistration, setLockReason } from '@coppice/git';
+import type { Recovered } from '../recovery/recover.ts';
+import { saveRecord } from '../run/hold.ts';
+import { lockRegistration } from '../run/locate.ts';
+import type { Request } from './request.ts';
+import type { OnFailure } from './rollback.ts';
+
+/** Takes over a worktree with its files and its base as they are. */
+export function adoptWorktree(
+  { runId, command, source, config, options }: Request,
+  { run, gitDir }: Recovered,
+  onFailure: OnFailure,
+): void {
+  const before = run.record;
+  const { lockReason } = readRegistration(gitDir);
+  onFailure(() => {
+    saveRecord(run, before);
+    setLockReason(gitDir, lockReason);
+  });
+  saveRecord(run, {
+    runId,
+    command,
+    source: source.top,
+    usedAt: new Date().toISOString(),
+    state: 'active',
+    reason: null,
+    identity: options.identity ?? null,
+    sidecarPatterns: [...new Set([...before.sidecarPatterns, ...config.sidecars])],
+    cachePatterns: config.caches,
+  });
+  lockRegistration(gitDir, runId);
+}

@@ -1,0 +1,141 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { allOf, CoppiceError, isInside, printable, realPath, statIfPresent, throwIfAborted } from '@coppice/core';
+import type { LeaseStatus } from '@coppice/lease';
+import { rememberClone } from '../clone/known-clones.ts';
+import { type Context, reportStep } from '../context.ts';
+import { type Recovered, recoverWorktree } from '../recovery/recover.ts';
+import { mayRevoke, sweepClone } from '../recovery/sweep.ts';
+import { type Equipment, equipRun, stopRun } from '../run/equip.ts';
+import { clearScratch, type Hold, holdBranch, makeScratch, type Run, releaseHold, saveRecord } from '../run/hold.ts';
+import { pinStashes } from '../run/stashes.ts';
+import { makeBaseline, type Replay } from '../snapshot/baseline.ts';
+import { isSourceDirty } from '../snapshot/source-rules.ts';
+import type { CreateOptions } from '../types/create.ts';
+import { adoptWorktree } from './adopt.ts';
+import { recordPreparedFiles, runCheckoutHook } from './hooks.ts';
+import { type Plan, planBranch } from './plan.ts';
+import { populateWorktree } from './populate.ts';
+import { beginRecord, registerWorktree } from './register.ts';
+import { prepareRequest, type Request } from './request.ts';
+import { type OnFailure, withRollback } from './rollback.ts';
+
+/** A run that is ready to start. */
+export interface Started {
+  run: Run;
+  equipment: Equipment;
+  replay: Replay;
+  adopted: boolean;
+  cwd: string;
+}
+
+type Prepared = Omit<Started, 'cwd'>;
+
+export async function createWorktree(
+  context: Context,
+  options: CreateOptions,
+  { onlyAdopt = false } = {},
+): Promise<Started> {
+  const request = await prepareRequest(context, options);
+  const { source, branch, runId, command } = request;
+  const mayReplace = (status: LeaseStatus): boolean => mayRevoke(source.clone, branch, status);
+  const hold = await holdBranch(source.clone, branch, { runId, command, mayReplace }, options);
+  return withRollback(context.logger, async (onFailure) => {
+    onFailure(() => releaseHold(hold));
+    rememberClone(source.clone);
+    await sweepClone(hold);
+    const existing = await recoverWorktree(hold);
+    if (onlyAdopt && !existing) throw nothingToAdopt(branch);
+    const prepared = existing
+      ? await continueWorktree(request, existing, onFailure)
+      : await makeWorktree(request, hold, onFailure);
+    const cwd = enterSubfolder(prepared.run, source.subfolder);
+    throwIfAborted(options.signal);
+    markReady(request, prepared.run);
+    return { ...prepared, cwd };
+  });
+}
+
+async function makeWorktree(request: Request, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
+  const plan = await planBranch(request, hold);
+  const run = beginRecord(request, hold, plan, onFailure);
+  const [replay, gitDir] = await allOf([replaySource(request, run, plan), registerWorktree(request, run)]);
+  await populateWorktree(request, run, gitDir, replay);
+  if (plan.hasStashes) await pinStashes(run);
+  const equipment = await equip(run, onFailure);
+  if (await runCheckoutHook(request, run)) await recordPreparedFiles(run);
+  return { run, equipment, replay, adopted: false };
+}
+
+async function continueWorktree(request: Request, existing: Recovered, onFailure: OnFailure): Promise<Prepared> {
+  const { run } = existing;
+  await stopRun(run, undefined);
+  adoptWorktree(request, existing, onFailure);
+  const [replay] = await allOf([skipReplay(request, run, 'worktree'), pinStashes(run)]);
+  return { run, equipment: await equip(run, onFailure), replay, adopted: true };
+}
+
+async function replaySource(request: Request, run: Run, plan: Plan): Promise<Replay> {
+  const { source, options } = request;
+  if (!plan.replay || !source.top) return skipReplay(request, run, plan.isNewBranch ? undefined : 'branch');
+  reportStep(options, 'replay', 'Capturing uncommitted work');
+  const replay = await makeBaseline(request, source.top, plan.start, makeScratch(run));
+  run.warnings.push(...replay.warnings);
+  return replay;
+}
+
+async function skipReplay(
+  { source, config, options }: Request,
+  run: Run,
+  existing: 'branch' | 'worktree' | undefined,
+): Promise<Replay> {
+  const sourceDirty = source.top !== run.record.path && (await isSourceDirty(source, config));
+  const continued = `The ${existing} for ${printable(run.branch)} exists and is continued as it is`;
+  if (existing && sourceDirty && options.replay !== false)
+    run.warnings.push(`${continued}, so your uncommitted work was not replayed.`);
+  if (existing && options.from !== undefined)
+    run.warnings.push(`${continued}, not started from ${printable(options.from)}.`);
+  return {
+    baseline: null,
+    changes: [],
+    untrackedCount: 0,
+    sourceDirty,
+    hasGitlinks: false,
+    submoduleBaselines: new Map(),
+    warnings: [],
+  };
+}
+
+async function equip(run: Run, onFailure: OnFailure): Promise<Equipment> {
+  const equipment = await equipRun(run);
+  onFailure(() => stopRun(run, equipment));
+  return equipment;
+}
+
+/** The subfolder may be one that git does not carry, such as an empty or an ignored one. */
+function enterSubfolder({ record, warnings }: Run, subfolder: string): string {
+  const cwd = join(record.path, subfolder);
+  if (isInside(realPath(record.path), realPath(cwd)) && statIfPresent(realPath(cwd))?.isDirectory() !== false) {
+    mkdirSync(cwd, { recursive: true });
+    return cwd;
+  }
+  warnings.push(
+    `${printable(subfolder)} is not a folder on this branch, so the run starts at the top of the worktree.`,
+  );
+  return record.path;
+}
+
+function markReady({ handOver }: Request, run: Run): void {
+  clearScratch(run);
+  saveRecord(run, { phase: 'ready' });
+  // After `ready`: a crash must leave a half-made worktree with a dead holder, never with one that cannot die.
+  if (handOver) run.lease.handOver(handOver);
+  run.clone.context.logger.info({ runId: run.runId, branch: run.branch, path: run.record.path }, 'worktree ready');
+}
+
+function nothingToAdopt(branch: string): CoppiceError {
+  return new CoppiceError('WORKTREE_MISSING', `The worktree for ${printable(branch)} is gone.`, {
+    hint: 'Create it anew.',
+    branch,
+  });
+}

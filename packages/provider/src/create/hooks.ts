@@ -1,0 +1,61 @@
+import { closeSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isInside, isPresent, listNames, printable } from '@coppice/core';
+import { hooksFolder, readStatus, runPostCheckout } from '@coppice/git';
+import { gitIn } from '../clone/clone.ts';
+import { reportStep } from '../context.ts';
+import { makeScratch, type Run } from '../run/hold.ts';
+import { recordSidecars } from '../sidecars/matcher.ts';
+import type { Request } from './request.ts';
+
+/** Runs `post-checkout` once and to its end. Returns whether there was one. */
+export async function runCheckoutHook({ source, gitConfig, options }: Request, run: Run): Promise<boolean> {
+  const { clone, record, lease, warnings } = run;
+  const folder = hooksFolder(gitConfig, clone.commonDir, record.path);
+  if (
+    source.top &&
+    isInside(record.path, folder) &&
+    !isPresent(folder) &&
+    isPresent(hooksFolder(gitConfig, clone.commonDir, source.top))
+  ) {
+    const name = printable(gitConfig.get('core.hookspath') ?? '');
+    warnings.push(
+      `Git hooks will not run here: core.hooksPath is ${name}, which git does not track. ` +
+        `List ${name} in .worktreeinclude, or install the hooks with a \`setup\` command in .coppice.yaml.`,
+    );
+  }
+  // Newer gits also take hooks from the config.
+  const configured = [...gitConfig.keys()].some((key) => key.startsWith('hook.'));
+  if (!configured && !isPresent(join(folder, 'post-checkout'))) return false;
+
+  reportStep(options, 'hook', 'Running the post-checkout hook');
+  // A file, not a pipe, which a daemon that the hook starts would hold open.
+  const log = join(makeScratch(run), 'post-checkout.log');
+  const output = openSync(log, 'w');
+  const git = { ...gitIn(clone, record.path), signal: options.signal };
+  const { exitCode } = await runPostCheckout(git, record.initialCommit, {
+    output,
+    onSpawn: (pid) => lease.addWorker(pid),
+  }).finally(() => closeSync(output));
+  if (exitCode !== 0) {
+    const said = printable(readFileSync(log, 'utf8').trim().slice(-400));
+    warnings.push(`The post-checkout hook exited with status ${exitCode}${said ? `: ${said}` : '.'}`);
+  }
+  return true;
+}
+
+/** What a hook or a setup command made is the engine's, not the run's. */
+export async function recordPreparedFiles(run: Run): Promise<void> {
+  const { untracked, ignored, modified, deleted, staged } = await readStatus(gitIn(run.clone, run.record.path), {
+    ignored: true,
+  });
+  recordSidecars(
+    run,
+    [...untracked, ...ignored].filter((path) => !path.endsWith('/')),
+  );
+  const changed = [...new Set([...modified, ...deleted, ...staged])];
+  if (changed.length === 0) return;
+  run.warnings.push(
+    `Tracked files were changed before the run began, and will be delivered with its work: ${listNames(changed)}.`,
+  );
+}

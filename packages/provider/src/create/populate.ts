@@ -1,0 +1,70 @@
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fsPath, ifPresent, isPresent, statIfPresent } from '@coppice/core';
+import {
+  checkOutPaths,
+  diffTrees,
+  type Git,
+  resetHard,
+  revertOf,
+  setEntries,
+  stagePaths,
+  type TreeChange,
+  writeTree,
+} from '@coppice/git';
+import { gitIn } from '../clone/clone.ts';
+import { reportStep } from '../context.ts';
+import { type Run, saveRecord } from '../run/hold.ts';
+import type { Replay } from '../snapshot/baseline.ts';
+import { initializeSubmodules, pinSubmoduleBaselines } from '../submodules/initialize.ts';
+import type { Request } from './request.ts';
+
+/** Fills a registered worktree with its files, straight at the baseline if there is one. */
+export async function populateWorktree(request: Request, run: Run, gitDir: string, replay: Replay): Promise<void> {
+  const { source, options, config, head } = request;
+  const { baseline } = replay;
+  if (baseline) saveRecord(run, { baseline, baseCommit: baseline, initialCommit: baseline });
+  await pinSubmoduleBaselines(run, replay.submoduleBaselines);
+
+  const { path, initialCommit, startCommit } = run.record;
+  const git = { ...gitIn(run.clone, path), signal: options.signal };
+  reportStep(options, 'checkout', 'Checking out files');
+  await resetHard(git, initialCommit, { onSpawn: (pid) => run.lease.addWorker(pid) });
+  const files = replay.changes.filter(({ mode }) => /^1[02]0/.test(mode));
+  // The user has these even where a sparse checkout would leave them out.
+  await checkOutPaths(
+    git,
+    files.map((file) => file.path).filter((file) => !isPresent(join(path, file))),
+  );
+  if (source.top && startCommit === head) await keepLineEndings(git, source.top, initialCommit, files);
+
+  if (!replay.hasGitlinks && !isPresent(join(path, '.gitmodules'))) return;
+  reportStep(options, 'submodules', 'Initializing submodules');
+  const lenders = { checkout: source.top, gitDirs: [source.gitDir, source.commonDir] };
+  await initializeSubmodules(run, { git, gitDir, prefix: '' }, lenders, config.submodules);
+}
+
+/** A replayed file has been through git's conversions. Where they changed it, the run gets the user's own bytes. */
+async function keepLineEndings(
+  git: Git,
+  source: string,
+  baseline: string,
+  files: readonly TreeChange[],
+): Promise<void> {
+  const converted = files
+    .map(({ path }) => path)
+    .filter((path) => {
+      const [theirs, ours] = [source, git.cwd].map((top) => statIfPresent(join(top, path)));
+      return theirs?.isFile() && ours?.isFile() && theirs.size !== ours.size;
+    });
+  if (converted.length === 0) return;
+  for (const path of converted) ifPresent(() => copyFileSync(fsPath(join(source, path)), fsPath(join(git.cwd, path))));
+  await stagePaths(git, converted);
+  // The user may have edited one since the snapshot, and that edit must not pass for the run's.
+  const edited = await diffTrees(git, baseline, await writeTree(git));
+  await setEntries(git, edited.map(revertOf));
+  await checkOutPaths(
+    git,
+    edited.map(({ path }) => path),
+  );
+}

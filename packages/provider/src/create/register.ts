@@ -1,0 +1,110 @@
+import { mkdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { CoppiceError, hasCode, listFolder, printable, statIfPresent } from '@coppice/core';
+import { addWorktree, branchRef, listRefs, updateRefs } from '@coppice/git';
+import { withRepositoryLock } from '../clone/clone.ts';
+import { worktreePath } from '../clone/layout.ts';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
+import { removeHalfMade } from '../recovery/recover.ts';
+import { type Hold, type Run, saveRecord } from '../run/hold.ts';
+import { locateWorktree, lockReasonFor, markRegistration } from '../run/locate.ts';
+import type { Plan } from './plan.ts';
+import { invalidBranch, type Request } from './request.ts';
+import type { OnFailure } from './rollback.ts';
+
+/** Writes down what is about to be made, so that the same code can undo it after a failure and after a crash. */
+export function beginRecord(request: Request, hold: Hold, plan: Plan, onFailure: OnFailure): Run {
+  const run = { ...hold, record: newRecord(request, plan) };
+  refuseOccupied(run.record.path);
+  saveRecord(run, {});
+  onFailure(() => removeHalfMade(run));
+  return run;
+}
+
+/** Makes the branch, the folder and the registration, and returns the worktree's git directory. */
+export async function registerWorktree({ source }: Request, run: Run): Promise<string> {
+  const { clone, branch, runId, record } = run;
+  mkdirSync(record.path, { recursive: true });
+  if (record.madeBranch) await createBranch(run);
+  await withRepositoryLock(clone, runId, () => addWorktree(source.git, record.path, branch, lockReasonFor(record.id)));
+  const place = locateWorktree(clone, record);
+  if (place.kind !== 'present') throw pathOccupied(record.path);
+  markRegistration(place.gitDir, record.id);
+  saveRecord(run, { registration: basename(place.gitDir) });
+  return place.gitDir;
+}
+
+function newRecord({ runId, branch, command, source, config, options }: Request, plan: Plan): WorktreeRecord {
+  const now = new Date().toISOString();
+  return {
+    id: runId,
+    runId,
+    command,
+    branch,
+    path: worktreePath(source.clone, branch),
+    registration: null,
+    commonDir: source.commonDir,
+    source: source.top,
+    createdAt: now,
+    usedAt: now,
+    phase: 'making',
+    state: 'active',
+    reason: null,
+    delivering: null,
+    dropBranchAt: null,
+    madeBranch: plan.isNewBranch,
+    startCommit: plan.start,
+    initialCommit: plan.start,
+    baseCommit: plan.baseCommit,
+    baseline: plan.baseline,
+    target: plan.target,
+    identity: options.identity ?? null,
+    sidecarPatterns: config.sidecars,
+    cachePatterns: config.caches,
+    sidecars: [],
+    blocks: [],
+    stashes: [],
+    submoduleBaselines: [],
+  };
+}
+
+function refuseOccupied(path: string): void {
+  const stats = statIfPresent(path);
+  if (stats && (!stats.isDirectory() || listFolder(path).length > 0)) throw pathOccupied(path);
+}
+
+function pathOccupied(path: string): CoppiceError {
+  return new CoppiceError(
+    'PATH_OCCUPIED',
+    `${path} has content and is not a worktree that this clone has a record of.`,
+    {
+      hint: 'Nothing in it was touched. Move or delete it yourself, or use another branch.',
+      path,
+    },
+  );
+}
+
+/** A plain ref has no upstream, so nothing is written to the shared config and a push cannot land on the base. */
+async function createBranch(run: Run): Promise<void> {
+  const { clone, branch, record } = run;
+  const ref = branchRef(branch);
+  try {
+    await updateRefs(clone.git, [{ ref, from: null, to: record.startCommit }], 'create');
+  } catch (error) {
+    // Whatever has that name now is someone else's.
+    saveRecord(run, { madeBranch: false });
+    if (!hasCode(error, 'GIT_FAILED')) throw error;
+    const folded = `${ref.toLowerCase()}/`;
+    const clash = [...(await listRefs(clone.git, ['refs/heads'])).keys()].find((other) => {
+      const otherFolded = `${other.toLowerCase()}/`;
+      return other !== ref && (folded.startsWith(otherFolded) || otherFolded.startsWith(folded));
+    });
+    if (!clash) throw error;
+    const name = printable(clash.slice('refs/heads/'.length));
+    throw invalidBranch(
+      branch,
+      `git cannot keep it beside the branch ${name}`,
+      `Pick another name, or rename ${name}.`,
+    );
+  }
+}

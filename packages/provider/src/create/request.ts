@@ -1,0 +1,95 @@
+import { basename } from 'node:path';
+import {
+  allOf,
+  CoppiceError,
+  invalidArgument,
+  parseDuration,
+  printable,
+  randomId,
+  throwIfAborted,
+} from '@coppice/core';
+import { findBranchNameFault, type GitConfig, readConfig } from '@coppice/git';
+import { type HandOver, identifyProcess } from '@coppice/lease';
+import { describeCommand } from '@coppice/runtime';
+import { openSource, type Source } from '../clone/source.ts';
+import { loadConfig } from '../config/load.ts';
+import type { Config } from '../config/resolve.ts';
+import type { Context } from '../context.ts';
+import type { CreateOptions } from '../types/create.ts';
+
+/** A create's options, checked, with everything that can be known before the lease is taken. */
+export interface Request {
+  options: CreateOptions;
+  runId: string;
+  branch: string;
+  command: string;
+  source: Source;
+  /** The source's HEAD. */
+  head: string;
+  config: Config;
+  gitConfig: GitConfig;
+  /** Set if the lease is to outlive this process. */
+  handOver: HandOver | undefined;
+}
+
+const DEFAULT_TTL = '24h';
+/** A loose ref is a file, and its lock file's name is five bytes longer. */
+const LONGEST_PART = 250;
+
+export async function prepareRequest(context: Context, options: CreateOptions): Promise<Request> {
+  throwIfAborted(options.signal);
+  const runId = randomId();
+  const branch = checkBranch(options.branch ?? `coppice/${runId}`);
+  const handOver = planHandOver(options);
+  checkIdentity(options);
+  const source = await openSource(context, options.repo);
+  if (!source.head) {
+    throw new CoppiceError('NO_COMMITS', `${source.top ?? source.commonDir} has no commit to start from.`, {
+      hint: 'Make one first: `git add -A && git commit -m "First commit"`.',
+    });
+  }
+  const [config, gitConfig] = await allOf([loadConfig(context, source.top), readConfig(source.git)]);
+  const command = options.command ?? describeCommand(process.argv.slice(0, 2).map((word) => basename(word)));
+  return { options, runId, branch, command, source, head: source.head, config, gitConfig, handOver };
+}
+
+export function invalidBranch(branch: string, why: string, hint: string): CoppiceError {
+  return new CoppiceError('INVALID_BRANCH', `"${printable(branch)}" cannot be a branch's name: ${why}.`, {
+    hint,
+    branch,
+  });
+}
+
+function checkBranch(branch: string): string {
+  const hint = 'Pick a name such as fix/issue-123.';
+  if (typeof branch !== 'string') throw invalidBranch(String(branch), 'it is not a string', hint);
+  const tooLong = branch.split('/').some((part) => Buffer.byteLength(part) > LONGEST_PART);
+  const fault =
+    findBranchNameFault(branch) ?? (tooLong ? `a part of it is longer than ${LONGEST_PART} bytes` : undefined);
+  if (fault) throw invalidBranch(branch, fault, hint);
+  return branch;
+}
+
+function planHandOver({ detach, ownerPid, ttl }: CreateOptions): HandOver | undefined {
+  if (!detach && ownerPid === undefined && ttl === undefined) return undefined;
+  if (ownerPid === undefined) return { owner: null, ttlMs: parseDuration(ttl ?? DEFAULT_TTL, 'ttl') };
+  const owner = Number.isInteger(ownerPid) && ownerPid > 0 ? identifyProcess(ownerPid) : undefined;
+  if (!owner)
+    throw invalidArgument(
+      `No process with PID ${ownerPid} is running.`,
+      'Give the PID of the process that will do the work.',
+    );
+  return { owner, ttlMs: ttl === undefined ? null : parseDuration(ttl, 'ttl') };
+}
+
+function checkIdentity({ identity }: CreateOptions): void {
+  if (
+    identity &&
+    ![identity.name, identity.email].every((part) => typeof part === 'string' && /^[^\p{Cc}<>]+$/u.test(part))
+  ) {
+    throw invalidArgument(
+      'An identity needs a name and an email, with no angle brackets or control characters.',
+      'Give both, or neither.',
+    );
+  }
+}

@@ -1,0 +1,21 @@
+import { type Logger, messageOf } from '@coppice/core';
+
+export type OnFailure = (undo: () => unknown) => void;
+
+/** Runs `steps`. If they fail, runs the undos that they registered, last first, and throws the first error. */
+export async function withRollback<T>(logger: Logger, steps: (onFailure: OnFailure) => Promise<T>): Promise<T> {
+  const undos: (() => unknown)[] = [];
+  try {
+    return await steps((undo) => undos.unshift(undo));
+  } catch (error) {
+    for (const undo of undos) {
+      try {
+        await undo();
+      } catch (failure) {
+        // What is left is recorded, and the next command finishes the job as it would after a crash.
+        logger.warn({ error: messageOf(failure) }, 'a rollback step failed');
+      }
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,102 @@
+import { printable } from '@coppice/core';
+import {
+  type CommitNode,
+  diffTrees,
+  findEquivalent,
+  findMergeBase,
+  type Git,
+  isAncestor,
+  listCommits,
+  readCommit,
+  tipsOf,
+} from '@coppice/git';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
+import type { Run } from '../run/hold.ts';
+import { findBaselines } from '../snapshot/baseline.ts';
+import type { Survey } from './survey.ts';
+
+/** What the run did to the branch's history. */
+export interface History {
+  /** The commits that it made, parents first. */
+  own: CommitNode[];
+  /** The newest commits that it took in from other branches. */
+  upstream: string[];
+  baseCommit: string;
+  baseline: string | null;
+}
+
+/** How git's log of HEAD words a commit that was made there. These words are not translated. */
+const MADE_HERE =
+  /^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\):|: Merge made by/;
+
+/** Finds where the run's work begins, also after it rebased, merged or reset. */
+export async function readHistory(
+  { record, branch, warnings }: Run,
+  { git, reflog }: Survey,
+  tip: string,
+): Promise<History> {
+  const { initialCommit, baseCommit, baseline } = record;
+  if (tip === initialCommit) return { own: [], upstream: [], baseCommit, baseline };
+
+  const range = [tip, '--not', initialCommit];
+  const nodes = await listCommits(git, range);
+  const others = [`--exclude=${branch}`, '--branches', `--exclude=*/${branch}`, '--remotes', '--tags'];
+  const ours = new Set(
+    [
+      ...(await listCommits(git, [...range, ...others])),
+      ...reflog.filter(({ subject }) => MADE_HERE.test(subject)),
+    ].map(({ commit }) => commit),
+  );
+  const own = nodes.filter(({ commit }) => ours.has(commit));
+  const upstream = tipsOf(nodes.filter(({ commit }) => !ours.has(commit)));
+
+  const found = await findBase(git, record, tip, upstream);
+  if (found) return { own, upstream, baseCommit: found, baseline: baseline && found };
+  // The fallback errs towards showing too much, never towards hiding some of the run's work.
+  const fallback = (await findMergeBase(git, baseCommit, tip)) ?? baseCommit;
+  warnings.push(
+    `The run rewrote or merged history, and its work can no longer be told apart: ${fallback.slice(0, 10)}..${printable(branch)} ` +
+      `may also hold ${baseline ? 'your uncommitted work and ' : ''}commits from elsewhere.`,
+  );
+  const [carried = null] = baseline ? await findBaselines(git, [tip, '--not', `${baseline}^@`]) : [];
+  return { own, upstream, baseCommit: fallback, baseline: carried };
+}
+
+/** The commit that has everything but the run's work, if there is one. */
+async function findBase(
+  git: Git,
+  record: WorktreeRecord,
+  tip: string,
+  upstream: readonly string[],
+): Promise<string | undefined> {
+  const kept = await isAncestor(git, record.baseCommit, tip);
+  const old = kept ? record.baseCommit : await findRebased(git, record, tip);
+  const candidates = [...(old ? [old] : []), ...upstream];
+  if (!old && (record.baseline || !record.madeBranch)) return undefined;
+  for (const candidate of candidates) {
+    const covers = await Promise.all(candidates.map((other) => isAncestor(git, other, candidate)));
+    if (covers.every(Boolean)) return candidate;
+  }
+  return undefined;
+}
+
+async function findRebased(
+  git: Git,
+  { baseCommit, baseline }: WorktreeRecord,
+  tip: string,
+): Promise<string | undefined> {
+  const same = await findEquivalent(git, baseCommit, tip);
+  if (same || baseline !== baseCommit) return same;
+  // A rebase can change the baseline's patch. An amend keeps the trailer too, and mixes in the run's work.
+  const [marked] = await findBaselines(git, [tip, '--not', `${baseline}^@`]);
+  if (!marked) return undefined;
+  const [before, after] = await Promise.all([baseline, marked].map((commit) => describeCommit(git, commit)));
+  return before && after && before.parent !== after.parent && after.paths.every((path) => before.paths.includes(path))
+    ? marked
+    : undefined;
+}
+
+async function describeCommit(git: Git, commit: string): Promise<{ parent: string; paths: string[] } | undefined> {
+  const [parent] = (await readCommit(git, commit)).parents;
+  return parent ? { parent, paths: (await diffTrees(git, parent, commit)).map(({ path }) => path) } : undefined;
+}

@@ -1,0 +1,81 @@
+import { CoppiceError, printable, randomId } from '@coppice/core';
+import { branchRef, readRef } from '@coppice/git';
+import type { LeaseStatus } from '@coppice/lease';
+import type { Context } from '../context.ts';
+import { type Found, requireWorktree } from '../list/find.ts';
+import { worktreeRecords } from '../records/worktree-record.ts';
+import { recoverWorktree } from '../recovery/recover.ts';
+import { mayRevoke } from '../recovery/sweep.ts';
+import { holdBranch, type Run, releaseHold } from '../run/hold.ts';
+import type { ByNameOptions, FinalizeOptions, Outcome, Released, Removed } from '../types/ending.ts';
+import type { DiscardOptions } from './discard.ts';
+import { endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './endings.ts';
+import { checkFinalizeOptions } from './finalize.ts';
+
+export async function finalizeByName(
+  context: Context,
+  target: string,
+  options: ByNameOptions & FinalizeOptions,
+): Promise<Outcome> {
+  checkFinalizeOptions(options);
+  const run = await takeOver(await requireWorktree(context, target, options.repo), 'finalize', options.runId);
+  if ('branchDeleted' in run) throw worktreeMissing(run);
+  return endByFinalize({ run }, options);
+}
+
+export async function releaseByName(context: Context, target: string, options: ByNameOptions): Promise<Released> {
+  const run = await takeOver(await requireWorktree(context, target, options.repo), 'release', options.runId);
+  if ('branchDeleted' in run) throw worktreeMissing(run);
+  return endByRelease({ run });
+}
+
+export async function discardByName(
+  context: Context,
+  target: string,
+  options: ByNameOptions & DiscardOptions,
+): Promise<Removed> {
+  const found = await requireWorktree(context, target, options.repo);
+  // A call that may yet be refused must not cost a holder its lease.
+  const run = await takeOver(found, 'discard', options.runId, { byNameAlone: !options.onlyIfClean });
+  return 'branchDeleted' in run ? run : endByDiscard({ run }, options);
+}
+
+/**
+ * Takes the lease in order to end the worktree. A lease that a process holds yields only to its run id.
+ * If the worktree turns out to be gone, its remains are cleared and described.
+ */
+export async function takeOver(
+  { clone, record }: Found,
+  purpose: string,
+  runId: string | undefined,
+  { byNameAlone = true } = {},
+): Promise<Run | Removed> {
+  const { branch, path } = record;
+  const mayReplace = (status: LeaseStatus): boolean =>
+    (runId === undefined ? byNameAlone && status.claim.owner === null : status.holder.runId === runId) ||
+    mayRevoke(clone, branch, status);
+  const hold = await holdBranch(clone, branch, { runId: randomId(), command: `coppice ${purpose}`, mayReplace });
+  try {
+    const latest = worktreeRecords.read(clone, branch)?.runId;
+    const recovered = await recoverWorktree(hold);
+    if (runId !== undefined && latest !== undefined && latest !== runId) throw notThatRun(branch, runId, latest);
+    if (recovered) return recovered.run;
+  } catch (error) {
+    releaseHold(hold);
+    throw error;
+  }
+  releaseHold(hold);
+  const branchDeleted = (await readRef(clone.git, branchRef(branch))) === undefined;
+  return { path, branch, branchDeleted, savedRef: null, trash: null, warnings: hold.warnings };
+}
+
+function notThatRun(branch: string, runId: string, latest: string): CoppiceError {
+  return new CoppiceError(
+    'LEASE_LOST',
+    `The worktree for ${printable(branch)} was last used by run ${latest}, not ${printable(runId)}.`,
+    {
+      hint: 'Check the run id. To end the worktree whoever used it last, leave it out.',
+      branch,
+    },
+  );
+}

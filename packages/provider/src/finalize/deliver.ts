@@ -1,0 +1,43 @@
+import { throwIfAborted } from '@coppice/core';
+import { branchRef, updateRefs } from '@coppice/git';
+import { deliveryRecords } from '../records/delivery-record.ts';
+import { type Run, saveRecord } from '../run/hold.ts';
+import { saveCommit } from '../run/saved-refs.ts';
+import type { Delivery } from './compose.ts';
+import type { Survey } from './survey.ts';
+
+/** Moves the branch, provided that nobody else has since the survey. From here on the call cannot be cancelled. */
+export async function moveBranch(
+  run: Run,
+  { git, tip, headBranch }: Survey,
+  { commit, rewrittenTip }: Delivery,
+): Promise<void> {
+  const { clone, branch } = run;
+  throwIfAborted(git.signal);
+  if (rewrittenTip) {
+    const ref = await saveCommit(clone.git, branch, 'with-sidecars', rewrittenTip);
+    run.warnings.push(
+      `The run committed the engine's files, so its commits were rewritten without them. The old ones are at ${ref}.`,
+    );
+  }
+  if (commit === tip) return;
+  if (headBranch === branch) saveRecord(run, { delivering: commit });
+  run.lease.assertHeld();
+  await updateRefs(clone.git, [{ ref: branchRef(branch), from: tip ?? null, to: commit }], 'finalize');
+}
+
+export function recordDelivery({ clone, branch, record }: Run, { commit, baseCommit, baseline }: Delivery): void {
+  const earlier = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
+  deliveryRecords.write(clone, {
+    branch,
+    runId: record.runId,
+    command: record.command,
+    deliveredAt: new Date().toISOString(),
+    commit,
+    baseCommit,
+    baseline,
+    // A branch of the same name that the user has made since has another base.
+    madeBranch: record.madeBranch || (earlier?.madeBranch === true && earlier.baseCommit === record.baseCommit),
+    target: record.target,
+  });
+}

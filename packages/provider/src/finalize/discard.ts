@@ -1,0 +1,90 @@
+import { CoppiceError, hasCode, printable, shellWord } from '@coppice/core';
+import { diffTrees, findUnreachable, isAncestor, writeCommit } from '@coppice/git';
+import { reportStep } from '../context.ts';
+import type { Recovered } from '../recovery/recover.ts';
+import { removeWorktree } from '../removal/remove.ts';
+import type { Run } from '../run/hold.ts';
+import { saveCommit } from '../run/saved-refs.ts';
+import { cleanTree } from '../sidecars/clean-tree.ts';
+import type { LongCallOptions } from '../types/common.ts';
+import type { Removed } from '../types/ending.ts';
+import { secureTheRest } from './secure.ts';
+import { type Survey, surveyWorktree } from './survey.ts';
+
+export interface DiscardOptions extends LongCallOptions {
+  /** Keeps the branch even if it was made with the worktree and has commits. */
+  keepBranch?: boolean;
+  /** Throws WORKTREE_DIRTY in place of saving work that is on no branch. */
+  onlyIfClean?: boolean;
+}
+
+/** Removes a worktree without delivering it. The run's processes must have ended. */
+export async function discardWorktree(worktree: Recovered, options: DiscardOptions): Promise<Removed> {
+  const { run } = worktree;
+  const { clone, branch, record } = run;
+  const message = `Discarded work of run ${record.runId} on ${branch}\n`;
+
+  reportStep(options, 'save', "Saving the run's work");
+  // Unsigned, so that a worktree whose finalize failed at the signature can still be discarded.
+  const survey = await surveyWorktree(worktree, { message, sign: false, signal: options.signal });
+  const { tree, removed } = await withoutSidecars(run, survey);
+  const { tip } = survey;
+  const dropBranch = record.madeBranch && tip !== undefined && (!options.keepBranch || tip === record.initialCommit);
+  const loose = await commitLooseWork(survey, tree, message);
+  if (options.onlyIfClean && (loose || survey.nestedRepositories.length > 0)) throw worktreeDirty(run);
+  const work = loose ?? (dropBranch && tip !== record.initialCommit ? tip : undefined);
+  const savedRef = work ? await saveCommit(clone.git, branch, 'discarded', work) : null;
+  if (savedRef) {
+    const name = printable(shellWord(dropBranch ? branch : `${branch}-recovered`));
+    run.warnings.push(`The discarded work is saved. Get it back with \`git branch ${name} ${savedRef}\`.`);
+  }
+  // The loose work need not descend from the branch, if the run had left it.
+  if (loose && dropBranch && tip !== record.initialCommit && !(await isAncestor(clone.git, tip, loose))) {
+    run.warnings.push(
+      `The commits of ${printable(branch)} are saved as ${await saveCommit(clone.git, branch, 'discarded', tip)}.`,
+    );
+  }
+
+  reportStep(options, 'remove', 'Removing the worktree');
+  const { proof, trash } = await secureTheRest(run, survey, [...removed, ...survey.nestedRepositories]);
+  const branchDeleted = await removeWorktree(run, proof, dropBranch ? tip : null);
+  return { path: record.path, branch, branchDeleted, savedRef, trash, warnings: run.warnings };
+}
+
+async function withoutSidecars(
+  { record }: Run,
+  { git, scratch, tree, dirty }: Survey,
+): Promise<{ tree: string; removed: string[] }> {
+  if (!dirty) return { tree, removed: [] };
+  try {
+    return await cleanTree({ git, record, scratch, upstream: [] }, tree);
+  } catch (error) {
+    // A damaged block is saved as it is: this commit is not delivered.
+    if (hasCode(error, 'INVALID_SIDECAR')) return { tree, removed: [] };
+    throw error;
+  }
+}
+
+/** A commit that has the work which is on no branch, if there is any. */
+async function commitLooseWork(
+  { git, head, dirty, committer }: Survey,
+  tree: string,
+  message: string,
+): Promise<string | undefined> {
+  if (!head || (dirty && (await diffTrees(git, head, tree)).length > 0)) {
+    return writeCommit(git, { tree, parents: head ? [head] : [], message }, committer);
+  }
+  return (await findUnreachable(git, [head]))[0];
+}
+
+function worktreeDirty({ record: { path, branch } }: Run): CoppiceError {
+  return new CoppiceError(
+    'WORKTREE_DIRTY',
+    `${path} has modified or untracked files, or commits that are on no branch.`,
+    {
+      hint: 'Finalize it to deliver that work, or pass force to save it under refs/coppice/ first.',
+      path,
+      branch,
+    },
+  );
+}

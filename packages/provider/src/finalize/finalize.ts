@@ -1,0 +1,43 @@
+import { invalidArgument } from '@coppice/core';
+import { reportStep } from '../context.ts';
+import type { Recovered } from '../recovery/recover.ts';
+import { removeWorktree } from '../removal/remove.ts';
+import type { Run } from '../run/hold.ts';
+import type { FinalizeOptions, Outcome, Trash } from '../types/ending.ts';
+import { composeDelivery, type Delivery } from './compose.ts';
+import { moveBranch, recordDelivery } from './deliver.ts';
+import { refuseObstacles } from './obstacles.ts';
+import { secureTheRest } from './secure.ts';
+import { surveyWorktree } from './survey.ts';
+
+/** The run's processes must have ended. Until the branch moves, a failure changes nothing. */
+export async function finalizeWorktree(worktree: Recovered, options: FinalizeOptions): Promise<Outcome> {
+  const { run } = worktree;
+  const message = `${options.message?.trim() ?? `Work of run ${run.record.runId} on ${run.branch}`}\n`;
+
+  reportStep(options, 'commit', "Committing the run's work");
+  const survey = await surveyWorktree(worktree, { message, sign: true, signal: options.signal });
+  refuseObstacles(survey);
+  const delivery = await composeDelivery(run, survey, message);
+  await moveBranch(run, survey, delivery);
+
+  reportStep(options, 'remove', 'Removing the worktree');
+  const unchanged = delivery.commit === run.record.initialCommit;
+  if (!unchanged) recordDelivery(run, delivery);
+  const { proof, trash } = await secureTheRest(run, survey, delivery.trackedSidecars);
+  const dropped = await removeWorktree(run, proof, unchanged && run.record.madeBranch ? delivery.commit : null);
+  return toOutcome(run, delivery, dropped, trash);
+}
+
+/** Comes before the run is stopped, so that a mistake in the call ends nothing. */
+export function checkFinalizeOptions({ message }: FinalizeOptions): void {
+  if (message !== undefined && (typeof message !== 'string' || message.trim() === '' || message.includes('\0'))) {
+    throw invalidArgument('A commit message must be text that is not empty.', 'Give one, or leave the option out.');
+  }
+}
+
+function toOutcome({ branch, warnings }: Run, delivery: Delivery, dropped: boolean, trash: Trash | null): Outcome {
+  const { commit, baseCommit, baseline, autoCommitted, changes } = delivery;
+  const files = changes.map(({ path, status }) => ({ path, status }));
+  return { branch: dropped ? null : branch, commit, baseCommit, baseline, autoCommitted, files, trash, warnings };
+}

@@ -1,0 +1,102 @@
+import { allOf } from '@coppice/core';
+import {
+  branchRef,
+  type Committer,
+  committerFor,
+  findOperation,
+  type Git,
+  identityVariables,
+  listRefs,
+  type ReflogEntry,
+  readConfig,
+  readHeadBranch,
+  readReflog,
+} from '@coppice/git';
+import { gitIn } from '../clone/clone.ts';
+import { matcherFor } from '../patterns.ts';
+import type { Recovered } from '../recovery/recover.ts';
+import { makeScratch, type Run } from '../run/hold.ts';
+import { STASH_REF } from '../run/stashes.ts';
+import { sidecarMatcher } from '../sidecars/matcher.ts';
+import { findSubmoduleWork, type SubmoduleWork } from '../submodules/rescue.ts';
+import { type Capture, type CaptureJob, captureCheckout } from './capture.ts';
+import { findLeftBehind } from './left-behind.ts';
+
+/** Everything that a worktree holds, gathered once for a finalize, a discard or a prune. */
+export interface Survey
+  extends Capture,
+    Pick<CaptureJob, 'leftOut' | 'nestedRepositories' | 'conflicts' | 'unfinished' | 'size'> {
+  git: Git;
+  gitDir: string;
+  scratch: string;
+  committer: Committer;
+  /** The branch that HEAD is on; null if it is detached. */
+  headBranch: string | null;
+  /** The tip of the worktree's own branch; undefined if the run deleted or renamed it. */
+  tip: string | undefined;
+  /** The git command that stopped halfway. */
+  operation: string | undefined;
+  reflog: ReflogEntry[];
+  leftBehind: string[];
+  submoduleWork: SubmoduleWork[];
+  hasStashes: boolean;
+}
+
+export interface SurveyOptions {
+  /** The message for commits in submodules. */
+  message: string;
+  /** False never signs, whatever the repository says. */
+  sign: boolean;
+  signal?: AbortSignal | undefined;
+}
+
+/** Changes no file, index or branch. */
+export async function surveyWorktree(
+  { run, gitDir }: Recovered,
+  { message, sign, signal }: SurveyOptions,
+): Promise<Survey> {
+  const { clone, record, branch } = run;
+  const git = { ...gitIn(clone, record.path), signal };
+  const committing = readCommitter(run, git, sign);
+  const job: CaptureJob = {
+    scratch: makeScratch(run),
+    isSidecar: sidecarMatcher(record),
+    isCache: matcherFor(record.cachePatterns),
+    committer: () => committing,
+    message,
+    leftOut: [],
+    nestedRepositories: [],
+    conflicts: [],
+    unfinished: [],
+    size: 0,
+  };
+  const [capture, committer, headBranch, refs, operation, reflog] = await allOf([
+    captureCheckout({ git, gitDir, prefix: '' }, job),
+    committing,
+    readHeadBranch(git, gitDir),
+    listRefs(git, [branchRef(branch), STASH_REF]),
+    findOperation(git, gitDir),
+    readReflog(git, 'HEAD'),
+  ]);
+  const [leftBehind, submoduleWork] = await allOf([findLeftBehind(git, reflog), findSubmoduleWork(run, gitDir)]);
+  const tip = refs.get(branchRef(branch));
+  return {
+    ...job,
+    ...capture,
+    git,
+    gitDir,
+    committer,
+    headBranch,
+    tip,
+    operation,
+    reflog,
+    leftBehind,
+    submoduleWork,
+    hasStashes: refs.has(STASH_REF),
+  };
+}
+
+async function readCommitter({ record }: Run, git: Git, sign: boolean): Promise<Committer> {
+  const committer = committerFor(git, await readConfig(git));
+  return { env: record.identity ? identityVariables(record.identity) : committer.env, sign: sign && committer.sign };
+}

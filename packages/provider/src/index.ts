@@ -1,0 +1,10 @@
+export { CoppiceError, type ErrorCode, type Holder } from '@coppice/core/errors';
+export type { Logger } from '@coppice/core/logger';
+export type { ExecOptions, ExecResult } from '@coppice/runtime/exec-types';
+export { WorktreeProvider } from './provider.ts';
+export type * from './types/common.ts';
+export type * from './types/create.ts';
+export type * from './types/ending.ts';
+export type * from './types/listing.ts';
+export type * from './types/settings.ts';
+export type * from './types/worktree.ts';

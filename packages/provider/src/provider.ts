@@ -1,0 +1,74 @@
+import { withCoppiceErrors } from '@coppice/core';
+import { type Context, createContext } from './context.ts';
+import { createWorktree } from './create/create.ts';
+import { discardByName, finalizeByName, releaseByName } from './finalize/by-name.ts';
+import { requireWorktree } from './list/find.ts';
+import { checkHealth, getWorktree, measureDiff } from './list/inspect.ts';
+import { listWorktrees } from './list/list.ts';
+import type { LongCallOptions, ProviderOptions, RepoOptions } from './types/common.ts';
+import type { AdoptOptions, CreateOptions } from './types/create.ts';
+import type { ByNameOptions, DestroyOptions, FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
+import type { DiffStat, ListOptions, WorktreeInfo } from './types/listing.ts';
+import type { Worktree } from './types/worktree.ts';
+import { openHandle } from './worktree.ts';
+
+/** Holds no state of its own: any number of providers, in any number of processes, may serve one clone. */
+export class WorktreeProvider {
+  readonly #context: Context;
+
+  constructor(options: ProviderOptions = {}) {
+    this.#context = createContext(options);
+  }
+
+  /** Gives a run its worktree, new or adopted, and holds it until the run is ended. */
+  create(options: CreateOptions = {}): Promise<Worktree> {
+    return withCoppiceErrors(async () => openHandle(await createWorktree(this.#context, options)));
+  }
+
+  /** As `create()`, for a worktree that must exist. Here and below, `target` is its branch or its path. */
+  adopt(target: string, options: AdoptOptions = {}): Promise<Worktree> {
+    return withCoppiceErrors(async () => {
+      const { clone, record } = await requireWorktree(this.#context, target, options.repo);
+      const adoption = { ...options, repo: clone.root, branch: record.branch };
+      return openHandle(await createWorktree(this.#context, adoption, { onlyAdopt: true }));
+    });
+  }
+
+  finalize(target: string, options: ByNameOptions & FinalizeOptions = {}): Promise<Outcome> {
+    return withCoppiceErrors(() => finalizeByName(this.#context, target, options));
+  }
+
+  release(target: string, options: ByNameOptions = {}): Promise<Released> {
+    return withCoppiceErrors(() => releaseByName(this.#context, target, options));
+  }
+
+  discard(target: string, options: ByNameOptions & LongCallOptions = {}): Promise<Removed> {
+    return withCoppiceErrors(() => discardByName(this.#context, target, options));
+  }
+
+  /** Removes a worktree and leaves its commits on the branch. Uncommitted work is refused, or saved with `force`. */
+  destroy(target: string, options: DestroyOptions = {}): Promise<Removed> {
+    return withCoppiceErrors(() =>
+      discardByName(this.#context, target, { ...options, keepBranch: true, onlyIfClean: !options.force }),
+    );
+  }
+
+  list(options: ListOptions = {}): Promise<WorktreeInfo[]> {
+    return withCoppiceErrors(() => listWorktrees(this.#context, options));
+  }
+
+  /** Null if Coppice has no such worktree. */
+  get(target: string, options: Omit<ListOptions, 'all'> = {}): Promise<WorktreeInfo | null> {
+    return withCoppiceErrors(() => getWorktree(this.#context, target, options));
+  }
+
+  /** Whether the worktree is whole, belongs to its clone and works with git. */
+  healthCheck(target: string, options: RepoOptions = {}): Promise<boolean> {
+    return withCoppiceErrors(() => checkHealth(this.#context, target, options.repo));
+  }
+
+  /** The size of the change between two commits, such as an outcome's `baseCommit` and `commit`. */
+  diffStat(from: string, to: string, options: RepoOptions = {}): Promise<DiffStat> {
+    return withCoppiceErrors(() => measureDiff(this.#context, from, to, options.repo));
+  }
+}

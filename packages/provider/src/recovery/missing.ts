@@ -1,0 +1,63 @@
+import { isPresent, printable } from '@coppice/core';
+import {
+  branchRef,
+  committerFor,
+  diffTrees,
+  type Git,
+  readConfig,
+  readOperationCommits,
+  readRef,
+  resolveCommit,
+  writeCommit,
+  writeTree,
+} from '@coppice/git';
+import { findLeftBehind } from '../finalize/left-behind.ts';
+import { removeWorktree } from '../removal/remove.ts';
+import { makeScratch, type Run } from '../run/hold.ts';
+import type { Missing } from '../run/locate.ts';
+import { saveCommit, saveUnreachable } from '../run/saved-refs.ts';
+import { checkStashes } from '../run/stashes.ts';
+import { withPrivateIndex } from '../snapshot/private-index.ts';
+import { findSubmoduleWork, rescueSubmoduleWork } from '../submodules/rescue.ts';
+
+/** Clears what is left of a worktree whose folder is gone. Returns whether its branch was dropped. */
+export async function clearMissing(run: Run, { gitDir }: Missing): Promise<boolean> {
+  const { clone, branch, record } = run;
+  // Coppice itself moved the folder away, and only after its work was safe.
+  if (record.phase === 'removing') return removeWorktree(run, { kind: 'folder-gone' }, record.dropBranchAt);
+
+  if (gitDir) await saveRegistration(run, gitDir);
+  await checkStashes(run);
+  const untouched = record.madeBranch && (await readRef(clone.git, branchRef(branch))) === record.initialCommit;
+  return removeWorktree(run, { kind: 'folder-gone' }, untouched ? record.initialCommit : null);
+}
+
+/** A registration can be all that reaches a detached HEAD, staged files and the commits of submodules. */
+async function saveRegistration(run: Run, gitDir: string): Promise<void> {
+  const { clone, branch, record } = run;
+  const git = { ...clone.git, cwd: gitDir, gitDir };
+  const head = await resolveCommit(git, 'HEAD');
+  const staged = head && isPresent(`${gitDir}/index`) ? await commitIndex(run, git, gitDir, head) : undefined;
+  const refs = staged ? [await saveCommit(clone.git, branch, 'staged', staged)] : [];
+  const commits = [...(head ? [head] : []), ...(await findLeftBehind(git)), ...readOperationCommits(gitDir)];
+  refs.push(...(await saveUnreachable(clone.git, branch, 'detached', commits)));
+  if (refs.length > 0) {
+    run.warnings.push(
+      `The worktree for ${printable(branch)} at ${record.path} is gone. What git still had of its work is saved as ${refs.join(' and ')}.`,
+    );
+  }
+  await rescueSubmoduleWork(run, await findSubmoduleWork(run, gitDir));
+}
+
+async function commitIndex(run: Run, git: Git, gitDir: string, head: string): Promise<string | undefined> {
+  const own = await withPrivateIndex({ git, gitDir, prefix: '' }, makeScratch(run));
+  // An index with conflicts makes no tree, and holds nothing that the commits being merged do not.
+  const tree = await writeTree(own).catch(() => head);
+  if ((await diffTrees(git, head, tree)).length === 0) return undefined;
+  const committer = { ...committerFor(git, await readConfig(git)), sign: false };
+  return writeCommit(
+    git,
+    { tree, parents: [head], message: `Staged in the lost worktree for ${run.branch}\n` },
+    committer,
+  );
+}

@@ -1,0 +1,57 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { branchRef, readRef, resetIndex } from '@coppice/git';
+import { gitIn } from '../clone/clone.ts';
+import { worktreeRecords } from '../records/worktree-record.ts';
+import { removeWorktree } from '../removal/remove.ts';
+import { type Hold, type Run, saveRecord } from '../run/hold.ts';
+import { clearGitLocks, locateWorktree, worktreeBroken } from '../run/locate.ts';
+import { clearMissing } from './missing.ts';
+
+/** A whole worktree, proved to be this clone's. */
+export interface Recovered {
+  run: Run;
+  gitDir: string;
+}
+
+/**
+ * The first step under every lease: finishes or undoes whatever the last holder was cut off in.
+ * Returns undefined if the branch then has no worktree.
+ */
+export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined> {
+  const { clone, branch, lease } = hold;
+  const record = worktreeRecords.read(clone, branch);
+  if (!record) return undefined;
+  const run = { ...hold, record };
+  const crashed = lease.previous?.liveness === 'dead';
+  if (crashed && (record.phase !== 'ready' || record.delivering)) {
+    // Coppice was moving the branch, so a lock on it is the one that its killed git left.
+    rmSync(join(clone.commonDir, `${branchRef(branch)}.lock`), { force: true });
+  }
+  if (record.phase === 'making') return removeHalfMade(run).then(() => undefined);
+
+  const place = locateWorktree(clone, record);
+  if (place.kind === 'broken') throw worktreeBroken(record, place);
+  if (place.kind === 'missing') return clearMissing(run, place).then(() => undefined);
+  if (crashed) clearGitLocks(place.gitDir);
+  if (place.path !== record.path) saveRecord(run, { path: place.path });
+  if (lease.previous?.liveness === 'expired' && record.state === 'active') saveRecord(run, { state: 'released' });
+  await resumeAfterEnding(run);
+  return { run, gitDir: place.gitDir };
+}
+
+export async function removeHalfMade(run: Run): Promise<void> {
+  const { madeBranch, startCommit, initialCommit } = run.record;
+  const tip = madeBranch ? await readRef(run.clone.git, branchRef(run.branch)) : undefined;
+  await removeWorktree(run, { kind: 'never-ready' }, tip === startCommit || tip === initialCommit ? tip : null);
+}
+
+/** The folder is still in place and may have been edited since, so the worktree lives on. */
+export async function resumeAfterEnding(run: Run): Promise<void> {
+  const { clone, branch, record } = run;
+  if (record.phase === 'ready' && record.delivering === null) return;
+  if (record.delivering !== null && (await readRef(clone.git, branchRef(branch))) === record.delivering) {
+    await resetIndex(gitIn(clone, record.path));
+  }
+  saveRecord(run, { phase: 'ready', delivering: null, dropBranchAt: null });
+}

@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { isPresent, messageOf } from '@coppice/core';
+import type { LeaseStatus } from '@coppice/lease';
+import type { Clone } from '../clone/clone.ts';
+import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
+import { locateWorktree } from '../run/locate.ts';
+import { recoverWorktree } from './recover.ts';
+
+/** Clears the clone's other worktrees that are half-made or whose folder is gone. None of them can fail the caller. */
+export async function sweepClone({ clone, branch, warnings }: Hold): Promise<void> {
+  for (const record of worktreeRecords.list(clone).records) {
+    if (record.branch === branch) continue;
+    try {
+      if (isDebris(clone, record)) warnings.push(...((await clearDebris(clone, record)) ?? []));
+    } catch (error) {
+      clone.context.logger.warn({ branch: record.branch, error: messageOf(error) }, 'could not clear a worktree');
+    }
+  }
+}
+
+/** Returns the warnings, or undefined if someone is at work on it. */
+export async function clearDebris(clone: Clone, { branch }: WorktreeRecord): Promise<string[] | undefined> {
+  const hold = holdBriefly(clone, branch, 'clearing a worktree', (status) => mayRevoke(clone, branch, status));
+  if (!hold) return undefined;
+  try {
+    await recoverWorktree(hold);
+    return hold.warnings;
+  } finally {
+    releaseHold(hold);
+  }
+}
+
+/** A live run loses its lease if its folder was deleted under it. */
+export function mayRevoke(clone: Clone, branch: string, { holder }: LeaseStatus): boolean {
+  const record = worktreeRecords.read(clone, branch);
+  if (record?.phase !== 'ready' || record.runId !== holder.runId || locateWorktree(clone, record).kind !== 'missing')
+    return false;
+  // A holder writes `removing` before it moves its folder, so this second look tells that apart from a deletion.
+  return worktreeRecords.read(clone, branch)?.phase === 'ready';
+}
+
+function isDebris(clone: Clone, record: WorktreeRecord): boolean {
+  if (record.phase !== 'ready') return true;
+  if (record.commonDir === clone.commonDir && isPresent(join(record.path, '.git'))) return false;
+  return locateWorktree(clone, record).kind === 'missing';
+}

@@ -1,0 +1,104 @@
+import { mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CoppiceError, hasCode, randomId, removeIfEmpty } from '@coppice/core';
+import { branchRef, findCheckouts, readRef, updateRefs } from '@coppice/git';
+import { withRepositoryLock } from '../clone/clone.ts';
+import { removedFolder } from '../clone/layout.ts';
+import { deleteTree } from '../janitor/delete.ts';
+import { startJanitor } from '../janitor/start.ts';
+import { deliveryRecords } from '../records/delivery-record.ts';
+import { worktreeRecords } from '../records/worktree-record.ts';
+import { makeScratch, type Run, saveRecord } from '../run/hold.ts';
+import { locateWorktree, type Place, worktreeBroken } from '../run/locate.ts';
+import { unpinStashes } from '../run/stashes.ts';
+import { unpinSubmoduleBaselines } from '../submodules/initialize.ts';
+
+/** Why removing the worktree loses no work. */
+export type Proof =
+  /** Its files were captured, and a ref reaches the result. `size` is how many files it has, if that is known. */
+  | { kind: 'captured'; size: number }
+  /** It never became ready, so no run has been in it. */
+  | { kind: 'never-ready' }
+  /** Its folder is gone, and what its registration held has been saved. */
+  | { kind: 'folder-gone' };
+
+/** Up to this many files, deleting is quicker than starting a process to do it. */
+const DELETE_AT_ONCE = 300;
+
+/**
+ * The one function that deletes a worktree: its folder, registration, pins and record, and its branch if that is
+ * still at `dropBranchAt`. Renaming the folder is the point of no return; a crash before it leaves a whole worktree,
+ * and one after it leaves what the next command finishes. Returns whether the branch was dropped.
+ */
+export async function removeWorktree(run: Run, proof: Proof, dropBranchAt: string | null): Promise<boolean> {
+  const { clone, branch, lease } = run;
+  const place = locateWorktree(clone, run.record);
+  checkProof(run, place, proof);
+  if (proof.kind !== 'never-ready') saveRecord(run, { phase: 'removing', dropBranchAt });
+
+  lease.assertHeld();
+  if (place.kind === 'present')
+    removeFolder(run, place.path, proof.kind === 'captured' ? proof.size : Number.POSITIVE_INFINITY);
+  else if (run.record.commonDir === clone.commonDir) removeIfEmpty(run.record.path);
+  if (place.gitDir) await removeRegistration(run, place.gitDir);
+  const dropped = dropBranchAt !== null && (await dropBranch(run, dropBranchAt));
+  if (dropped && run.record.initialCommit === dropBranchAt) await unpinSubmoduleBaselines(run);
+  await unpinStashes(run);
+  lease.assertHeld();
+  worktreeRecords.remove(clone, branch);
+  clone.context.logger.info({ branch, path: run.record.path, dropped }, 'worktree removed');
+  return dropped;
+}
+
+function checkProof({ record }: Run, place: Place, { kind }: Proof): void {
+  // A folder that cannot be shown to be ours stays, even when the record of a half-made worktree goes.
+  if (place.kind === 'broken' && kind !== 'never-ready') throw worktreeBroken(record, place);
+  if ((kind === 'never-ready' && record.phase !== 'making') || (kind === 'folder-gone' && place.kind !== 'missing')) {
+    throw new CoppiceError('WORKTREE_DIRTY', `${record.path} may hold work, and was kept.`, {
+      hint: 'Finalize or discard it by name.',
+      preservedPath: record.path,
+    });
+  }
+}
+
+function removeFolder({ clone }: Run, path: string, size: number): void {
+  const { home } = clone.context;
+  const removed = join(removedFolder(home), randomId());
+  try {
+    mkdirSync(dirname(removed), { recursive: true });
+    renameSync(path, removed);
+  } catch (error) {
+    // The worktree is on another file system than the home, or there is no room to make a folder.
+    if (!hasCode(error, 'EXDEV', 'ENOSPC')) throw error;
+    const beside = `${path}.removed-${randomId()}`;
+    renameSync(path, beside);
+    deleteTree(beside);
+    return;
+  }
+  try {
+    if (size > DELETE_AT_ONCE) startJanitor(home);
+    else deleteTree(removed);
+  } catch {
+    // It is out of the way, and the next janitor tries again.
+  }
+}
+
+/** By a rename, so that git never sees half of one. `git worktree prune` would take other people's too. */
+async function removeRegistration(run: Run, gitDir: string): Promise<void> {
+  const aside = join(makeScratch(run), 'registration');
+  await withRepositoryLock(run.clone, run.runId, () => {
+    run.lease.assertHeld();
+    renameSync(gitDir, aside);
+    removeIfEmpty(dirname(gitDir));
+  });
+}
+
+async function dropBranch({ clone, branch, lease }: Run, at: string): Promise<boolean> {
+  const ref = branchRef(branch);
+  if ((await readRef(clone.git, ref)) !== at || (await findCheckouts(clone.git, clone.commonDir, branch)).length > 0)
+    return false;
+  lease.assertHeld();
+  await updateRefs(clone.git, [{ ref, from: at, to: null }], 'drop');
+  deliveryRecords.remove(clone, branch);
+  return true;
+}

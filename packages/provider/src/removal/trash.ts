@@ -1,0 +1,112 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import {
+  decodeBytes,
+  fsPath,
+  hasCode,
+  ifPresent,
+  isPresent,
+  listNames,
+  type RecordFormat,
+  randomId,
+  statIfPresent,
+  writeRecord,
+} from '@coppice/core';
+import * as z from 'zod/mini';
+import { trashFolder } from '../clone/layout.ts';
+import { type Matcher, matcherFor } from '../patterns.ts';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
+import type { Run } from '../run/hold.ts';
+import { removeBlocks, toBody, toLatin1 } from '../sidecars/blocks.ts';
+import { fingerprintOf } from '../sidecars/matcher.ts';
+import type { Trash } from '../types/ending.ts';
+
+const schema = z.object({
+  createdAt: z.string(),
+  commonDir: z.string(),
+  branch: z.string(),
+  files: z.array(z.string()),
+});
+
+/** Stands as `trash.json` beside the `files` folder of each entry in the trash. */
+export const TRASH_FORMAT: RecordFormat<z.infer<typeof schema>> = { version: 1, schema };
+
+export const TRASH_DAYS = 7;
+
+/** Of the paths that no commit will hold, those that the run made or changed and that are no cache. Changes nothing. */
+export function findUndelivered(record: WorktreeRecord, paths: readonly string[]): string[] {
+  const isCache = matcherFor(record.cachePatterns);
+  const written = new Map(record.sidecars.map(({ path, fingerprint }) => [path, fingerprint]));
+  const isEngines: Matcher = (path) =>
+    written.has(path) ? written.get(path) === fingerprintOf(join(record.path, path)) : holdsOnlyBlock(record, path);
+  const holdsWork = (path: string): boolean => {
+    if (isCache(path)) return false;
+    if (!path.endsWith('/')) return isPresent(join(record.path, path)) && !isEngines(path);
+    return listEntries(join(record.path, path)).some((name) => holdsWork(path + name));
+  };
+  return [...new Set([...paths.filter(holdsWork), ...findEditedBlocks(record)])];
+}
+
+/** Moves files out of the worktree to where they are kept for a week, and warns of it. */
+export function moveToTrash({ clone, record, branch, lease, warnings }: Run, files: readonly string[]): Trash | null {
+  if (files.length === 0) return null;
+  lease.assertHeld();
+  const entry = join(trashFolder(clone.context.home), `${record.runId}-${randomId().slice(0, 4)}`);
+  const path = join(entry, 'files');
+  // Ignored files are often secrets.
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  writeRecord(join(entry, 'trash.json'), TRASH_FORMAT, {
+    createdAt: new Date().toISOString(),
+    commonDir: clone.commonDir,
+    branch,
+    files: [...files],
+  });
+  for (const file of files) {
+    const [from, to] = [join(record.path, file), join(path, file)].map((name) => name.replace(/[/\\]$/, '')) as [
+      string,
+      string,
+    ];
+    mkdirSync(fsPath(dirname(to)), { recursive: true });
+    // A file with a block is tracked: were it moved, a crash would make it look deleted.
+    if (record.blocks.some((block) => block.path === file)) ifPresent(() => cpSync(from, to));
+    else ifPresent(() => move(from, to));
+  }
+  warnings.push(`Not on the branch, and kept for ${TRASH_DAYS} days in ${path}: ${listNames(files)}.`);
+  return { path, files: [...files] };
+}
+
+function move(from: string, to: string): void {
+  try {
+    renameSync(fsPath(from), fsPath(to));
+  } catch (error) {
+    if (!hasCode(error, 'EXDEV', 'EACCES')) throw error;
+    const isCopyable = (path: string): boolean => !(statIfPresent(path)?.isSocket() || statIfPresent(path)?.isFIFO());
+    cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: isCopyable });
+  }
+}
+
+/** Folders end in a slash. One that cannot be read counts as holding something. */
+function listEntries(folder: string): string[] {
+  try {
+    const entries = ifPresent(() => readdirSync(fsPath(folder), { withFileTypes: true, encoding: 'buffer' })) ?? [];
+    return entries.map((entry) => decodeBytes(entry.name) + (entry.isDirectory() ? '/' : ''));
+  } catch {
+    return ['.'];
+  }
+}
+
+function holdsOnlyBlock(record: WorktreeRecord, path: string): boolean {
+  return record.blocks.some((block) => block.path === path) && readBlocks(record, path)?.rest.trim() === '';
+}
+
+/** What a run writes between the markers is stripped with the block, and is still its work. */
+function findEditedBlocks(record: WorktreeRecord): string[] {
+  return record.blocks
+    .filter(({ path, text }) => readBlocks(record, path)?.bodies.some((body) => body !== toBody(toLatin1(text))))
+    .map(({ path }) => path);
+}
+
+function readBlocks(record: WorktreeRecord, path: string): ReturnType<typeof removeBlocks> {
+  const file = join(record.path, path);
+  return statIfPresent(file)?.isFile() ? removeBlocks(readFileSync(file, 'latin1'), record.id) : undefined;
+}

@@ -1,0 +1,52 @@
+// All worktrees of a clone share one stash list, so `git stash; git stash pop` on a clean tree pops the user's stash.
+import { printable } from '@coppice/core';
+import { readReflog, updateRefs } from '@coppice/git';
+import { type Run, saveRecord } from './hold.ts';
+import { saveCommit } from './saved-refs.ts';
+
+export const STASH_REF = 'refs/stash';
+
+export async function pinStashes(run: Run): Promise<void> {
+  const { git } = run.clone;
+  const known = new Set(run.record.stashes.map(({ commit }) => commit));
+  const fresh = (await readReflog(git, STASH_REF)).filter(({ commit }) => !known.has(commit) && known.add(commit));
+  if (fresh.length === 0) return;
+  saveRecord(run, { stashes: [...run.record.stashes, ...fresh] });
+  await updateRefs(
+    git,
+    fresh.map(({ commit }) => ({ ref: pinOf(run, commit), to: commit })),
+    'pin stashes',
+  );
+}
+
+/** Saves each stash that vanished since it was pinned, and warns of those and of any that the run left. */
+export async function checkStashes(run: Run): Promise<void> {
+  const { clone, record, branch, warnings } = run;
+  const now = await readReflog(clone.git, STASH_REF);
+  for (const { commit, subject } of record.stashes.filter(
+    (pinned) => !now.some((stash) => stash.commit === pinned.commit),
+  )) {
+    const ref = await saveCommit(clone.git, branch, 'stash', commit);
+    warnings.push(
+      `The stash "${printable(subject)}" vanished during the run; if the run popped it, its changes count as the run's. ` +
+        `Get it back with \`git stash store ${ref}\`.`,
+    );
+  }
+  for (const { commit, subject } of now.filter(
+    (stash) => !record.stashes.some((pinned) => pinned.commit === stash.commit),
+  )) {
+    if (!subject.startsWith(`WIP on ${branch}:`) && !subject.startsWith(`On ${branch}:`)) continue;
+    warnings.push(
+      `The run left a stash, which is not on the branch: "${printable(subject)}". See \`git stash show -p ${commit.slice(0, 10)}\`.`,
+    );
+  }
+}
+
+export function unpinStashes(run: Run): Promise<void> {
+  const updates = run.record.stashes.map(({ commit }) => ({ ref: pinOf(run, commit), to: null }));
+  return updateRefs(run.clone.git, updates, 'unpin stashes');
+}
+
+function pinOf({ record }: Run, commit: string): string {
+  return `refs/coppice/pins/${record.id}-${commit}`;
+}

@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { fsPath, statIfPresent } from '@coppice/core';
+import { type Matcher, matcherFor } from '../patterns.ts';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
+import { type Run, saveRecord } from '../run/hold.ts';
+
+const LARGEST_HASHED = 1 << 20;
+
+/** A path that matches is a sidecar unless the repository tracks it. */
+export function sidecarMatcher({
+  sidecarPatterns,
+  sidecars,
+}: Pick<WorktreeRecord, 'sidecarPatterns' | 'sidecars'>): Matcher {
+  const matches = matcherFor(sidecarPatterns);
+  const written = new Set(sidecars.map(({ path }) => path));
+  return (path) => written.has(path) || matches(path);
+}
+
+/** Notes that the engine put these files there, and what they hold now. */
+export function recordSidecars(run: Run, paths: readonly string[]): void {
+  const fresh = new Set(paths);
+  const others = run.record.sidecars.filter(({ path }) => !fresh.has(path));
+  const added = [...fresh].map((path) => ({ path, fingerprint: fingerprintOf(join(run.record.path, path)) }));
+  saveRecord(run, { sidecars: [...others, ...added] });
+}
+
+/** Changes whenever the file does. Empty for anything but a file or a link. */
+export function fingerprintOf(path: string): string {
+  const stats = statIfPresent(path);
+  if (stats?.isSymbolicLink()) return `link ${readlinkSync(fsPath(path))}`;
+  if (!stats?.isFile()) return '';
+  if (stats.size > LARGEST_HASHED) return `stat ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  return createHash('sha256')
+    .update(readFileSync(fsPath(path)))
+    .digest('base64url');
+}

@@ -1,0 +1,140 @@
+import { join } from 'node:path';
+import { listNames } from '@coppice/core';
+import {
+  diffTrees,
+  discover,
+  type Environment,
+  editTree,
+  type FileListing,
+  GITLINK_MODE,
+  type IndexEdit,
+  listFiles,
+  readGitLink,
+  readSubmoduleNames,
+  revertOf,
+  stagePaths,
+  stashTrackedFiles,
+  type TreeChange,
+  writeCommit,
+} from '@coppice/git';
+import type { Config } from '../config/resolve.ts';
+import type { Matcher } from '../patterns.ts';
+import { type Checkout, findUnreadableFolders, revealHiddenEdits, withPrivateIndex } from './private-index.ts';
+import { admitUntracked, replayFailed, type Tally } from './untracked.ts';
+
+/** One snapshot of a source and its submodules. Paths are relative to the top of the source. */
+export interface SnapshotJob {
+  top: string;
+  scratch: string;
+  limits: Config['replay'];
+  identity: Environment;
+  isSidecar: Matcher;
+  isExcluded: Matcher;
+  withSubmodules: boolean;
+  untracked: Tally;
+  excluded: string[];
+  nestedRepositories: string[];
+  unreadable: string[];
+  /** The commits that were made for dirty submodules, by the submodule's git directory. */
+  submoduleBaselines: Map<string, string>;
+}
+
+export interface Snapshot {
+  /** A tree-ish of the working tree. */
+  tree: string;
+  /** How it differs from HEAD. */
+  changes: TreeChange[];
+  hasGitlinks: boolean;
+}
+
+/** Writes objects and nothing else. */
+export async function snapshotCheckout(checkout: Checkout, head: string, job: SnapshotJob): Promise<Snapshot> {
+  const git = await withPrivateIndex(checkout, job.scratch);
+  const listing = await listFiles(git, { untracked: true });
+  refuseConflicts(checkout, listing);
+  const untracked = chooseUntracked(checkout, listing, job);
+  await revealHiddenEdits(git, listing);
+  // Once in the index, untracked files and those of `git add -N` are captured with the tracked ones.
+  await stagePaths(git, [...listing.empty, ...untracked]);
+  const stashed = await stashTrackedFiles(git, job.identity);
+
+  const found = await diffTrees(git, head, stashed);
+  const edits = [...leaveOut(checkout, found, job), ...(await snapshotSubmodules(checkout, listing, found, job))];
+  const tree = await editTree(git, stashed, edits, job.scratch);
+  const changes = edits.length > 0 ? await diffTrees(git, head, tree) : found;
+  return { tree, changes, hasGitlinks: listing.gitlinks.size > 0 };
+}
+
+function refuseConflicts({ prefix }: Checkout, { unmerged }: FileListing): void {
+  if (unmerged.length === 0) return;
+  const files = unmerged.map((path) => prefix + path);
+  throw replayFailed(
+    `The source has unresolved conflicts in ${listNames(files)}.`,
+    'Resolve them and `git add` the files',
+    files,
+  );
+}
+
+function chooseUntracked({ git, prefix }: Checkout, listing: FileListing, job: SnapshotJob): string[] {
+  const chosen: string[] = [];
+  for (const path of listing.untracked.map((name) => prefix + name)) {
+    if (job.isSidecar(path)) continue;
+    if (job.isExcluded(path)) job.excluded.push(path);
+    else (path.endsWith('/') ? job.nestedRepositories : chosen).push(path);
+  }
+  if (listing.complained) {
+    job.unreadable.push(
+      ...findUnreadableFolders(git.cwd, (path) => path.endsWith('node_modules/')).map((path) => prefix + path),
+    );
+  }
+  admitUntracked(job.top, chosen, job.limits, job.untracked);
+  return chosen.map((path) => path.slice(prefix.length));
+}
+
+/** The user's index can hold what `chooseUntracked` would have passed over. */
+function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], job: SnapshotJob): IndexEdit[] {
+  const excluded = changes.filter(({ path }) => job.isExcluded(prefix + path));
+  job.excluded.push(...excluded.map(({ path }) => prefix + path));
+  const sidecars = changes.filter(({ path, status }) => status === 'added' && job.isSidecar(prefix + path));
+  return [...excluded, ...sidecars].map(revertOf);
+}
+
+async function snapshotSubmodules(
+  parent: Checkout,
+  { gitlinks }: FileListing,
+  changes: readonly TreeChange[],
+  job: SnapshotJob,
+): Promise<IndexEdit[]> {
+  const edits: IndexEdit[] = [];
+  const names = gitlinks.size > 0 ? await readSubmoduleNames(parent.git) : new Map<string, string>();
+  for (const [path, staged] of gitlinks) {
+    const prefix = `${parent.prefix}${path}/`;
+    const change = changes.find((other) => other.path === path);
+    const git = { ...parent.git, cwd: join(parent.git.cwd, path) };
+    if (change && change.oldMode !== GITLINK_MODE && !names.has(path)) {
+      job.nestedRepositories.push(prefix);
+      edits.push(revertOf(change));
+    } else if (
+      job.withSubmodules &&
+      readGitLink(git.cwd) &&
+      !job.isExcluded(prefix) &&
+      !job.isExcluded(parent.prefix + path)
+    ) {
+      const oid = await snapshotSubmodule(git, prefix, job);
+      if (oid && oid !== (change?.oid ?? staged)) edits.push({ path, mode: GITLINK_MODE, oid });
+    }
+  }
+  return edits;
+}
+
+/** Returns the commit that has the submodule's files as they are. */
+async function snapshotSubmodule(git: Checkout['git'], prefix: string, job: SnapshotJob): Promise<string | null> {
+  const { gitDir, head, top } = await discover(git);
+  if (!head || top !== git.cwd) return null;
+  const { tree, changes } = await snapshotCheckout({ git, gitDir, prefix }, head, job);
+  if (changes.length === 0) return head;
+  const content = { tree, parents: [head], message: 'Uncommitted work of the source checkout\n' };
+  const commit = await writeCommit(git, content, { env: job.identity, sign: false });
+  job.submoduleBaselines.set(gitDir, commit);
+  return commit;
+}

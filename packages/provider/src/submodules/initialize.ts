@@ -1,0 +1,116 @@
+import { join } from 'node:path';
+import { CoppiceError, hasCode, isPresent, listNames, messageOf } from '@coppice/core';
+import {
+  borrowRepository,
+  fetchSubmodules,
+  type Git,
+  listFiles,
+  readGitLink,
+  readSubmoduleNames,
+  resetHard,
+  resolveCommit,
+  updateRefs,
+} from '@coppice/git';
+import type { Config } from '../config/resolve.ts';
+import { type Run, saveRecord } from '../run/hold.ts';
+import type { Checkout } from '../snapshot/private-index.ts';
+
+/** In a worktree's submodule: the commit that it began at, which is nobody's work. */
+export const START_REF = 'refs/coppice/start';
+
+/** The places in the user's clone where a checkout's submodules may have their objects. */
+export interface Lenders {
+  checkout: string | null;
+  gitDirs: string[];
+}
+
+export async function initializeSubmodules(
+  run: Run,
+  worktree: Checkout,
+  lenders: Lenders,
+  mode: Config['submodules'],
+): Promise<void> {
+  if (mode === 'none') return;
+  try {
+    const empty = await initializeIn(worktree, lenders, mode);
+    if (empty.length === 0) return;
+    run.warnings.push(
+      `These submodules are empty, because the source does not have their commits: ${listNames(empty)}. ` +
+        'Run `git submodule update --init` in the source or the worktree, or set `submodules: fetch`.',
+    );
+  } catch (cause) {
+    if (!hasCode(cause, 'GIT_FAILED')) throw cause;
+    throw new CoppiceError('SUBMODULE_FAILED', `Submodule initialization failed: ${messageOf(cause)}`, {
+      hint: 'Check that `git submodule update --init --recursive` works in the source, or set `submodules: none`.',
+      cause,
+    });
+  }
+}
+
+/** The baseline's gitlinks name commits that only these refs keep alive in the source's submodules. */
+export async function pinSubmoduleBaselines(run: Run, baselines: ReadonlyMap<string, string>): Promise<void> {
+  if (baselines.size > 0) saveRecord(run, { submoduleBaselines: [...baselines.keys()] });
+  for (const [gitDir, commit] of baselines) await setPin(run, gitDir, commit);
+}
+
+export async function unpinSubmoduleBaselines(run: Run): Promise<void> {
+  for (const gitDir of run.record.submoduleBaselines.filter(isPresent)) await setPin(run, gitDir, null);
+}
+
+/** For commands on the refs and objects of a submodule, whose own checkout may be gone. */
+export function gitAt(git: Git, gitDir: string): Git {
+  return { ...git, cwd: gitDir, gitDir, indexFile: undefined, env: { ...git.env, GIT_WORK_TREE: gitDir } };
+}
+
+function setPin({ clone, record }: Run, gitDir: string, to: string | null): Promise<void> {
+  return updateRefs(gitAt(clone.git, gitDir), [{ ref: `refs/coppice/baselines/${record.id}`, to }], 'baseline');
+}
+
+/** Returns the submodules that stay empty. */
+async function initializeIn(parent: Checkout, lenders: Lenders, mode: Config['submodules']): Promise<string[]> {
+  const { gitlinks } = await listFiles(parent.git, { untracked: false });
+  const names = await readSubmoduleNames(parent.git);
+  const lacking: string[] = [];
+  const empty: string[] = [];
+  for (const [path, commit] of gitlinks) {
+    const git = { ...parent.git, cwd: join(parent.git.cwd, path) };
+    // A sparse checkout leaves the folder out.
+    if (!isPresent(git.cwd)) continue;
+    const name = names.get(path) ?? path;
+    const checkout = lenders.checkout && join(lenders.checkout, path);
+    const places = [
+      checkout && readGitLink(checkout),
+      ...lenders.gitDirs.map((gitDir) => join(gitDir, 'modules', name)),
+    ];
+    const lender = await findLender(git, places, commit);
+    if (!lender) {
+      if (names.has(path)) lacking.push(path);
+      continue;
+    }
+    const gitDir = join(parent.gitDir, 'modules', name);
+    await borrowRepository(git, gitDir, lender, commit);
+    await updateRefs(git, [{ ref: START_REF, to: commit }], 'submodule');
+    await resetHard(git, commit);
+    empty.push(
+      ...(await initializeIn(
+        { git, gitDir, prefix: `${parent.prefix}${path}/` },
+        { checkout, gitDirs: [lender] },
+        mode,
+      )),
+    );
+  }
+  if (mode !== 'fetch') return [...empty, ...lacking.map((path) => parent.prefix + path)];
+  if (lacking.length > 0) await fetchSubmodules(parent.git, lacking);
+  return empty;
+}
+
+async function findLender(
+  git: Git,
+  places: (string | null | undefined)[],
+  commit: string,
+): Promise<string | undefined> {
+  for (const place of new Set(places)) {
+    if (place && isPresent(join(place, 'HEAD')) && (await resolveCommit(gitAt(git, place), commit))) return place;
+  }
+  return undefined;
+}

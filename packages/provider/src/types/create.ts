@@ -1,0 +1,29 @@
+import type { Duration, LongCallOptions, RepoOptions } from './common.ts';
+
+export interface GitIdentity {
+  name: string;
+  email: string;
+}
+
+export interface CreateOptions extends RepoOptions, LongCallOptions {
+  /** The branch's exact name. Default: `coppice/<run id>`. */
+  branch?: string;
+  /** Where a new branch starts. Default: the source's HEAD. */
+  from?: string;
+  /** Whether the source's uncommitted work comes along. Default: true, unless `from` is given. */
+  replay?: boolean;
+  /** How long to queue for a worktree that is held. Default: not at all. */
+  wait?: Duration;
+  /** Keeps the worktree held after this process exits, until it is ended or `ttl` passes. */
+  detach?: boolean;
+  /** Keeps the worktree held for as long as that process lives. Implies `detach`. */
+  ownerPid?: number;
+  /** Implies `detach`. Default: 24 hours, or no limit with `ownerPid`. */
+  ttl?: Duration;
+  /** What others are told that the holder is doing. Default: this process's program. */
+  command?: string;
+  /** The author and committer for this run alone. */
+  identity?: GitIdentity;
+}
+
+export type AdoptOptions = Omit<CreateOptions, 'branch' | 'from' | 'replay'>;

@@ -1,0 +1,131 @@
+import { resolve } from 'node:path';
+import { CoppiceError, hasCode, withCoppiceErrors } from '@coppice/core';
+import { type ExecOptions, type ExecResult, execute } from '@coppice/runtime';
+import type { Started } from './create/create.ts';
+import { takeOver } from './finalize/by-name.ts';
+import { type Ending, endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './finalize/endings.ts';
+import { checkFinalizeOptions } from './finalize/finalize.ts';
+import { describeReleased } from './finalize/release.ts';
+import { saveRecord } from './run/hold.ts';
+import { writeSidecar, writeSidecarBlock } from './sidecars/write.ts';
+import type { LongCallOptions } from './types/common.ts';
+import type { FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
+import type { Worktree, WorktreeFields } from './types/worktree.ts';
+
+type End =
+  { by: 'finalize'; result: Outcome } | { by: 'discard'; result: Removed } | { by: 'release'; result: Released };
+
+/** The handle that `create()` returns. Its calls take effect one at a time, in the order in which they were made. */
+export function openHandle(started: Started): Worktree {
+  const { run, equipment, cwd } = started;
+  const fields = describeRun(started);
+  run.warnings = [];
+  let queue: Promise<unknown> = Promise.resolve();
+  let abortReason: string | undefined;
+  let ended: End | undefined;
+  /** True once any ending has given up the lease, also one that failed and kept the worktree. */
+  let stopped = false;
+
+  const inTurn = <T>(call: () => Promise<T>): Promise<T> => {
+    const result = queue.then(() => withCoppiceErrors(call));
+    queue = result.catch(() => {});
+    return result;
+  };
+  const whileHeld = <T>(call: () => Promise<T>): Promise<T> => {
+    if (stopped) throw worktreeEnded(fields, ended);
+    run.lease.assertHeld();
+    return call();
+  };
+  const beginEnding = async (purpose: string): Promise<Ending> => {
+    if (ended) throw worktreeEnded(fields, ended);
+    const retrying = stopped;
+    stopped = true;
+    if (!retrying) return { run, equipment, abortReason };
+    const again = await takeOver(run, purpose, run.runId);
+    if ('branchDeleted' in again) throw worktreeMissing(again);
+    return { run: again, abortReason };
+  };
+
+  const handle: Worktree = {
+    ...fields,
+    env: equipment.env,
+    signal: run.lease.signal,
+    toJSON: () => fields,
+    writeSidecar: (path, content) => inTurn(() => whileHeld(() => writeSidecar(run, path, content))),
+    writeSidecarBlock: (path, text) => inTurn(() => whileHeld(() => writeSidecarBlock(run, path, text))),
+    exec: async (file: string, args: readonly string[] = [], options: ExecOptions = {}): Promise<ExecResult> => {
+      await queue;
+      const command = {
+        ...options,
+        file,
+        args,
+        cwd: resolve(cwd, options.cwd ?? '.'),
+        env: { ...equipment.env, ...options.env },
+      };
+      return withCoppiceErrors(() => whileHeld(() => execute({ ...run, processes: equipment.processes }, command)));
+    },
+    finalize: (options: FinalizeOptions = {}) =>
+      inTurn(async () => {
+        checkFinalizeOptions(options);
+        if (ended?.by !== 'finalize')
+          ended = { by: 'finalize', result: await endByFinalize(await beginEnding('finalize'), options) };
+        return ended.result;
+      }),
+    discard: (options: LongCallOptions = {}) =>
+      inTurn(async () => {
+        if (ended?.by !== 'discard')
+          ended = { by: 'discard', result: await endByDiscard(await beginEnding('discard'), options) };
+        return ended.result;
+      }),
+    release: () =>
+      inTurn(async () => {
+        if (ended?.by === 'release') return ended.result;
+        if (stopped) return describeReleased(run);
+        ended = { by: 'release', result: await endByRelease(await beginEnding('release')) };
+        return ended.result;
+      }),
+    abort: (reason: string): void => {
+      if (abortReason !== undefined || ended) return;
+      abortReason = String(reason);
+      try {
+        // Written at once, so that the abort outlives a crash.
+        if (!stopped) saveRecord(run, { state: 'preserved', reason: abortReason });
+      } catch {
+        // A finalize() on this handle still sees it.
+      }
+    },
+    [Symbol.asyncDispose]: async (): Promise<void> => {
+      await queue;
+      if (stopped) return;
+      await handle.release().catch((error: unknown) => {
+        if (!hasCode(error, 'LEASE_LOST')) throw error;
+      });
+    },
+  };
+  return handle;
+}
+
+function describeRun({ run, equipment, replay, adopted, cwd }: Started): WorktreeFields {
+  const { path, branch, baseCommit, baseline } = run.record;
+  return {
+    runId: run.runId,
+    path,
+    cwd,
+    branch,
+    baseCommit,
+    baseline,
+    adopted,
+    sourceDirty: replay.sourceDirty,
+    replayed: replay.changes.map((change) => ({ path: change.path, status: change.status })),
+    untrackedCount: replay.untrackedCount,
+    warnings: run.warnings,
+    env: equipment.variables,
+  };
+}
+
+function worktreeEnded({ runId, branch }: WorktreeFields, ended: End | undefined): CoppiceError {
+  return new CoppiceError('WORKTREE_ENDED', `Run ${runId} has ended${ended ? ` by ${ended.by}()` : ''}.`, {
+    hint: 'Call create() with the same branch to go on with its work.',
+    branch,
+  });
+}
