@@ -1,0 +1,42 @@
+import { invalidArgument, shellWord } from '@coppice/core';
+import type { CommandSpec } from '../invocation.ts';
+import { addStartOptions, type StartFlags, toCreateOptions } from '../options/start.ts';
+import { note, printPath } from '../output/print.ts';
+import { printStart } from '../output/summaries.ts';
+
+interface CreateFlags extends StartFlags {
+  ownerPid?: number;
+  ttl?: string;
+}
+
+export const create: CommandSpec<CreateFlags> = {
+  define: (program) =>
+    addStartOptions(program.command('create'))
+      .summary('make a worktree, keep it held and print its path')
+      .description('Creates a worktree and prints its path. It stays held until you finalize, release or discard it.')
+      .option('--owner-pid <pid>', 'hold it for as long as this process lives', parsePid)
+      .option('--ttl <duration>', 'hold it at most this long (default: 24h, or no limit with --owner-pid)'),
+  examples: ['cd "$(coppice create --branch fix/issue-123)"', 'coppice create --branch nightly --owner-pid $$ --json'],
+  async handle(invocation, flags) {
+    const { ownerPid, ttl } = flags;
+    const options = { ...toCreateOptions(invocation, flags), detach: true, ownerPid, ttl, command: 'coppice create' };
+    const worktree = await invocation.provider.create(options);
+    return {
+      document: worktree,
+      print: () => {
+        printStart(worktree);
+        const runId = ownerPid === undefined ? '' : ` --run-id ${worktree.runId}`;
+        note(`when you are done: coppice finalize ${shellWord(worktree.branch)}${runId}`);
+        printPath(worktree.path);
+      },
+    };
+  },
+};
+
+function parsePid(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw invalidArgument(
+    `--owner-pid must be a number, not "${text}".`,
+    "Give the process's id; in a shell, its own is $$.",
+  );
+}

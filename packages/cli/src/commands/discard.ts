@@ -1,0 +1,25 @@
+import { shellWord } from '@coppice/core';
+import type { Removed } from '@coppice/provider';
+import { cancelOnInterrupt } from '../interrupts.ts';
+import type { CommandSpec } from '../invocation.ts';
+import { addTarget, type TargetFlags } from '../options/target.ts';
+import { note, printWarnings } from '../output/print.ts';
+
+export const discard: CommandSpec<TargetFlags> = {
+  define: (program) =>
+    addTarget(program.command('discard'))
+      .summary('remove a worktree without delivering its work')
+      .description(
+        'Removes the worktree, and its branch if that was made with it. Any work is saved under refs/coppice/ first.',
+      ),
+  examples: ['coppice discard fix/issue-123'],
+  async handle({ provider, repo, onProgress }, { runId }, [target = '']) {
+    const removed = await provider.discard(target, { repo, runId, onProgress, signal: cancelOnInterrupt() });
+    return { document: removed, print: () => printRemoved(removed) };
+  },
+};
+
+function printRemoved({ branch, branchDeleted, warnings }: Removed): void {
+  printWarnings(warnings);
+  note(`discarded the worktree for ${shellWord(branch)}; the branch ${branchDeleted ? 'is deleted' : 'stays'}`);
+}

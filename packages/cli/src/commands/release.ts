@@ -1,0 +1,15 @@
+import type { CommandSpec } from '../invocation.ts';
+import { addTarget, type TargetFlags } from '../options/target.ts';
+import { printReleased } from '../output/summaries.ts';
+
+export const release: CommandSpec<TargetFlags> = {
+  define: (program) =>
+    addTarget(program.command('release'))
+      .summary('stop holding a worktree and keep it for a later run')
+      .description('Gives up the lease. The worktree stays as it is, and the next run on its branch adopts it.'),
+  examples: ['coppice release fix/issue-123'],
+  async handle({ provider, repo }, { runId }, [target = '']) {
+    const released = await provider.release(target, { repo, runId });
+    return { document: released, print: () => printReleased(released) };
+  },
+};

@@ -1,0 +1,89 @@
+import { invalidArgument } from '@coppice/core';
+import type { ExecResult, Worktree } from '@coppice/provider';
+import { describeCommand } from '@coppice/runtime';
+import { cancelDeliveryOnInterrupt, leaveInterruptsToCommand } from '../interrupts.ts';
+import type { CommandSpec, Invocation, Report } from '../invocation.ts';
+import { addStartOptions, type StartFlags, toCreateOptions } from '../options/start.ts';
+import { reportOutcome } from '../output/outcome-report.ts';
+import { note } from '../output/print.ts';
+import { clearProgress } from '../output/progress.ts';
+import { printReleased, printStart } from '../output/summaries.ts';
+
+interface RunFlags extends StartFlags {
+  keep?: boolean;
+}
+
+export const run: CommandSpec<RunFlags> = {
+  define: (program) =>
+    addStartOptions(program.command('run'))
+      .summary('run a command in its own worktree and deliver its work')
+      .description('Creates a worktree, runs the command there, commits what it left and hands back the branch.')
+      .usage('[options] -- <command...>')
+      .argument('[command...]', 'the program and its arguments; no shell is used')
+      .option('--keep', 'keep the worktree for a later run, and commit nothing')
+      .passThroughOptions(),
+  examples: [
+    'coppice run --branch fix/issue-123 -- my-agent "Fix issue 123"',
+    'coppice run --from origin/main -- sh -c "npm ci && npm test"',
+    'coppice run --branch fix/issue-123 --wait 600 --keep -- bash',
+  ],
+  async handle(invocation, flags, words) {
+    if (words.length === 0) {
+      throw invalidArgument(
+        'No command was given.',
+        'Put it after --, as in `coppice run --branch fix/x -- npm test`.',
+      );
+    }
+    const options = { ...toCreateOptions(invocation, flags), command: describeCommand(words) };
+    const worktree = await invocation.provider.create(options);
+    printStart(worktree);
+    const { exitCode } = await runCommand(invocation, worktree, words, options.signal);
+    const report = flags.keep ? await keep(worktree) : await deliver(invocation, worktree);
+    const { runId, path, adopted } = worktree;
+    const warnings = [...worktree.warnings, ...report.warnings];
+    return {
+      document: { ...report.document, warnings, runId, path, adopted, exitCode },
+      print: report.print,
+      status: exitCode,
+    };
+  },
+};
+
+async function runCommand(
+  { json }: Invocation,
+  worktree: Worktree,
+  [file = '', ...args]: string[],
+  signal?: AbortSignal,
+): Promise<ExecResult> {
+  clearProgress();
+  try {
+    const options = {
+      stdio: 'foreground',
+      stdoutToStderr: json,
+      reject: false,
+      signal,
+      onStart: leaveInterruptsToCommand,
+    } as const;
+    const result = await worktree.exec(file, args, options);
+    if (result.exitCode !== 0)
+      note(`the command ${result.signal ? `was ended by ${result.signal}` : `exited with status ${result.exitCode}`}`);
+    return result;
+  } catch (error) {
+    // The command never started: a new worktree holds nothing, and an adopted one stays as it was.
+    await (worktree.adopted ? worktree.release() : worktree.discard()).catch(() => {});
+    throw error;
+  }
+}
+
+async function deliver(invocation: Invocation, worktree: Worktree): Promise<Report & { warnings: string[] }> {
+  const outcome = await worktree.finalize({ onProgress: invocation.onProgress, signal: cancelDeliveryOnInterrupt() });
+  return { ...reportOutcome(invocation, outcome), warnings: outcome.warnings };
+}
+
+async function keep(worktree: Worktree): Promise<Report & { warnings: string[] }> {
+  const released = await worktree.release();
+  const { branch, commit, warnings } = released;
+  const { baseCommit, baseline } = worktree;
+  const document = { branch, commit, baseCommit, baseline, autoCommitted: false, files: [], trash: null };
+  return { document, warnings, print: () => printReleased(released) };
+}

@@ -1,0 +1,34 @@
+import { CoppiceError, toCoppiceError } from '@coppice/core';
+import { CommanderError } from 'commander';
+import { exitStatusOf } from './exit-status.ts';
+import type { Session } from './invocation.ts';
+import { printError } from './output/print.ts';
+import { buildProgram } from './program.ts';
+
+// A closed pipe or terminal must not stop a delivery halfway.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+process.exitCode = await main(process.argv.slice(2));
+
+async function main(args: string[]): Promise<number> {
+  // A first guess, for errors that come before the arguments are understood.
+  const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const session: Session = { json: own.includes('--json'), verbose: own.includes('--verbose'), status: 0 };
+  const program = buildProgram(session);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return session.status;
+  } catch (thrown) {
+    if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
+    const command = program.commands.find((known) => own.includes(known.name()));
+    const error = thrown instanceof CommanderError ? usageError(thrown, command?.name()) : toCoppiceError(thrown);
+    printError(error, session);
+    return exitStatusOf(error);
+  }
+}
+
+function usageError({ code, message }: CommanderError, command: string | undefined): CoppiceError {
+  const said =
+    code === 'commander.help' ? 'no command was given' : message.replace(/^error: /, '').replaceAll('\n', ' ');
+  return new CoppiceError('INVALID_ARGUMENT', said, { hint: `See \`coppice ${command ? `${command} ` : ''}--help\`.` });
+}
