@@ -1,0 +1,18 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // Node 20 has no `await using`.
+  oxc: { target: 'node20' },
+  test: {
+    include: ['test/**/*.test.ts', 'packages/*/test/**/*.test.ts'],
+    setupFiles: ['fixtures/setup.ts'],
+    // Tests wait on git and other processes, so every core can take a worker.
+    maxWorkers: '100%',
+    isolate: false,
+    // These only end a hang. No test is about speed.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 120_000, interval: 20 } },
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
