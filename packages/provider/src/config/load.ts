@@ -1,50 +1,67 @@
 import { join } from 'node:path';
-import { CoppiceError, messageOf, readIfPresent } from '@coppice/core';
-import * as z from 'zod/mini';
+import { CoppiceError, invalidArgument } from '@coppice/core';
+import type * as z from 'zod/mini';
 import type { Context } from '../context.ts';
-import type { Settings } from '../types/settings.ts';
-import { type Config, resolveConfig } from './resolve.ts';
+import type { RunSettings, Settings } from '../types/settings.ts';
+import { type Config, type Layer, resolveConfig } from './resolve.ts';
+import { archonSchema, RUN_KEYS, settingsSchema } from './schema.ts';
+import { invalidFile, readTextFile } from './text-file.ts';
+import { validate } from './validate.ts';
 
-const patterns = z.optional(z.array(z.string()));
-const limit = z.optional(z.int().check(z.nonnegative()));
-
-const schema = z.strictObject({
-  replay: z.optional(z.strictObject({ exclude: patterns, maxFiles: limit, maxBytes: limit })),
-  sidecars: patterns,
-  caches: patterns,
-  submodules: z.optional(z.enum(['local', 'fetch', 'none'])),
-});
-
-/** `checkout` is the top of the source checkout; a bare clone has none. */
-export async function loadConfig(context: Context, checkout: string | null): Promise<Config> {
-  const files = [join(context.home, 'config.yaml'), ...(checkout ? [join(checkout, '.coppice.yaml')] : [])];
-  const layers = await Promise.all(files.map(readSettings));
-  return resolveConfig([...layers, validate(context.overrides, "The provider's config")]);
+/** `checkout` is the top of the source checkout; a bare clone has none. `options` are those of one create. */
+export async function loadConfig(
+  context: Context,
+  checkout: string | null,
+  options: RunSettings = {},
+): Promise<Config> {
+  const layers = [await readLayer(context.home, 'config.yaml')];
+  if (checkout) layers.push(await readArchonLayer(checkout), await readLayer(checkout, '.coppice.yaml'));
+  return resolveConfig([...layers, providerLayer(context.overrides), optionsLayer(options)]);
 }
 
-async function readSettings(file: string): Promise<Settings> {
-  const text = readIfPresent(file);
-  if (text === undefined) return {};
-  const { parse } = await import('yaml');
-  let content: unknown;
-  try {
-    content = parse(text, { logLevel: 'error' });
-  } catch (cause) {
-    throw new CoppiceError('INVALID_CONFIG', `${file}: ${messageOf(cause)}`, {
-      hint: 'Mend the YAML.',
-      path: file,
-      cause,
-    });
-  }
-  return validate(content ?? {}, file);
+/** Translates the `worktree:` keys of Archon's config, where blank text means that a key is not set. */
+export function fromArchonKeys(keys: NonNullable<z.infer<typeof archonSchema>['worktree']>): Settings {
+  const { baseBranch, remote, path, copyFiles, initSubmodules } = keys;
+  return {
+    baseBranch: baseBranch?.trim() || undefined,
+    remote: remote?.trim() || undefined,
+    path: path?.trim() || undefined,
+    copyFiles: copyFiles?.map((entry) => entry.trim()).filter(Boolean),
+    submodules: initSubmodules === undefined ? undefined : initSubmodules ? 'fetch' : 'none',
+  };
 }
 
-function validate(content: unknown, origin: string): Settings {
-  const result = schema.safeParse(content);
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const key = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys : [])].join('.');
-  throw new CoppiceError('INVALID_CONFIG', `${origin}: the setting "${key}" is unknown or has the wrong type.`, {
-    hint: 'docs/settings.md lists the settings.',
-  });
+async function readLayer(folder: string, name: string): Promise<Layer> {
+  const origin = join(folder, name);
+  return { origin, folder, settings: (await readSettings(origin, settingsSchema)) ?? {} };
+}
+
+async function readArchonLayer(folder: string): Promise<Layer> {
+  const origin = join(folder, '.archon', 'config.yaml');
+  return { origin, folder, settings: fromArchonKeys((await readSettings(origin, archonSchema))?.worktree ?? {}) };
+}
+
+async function readSettings<T>(file: string, schema: z.ZodMiniType<T>): Promise<T | undefined> {
+  const text = readTextFile(file);
+  if (text === undefined) return undefined;
+  const { parseYaml } = await import('./yaml-file.ts');
+  const { content, lineOf } = parseYaml(file, text);
+  return validate(schema, content, ({ path, message, hint }) => invalidFile(file, message, hint, lineOf(path)));
+}
+
+function providerLayer(overrides: Settings): Layer {
+  const settings = validate(
+    settingsSchema,
+    overrides,
+    ({ message, hint }) => new CoppiceError('INVALID_CONFIG', `The provider's config: ${message}`, { hint }),
+  );
+  return { origin: "the provider's config", folder: '.', settings };
+}
+
+function optionsLayer(options: RunSettings): Layer {
+  const given = Object.fromEntries(Object.entries(options).filter(([key]) => RUN_KEYS.includes(key)));
+  const settings = validate(settingsSchema, given, ({ message, hint }) =>
+    invalidArgument(`The option ${message}`, hint),
+  );
+  return { origin: 'an option of this run', folder: '.', settings };
 }

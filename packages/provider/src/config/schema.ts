@@ -1,0 +1,75 @@
+// Each error text completes the sentence "<key> must be …". docs/settings.schema.json is checked against this file.
+import * as z from 'zod/mini';
+import { BYTE_SIZE } from './byte-size.ts';
+
+const matching = (pattern: RegExp, what: string): z.ZodMiniString<string> =>
+  z.string(what).check(z.regex(pattern, what));
+const between = (least: number, most: number, what: string): z.ZodMiniInt =>
+  z.int(what).check(z.gte(least, what), z.lte(most, what));
+const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> => z.array(item, 'a list, such as [one, two]');
+const MAPPING = 'a mapping of keys to values';
+
+const word = matching(/^[^\0]*$/, 'text');
+const text = matching(/^[^\0]+$/, 'text that is not empty');
+const texts = listOf(text);
+const flag = z.boolean('true or false');
+const amount = between(0, Number.MAX_SAFE_INTEGER, 'a whole number, 0 or more');
+const port = between(1024, 65_535, 'a port from 1024 to 65535');
+const SIZE = 'a size, such as 1048576, 500MB or 1GiB';
+const variable = matching(
+  /^(?!COPPICE_)[A-Za-z_][A-Za-z0-9_]*$/,
+  "a variable's name (letters, digits and _) that does not start with COPPICE_",
+);
+const program = matching(/^(?!\.\.?$)[^/\\\0\n]{1,200}$/, "a program's name without a folder");
+const script = z.union(
+  [text, z.array(z.union([text, z.array(word).check(z.minLength(1, 'a program and its arguments'))]))],
+  'a command, or a list of commands',
+);
+
+const runKeys = {
+  ports: listOf(variable).check(z.maxLength(1000, 'a list of at most 1000 names')),
+  env: z.record(variable, z.union([word, z.number(), z.boolean()], 'text, a number, true or false'), MAPPING),
+  privateHome: flag,
+  shareHome: texts,
+  deny: listOf(program),
+  allow: listOf(program),
+  pin: z.record(program, text, MAPPING),
+};
+
+export const RUN_KEYS: string[] = Object.keys(runKeys);
+
+export const settingsSchema = z.partial(
+  z.strictObject(
+    {
+      replay: z.partial(
+        z.strictObject(
+          { exclude: texts, maxFiles: amount, maxBytes: z.union([amount, matching(BYTE_SIZE, SIZE)], SIZE) },
+          MAPPING,
+        ),
+      ),
+      sidecars: texts,
+      caches: texts,
+      submodules: z.enum(['local', 'fetch', 'none'], 'local, fetch or none'),
+      remote: text,
+      baseBranch: text,
+      path: text,
+      pool: z.partial(z.strictObject({ size: amount, keep: texts }, MAPPING)),
+      ...runKeys,
+      portCount: between(1, 1000, 'a whole number from 1 to 1000'),
+      portRange: z.strictObject({ from: port, to: port }, 'a mapping such as { from: 20000, to: 29999 }'),
+      copyFiles: texts,
+      setup: script,
+      teardown: script,
+      keepProcesses: listOf(program),
+    },
+    MAPPING,
+  ),
+);
+
+const archonKeys = z.object(
+  { baseBranch: word, remote: word, path: word, copyFiles: listOf(word), initSubmodules: flag },
+  MAPPING,
+);
+
+/** Not strict: the other keys of that file are Archon's. */
+export const archonSchema = z.partial(z.object({ worktree: z.partial(archonKeys) }, MAPPING));
