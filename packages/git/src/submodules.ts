@@ -1,5 +1,5 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { ifPresent, isPresent } from '@coppice/core';
 import { readConfigEntries } from './config.ts';
 import { listRefs, updateRefs } from './refs.ts';
@@ -74,4 +74,10 @@ export async function copyCommits(git: Git, from: string, commits: readonly stri
 /** Clones the submodules at `paths`, and those inside them, from their remotes. */
 export async function fetchSubmodules(git: Git, paths: readonly string[]): Promise<void> {
   await runGit(git, ['submodule', 'update', '--quiet', '--init', '--recursive', '--checkout', '--', ...paths]);
+}
+
+/** The checkout that the submodule's repository at `git.gitDir` belongs to. */
+export async function readWorktreeOf(git: Git): Promise<string | undefined> {
+  const path = new Map(await readConfigEntries(git, ['--local'])).get('core.worktree');
+  return path && resolve(git.gitDir ?? git.cwd, path);
 }

@@ -4,8 +4,11 @@ import { branchInUse } from '../create/plan.ts';
 import type { Run } from '../run/hold.ts';
 import type { Survey } from './survey.ts';
 
+export type Obstacles = Pick<Survey, 'operation' | 'conflicts' | 'unfinished' | 'nestedRepositories' | 'submoduleWork'>;
+
 /** Throws unless commits can hold all that is in the worktree. */
-export function refuseObstacles({ operation, conflicts, unfinished, nestedRepositories, submoduleWork }: Survey): void {
+export function refuseObstacles(obstacles: Obstacles): void {
+  const { operation, conflicts, unfinished, nestedRepositories, submoduleWork } = obstacles;
   if (operation) {
     const wayOut = operation === 'bisect' ? '`git bisect reset`' : `\`git ${operation} --continue\` or \`--abort\``;
     throw obstacle(`The run stopped in the middle of git ${operation}.`, `End that with ${wayOut}.`, conflicts);

@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import { isInside } from '@coppice/core';
 import { branchRef, readRef, resetIndex } from '@coppice/git';
-import { gitIn } from '../clone/clone.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
+import { type Clone, gitIn } from '../clone/clone.ts';
+import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import { type Hold, type Run, saveRecord } from '../run/hold.ts';
 import { clearGitLocks, locateWorktree, worktreeBroken } from '../run/locate.ts';
@@ -29,13 +30,14 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
     rmSync(join(clone.commonDir, `${branchRef(branch)}.lock`), { force: true });
   }
   if (record.phase === 'making') return removeHalfMade(run).then(() => undefined);
+  if (lease.previous?.liveness === 'expired' && record.state === 'active') saveRecord(run, { state: 'released' });
 
   const place = locateWorktree(clone, record);
   if (place.kind === 'broken') throw worktreeBroken(record, place);
   if (place.kind === 'missing') return clearMissing(run, place).then(() => undefined);
   if (crashed) clearGitLocks(place.gitDir);
   if (place.path !== record.path) saveRecord(run, { path: place.path });
-  if (lease.previous?.liveness === 'expired' && record.state === 'active') saveRecord(run, { state: 'released' });
+  if (record.commonDir !== clone.commonDir) saveRecord(run, followMove(record, clone));
   await resumeAfterEnding(run);
   return { run, gitDir: place.gitDir };
 }
@@ -54,4 +56,11 @@ export async function resumeAfterEnding(run: Run): Promise<void> {
     await resetIndex(gitIn(clone, record.path));
   }
   saveRecord(run, { phase: 'ready', delivering: null, dropBranchAt: null });
+}
+
+/** The paths in a record that lie in the clone follow it when it is moved. */
+function followMove(record: WorktreeRecord, { commonDir }: Clone): Partial<WorktreeRecord> {
+  const follow = (path: string): string =>
+    isInside(record.commonDir, path) ? join(commonDir, relative(record.commonDir, path)) : path;
+  return { commonDir, submoduleBaselines: record.submoduleBaselines.map(follow) };
 }

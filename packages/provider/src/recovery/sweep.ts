@@ -4,7 +4,7 @@ import type { LeaseStatus } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
-import { locateWorktree } from '../run/locate.ts';
+import { isLockedByUser, locateWorktree } from '../run/locate.ts';
 import { recoverWorktree } from './recover.ts';
 
 /** Clears the clone's other worktrees that are half-made or whose folder is gone. None of them can fail the caller. */
@@ -40,8 +40,10 @@ export function mayRevoke(clone: Clone, branch: string, { holder }: LeaseStatus)
   return worktreeRecords.read(clone, branch)?.phase === 'ready';
 }
 
-function isDebris(clone: Clone, record: WorktreeRecord): boolean {
+export function isDebris(clone: Clone, record: WorktreeRecord): boolean {
   if (record.phase !== 'ready') return true;
   if (record.commonDir === clone.commonDir && isPresent(join(record.path, '.git'))) return false;
-  return locateWorktree(clone, record).kind === 'missing';
+  const { kind, gitDir } = locateWorktree(clone, record);
+  // `git worktree lock` is how a user says that a folder is only away, as on an unplugged disk.
+  return kind === 'missing' && !(gitDir && isLockedByUser(gitDir));
 }

@@ -1,13 +1,24 @@
 import { findUnreachable, type Git, updateRefs } from '@coppice/git';
 import { branchKey, SAVED_REFS } from '../clone/layout.ts';
 
-export type SavedKind = 'discarded' | 'detached' | 'staged' | 'stash' | 'submodule' | 'with-sidecars';
+export type SavedKind =
+  'base' | 'baseline' | 'discarded' | 'detached' | 'staged' | 'stash' | 'submodule' | 'with-sidecars';
 
 /** Gives a commit a ref that Coppice deletes only on request. Saving it again changes nothing. */
 export async function saveCommit(git: Git, branch: string, kind: SavedKind, commit: string): Promise<string> {
   const ref = `${SAVED_REFS}/${branchKey(branch)}/${kind}-${commit.slice(0, 10)}`;
-  await updateRefs(git, [{ ref, to: commit }], `saved from ${branch}`);
+  await setSavedRef(git, branch, ref, commit);
   return ref;
+}
+
+/** The ref's log says when it was saved and from where. */
+export function setSavedRef(git: Git, branch: string, ref: string, to: string | null): Promise<void> {
+  return updateRefs({ ...git, settings: ['core.logAllRefUpdates=always'] }, [{ ref, to }], `saved from ${branch}`);
+}
+
+/** Takes the subject of a saved ref's log. */
+export function readSavedBranch(subject: string): string | null {
+  return /^coppice: saved from (.+)$/s.exec(subject)?.[1] ?? null;
 }
 
 /** Saves those of `commits` that no lasting ref reaches, and returns the refs. */

@@ -11,9 +11,12 @@ import {
   resolveCommit,
   updateRefs,
 } from '@coppice/git';
+import { branchKey } from '../clone/layout.ts';
 import type { Config } from '../config/resolve.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
+import { setSavedRef } from '../run/saved-refs.ts';
 import type { Checkout } from '../snapshot/private-index.ts';
+import { gitAt } from './repositories.ts';
 
 /** In a worktree's submodule: the commit that it began at, which is nobody's work. */
 export const START_REF = 'refs/coppice/start';
@@ -57,13 +60,8 @@ export async function unpinSubmoduleBaselines(run: Run): Promise<void> {
   for (const gitDir of run.record.submoduleBaselines.filter(isPresent)) await setPin(run, gitDir, null);
 }
 
-/** For commands on the refs and objects of a submodule, whose own checkout may be gone. */
-export function gitAt(git: Git, gitDir: string): Git {
-  return { ...git, cwd: gitDir, gitDir, indexFile: undefined, env: { ...git.env, GIT_WORK_TREE: gitDir } };
-}
-
-function setPin({ clone, record }: Run, gitDir: string, to: string | null): Promise<void> {
-  return updateRefs(gitAt(clone.git, gitDir), [{ ref: `refs/coppice/baselines/${record.id}`, to }], 'baseline');
+function setPin({ clone, branch, record }: Run, gitDir: string, to: string | null): Promise<void> {
+  return setSavedRef(gitAt(clone.git, gitDir), branch, `refs/coppice/baselines/${branchKey(branch)}/${record.id}`, to);
 }
 
 /** Returns the submodules that stay empty. */

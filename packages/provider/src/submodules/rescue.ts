@@ -1,11 +1,12 @@
 // The repositories of a worktree's submodules lie in its registration and are deleted with it.
 import { cpSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { isPresent, listFolder, printable, randomId, readIfPresent } from '@coppice/core';
+import { isPresent, printable, randomId, readIfPresent } from '@coppice/core';
 import { copyCommits, listCommits, tipsOf } from '@coppice/git';
 import type { Run } from '../run/hold.ts';
 import { saveUnreachable } from '../run/saved-refs.ts';
-import { gitAt, START_REF } from './initialize.ts';
+import { START_REF } from './initialize.ts';
+import { findRepositories, gitAt, rescuedFolder } from './repositories.ts';
 
 export interface SubmoduleWork {
   name: string;
@@ -39,7 +40,7 @@ export async function rescueSubmoduleWork(run: Run, work: readonly SubmoduleWork
   // Inner repositories first, since an outer one may be moved.
   for (const { name, gitDir, home, commits } of work.toReversed()) {
     if (!home) {
-      const kept = join(run.clone.store, 'submodules', randomId());
+      const kept = join(rescuedFolder(run.clone), randomId());
       mkdirSync(dirname(kept), { recursive: true });
       renameSync(gitDir, kept);
       run.warnings.push(`The submodule ${printable(name)} has commits that are nowhere else. Fetch them from ${kept}.`);
@@ -56,13 +57,4 @@ export async function rescueSubmoduleWork(run: Run, work: readonly SubmoduleWork
       `The run's commits in the submodule ${printable(name)} are in your copy of it, at ${refs.join(' and ')}. They are not pushed.`,
     );
   }
-}
-
-/** A submodule's name may have slashes, so a folder here is either a repository or the way to one. */
-function findRepositories(folder: string): string[] {
-  return listFolder(folder).flatMap((name) => {
-    const path = join(folder, name);
-    const isRepository = isPresent(join(path, 'HEAD')) && isPresent(join(path, 'objects'));
-    return isRepository ? [path, ...findRepositories(join(path, 'modules'))] : findRepositories(path);
-  });
 }

@@ -1,0 +1,41 @@
+import { count } from '@coppice/core';
+import type { Diagnosis, DoctorOptions } from '@coppice/provider';
+import type { CommandSpec } from '../invocation.ts';
+import { printLines, printWarnings } from '../output/print.ts';
+import { shortPath } from '../output/table.ts';
+
+export const doctor: CommandSpec<Pick<DoctorOptions, 'all' | 'fix'>> = {
+  define: (program) =>
+    program
+      .command('doctor')
+      .summary('explain what is wrong, and repair what is safe to')
+      .description(
+        "Examines git, the home, the settings and this clone's worktrees and records. Exits with 1 if a problem is left.",
+      )
+      .option('--fix', 'make the repairs that can lose nothing')
+      .option('--all', 'examine every clone'),
+  examples: ['coppice doctor', 'coppice doctor --fix'],
+  async handle({ provider, repo }, { all, fix }) {
+    const diagnosis = await provider.doctor({ repo, all, fix });
+    return {
+      document: diagnosis,
+      status: diagnosis.healthy ? 0 : 1,
+      print: () => {
+        printWarnings(diagnosis.warnings);
+        printLines(describe(diagnosis));
+      },
+    };
+  },
+};
+
+function describe({ gitVersion, home, repos, findings }: Diagnosis): string[] {
+  const left = findings.filter(({ fixed }) => !fixed).length;
+  return [
+    `git    ${gitVersion ?? 'not usable'}`,
+    `home   ${shortPath(home)}`,
+    ...(repos.length > 0 ? repos.map(shortPath) : ['none here']).map((repo) => `clone  ${repo}`),
+    '',
+    ...findings.flatMap(({ fixed, message, hint }) => [`${fixed ? 'fixed' : 'problem'}: ${message}`, `  ${hint}`, '']),
+    findings.length === 0 ? 'No problems found.' : `${count(findings.length, 'problem')} found, ${left} left.`,
+  ];
+}

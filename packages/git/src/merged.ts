@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { readConfig } from './config.ts';
+import { findMergeBase, isAncestor } from './history.ts';
+import { mergeTrees } from './merge.ts';
+import { type Git, readGit, readLines } from './run.ts';
+import { diffTrees } from './trees.ts';
+
+/** `base..tip`, as object ids. */
+export interface Work {
+  base: string;
+  tip: string;
+}
+
+const MOST_CANDIDATES = 20;
+const MOST_PATHS = 100;
+
+/** Git that reads the objects of `commonDir` and writes new ones to `folder`, so that a trial leaves nothing. */
+export function withScratchObjects(git: Git, commonDir: string, folder: string): Git {
+  const alternates = JSON.stringify(join(commonDir, 'objects'));
+  return { ...git, env: { ...git.env, GIT_OBJECT_DIRECTORY: folder, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates } };
+}
+
+/** Whether `target` took in the work by merge, rebase or squash. No work at all is not merged. Writes objects. */
+export async function isMergedInto(git: Git, { base, tip }: Work, target: string): Promise<boolean> {
+  if (await isAncestor(git, tip, base)) return false;
+  if (await isAncestor(git, tip, target)) return true;
+  const paths = (await diffTrees(git, base, tip)).map(({ path }) => path);
+  const fork = await findMergeBase(git, tip, target);
+  if (paths.length === 0 || !fork) return false;
+
+  const strict = await withoutMergeDrivers(git);
+  // The fork point is the better base once the branch has taken in newer commits of the target.
+  const from = (await isAncestor(git, base, fork)) ? fork : base;
+  // Work that only undoes its base, such as part of a baseline, seems to be in every commit.
+  if (await holdsWork(strict, { base: from, tip }, fork)) return false;
+  for (const commit of new Set([target, ...(await listCandidates(git, fork, target, paths))])) {
+    if (await holdsWork(strict, { base: from, tip }, commit)) return true;
+  }
+  return false;
+}
+
+/** The full name of the ref that a local branch follows. */
+export async function readUpstream(git: Git, ref: string): Promise<string | undefined> {
+  const lines = await readLines(git, ['for-each-ref', '--format=%(refname) %(upstream)', '--', ref]);
+  return lines.find((line) => line.startsWith(`${ref} `))?.slice(ref.length + 1) || undefined;
+}
+
+/** The ref that a symbolic one, such as `HEAD`, stands for. */
+export async function readSymbolicRef(git: Git, name: string): Promise<string | undefined> {
+  return (await readGit(git, ['symbolic-ref', '--quiet', name], { allow: 'any' })) || undefined;
+}
+
+/** Merging the work into `commit` would change nothing. */
+async function holdsWork(git: Git, { base, tip }: Work, commit: string): Promise<boolean> {
+  const { clean, tree } = await mergeTrees(git, { base, ours: commit, theirs: tip });
+  return clean && (await diffTrees(git, commit, tree)).length === 0;
+}
+
+/** Where the work may have landed before later commits changed the same lines again. Oldest first. */
+async function listCandidates(git: Git, fork: string, target: string, paths: readonly string[]): Promise<string[]> {
+  const named = paths.filter((path) => !/[\n\r\p{Cs}]/u.test(path)).slice(0, MOST_PATHS);
+  const input = `${[target, `^${fork}`, '--', ...named].join('\n')}\n`;
+  return (await readLines(git, ['rev-list', '--reverse', '--stdin'], { input })).slice(0, MOST_CANDIDATES);
+}
+
+/** A driver such as `merge=ours` drops one side without a conflict, which would pass for "already there". */
+async function withoutMergeDrivers(git: Git): Promise<Git> {
+  const drivers = [...(await readConfig(git)).keys()].filter((key) => /^merge\..+\.driver$/.test(key));
+  return { ...git, settings: [...(git.settings ?? []), ...drivers.map((key) => `${key}=false`)] };
+}

@@ -1,0 +1,78 @@
+import { accessSync, constants, rmSync, statfsSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { count, formatBytes, isPresent, listFolder, messageOf, readRecord, statIfPresent } from '@coppice/core';
+import { branchRef } from '@coppice/git';
+import { type Clone, cloneAt } from '../clone/clone.ts';
+import { CLONE_FORMAT } from '../clone/known-clones.ts';
+import type { Context } from '../context.ts';
+import { worktreeRecords } from '../records/worktree-record.ts';
+import type { Problem } from './problem.ts';
+import { unreadableRecord } from './records.ts';
+import { isOrphaned } from './relink.ts';
+
+const LITTLE_ROOM = 10 * 1024 * 1024;
+const STALE_LOCK_MS = 60_000;
+
+/** The folder need not exist yet. */
+export function checkStorage(path: string): Problem[] {
+  if (!isPresent(path)) return checkStorage(dirname(path));
+  try {
+    if (!statSync(path).isDirectory()) throw new Error('it is not a folder');
+    accessSync(path, constants.W_OK);
+  } catch (error) {
+    const message = `Coppice cannot write to ${path} (${messageOf(error)}).`;
+    const hint = 'Make it a writable folder. If it is the home, COPPICE_HOME can name another.';
+    return [{ problem: 'not-writable', message, hint, path }];
+  }
+  const { bavail, bsize, blocks } = statfsSync(path);
+  if (blocks === 0 || bavail * bsize >= LITTLE_ROOM) return [];
+  const message = `The disk of ${path} has only ${formatBytes(bavail * bsize)} free.`;
+  return [{ problem: 'disk-full', message, hint: 'Free some space, as with `coppice prune --all`.', path }];
+}
+
+/** Any git may own these locks, so nothing proves that one is stale and Coppice leaves it. */
+export function checkGitLocks(clone: Clone): Problem[] {
+  const branches = worktreeRecords.list(clone).records.map(({ branch }) => branchRef(branch));
+  return ['packed-refs', 'reftable/tables.list', ...branches]
+    .map((name) => join(clone.commonDir, `${name}.lock`))
+    .filter((path) => Date.now() - (statIfPresent(path)?.mtimeMs ?? Date.now()) > STALE_LOCK_MS)
+    .map((path) => ({
+      problem: 'git-lock',
+      message: `${path} is over a minute old, and keeps git from changing refs.`,
+      hint: 'If no git command is running in this clone, delete that file.',
+      path,
+    }));
+}
+
+/** Clones that the home remembers and that are no longer there. `only` narrows the check to the records of these. */
+export function checkKnownClones(context: Context, only: readonly Clone[] | undefined): Problem[] {
+  const folder = join(context.home, 'clones');
+  return listFolder(folder)
+    .filter((name) => name.endsWith('.json') && (!only || only.some(({ key }) => name === `${key}.json`)))
+    .flatMap((name): Problem[] => {
+      const file = join(folder, name);
+      const forget = (): undefined => void rmSync(file, { force: true });
+      try {
+        const known = readRecord(file, CLONE_FORMAT);
+        return known && !isPresent(known.commonDir) ? checkLostClone(cloneAt(context, known.commonDir), forget) : [];
+      } catch (error) {
+        return [unreadableRecord(error, file, 'deletes it; the next run in that clone writes it anew.', forget)];
+      }
+    });
+}
+
+function checkLostClone({ context, key, root }: Clone, forget: () => undefined): Problem[] {
+  const path = join(context.home, 'worktrees', key);
+  const orphans = listFolder(path).filter((name) => isOrphaned(join(path, name)));
+  const gone = { problem: 'lost-clone', message: `The clone at ${root} was moved or deleted`, path };
+  if (orphans.length === 0) {
+    return [{ ...gone, message: `${gone.message}.`, hint: '`coppice doctor --fix` forgets it.', repair: forget }];
+  }
+  return [
+    {
+      ...gone,
+      message: `${gone.message}, and ${path} still has ${count(orphans.length, 'worktree')} of it.`,
+      hint: 'If it was moved, run `coppice doctor --fix` in it. Otherwise take what you need and delete that folder.',
+    },
+  ];
+}

@@ -1,0 +1,64 @@
+import { writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { isInside, isPresent, readIfPresent, statIfPresent } from '@coppice/core';
+import { addWorktree, readGitLink, readWorktreeOf, resetIndex } from '@coppice/git';
+import { type Clone, gitIn, withRepositoryLock } from '../clone/clone.ts';
+import { rememberClone } from '../clone/known-clones.ts';
+import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import { recoverWorktree } from '../recovery/recover.ts';
+import { makeScratch, type Run, saveRecord } from '../run/hold.ts';
+import { type Broken, lockReasonFor, lockRegistration, markRegistration } from '../run/locate.ts';
+import { findRepositories, gitAt } from '../submodules/repositories.ts';
+import { underLease } from './problem.ts';
+
+/** Its `.git` file names a git directory that is not there. */
+export function isOrphaned(checkout: string): boolean {
+  const link = readGitLink(checkout);
+  return link !== undefined && !isPresent(link);
+}
+
+/** A `.git` that leads to any repository is someone's doing, and is never overwritten. */
+export function canRelink({ path, commonDir, registration }: WorktreeRecord, { gitDir }: Broken): boolean {
+  if (!statIfPresent(path)?.isDirectory()) return false;
+  if (!isPresent(join(path, '.git'))) return gitDir !== undefined;
+  const wasOurs = isOrphaned(path) && readGitLink(path) === join(commonDir, 'worktrees', registration ?? '');
+  // The repositories of submodules were lost with the registration.
+  return wasOurs && (gitDir !== undefined || !readIfPresent(join(path, '.gitmodules')));
+}
+
+/** Writes links and nothing else, unless the registration has to be made anew. */
+export async function relinkWorktree(clone: Clone, record: WorktreeRecord, { gitDir }: Broken): Promise<string[]> {
+  if (!gitDir) {
+    return underLease(clone, record.branch, async (hold) => {
+      if (worktreeRecords.read(clone, record.branch)?.id !== record.id) return;
+      await registerAnew({ ...hold, record });
+      await recoverWorktree(hold);
+    });
+  }
+  // This needs no lease: a run that holds the worktree is the first to want its git back.
+  for (const submodule of findRepositories(join(gitDir, 'modules'))) {
+    const checkout = await readWorktreeOf(gitAt(clone.git, submodule));
+    if (checkout && isInside(record.path, checkout) && isOrphaned(checkout)) writeGitLink(checkout, submodule);
+  }
+  writeGitLink(record.path, gitDir);
+  rememberClone(clone);
+  return [];
+}
+
+/** Git only registers an empty folder, so it is given a stand-in, and the links are then turned to the real one. */
+async function registerAnew(run: Run): Promise<void> {
+  const { clone, branch, runId, record } = run;
+  const standIn = join(makeScratch(run), basename(record.path));
+  await withRepositoryLock(clone, runId, () => addWorktree(clone.git, standIn, branch, lockReasonFor(record.id)));
+  const gitDir = readGitLink(standIn) ?? standIn;
+  await resetIndex(gitIn(clone, standIn));
+  markRegistration(gitDir, record.id);
+  writeFileSync(join(gitDir, 'gitdir'), `${join(record.path, '.git')}\n`);
+  saveRecord(run, { registration: basename(gitDir) });
+  writeGitLink(record.path, gitDir);
+  if (record.state === 'released') lockRegistration(gitDir, undefined);
+}
+
+function writeGitLink(checkout: string, gitDir: string): void {
+  writeFileSync(join(checkout, '.git'), `gitdir: ${gitDir}\n`);
+}

@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { listFolder, printable } from '@coppice/core';
+import { listRegistrations } from '@coppice/git';
+import { readLease } from '@coppice/lease';
+import type { Clone } from '../clone/clone.ts';
+import { branchKey, leaseSlot } from '../clone/layout.ts';
+import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import { recoverWorktree } from '../recovery/recover.ts';
+import { clearDebris, isDebris } from '../recovery/sweep.ts';
+import { type Broken, locateWorktree } from '../run/locate.ts';
+import { type Problem, stillInUse, underLease } from './problem.ts';
+import { canRelink, relinkWorktree } from './relink.ts';
+
+export function checkWorktrees(clone: Clone): Problem[] {
+  return worktreeRecords.list(clone).records.flatMap((record) => checkWorktree(clone, record) ?? []);
+}
+
+/** Folders under the home that neither a record nor a registration accounts for. They block their branch's name. */
+export function checkStrayFolders(clone: Clone): Problem[] {
+  const folder = join(clone.context.home, 'worktrees', clone.key);
+  const names = listFolder(folder);
+  const { records, unreadable } = worktreeRecords.list(clone);
+  const keys = [...records.map(({ branch }) => branchKey(branch)), ...unreadable.map(({ key }) => key)];
+  const registered = listRegistrations(clone.commonDir).map(({ path }) => path);
+  return names
+    .filter((name) => !keys.includes(name) && !name.includes('.'))
+    .map((name) => join(folder, name))
+    .filter((path) => !registered.includes(path) && listFolder(path).length > 0)
+    .map((path) => ({
+      problem: 'stray-folder',
+      message: `${path} is not a worktree of this clone, and may hold work.`,
+      hint: 'Coppice will not touch it. Take what you need from it, then delete it.',
+      path,
+    }));
+}
+
+function checkWorktree(clone: Clone, record: WorktreeRecord): Problem | undefined {
+  const { path, branch, phase, delivering } = record;
+  const place = locateWorktree(clone, record);
+  const name = printable(branch);
+  if (phase !== 'ready' || delivering) {
+    if (mayBeHeld(clone, branch)) return undefined;
+    if (phase === 'making' || place.kind !== 'broken') {
+      const message = `A command was cut off while it was ${phase === 'making' ? 'making' : 'ending'} the worktree for ${name}.`;
+      const hint = '`coppice doctor --fix` finishes or undoes that step, as the next command on this branch would.';
+      return {
+        problem: 'cut-off',
+        message,
+        hint,
+        path,
+        branch,
+        repair: () => underLease(clone, branch, recoverWorktree),
+      };
+    }
+  }
+  if (place.kind === 'broken') return describeBroken(clone, record, place);
+  if (!isDebris(clone, record)) return undefined;
+  return {
+    problem: 'missing-worktree',
+    message: `The worktree for ${name} is registered, but its folder ${path} is gone.`,
+    hint: '`coppice doctor --fix` saves what git still has of its work, and clears the registration.',
+    path,
+    branch,
+    repair: async () => (await clearDebris(clone, record)) ?? Promise.reject(stillInUse(branch)),
+  };
+}
+
+function describeBroken(clone: Clone, record: WorktreeRecord, place: Broken): Problem {
+  const { path, branch } = record;
+  const problem = record.commonDir === clone.commonDir ? 'broken-worktree' : 'moved-clone';
+  const found = {
+    problem,
+    message: `The worktree for ${printable(branch)} is cut off from its clone: ${place.why}.`,
+    path,
+    branch,
+  };
+  if (!canRelink(record, place)) {
+    return { ...found, hint: `Take what you need from ${path}, delete that folder, then run \`coppice prune\`.` };
+  }
+  const hint = '`coppice doctor --fix` links it to the clone again, and leaves its files as they are.';
+  return { ...found, hint, repair: () => relinkWorktree(clone, record, place) };
+}
+
+function mayBeHeld(clone: Clone, branch: string): boolean {
+  try {
+    return readLease(leaseSlot(clone, branch))?.liveness === 'live';
+  } catch {
+    // An unreadable lease is a finding of its own.
+    return true;
+  }
+}

@@ -1,0 +1,117 @@
+import { join } from 'node:path';
+import { allOf, CoppiceError, isInside, isPresent, listFolder, listNames } from '@coppice/core';
+import { findOperation, listFiles, readGitLink, readStatus, type Status } from '@coppice/git';
+import { type Matcher, matcherFor } from '../patterns.ts';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
+import { sidecarMatcher } from '../sidecars/matcher.ts';
+import {
+  type Checkout,
+  findUnreadableFolders,
+  type PrivateGit,
+  revealHiddenEdits,
+  withPrivateIndex,
+} from '../snapshot/private-index.ts';
+
+/** One look at a worktree and its submodules. Paths are relative to the top of the worktree. */
+export interface ScanJob {
+  scratch: string;
+  isSidecar: Matcher;
+  isCache: Matcher;
+  /** What no tree will hold: ignored files, untracked sidecars, and whatever else git does not show. */
+  leftOut: string[];
+  /** Repositories that the run made inside the worktree. A commit would hold only a pointer to each. */
+  nestedRepositories: string[];
+  conflicts: string[];
+  /** Submodules in which a git command stopped halfway. */
+  unfinished: string[];
+  /** How many files and folders were seen. */
+  size: number;
+}
+
+export interface Scan {
+  /** On a copy of the index in which no flag hides an edit. */
+  git: PrivateGit;
+  /** `untracked` has only what a commit should take. */
+  status: Status;
+  submodules: Submodule[];
+}
+
+export interface Submodule extends Checkout {
+  /** Its path in its parent, and the commit that the parent's index has for it. */
+  path: string;
+  staged: string;
+}
+
+export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
+  return {
+    scratch,
+    isSidecar: sidecarMatcher(record),
+    isCache: matcherFor(record.cachePatterns),
+    leftOut: [],
+    nestedRepositories: [],
+    conflicts: [],
+    unfinished: [],
+    size: 0,
+  };
+}
+
+/** Sorts out what one checkout holds. Writes to `job.scratch` alone. */
+export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Scan> {
+  const { prefix } = checkout;
+  const git = await withPrivateIndex(checkout, job.scratch);
+  const [listing, firstStatus] = await allOf([
+    listFiles(git, { untracked: false }),
+    readStatus(git, { ignored: true }),
+  ]);
+  const status = (await revealHiddenEdits(git, listing)) ? await readStatus(git, { ignored: true }) : firstStatus;
+  refuseUnreadable(checkout, status, job);
+  job.size += listing.size + status.untracked.length + status.ignored.length;
+  job.conflicts.push(...listing.unmerged.map((path) => prefix + path));
+  // Git says nothing of a repository that was started in a folder with tracked files.
+  const hidden = [...listing.folders]
+    .map((folder) => `${folder}/.git`)
+    .filter((path) => isPresent(`${git.cwd}/${path}`));
+  for (const path of [...status.ignored, ...hidden]) job.leftOut.push(prefix + path);
+  return {
+    git,
+    status: { ...status, untracked: chooseUntracked(checkout, status, job) },
+    submodules: await findSubmodules(checkout, listing.gitlinks, job),
+  };
+}
+
+function refuseUnreadable({ git, prefix }: Checkout, { complained, ignored }: Status, job: ScanJob): void {
+  const skip: Matcher = (path) => ignored.includes(path) || job.isCache(prefix + path);
+  const files = complained ? findUnreadableFolders(git.cwd, skip).map((path) => prefix + path) : [];
+  if (files.length === 0) return;
+  throw new CoppiceError('NOT_WRITABLE', `These folders cannot be read: ${listNames(files)}.`, {
+    hint: 'Make them readable with chmod.',
+    files,
+  });
+}
+
+function chooseUntracked({ prefix }: Checkout, { untracked }: Status, job: ScanJob): string[] {
+  return untracked.filter((path) => {
+    const aside = job.isSidecar(prefix + path) ? job.leftOut : path.endsWith('/') ? job.nestedRepositories : undefined;
+    aside?.push(prefix + path);
+    return !aside;
+  });
+}
+
+async function findSubmodules(parent: Checkout, gitlinks: Map<string, string>, job: ScanJob): Promise<Submodule[]> {
+  const submodules: Submodule[] = [];
+  for (const [path, staged] of gitlinks) {
+    const git = { ...parent.git, cwd: join(parent.git.cwd, path) };
+    const prefix = `${parent.prefix}${path}/`;
+    const gitDir = readGitLink(git.cwd);
+    if (!gitDir) {
+      // Git does not look into the folder of a submodule that was never initialized.
+      if (listFolder(git.cwd).length > 0) job.leftOut.push(prefix);
+    } else if (!isInside(parent.gitDir, gitDir)) {
+      (job.isSidecar(prefix) ? job.leftOut : job.nestedRepositories).push(prefix);
+    } else {
+      if (await findOperation(git, gitDir)) job.unfinished.push(prefix);
+      submodules.push({ git, gitDir, prefix, path, staged });
+    }
+  }
+  return submodules;
+}

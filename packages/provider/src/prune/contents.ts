@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { allOf, messageOf, readIfPresent, statIfPresent } from '@coppice/core';
+import {
+  branchRef,
+  changedPaths,
+  findOperation,
+  findUnreachable,
+  type Git,
+  isAncestor,
+  readBlob,
+  readHeadBranch,
+  readRef,
+  treeHasPath,
+} from '@coppice/git';
+import { type Clone, gitIn } from '../clone/clone.ts';
+import { findLeftBehind } from '../finalize/left-behind.ts';
+import { type Obstacles, refuseObstacles } from '../finalize/obstacles.ts';
+import { newScanJob, type ScanJob, scanCheckout } from '../finalize/scan.ts';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
+import { findUndelivered } from '../removal/trash.ts';
+import type { Present } from '../run/locate.ts';
+import { removeBlocks, toBody, toLatin1 } from '../sidecars/blocks.ts';
+import { damagedBlock } from '../sidecars/clean-tree.ts';
+import type { Checkout } from '../snapshot/private-index.ts';
+import { findSubmoduleWork } from '../submodules/rescue.ts';
+import type { Contents } from './decide.ts';
+import type { PruneJob } from './job.ts';
+import { findMergeTarget } from './merged.ts';
+
+export interface Inspection extends Contents {
+  tip: string | undefined;
+  /** The paths that would go to the trash. */
+  toTrash: string[];
+}
+
+/** Looks into a worktree, and writes nothing to it or to the clone. */
+export async function inspectContents(
+  job: PruneJob,
+  clone: Clone,
+  stored: WorktreeRecord,
+  { path, gitDir }: Present,
+): Promise<Inspection> {
+  const record = { ...stored, path };
+  const git = { ...gitIn(clone, path), signal: job.signal };
+  const scan = newScanJob(record, job.scratch());
+  const [{ head, changed }, tip, headBranch, operation, leftBehind, submoduleWork] = await allOf([
+    listChanges({ git, gitDir, prefix: '' }, scan),
+    readRef(git, branchRef(record.branch)),
+    readHeadBranch(git, gitDir),
+    findOperation(git, gitDir),
+    findLeftBehind(git),
+    findSubmoduleWork({ clone }, gitDir),
+  ]);
+  const uncommitted: string[] = [];
+  for (const file of changed) if (!(await differsByBlockAlone(git, record, file))) uncommitted.push(file);
+  const toTrash = findUndelivered(record, scan.leftOut);
+  const continues = head !== null && (headBranch === record.branch || !tip || (await isAncestor(git, tip, head)));
+  const stray = await findUnreachable(git, [...(head ? [head] : []), ...leftBehind]);
+  // People and other programs work in released worktrees without telling Coppice.
+  const traces = [join(gitDir, 'logs', 'HEAD'), ...[...uncommitted, ...toTrash].map((file) => join(path, file))];
+  const usedAt = traces.reduce(
+    (latest, file) => Math.max(latest, statIfPresent(file)?.mtimeMs ?? 0),
+    Date.parse(record.usedAt),
+  );
+  return {
+    tip,
+    toTrash,
+    uncommitted: uncommitted.length,
+    undelivered: toTrash.length,
+    committed: tip !== record.initialCommit || head !== tip,
+    strayCommits: stray.length + submoduleWork.length > 0,
+    obstacle:
+      describeObstacle({ ...scan, operation, submoduleWork }) ??
+      (continues ? null : 'its HEAD does not continue its branch'),
+    mergedInto: job.merged && tip && head === tip ? await findMergeTarget(job, clone, record, tip) : null,
+    unusedMs: Math.max(0, Date.now() - usedAt),
+  };
+}
+
+async function listChanges(checkout: Checkout, job: ScanJob): Promise<{ head: string | null; changed: string[] }> {
+  const { status, submodules } = await scanCheckout(checkout, job);
+  const changed = changedPaths(status).map((path) => checkout.prefix + path);
+  for (const submodule of submodules) changed.push(...(await listChanges(submodule, job)).changed);
+  return { head: status.head, changed };
+}
+
+async function differsByBlockAlone(git: Git, record: WorktreeRecord, path: string): Promise<boolean> {
+  const content = record.blocks.some((block) => block.path === path) ? readIfPresent(join(git.cwd, path)) : undefined;
+  if (content === undefined) return false;
+  const stripped = removeBlocks(toLatin1(content), record.id);
+  if (!stripped) throw damagedBlock(path);
+  const committed = (await treeHasPath(git, 'HEAD', path)) ? await readBlob(git, `HEAD:${path}`) : '';
+  return stripped.bodies.length > 0 && toBody(stripped.rest) === toBody(committed.toString('latin1'));
+}
+
+function describeObstacle(obstacles: Obstacles): string | undefined {
+  try {
+    refuseObstacles(obstacles);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}

@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { listFolder, readRecord, statIfPresent } from '@coppice/core';
+import { trashFolder } from '../clone/layout.ts';
+import { emptyRemovedFolder } from '../janitor/chores.ts';
+import { TRASH_DAYS, TRASH_FORMAT } from '../removal/trash.ts';
+import { keepOnFailure, type PruneJob } from './job.ts';
+import { pruneDrafts, pruneLeftover } from './leftovers.ts';
+
+const DAY_MS = 86_400_000;
+
+export async function pruneTrash(job: PruneJob): Promise<void> {
+  const folder = trashFolder(job.context.home);
+  for (const path of listFolder(folder).map((name) => join(folder, name))) {
+    await keepOnFailure(job, { kind: 'trash', path, branch: null }, async () => {
+      const record = readRecord(join(path, 'trash.json'), TRASH_FORMAT);
+      // An entry has no record if making it or deleting it was cut off.
+      const since = record ? Date.parse(record.createdAt) : (statIfPresent(path)?.mtimeMs ?? Date.now());
+      if (!(Date.now() - since >= TRASH_DAYS * DAY_MS)) return;
+      const origin = record ? ` of ${record.branch}` : '';
+      await pruneLeftover(job, path, `trash${origin}, older than ${TRASH_DAYS} days`, 'trash');
+    });
+  }
+}
+
+export function pruneHomeDrafts(job: PruneJob): Promise<void> {
+  return pruneDrafts(job, join(job.context.home, 'clones'));
+}
+
+/** Waits for what is otherwise left to the janitor, so that the space is free when prune returns. */
+export function finishDeleting({ context, dryRun }: PruneJob): void {
+  if (!dryRun) emptyRemovedFolder(context.home);
+}

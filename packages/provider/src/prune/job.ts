@@ -1,0 +1,38 @@
+import { messageOf, throwIfAborted } from '@coppice/core';
+import type { Context } from '../context.ts';
+import type { PruneEntry, PruneResult } from '../types/prune.ts';
+import type { Rules } from './decide.ts';
+
+/** One call of prune, which each step adds its rows to. */
+export interface PruneJob extends Rules, Omit<PruneResult, 'freedBytes'> {
+  context: Context;
+  /** Null unless saved refs are to expire. */
+  expireSavedMs: number | null;
+  signal: AbortSignal | undefined;
+  /** A folder outside the clone and the home, for trials that must leave no trace. */
+  scratch(): string;
+}
+
+export type Subject = Pick<PruneEntry, 'kind' | 'path' | 'branch'>;
+
+export function keep(job: PruneJob, subject: Subject, reason: string): void {
+  job.kept.push({ ...subject, reason, bytes: 0 });
+}
+
+/** Calls `remove`, unless this is a dry run, and lists the entry. `remove` returns false if it has stepped back. */
+export function reclaim(job: PruneJob, entry: PruneEntry, remove: () => unknown): Promise<void> {
+  return keepOnFailure(job, entry, async () => {
+    if (job.dryRun || (await remove()) !== false) job.removed.push(entry);
+  });
+}
+
+/** One broken entry is kept, with the failure as its reason, and the others go on. */
+export async function keepOnFailure(job: PruneJob, subject: Subject, step: () => unknown): Promise<void> {
+  throwIfAborted(job.signal);
+  try {
+    await step();
+  } catch (error) {
+    throwIfAborted(job.signal);
+    keep(job, subject, messageOf(error));
+  }
+}

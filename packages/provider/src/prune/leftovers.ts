@@ -1,0 +1,65 @@
+// What a killed process leaves that holds no work.
+import { join } from 'node:path';
+import { listFolder, randomId, statIfPresent } from '@coppice/core';
+import { Lease, listSlots, readLease, tryLease } from '@coppice/lease';
+import type { Clone } from '../clone/clone.ts';
+import { branchKey, leasesFolder } from '../clone/layout.ts';
+import { deleteTree } from '../janitor/delete.ts';
+import { worktreeRecords } from '../records/worktree-record.ts';
+import { measureDiskUsage } from './disk-usage.ts';
+import { keepOnFailure, type PruneJob, reclaim } from './job.ts';
+
+/** No lease covers a draft. One that is being written is renamed within milliseconds. */
+const DRAFT_AGE_MS = 10 * 60_000;
+
+/** Leases and scratch folders of branches that have no worktree. */
+export async function pruneDeadLeases(job: PruneJob, clone: Clone): Promise<void> {
+  const scratch = join(clone.store, 'scratch');
+  const keys = new Set([...listSlots(leasesFolder(clone)), ...listFolder(scratch)]);
+  const { records, unreadable } = worktreeRecords.list(clone);
+  for (const key of [...records.map(({ branch }) => branchKey(branch)), ...unreadable.map((one) => one.key)]) {
+    keys.delete(key);
+  }
+  for (const key of keys) {
+    const slot = join(leasesFolder(clone), key);
+    const subject = { kind: 'lease', path: slot, branch: null };
+    await keepOnFailure(job, subject, async () => {
+      const status = readLease(slot);
+      if (status?.liveness === 'live') return;
+      const reason = status ? `its holder, run ${status.holder.runId}, is gone` : 'left by a command that was cut off';
+      const bytes = measureDiskUsage(slot) + measureDiskUsage(join(scratch, key));
+      await reclaim(job, { ...subject, reason, bytes }, () => clearSlot(clone, key));
+    });
+  }
+}
+
+export async function pruneCloneLeftovers(job: PruneJob, { store, context, key }: Clone): Promise<void> {
+  for (const name of listFolder(store)) await pruneDrafts(job, join(store, name));
+  const worktrees = join(context.home, 'worktrees', key);
+  for (const name of listFolder(worktrees).filter((entry) => /\.removed-[0-9a-z]{10}$/.test(entry))) {
+    await pruneLeftover(job, join(worktrees, name), 'a removed worktree that was not fully deleted');
+  }
+}
+
+export async function pruneDrafts(job: PruneJob, folder: string): Promise<void> {
+  for (const name of listFolder(folder).filter((entry) => /\.[0-9a-z]{10}\.tmp$/.test(entry))) {
+    const path = join(folder, name);
+    const age = Date.now() - (statIfPresent(path)?.mtimeMs ?? Date.now());
+    if (age >= DRAFT_AGE_MS) await pruneLeftover(job, path, 'a draft of a command that was cut off');
+  }
+}
+
+export function pruneLeftover(job: PruneJob, path: string, reason: string, kind = 'leftover'): Promise<void> {
+  return reclaim(job, { kind, path, branch: null, reason, bytes: measureDiskUsage(path) }, () => deleteTree(path));
+}
+
+function clearSlot(clone: Clone, key: string): boolean {
+  const lease = tryLease(join(leasesFolder(clone), key), { runId: randomId(), command: 'coppice prune', brief: true });
+  if (!(lease instanceof Lease)) return false;
+  try {
+    deleteTree(join(clone.store, 'scratch', key));
+    return true;
+  } finally {
+    lease.release();
+  }
+}

@@ -1,0 +1,69 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseDuration, throwIfAborted } from '@coppice/core';
+import type { Clone } from '../clone/clone.ts';
+import { listKnownClones } from '../clone/known-clones.ts';
+import { openSource } from '../clone/source.ts';
+import { type Context, reportStep } from '../context.ts';
+import { deleteTree } from '../janitor/delete.ts';
+import type { PruneOptions, PruneResult } from '../types/prune.ts';
+import { pruneDeliveredBranches } from './branches.ts';
+import { finishDeleting, pruneHomeDrafts, pruneTrash } from './home.ts';
+import { keepOnFailure, type PruneJob } from './job.ts';
+import { pruneCloneLeftovers, pruneDeadLeases } from './leftovers.ts';
+import { pruneSavedRefs } from './saved.ts';
+import { pruneWorktrees } from './worktrees.ts';
+
+/** These come first: they need no room on the disk, and make some for the others. */
+const HOME_STEPS: ((job: PruneJob) => unknown)[] = [finishDeleting, pruneTrash, pruneHomeDrafts];
+
+/** No step decides on what an earlier one removed or saved, so a dry run decides the same. */
+const CLONE_STEPS: ((job: PruneJob, clone: Clone) => unknown)[] = [
+  pruneCloneLeftovers,
+  pruneSavedRefs,
+  pruneDeadLeases,
+  pruneDeliveredBranches,
+  pruneWorktrees,
+];
+
+export async function prune(context: Context, options: PruneOptions): Promise<PruneResult> {
+  let scratch: string | undefined;
+  const job = newJob(context, options, () => {
+    scratch ??= mkdtempSync(join(tmpdir(), 'coppice-prune-'));
+    return scratch;
+  });
+  const clones = options.all ? listKnownClones(context) : [(await openSource(context, options.repo)).clone];
+  try {
+    const home = { kind: 'home', path: context.home, branch: null };
+    for (const step of HOME_STEPS) await keepOnFailure(job, home, () => step(job));
+    for (const clone of clones) {
+      reportStep(options, 'prune', `Pruning ${clone.root}`);
+      const subject = { kind: 'clone', path: clone.root, branch: null };
+      for (const step of CLONE_STEPS) await keepOnFailure(job, subject, () => step(job, clone));
+    }
+    await keepOnFailure(job, home, () => finishDeleting(job));
+  } finally {
+    if (scratch) deleteTree(scratch);
+  }
+  const { dryRun, removed, kept, saved, warnings } = job;
+  return { dryRun, removed, kept, saved, freedBytes: removed.reduce((sum, { bytes }) => sum + bytes, 0), warnings };
+}
+
+function newJob(context: Context, options: PruneOptions, scratch: () => string): PruneJob {
+  const { dryRun, merged, olderThan, expireSaved, signal } = options;
+  throwIfAborted(signal);
+  return {
+    context,
+    signal,
+    scratch,
+    dryRun: Boolean(dryRun),
+    merged: Boolean(merged),
+    olderThanMs: olderThan === undefined ? null : parseDuration(olderThan, 'older-than'),
+    expireSavedMs: expireSaved === undefined ? null : parseDuration(expireSaved, 'expire-saved'),
+    removed: [],
+    kept: [],
+    saved: [],
+    warnings: [],
+  };
+}

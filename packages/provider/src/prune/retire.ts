@@ -1,0 +1,57 @@
+import { findCheckouts } from '@coppice/git';
+import type { Clone } from '../clone/clone.ts';
+import { composeDelivery } from '../finalize/compose.ts';
+import { moveBranch, recordDelivery } from '../finalize/deliver.ts';
+import { discardWorktree } from '../finalize/discard.ts';
+import { refuseObstacles } from '../finalize/obstacles.ts';
+import { secureTheRest } from '../finalize/secure.ts';
+import { surveyWorktree } from '../finalize/survey.ts';
+import { deliveryRecords } from '../records/delivery-record.ts';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
+import type { Recovered } from '../recovery/recover.ts';
+import { removeWorktree } from '../removal/remove.ts';
+import { stopRun } from '../run/equip.ts';
+import type { Inspection } from './contents.ts';
+import type { Decision } from './decide.ts';
+import { dropMergedBranch, isOwnBranch } from './merged.ts';
+
+/** Carries out a decision on a whole worktree. Each way surveys it anew, so a late edit is committed or stops it. */
+export async function retireWorktree(
+  worktree: Recovered,
+  action: Decision['action'],
+  { tip, mergedInto }: Inspection,
+): Promise<void> {
+  if (action === 'keep') return;
+  const { run } = worktree;
+  const { clone, branch, record } = run;
+  await stopRun(run, undefined);
+  if (action === 'deliver') return deliverAndRemove(worktree);
+
+  const dropsBranch = action === 'drop-merged' && tip && mergedInto && (await ownsBranch(clone, record, tip));
+  // If this is cut off between the worktree and its branch, the next prune knows the branch as a delivered one.
+  if (dropsBranch) recordDelivery(run, { ...record, commit: tip });
+  const { branchDeleted } = await discardWorktree(worktree, { keepBranch: true, onlyIfClean: true });
+  if (dropsBranch && !branchDeleted && (await findCheckouts(clone.git, clone.commonDir, branch)).length === 0) {
+    await dropMergedBranch(run, record, tip, mergedInto);
+  }
+}
+
+/** Whether Coppice made the branch, with this worktree or with an earlier one. */
+export async function ownsBranch(clone: Clone, record: WorktreeRecord, tip: string): Promise<boolean> {
+  if (record.madeBranch) return true;
+  const earlier = deliveryRecords.read(clone, record.branch);
+  return earlier?.baseCommit === record.baseCommit && isOwnBranch(clone, earlier, tip);
+}
+
+/** A finalize after which the branch stays even if the run changed nothing: by now its baseline may be the only copy. */
+async function deliverAndRemove(worktree: Recovered): Promise<void> {
+  const { run } = worktree;
+  const message = `Work of run ${run.record.runId} on ${run.branch}\n`;
+  const survey = await surveyWorktree(worktree, { message, sign: true });
+  refuseObstacles(survey);
+  const delivery = await composeDelivery(run, survey, message);
+  await moveBranch(run, survey, delivery);
+  recordDelivery(run, delivery);
+  const { proof } = await secureTheRest(run, survey, delivery.trackedSidecars);
+  await removeWorktree(run, proof, null);
+}

@@ -1,0 +1,121 @@
+import { basename, join } from 'node:path';
+import { listRegistrations, readHeadBranch } from '@coppice/git';
+import { describeHolder, type LeaseStatus, readLease } from '@coppice/lease';
+import type { Clone } from '../clone/clone.ts';
+import { leaseSlot } from '../clone/layout.ts';
+import { decideState } from '../list/state.ts';
+import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import { recoverWorktree } from '../recovery/recover.ts';
+import { mayRevoke } from '../recovery/sweep.ts';
+import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
+import { isLockedByUser, locateWorktree } from '../run/locate.ts';
+import { type Inspection, inspectContents } from './contents.ts';
+import { type Decision, decideByContents, decideByStanding } from './decide.ts';
+import { measureDiskUsage } from './disk-usage.ts';
+import { keep, keepOnFailure, type PruneJob, type Subject } from './job.ts';
+import { ownsBranch, retireWorktree } from './retire.ts';
+
+interface Verdict extends Decision {
+  path: string;
+  gitDir: string | undefined;
+  /** Only if the worktree was looked into. */
+  contents?: Inspection;
+}
+
+export async function pruneWorktrees(job: PruneJob, clone: Clone): Promise<void> {
+  // Read before the records, since a record is written before its registration.
+  const registrations = listRegistrations(clone.commonDir);
+  const { records, unreadable } = worktreeRecords.list(clone);
+  const others = registrations.filter(
+    ({ gitDir, path }) => !records.some((record) => record.registration === basename(gitDir) || record.path === path),
+  );
+  for (const record of records.sort((one, other) => one.createdAt.localeCompare(other.createdAt))) {
+    await keepOnFailure(job, subjectOf(record), () => pruneWorktree(job, clone, record));
+  }
+  for (const { key, file, error } of unreadable) {
+    const path = others.find((other) => other.path && basename(other.path) === key)?.path ?? file;
+    keep(job, { kind: 'worktree', path, branch: null }, error.message);
+  }
+  for (const { path, gitDir } of others) {
+    if (!path || unreadable.some(({ key }) => key === basename(path))) continue;
+    const branch = await readHeadBranch(clone.git, gitDir).catch(() => null);
+    keep(job, { kind: 'worktree', path, branch }, 'foreign: not made by Coppice');
+  }
+}
+
+/** The first look takes no lease, so that a worktree which stays is never in a run's way. */
+async function pruneWorktree(job: PruneJob, clone: Clone, record: WorktreeRecord): Promise<void> {
+  const { branch } = record;
+  const lease = readLease(leaseSlot(clone, branch));
+  const verdict = await judge(job, clone, record, lease);
+  const hasDeadLease = lease !== undefined && lease.liveness !== 'live';
+  if (job.dryRun || (verdict.action === 'keep' && !hasDeadLease)) return report(job, clone, record, verdict);
+
+  const hold = holdBriefly(clone, branch, 'coppice prune', (status) => mayRevoke(clone, branch, status));
+  if (!hold) return keep(job, subjectOf(record), 'held: a run has just taken it');
+  try {
+    await actUnderLease(job, hold);
+  } finally {
+    job.warnings.push(...hold.warnings);
+    releaseHold(hold);
+  }
+}
+
+/** Decides again, because anything may have happened since the first look. */
+async function actUnderLease(job: PruneJob, hold: Hold): Promise<void> {
+  const { clone, branch, lease } = hold;
+  const record = worktreeRecords.read(clone, branch);
+  if (!record) return;
+  const verdict = await judge(job, clone, record, lease.previous);
+  await report(job, clone, record, verdict, async () => {
+    const worktree = await recoverWorktree(hold);
+    if (worktree && verdict.contents) await retireWorktree(worktree, verdict.action, verdict.contents);
+  });
+}
+
+async function judge(
+  job: PruneJob,
+  clone: Clone,
+  record: WorktreeRecord,
+  lease: LeaseStatus | undefined,
+): Promise<Verdict> {
+  const place = locateWorktree(clone, record);
+  const where = { path: place.kind === 'present' ? place.path : record.path, gitDir: place.gitDir };
+  const state = decideState({ ...record, place: place.kind, liveness: lease?.liveness });
+  const standing = {
+    state,
+    phase: record.phase,
+    holder: lease ? describeHolder(lease.holder) : null,
+    broken: place.kind === 'broken' ? place.why : null,
+    lockedByUser: place.gitDir !== undefined && isLockedByUser(place.gitDir),
+  };
+  const decision = decideByStanding(standing, job);
+  if (decision || place.kind !== 'present') return { action: 'keep', reason: state, ...decision, ...where };
+  const contents = await inspectContents(job, clone, record, place);
+  return { ...decideByContents(state, contents, job), ...where, contents };
+}
+
+async function report(
+  job: PruneJob,
+  clone: Clone,
+  record: WorktreeRecord,
+  { action, reason, path, gitDir, contents }: Verdict,
+  act?: () => Promise<void>,
+): Promise<void> {
+  const subject = { ...subjectOf(record), path };
+  if (action === 'keep') {
+    await act?.();
+    return keep(job, subject, reason);
+  }
+  const sizeOf = (paths: string[]): number => paths.reduce((sum, one) => sum + measureDiskUsage(one), 0);
+  const folders = [...(locateWorktree(clone, record).kind === 'present' ? [path] : []), ...(gitDir ? [gitDir] : [])];
+  const bytes = sizeOf(folders) - sizeOf(contents?.toTrash.map((file) => join(path, file)) ?? []);
+  const tip = action === 'drop-merged' ? contents?.tip : undefined;
+  const fate = tip && (await ownsBranch(clone, record, tip)) ? `; its branch goes too (was ${tip.slice(0, 10)})` : '';
+  await act?.();
+  job.removed.push({ ...subject, reason: reason + fate, bytes });
+}
+
+function subjectOf({ path, branch }: WorktreeRecord): Subject {
+  return { kind: 'worktree', path, branch };
+}

@@ -1,0 +1,77 @@
+import type { Duration, LongCallOptions, RepoOptions } from './common.ts';
+
+export interface PruneOptions extends RepoOptions, LongCallOptions {
+  /** Every clone that has used this home. */
+  all?: boolean;
+  /** Changes nothing, and returns the same decisions. */
+  dryRun?: boolean;
+  /** Also removes worktrees and delivered branches whose own work is in their target branch. */
+  merged?: boolean;
+  /** Also removes worktrees that were not used for this long. Their work is committed to their branch, which stays. */
+  olderThan?: Duration;
+  /** Deletes the refs under `refs/coppice/` that were saved at least this long ago. */
+  expireSaved?: Duration;
+}
+
+export interface PruneEntry {
+  /** Such as `worktree`, `branch`, `lease`, `trash`, `saved` or `leftover`. Later releases may add kinds. */
+  kind: string;
+  /** Null for a branch. */
+  path: string | null;
+  branch: string | null;
+  reason: string;
+  /** The disk space that removing it frees; 0 for what is kept. */
+  bytes: number;
+}
+
+/** Work that Coppice set aside under `refs/coppice/`. */
+export interface SavedRef {
+  ref: string;
+  commit: string;
+  /** The git directory that has the ref: the clone's, or a submodule's. */
+  gitDir: string;
+  /** The branch that it came from, if that is known. */
+  branch: string | null;
+  /** An ISO 8601 time. */
+  savedAt: string;
+}
+
+export interface PruneResult {
+  dryRun: boolean;
+  removed: PruneEntry[];
+  kept: PruneEntry[];
+  saved: SavedRef[];
+  freedBytes: number;
+  warnings: string[];
+}
+
+export interface DoctorOptions extends RepoOptions {
+  /** Every clone that has used this home. */
+  all?: boolean;
+  /** Makes the repairs that can lose nothing. */
+  fix?: boolean;
+}
+
+export interface Finding {
+  /** Such as `git`, `not-writable`, `moved-clone`, `broken-worktree` or `damaged-record`. Later releases may add more. */
+  problem: string;
+  message: string;
+  /** What `fix` does about it, or else what you can do. */
+  hint: string;
+  path: string | null;
+  branch: string | null;
+  fixable: boolean;
+  fixed: boolean;
+}
+
+export interface Diagnosis {
+  /** True if no finding is left unfixed. */
+  healthy: boolean;
+  /** Null if git is missing or too old. */
+  gitVersion: string | null;
+  home: string;
+  /** The roots of the clones that were examined. */
+  repos: string[];
+  findings: Finding[];
+  warnings: string[];
+}
