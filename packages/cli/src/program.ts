@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import { create } from './commands/create.ts';
 import { discard } from './commands/discard.ts';
+import { doctor } from './commands/doctor.ts';
 import { finalize } from './commands/finalize.ts';
 import { list } from './commands/list.ts';
+import { prune } from './commands/prune.ts';
 import { release } from './commands/release.ts';
 import { run } from './commands/run.ts';
 import { addCommand, addCommonOptions, type Session } from './invocation.ts';
@@ -30,5 +32,7 @@ export function buildProgram(session: Session): Command {
   addCommand(program, session, release);
   addCommand(program, session, discard);
   addCommand(program, session, list);
+  addCommand(program, session, prune);
+  addCommand(program, session, doctor);
   return program;
 }

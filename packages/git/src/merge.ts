@@ -25,7 +25,12 @@ export async function mergeTrees(git: Git, { base, ours, theirs }: MergeSides): 
   // Git 2.39 cannot be told the merge base, so each side becomes a child of it.
   const side = (tree: string): Promise<string> =>
     writeCommit(git, { tree: `${tree}^{tree}`, parents: [base], message: 'side' }, SCRATCH_COMMITTER);
-  const settings = ['merge.renames=true', 'merge.directoryRenames=false', 'merge.renormalize=false'];
+  const settings = [
+    ...(git.settings ?? []),
+    'merge.renames=true',
+    'merge.directoryRenames=false',
+    'merge.renormalize=false',
+  ];
   const args = [
     'merge-tree',
     '--write-tree',

@@ -6,5 +6,6 @@ export type * from './types/common.ts';
 export type * from './types/create.ts';
 export type * from './types/ending.ts';
 export type * from './types/listing.ts';
+export type * from './types/prune.ts';
 export type * from './types/settings.ts';
 export type * from './types/worktree.ts';

@@ -1,14 +1,17 @@
 import { withCoppiceErrors } from '@coppice/core';
 import { type Context, createContext } from './context.ts';
 import { createWorktree } from './create/create.ts';
+import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './finalize/by-name.ts';
 import { requireWorktree } from './list/find.ts';
 import { checkHealth, getWorktree, measureDiff } from './list/inspect.ts';
 import { listWorktrees } from './list/list.ts';
+import { prune } from './prune/prune.ts';
 import type { LongCallOptions, ProviderOptions, RepoOptions } from './types/common.ts';
 import type { AdoptOptions, CreateOptions } from './types/create.ts';
 import type { ByNameOptions, DestroyOptions, FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
 import type { DiffStat, ListOptions, WorktreeInfo } from './types/listing.ts';
+import type { Diagnosis, DoctorOptions, PruneOptions, PruneResult } from './types/prune.ts';
 import type { Worktree } from './types/worktree.ts';
 import { openHandle } from './worktree.ts';
 
@@ -65,6 +68,16 @@ export class WorktreeProvider {
   /** Whether the worktree is whole, belongs to its clone and works with git. */
   healthCheck(target: string, options: RepoOptions = {}): Promise<boolean> {
     return withCoppiceErrors(() => checkHealth(this.#context, target, options.repo));
+  }
+
+  /** Removes what is no longer needed and holds no work, and gives a reason for all that it removes or keeps. */
+  prune(options: PruneOptions = {}): Promise<PruneResult> {
+    return withCoppiceErrors(() => prune(this.#context, options));
+  }
+
+  /** Explains what is wrong with git, the home or the clone. With `fix` it repairs what is safe to. */
+  doctor(options: DoctorOptions = {}): Promise<Diagnosis> {
+    return withCoppiceErrors(() => diagnose(this.#context, options));
   }
 
   /** The size of the change between two commits, such as an outcome's `baseCommit` and `commit`. */

@@ -4,7 +4,10 @@ import * as z from 'zod/mini';
 import type { Context } from '../context.ts';
 import { type Clone, cloneAt } from './clone.ts';
 
-const CLONE_FORMAT: RecordFormat<{ commonDir: string }> = { version: 1, schema: z.object({ commonDir: z.string() }) };
+export const CLONE_FORMAT: RecordFormat<{ commonDir: string }> = {
+  version: 1,
+  schema: z.object({ commonDir: z.string() }),
+};
 
 /** Lets `--all` find the clone. */
 export function rememberClone({ context, key, commonDir }: Clone): void {

@@ -26,7 +26,10 @@ export async function moveBranch(
   await updateRefs(clone.git, [{ ref: branchRef(branch), from: tip ?? null, to: commit }], 'finalize');
 }
 
-export function recordDelivery({ clone, branch, record }: Run, { commit, baseCommit, baseline }: Delivery): void {
+export function recordDelivery(
+  { clone, branch, record }: Run,
+  { commit, baseCommit, baseline }: Pick<Delivery, 'commit' | 'baseCommit' | 'baseline'>,
+): void {
   const earlier = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
   deliveryRecords.write(clone, {
     branch,

@@ -13,14 +13,13 @@ import {
   readReflog,
 } from '@coppice/git';
 import { gitIn } from '../clone/clone.ts';
-import { matcherFor } from '../patterns.ts';
 import type { Recovered } from '../recovery/recover.ts';
 import { makeScratch, type Run } from '../run/hold.ts';
 import { STASH_REF } from '../run/stashes.ts';
-import { sidecarMatcher } from '../sidecars/matcher.ts';
 import { findSubmoduleWork, type SubmoduleWork } from '../submodules/rescue.ts';
 import { type Capture, type CaptureJob, captureCheckout } from './capture.ts';
 import { findLeftBehind } from './left-behind.ts';
+import { newScanJob } from './scan.ts';
 
 /** Everything that a worktree holds, gathered once for a finalize, a discard or a prune. */
 export interface Survey
@@ -59,16 +58,9 @@ export async function surveyWorktree(
   const git = { ...gitIn(clone, record.path), signal };
   const committing = readCommitter(run, git, sign);
   const job: CaptureJob = {
-    scratch: makeScratch(run),
-    isSidecar: sidecarMatcher(record),
-    isCache: matcherFor(record.cachePatterns),
+    ...newScanJob(record, makeScratch(run)),
     committer: () => committing,
     message,
-    leftOut: [],
-    nestedRepositories: [],
-    conflicts: [],
-    unfinished: [],
-    size: 0,
   };
   const [capture, committer, headBranch, refs, operation, reflog] = await allOf([
     captureCheckout({ git, gitDir, prefix: '' }, job),
