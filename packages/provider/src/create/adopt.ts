@@ -1,16 +1,15 @@
 import { readRegistration, setLockReason } from '@coppice/git';
 import type { Recovered } from '../recovery/recover.ts';
+import { markUntrusted } from '../remote/trust.ts';
 import { saveRecord } from '../run/hold.ts';
 import { lockRegistration } from '../run/locate.ts';
 import type { Request } from './request.ts';
 import type { OnFailure } from './rollback.ts';
+import { warnOfUnusedStart } from './start.ts';
 
 /** Takes over a worktree with its files and its base as they are. */
-export function adoptWorktree(
-  { runId, command, source, config, options }: Request,
-  { run, gitDir }: Recovered,
-  onFailure: OnFailure,
-): void {
+export function adoptWorktree(request: Request, { run, gitDir }: Recovered, onFailure: OnFailure): void {
+  const { runId, command, source, config, options } = request;
   const before = run.record;
   const { lockReason } = readRegistration(gitDir);
   onFailure(() => {
@@ -24,9 +23,12 @@ export function adoptWorktree(
     usedAt: new Date().toISOString(),
     state: 'active',
     reason: null,
+    untrusted: before.untrusted || options.pr !== undefined,
     identity: options.identity ?? null,
     sidecarPatterns: [...new Set([...before.sidecarPatterns, ...config.sidecars])],
     cachePatterns: config.caches,
   });
   lockRegistration(gitDir, runId);
+  if (run.record.untrusted) markUntrusted(run);
+  warnOfUnusedStart(request, run, 'worktree');
 }

@@ -1,10 +1,12 @@
-import { allOf, CoppiceError, printable, shellWord } from '@coppice/core';
-import { branchRef, findCheckouts, isAncestor, listRefs, resolveBranchRef, resolveCommit } from '@coppice/git';
+import { CoppiceError, printable, shellWord } from '@coppice/core';
+import { branchRef, findCheckouts, isAncestor, listRefs } from '@coppice/git';
 import { deliveryRecords } from '../records/delivery-record.ts';
+import { isUntrusted } from '../remote/trust.ts';
 import type { Hold } from '../run/hold.ts';
 import { STASH_REF } from '../run/stashes.ts';
 import { findBaselines } from '../snapshot/baseline.ts';
 import type { Request } from './request.ts';
+import { defaultTarget, resolveStart, warnOfUnusedStart } from './start.ts';
 
 /** Where a new worktree's branch begins. */
 export interface Plan {
@@ -16,6 +18,7 @@ export interface Plan {
   target: string | null;
   replay: boolean;
   hasStashes: boolean;
+  untrusted: boolean;
 }
 
 export async function planBranch(request: Request, hold: Hold): Promise<Plan> {
@@ -23,19 +26,24 @@ export async function planBranch(request: Request, hold: Hold): Promise<Plan> {
   const refs = await listRefs(source.git, [branchRef(branch), `refs/remotes/*/${branch}`, STASH_REF]);
   const hasStashes = refs.has(STASH_REF);
   const tip = refs.get(branchRef(branch));
-  if (tip)
-    return { ...(await planContinuation(request, tip)), isNewBranch: false, start: tip, replay: false, hasStashes };
+  if (tip) {
+    const earlier = await planContinuation(request, tip);
+    const untrusted = options.pr !== undefined || isUntrusted(source.clone, branch);
+    warnOfUnusedStart(request, hold, 'branch');
+    return { ...earlier, isNewBranch: false, start: tip, replay: false, hasStashes, untrusted };
+  }
 
-  const { start, target } = await resolveStart(request);
+  const { start, target, untrusted } = await resolveStart(request);
+  const atHead = [options.from, options.base, options.pr].every((option) => option === undefined);
   const remote = [...refs].find(([ref, commit]) => ref.startsWith('refs/remotes/') && commit !== start)?.[0];
-  if (remote && options.from === undefined) {
+  if (remote && atHead) {
     const name = printable(shellWord(remote.slice('refs/remotes/'.length)));
     hold.warnings.push(
       `This is a new branch at your HEAD, although ${name} exists. To continue that one, pass --from ${name}.`,
     );
   }
-  const replay = options.replay ?? options.from === undefined;
-  return { isNewBranch: true, start, baseCommit: start, baseline: null, target, replay, hasStashes };
+  const replay = options.replay ?? atHead;
+  return { isNewBranch: true, start, baseCommit: start, baseline: null, target, replay, hasStashes, untrusted };
 }
 
 export function branchInUse(branch: string, path: string): CoppiceError {
@@ -43,17 +51,6 @@ export function branchInUse(branch: string, path: string): CoppiceError {
     hint: `Use another branch (--from ${printable(shellWord(branch))} starts it at this one), or switch that checkout away from it.`,
     branch,
     path,
-  });
-}
-
-async function resolveStart({ source, head, options: { from } }: Request): Promise<Pick<Plan, 'start' | 'target'>> {
-  if (from === undefined) return { start: head, target: source.branch && branchRef(source.branch) };
-  const [start, target] = from.includes('\0')
-    ? []
-    : await allOf([resolveCommit(source.git, from), resolveBranchRef(source.git, from)]);
-  if (start) return { start, target: target ?? null };
-  throw new CoppiceError('INVALID_REF', `"${printable(from)}" names no commit in this repository.`, {
-    hint: 'Give a branch, tag or commit. If it is on a remote, fetch it first.',
   });
 }
 
@@ -72,6 +69,6 @@ async function planContinuation(
   return {
     baseCommit: baseline ?? tip,
     baseline,
-    target: delivered?.target ?? (source.branch && branchRef(source.branch)),
+    target: delivered?.target ?? defaultTarget(request),
   };
 }

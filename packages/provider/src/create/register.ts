@@ -1,13 +1,13 @@
-import { mkdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { CoppiceError, hasCode, listFolder, printable, statIfPresent } from '@coppice/core';
 import { addWorktree, branchRef, listRefs, updateRefs } from '@coppice/git';
 import { withRepositoryLock } from '../clone/clone.ts';
-import { worktreePath } from '../clone/layout.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 import { removeHalfMade } from '../recovery/recover.ts';
+import { recordTrust } from '../remote/trust.ts';
 import { type Hold, type Run, saveRecord } from '../run/hold.ts';
 import { locateWorktree, lockReasonFor, markRegistration } from '../run/locate.ts';
+import { choosePath, prepareFolder } from './folder.ts';
 import type { Plan } from './plan.ts';
 import { invalidBranch, type Request } from './request.ts';
 import type { OnFailure } from './rollback.ts';
@@ -24,8 +24,9 @@ export function beginRecord(request: Request, hold: Hold, plan: Plan, onFailure:
 /** Makes the branch, the folder and the registration, and returns the worktree's git directory. */
 export async function registerWorktree({ source }: Request, run: Run): Promise<string> {
   const { clone, branch, runId, record } = run;
-  mkdirSync(record.path, { recursive: true });
+  prepareFolder(clone, record.path);
   if (record.madeBranch) await createBranch(run);
+  await recordTrust(run);
   await withRepositoryLock(clone, runId, () => addWorktree(source.git, record.path, branch, lockReasonFor(record.id)));
   const place = locateWorktree(clone, record);
   if (place.kind !== 'present') throw pathOccupied(record.path);
@@ -41,7 +42,7 @@ function newRecord({ runId, branch, command, source, config, options }: Request,
     runId,
     command,
     branch,
-    path: worktreePath(source.clone, branch),
+    path: choosePath(source, config, branch),
     registration: null,
     commonDir: source.commonDir,
     source: source.top,
@@ -58,6 +59,7 @@ function newRecord({ runId, branch, command, source, config, options }: Request,
     baseCommit: plan.baseCommit,
     baseline: plan.baseline,
     target: plan.target,
+    untrusted: plan.untrusted,
     identity: options.identity ?? null,
     sidecarPatterns: config.sidecars,
     cachePatterns: config.caches,

@@ -15,7 +15,9 @@ import { openSource, type Source } from '../clone/source.ts';
 import { loadConfig } from '../config/load.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Context } from '../context.ts';
+import { findTrustedCheckout } from '../remote/trust.ts';
 import type { CreateOptions } from '../types/create.ts';
+import type { RunSettings } from '../types/settings.ts';
 
 /** A create's options, checked, with everything that can be known before the lease is taken. */
 export interface Request {
@@ -26,6 +28,8 @@ export interface Request {
   source: Source;
   /** The source's HEAD. */
   head: string;
+  /** The checkout that settings come from: the source, unless that holds a pull request. */
+  trustedTop: string | null;
   config: Config;
   gitConfig: GitConfig;
   /** Set if the lease is to outlive this process. */
@@ -42,15 +46,20 @@ export async function prepareRequest(context: Context, options: CreateOptions): 
   const branch = checkBranch(options.branch ?? `coppice/${runId}`);
   const handOver = planHandOver(options);
   checkIdentity(options);
+  checkFetchOptions(options);
   const source = await openSource(context, options.repo);
   if (!source.head) {
     throw new CoppiceError('NO_COMMITS', `${source.top ?? source.commonDir} has no commit to start from.`, {
       hint: 'Make one first: `git add -A && git commit -m "First commit"`.',
     });
   }
-  const [config, gitConfig] = await allOf([loadConfig(context, source.top), readConfig(source.git)]);
+  const trustedTop = await findTrustedCheckout(source);
+  const [config, gitConfig] = await allOf([
+    loadConfig(context, trustedTop, options as RunSettings),
+    readConfig(source.git),
+  ]);
   const command = options.command ?? describeCommand(process.argv.slice(0, 2).map((word) => basename(word)));
-  return { options, runId, branch, command, source, head: source.head, config, gitConfig, handOver };
+  return { options, runId, branch, command, source, head: source.head, trustedTop, config, gitConfig, handOver };
 }
 
 export function invalidBranch(branch: string, why: string, hint: string): CoppiceError {
@@ -92,4 +101,12 @@ function checkIdentity({ identity }: CreateOptions): void {
       'Give both, or neither.',
     );
   }
+}
+
+function checkFetchOptions({ base, pr, fetchTimeout }: CreateOptions): void {
+  if (fetchTimeout !== undefined) parseDuration(fetchTimeout, 'fetchTimeout');
+  if (pr !== undefined && !/^[1-9]\d*$/.test(String(pr))) {
+    throw invalidArgument(`"${printable(String(pr))}" is not a pull request's number.`, 'Give it as in --pr 123.');
+  }
+  if (base !== undefined && base !== 'HEAD') checkBranch(base);
 }

@@ -1,0 +1,78 @@
+// The git commands that talk to a remote. None of them prompts, and each gives up on a remote that has fallen silent.
+import { CoppiceError, decodeBytes, printable, throwIfAborted } from '@coppice/core';
+import type { GitConfig } from './config.ts';
+import { type Git, gitFailed, runGit } from './run.ts';
+
+export interface Connection {
+  git: Git;
+  /** The name of a configured remote. */
+  remote: string;
+  /** How long git may print nothing, not even progress. */
+  silenceMs: number;
+}
+
+export interface RemoteRefs {
+  /** Object ids by full name. */
+  refs: Map<string, string>;
+  /** The full name of the branch that HEAD is on, if HEAD was asked for. */
+  head: string | undefined;
+}
+
+/** Git and ssh have no terminal here, and would open a dialog in its place. */
+const NO_DIALOG = { SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never' };
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function listRemotes(config: GitConfig): string[] {
+  return [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+}
+
+/** Those of `names` that the remote has. Each is a full name, or HEAD. */
+export async function listRemoteRefs(connection: Connection, names: readonly string[]): Promise<RemoteRefs> {
+  // Only this flag, and no pattern, keeps a server from sending every ref that it has.
+  const scope = names.every((name) => name.startsWith('refs/heads/')) ? '--heads' : '--symref';
+  const output = await talk(connection, ['ls-remote', scope, '--', connection.remote, ...names]);
+  const entries = [...output.matchAll(/^([0-9a-f]+)\t(.+)$/gm)].map(([, oid = '', name = '']) => [name, oid] as const);
+  return {
+    refs: new Map(entries.filter(([name]) => names.includes(name))),
+    head: /^ref: (.+)\tHEAD$/m.exec(output)?.[1],
+  };
+}
+
+/** Writes `into` and no other ref, whatever the remote's refspecs say. */
+export async function fetchRef(connection: Connection, ref: string, into: string): Promise<void> {
+  // A small pack would be unpacked without a word of progress, which a slow line could not tell from silence.
+  const git = { ...connection.git, settings: ['fetch.unpackLimit=1', 'fetch.writeCommitGraph=false'] };
+  const flags = ['--progress', '--refmap=', '--no-write-fetch-head', '--no-tags', '--no-prune'];
+  const args = ['fetch', ...flags, '--no-recurse-submodules', '--', connection.remote, `+${ref}:${into}`];
+  await talk({ ...connection, git }, args);
+}
+
+/** Fails if the ref has moved from `at`. */
+export async function deleteRemoteRef(connection: Connection, ref: string, at: string): Promise<void> {
+  const flags = ['--progress', '--no-follow-tags', '--recurse-submodules=no', `--force-with-lease=${ref}:${at}`];
+  await talk(connection, ['push', ...flags, '--', connection.remote, `:${ref}`]);
+}
+
+async function talk({ git, remote, silenceMs }: Connection, args: readonly string[]): Promise<string> {
+  throwIfAborted(git.signal);
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort(git.signal?.reason);
+  const timer = setTimeout(() => stop.abort(fellSilent(remote, silenceMs)), Math.min(silenceMs, LONGEST_TIMER_MS));
+  git.signal?.addEventListener('abort', cancel);
+  try {
+    const options = { env: NO_DIALOG, allow: 'any', onOutput: () => timer.refresh() } as const;
+    const result = await runGit({ ...git, signal: stop.signal }, args, options);
+    if (result.exitCode === 0) return decodeBytes(result.stdout);
+    // Lines of progress would crowd out the reason.
+    throw gitFailed(args, { ...result, stderr: result.stderr.replace(/^.*\r(?!\n).*\n?/gm, '') });
+  } finally {
+    clearTimeout(timer);
+    git.signal?.removeEventListener('abort', cancel);
+  }
+}
+
+function fellSilent(remote: string, silenceMs: number): CoppiceError {
+  return new CoppiceError('FETCH_FAILED', `The remote ${printable(remote)} said nothing for ${silenceMs / 1000}s.`, {
+    hint: 'Check the network, and that git needs no password for it. If it is only slow, raise --fetch-timeout.',
+  });
+}
