@@ -27,6 +27,8 @@ export interface RunOptions {
   output?: number;
   /** Receives the PID, which is also the id of git's process group. */
   onSpawn?: ((pid: number) => void) | undefined;
+  /** Called whenever git prints. */
+  onOutput?: () => void;
 }
 
 export interface GitResult {
@@ -112,13 +114,14 @@ function startGit(git: Git, args: readonly string[], { asUser, env, input, outpu
   });
 }
 
-function finish(child: ChildProcess, { input, onSpawn }: RunOptions): Promise<GitResult> {
+function finish(child: ChildProcess, { input, onSpawn, onOutput }: RunOptions): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     let grace: NodeJS.Timeout | undefined;
     child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
     child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
+    if (onOutput) for (const stream of [child.stdout, child.stderr]) stream?.on('data', onOutput);
     child.on('error', reject);
     child.on('exit', () => {
       grace = setTimeout(() => setImmediate(() => child.stderr?.destroy()), STDERR_GRACE_MS);

@@ -9,8 +9,16 @@ import { note } from '../output/print.ts';
 import { clearProgress } from '../output/progress.ts';
 import { printReleased, printStart } from '../output/summaries.ts';
 
-interface RunFlags extends StartFlags {
+export interface RunFlags extends StartFlags {
   keep?: boolean;
+}
+
+/** What a command that is built on `run` knows of the program that it starts. */
+export interface Engine {
+  /** As others are told of the holder. */
+  command: string;
+  /** Starts the program through `start`, which takes its words, and says whether the worktree is still needed. */
+  drive(worktree: Worktree, start: (words: string[]) => Promise<ExecResult>): Promise<ExecResult & { keep?: boolean }>;
 }
 
 export const run: CommandSpec<RunFlags> = {
@@ -34,20 +42,25 @@ export const run: CommandSpec<RunFlags> = {
         'Put it after --, as in `coppice run --branch fix/x -- npm test`.',
       );
     }
-    const options = { ...toCreateOptions(invocation, flags), command: describeCommand(words) };
-    const worktree = await invocation.provider.create(options);
-    printStart(worktree);
-    const { exitCode } = await runCommand(invocation, worktree, words, options.signal);
-    const report = flags.keep ? await keep(worktree) : await deliver(invocation, worktree);
-    const { runId, path, adopted } = worktree;
-    const warnings = [...worktree.warnings, ...report.warnings];
-    return {
-      document: { ...report.document, warnings, runId, path, adopted, exitCode },
-      print: report.print,
-      status: exitCode,
-    };
+    return runEngine(invocation, flags, { command: describeCommand(words), drive: (_, start) => start(words) });
   },
 };
+
+export async function runEngine(invocation: Invocation, flags: RunFlags, engine: Engine): Promise<Report> {
+  const options = { ...toCreateOptions(invocation, flags), command: engine.command };
+  const worktree = await invocation.provider.create(options);
+  printStart(worktree);
+  const ended = await engine.drive(worktree, (words) => runCommand(invocation, worktree, words, options.signal));
+  const { exitCode } = ended;
+  const report = flags.keep || ended.keep ? await keep(worktree) : await deliver(invocation, worktree);
+  const { runId, path, adopted } = worktree;
+  const warnings = [...worktree.warnings, ...report.warnings];
+  return {
+    document: { ...report.document, warnings, runId, path, adopted, exitCode },
+    print: report.print,
+    status: exitCode,
+  };
+}
 
 async function runCommand(
   { json }: Invocation,

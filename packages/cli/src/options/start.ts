@@ -7,6 +7,10 @@ import type { Invocation } from '../invocation.ts';
 export interface StartFlags {
   branch?: string;
   from?: string;
+  base?: string;
+  pr?: string;
+  remote?: string;
+  fetchTimeout?: string;
   replay?: boolean;
   wait?: string;
 }
@@ -15,14 +19,18 @@ export function addStartOptions(command: Command): Command {
   return command
     .option('-b, --branch <name>', 'the branch to make or continue (default: coppice/<run id>)')
     .option('--from <ref>', 'start a new branch here, not at HEAD; turns replay off')
-    .option('--replay', 'bring your uncommitted work along, also with --from')
+    .option('--base <branch>', 'fetch this branch (HEAD: the default one) and start there; turns replay off')
+    .option('--pr <number>', 'fetch this pull or merge request and start there; turns replay off')
+    .option('--remote <name>', 'fetch from this remote (default: the only one, or origin)')
+    .option('--fetch-timeout <seconds>', 'give up on a remote that is silent this long (default: 30)')
+    .option('--replay', 'bring your uncommitted work along, also with --from, --base or --pr')
     .option('--no-replay', 'leave your uncommitted work behind')
     .option('--wait <seconds>', 'queue this long if the branch is held');
 }
 
 export function toCreateOptions(
   { repo, onProgress }: Invocation,
-  { branch, from, replay, wait }: StartFlags,
+  { branch, from, base, pr, remote, fetchTimeout, replay, wait }: StartFlags,
 ): CreateOptions {
-  return { repo, branch, from, replay, wait, onProgress, signal: cancelOnInterrupt() };
+  return { repo, branch, from, base, pr, remote, fetchTimeout, replay, wait, onProgress, signal: cancelOnInterrupt() };
 }

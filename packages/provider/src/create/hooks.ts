@@ -24,6 +24,10 @@ export async function runCheckoutHook({ source, gitConfig, options }: Request, r
         `List ${name} in .worktreeinclude, or install the hooks with a \`setup\` command in .coppice.yaml.`,
     );
   }
+  if (record.untrusted && isInside(record.path, folder) && isPresent(join(folder, 'post-checkout'))) {
+    warnings.push("The post-checkout hook was not run, because it is one of the pull request's files.");
+    return false;
+  }
   // Newer gits also take hooks from the config.
   const configured = [...gitConfig.keys()].some((key) => key.startsWith('hook.'));
   if (!configured && !isPresent(join(folder, 'post-checkout'))) return false;

@@ -41,6 +41,10 @@ const schema = z.object({
   baseline: maybeText,
   /** The full name of the branch that the work is meant for. */
   target: maybeText,
+  /** Whether its code comes from a pull request that anyone may have written. */
+  untrusted: z.boolean(),
+  /** Set if its branch is that of a pull request from the repository itself. */
+  pullRequest: z.optional(z.boolean()),
   identity: z.nullable(z.object({ name: text, email: text })),
 
   /** The settings as they were at the start, so that editing them cannot turn work into a sidecar or a cache. */

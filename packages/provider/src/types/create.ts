@@ -10,7 +10,18 @@ export interface CreateOptions extends RepoOptions, LongCallOptions {
   branch?: string;
   /** Where a new branch starts. Default: the source's HEAD. */
   from?: string;
-  /** Whether the source's uncommitted work comes along. Default: true, unless `from` is given. */
+  /**
+   * The remote's branch that the work is meant for. It is fetched, and a new branch starts there unless `from` or `pr`
+   * is given. `HEAD` stands for the setting `baseBranch`, or else the remote's default branch.
+   */
+  base?: string;
+  /** A GitHub pull request or GitLab merge request to fetch. A new branch starts at its head, or at `from`. */
+  pr?: number | string;
+  /** Where `base` and `pr` are fetched from. Default: the setting `remote`, the only remote, or `origin`. */
+  remote?: string;
+  /** How long the remote may be silent; 0 for no limit. Default: 30 seconds. */
+  fetchTimeout?: Duration;
+  /** Whether the source's uncommitted work comes along. Default: true, unless `from`, `base` or `pr` is given. */
   replay?: boolean;
   /** How long to queue for a worktree that is held. Default: not at all. */
   wait?: Duration;
@@ -26,4 +37,7 @@ export interface CreateOptions extends RepoOptions, LongCallOptions {
   identity?: GitIdentity;
 }
 
-export type AdoptOptions = Omit<CreateOptions, 'branch' | 'from' | 'replay'>;
+export type AdoptOptions = Omit<
+  CreateOptions,
+  'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay'
+>;
