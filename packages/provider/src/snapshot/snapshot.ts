@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { listNames } from '@coppice/core';
+import { isPresent, listNames } from '@coppice/core';
 import {
   diffTrees,
   discover,
@@ -59,7 +59,11 @@ export async function snapshotCheckout(checkout: Checkout, head: string, job: Sn
   const stashed = await stashTrackedFiles(git, job.identity);
 
   const found = await diffTrees(git, head, stashed);
-  const edits = [...leaveOut(checkout, found, job), ...(await snapshotSubmodules(checkout, listing, found, job))];
+  const edits = [
+    ...findDeletedAgain(checkout, listing, found),
+    ...leaveOut(checkout, found, job),
+    ...(await snapshotSubmodules(checkout, listing, found, job)),
+  ];
   const tree = await editTree(git, stashed, edits, job.scratch);
   const changes = edits.length > 0 ? await diffTrees(git, head, tree) : found;
   return { tree, changes, hasGitlinks: listing.gitlinks.size > 0 };
@@ -89,6 +93,18 @@ function chooseUntracked({ git, prefix }: Checkout, listing: FileListing, job: S
   }
   admitUntracked(job.top, chosen, job.limits, job.untracked);
   return chosen.map((path) => path.slice(prefix.length));
+}
+
+/** A stash keeps a file that was staged and then deleted, although the user no longer sees it. */
+function findDeletedAgain(
+  { git }: Checkout,
+  { skipWorktree }: FileListing,
+  changes: readonly TreeChange[],
+): IndexEdit[] {
+  const sparse = new Set(skipWorktree);
+  return changes
+    .filter(({ path, status }) => status === 'added' && !sparse.has(path) && !isPresent(join(git.cwd, path)))
+    .map(revertOf);
 }
 
 /** The user's index can hold what `chooseUntracked` would have passed over. */
