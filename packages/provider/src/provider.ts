@@ -1,9 +1,9 @@
 import { withCoppiceErrors } from '@coppice/core';
 import { type Context, createContext } from './context.ts';
+import { adoptByName } from './create/by-name.ts';
 import { createWorktree } from './create/create.ts';
 import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './finalize/by-name.ts';
-import { requireWorktree } from './list/find.ts';
 import { checkHealth, getWorktree, measureDiff } from './list/inspect.ts';
 import { listWorktrees } from './list/list.ts';
 import { prune } from './prune/prune.ts';
@@ -31,9 +31,7 @@ export class WorktreeProvider {
   /** As `create()`, for a worktree that must exist. Here and below, `target` is its branch or its path. */
   adopt(target: string, options: AdoptOptions = {}): Promise<Worktree> {
     return withCoppiceErrors(async () => {
-      const { clone, record } = await requireWorktree(this.#context, target, options.repo);
-      const adoption = { ...options, repo: clone.root, branch: record.branch };
-      return openHandle(await createWorktree(this.#context, adoption, { onlyAdopt: true }));
+      return openHandle(await adoptByName(this.#context, target, options));
     });
   }
 
