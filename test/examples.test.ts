@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { findLitter, makeRepo, PROJECT, start } from '../fixtures/index.ts';
+
+test('the example engine delivers a branch for each task that changed something', async () => {
+  const repo = makeRepo().write({ 'a.txt': 'dirty\n' });
+
+  const { status, stdout } = await start(process.execPath, ['examples/engine.mjs', repo.path], { cwd: PROJECT }).done;
+
+  expect(status).toBe(0);
+  expect(stdout).toBe(
+    'task/changelog: delivered CHANGELOG.draft.md\ntask/faq: delivered FAQ.draft.md\ntask/review: nothing to deliver\n',
+  );
+  expect(repo.filesAt('task/faq')).toEqual(['FAQ.draft.md', 'a.txt', 'src/b.txt']);
+  expect(findLitter(repo)).toEqual(['task/changelog', 'task/faq']);
+});
+
+test('the demo shows a run that sees uncommitted work, a second run refused, and the branch', async () => {
+  const { status, stdout } = await start(process.execPath, ['scripts/demo.mjs'], { cwd: PROJECT }).done;
+
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/I see export const price = 12[\s\S]*is held by run[\s\S]*delivered fix\/issue-123/);
+});
