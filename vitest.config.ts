@@ -9,6 +9,7 @@ export default defineConfig({
     // Tests wait on git and other processes, so every core can take a worker.
     maxWorkers: '100%',
     isolate: false,
+    slowTestThreshold: 20_000,
     // These only end a hang. No test is about speed.
     testTimeout: 300_000,
     hookTimeout: 300_000,
