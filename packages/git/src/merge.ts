@@ -18,7 +18,8 @@ export interface MergeResult {
   conflicts: string[];
 }
 
-const SCRATCH_COMMITTER: Committer = { env: identityVariables(FALLBACK_IDENTITY), sign: false };
+/** For commits that are never delivered. */
+export const SCRATCH_COMMITTER: Committer = { env: identityVariables(FALLBACK_IDENTITY), sign: false };
 
 /** A three-way merge that touches no index, file or ref. */
 export async function mergeTrees(git: Git, { base, ours, theirs }: MergeSides): Promise<MergeResult> {

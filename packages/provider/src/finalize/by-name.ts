@@ -2,7 +2,10 @@ import { CoppiceError, printable, randomId } from '@coppice/core';
 import { branchRef, readRef } from '@coppice/git';
 import type { LeaseStatus } from '@coppice/lease';
 import type { Context } from '../context.ts';
-import { type Found, requireWorktree } from '../list/find.ts';
+import { discardDelivered } from '../delivered/discard.ts';
+import { type HeldDelivery, withDelivered } from '../delivered/hold.ts';
+import { asksToPublish, publishDelivered } from '../delivered/publish.ts';
+import { type Found, findWorktree, notAWorktree, openClone, requireWorktree } from '../list/find.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke } from '../recovery/sweep.ts';
@@ -18,7 +21,12 @@ export async function finalizeByName(
   options: ByNameOptions & FinalizeOptions,
 ): Promise<Outcome> {
   checkFinalizeOptions(options);
-  const run = await takeOver(await requireWorktree(context, target, options.repo), 'finalize', options.runId);
+  const found = await findWorktree(context, target, options.repo);
+  if (!found) {
+    const publish = asksToPublish(options) ? (held: HeldDelivery) => publishDelivered(held, options) : undefined;
+    return endDelivered(context, target, options, 'finalize', publish);
+  }
+  const run = await takeOver(found, 'finalize', options.runId);
   if ('branchDeleted' in run) throw worktreeMissing(run);
   return endByFinalize({ run }, options);
 }
@@ -34,7 +42,9 @@ export async function discardByName(
   target: string,
   options: ByNameOptions & DiscardOptions,
 ): Promise<Removed> {
-  const found = await requireWorktree(context, target, options.repo);
+  const found = await findWorktree(context, target, options.repo);
+  if (!found)
+    return endDelivered(context, target, options, 'discard', options.keepBranch ? undefined : discardDelivered);
   // A call that may yet be refused must not cost a holder its lease.
   const run = await takeOver(found, 'discard', options.runId, { byNameAlone: !options.onlyIfClean });
   return 'branchDeleted' in run ? run : endByDiscard({ run }, options);
@@ -67,6 +77,25 @@ export async function takeOver(
   releaseHold(hold);
   const branchDeleted = (await readRef(clone.git, branchRef(branch))) === undefined;
   return { path, branch, branchDeleted, savedRef: null, trash: null, warnings: hold.warnings };
+}
+
+/** For a name that has no worktree. Fails unless it is a delivered branch and there are `steps` for one. */
+async function endDelivered<T>(
+  context: Context,
+  target: string,
+  { repo, runId }: ByNameOptions,
+  purpose: string,
+  steps: ((held: HeldDelivery) => Promise<T>) | undefined,
+): Promise<T> {
+  const clone = steps && (await openClone(context, repo));
+  const result =
+    clone &&
+    (await withDelivered(clone, target, purpose, (held) => {
+      if (runId !== undefined && held.delivered.runId !== runId) throw notThatRun(target, runId, held.delivered.runId);
+      return steps(held);
+    }));
+  if (result) return result;
+  throw await notAWorktree(context, target, repo);
 }
 
 function notThatRun(branch: string, runId: string, latest: string): CoppiceError {

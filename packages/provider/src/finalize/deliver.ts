@@ -1,10 +1,12 @@
 import { throwIfAborted } from '@coppice/core';
 import { branchRef, updateRefs } from '@coppice/git';
-import { deliveryRecords } from '../records/delivery-record.ts';
+import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
 import { saveCommit } from '../run/saved-refs.ts';
 import type { Delivery } from './compose.ts';
 import type { Survey } from './survey.ts';
+
+type Delivered = Pick<Delivery, 'commit' | 'baseCommit' | 'baseline'>;
 
 /** Moves the branch, provided that nobody else has since the survey. From here on the call cannot be cancelled. */
 export async function moveBranch(
@@ -26,21 +28,30 @@ export async function moveBranch(
   await updateRefs(clone.git, [{ ref: branchRef(branch), from: tip ?? null, to: commit }], 'finalize');
 }
 
-export function recordDelivery(
+export function recordDelivery(run: Run, delivery: Delivered, exitCode?: number): void {
+  deliveryRecords.write(run.clone, describeDelivery(run, delivery, exitCode));
+}
+
+export function describeDelivery(
   { clone, branch, record }: Run,
-  { commit, baseCommit, baseline }: Pick<Delivery, 'commit' | 'baseCommit' | 'baseline'>,
-): void {
-  const earlier = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
-  deliveryRecords.write(clone, {
+  { commit, baseCommit, baseline }: Delivered,
+  exitCode: number | undefined,
+): DeliveryRecord {
+  const found = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
+  // A branch of the same name that the user has made since has another base.
+  const earlier = found?.baseCommit === record.baseCommit ? found : undefined;
+  return {
     branch,
     runId: record.runId,
     command: record.command,
+    exitCode: exitCode ?? null,
     deliveredAt: new Date().toISOString(),
     commit,
     baseCommit,
     baseline,
-    // A branch of the same name that the user has made since has another base.
-    madeBranch: record.madeBranch || (earlier?.madeBranch === true && earlier.baseCommit === record.baseCommit),
+    baselineMixedIn: (record.baseline !== null && baseline === null) || (found?.baselineMixedIn ?? false),
+    applied: earlier?.applied ?? null,
+    madeBranch: record.madeBranch || (earlier?.madeBranch ?? false),
     target: record.target,
-  });
+  };
 }

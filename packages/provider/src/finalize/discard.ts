@@ -3,7 +3,7 @@ import { diffTrees, findUnreachable, isAncestor, writeCommit } from '@coppice/gi
 import { reportStep } from '../context.ts';
 import type { Recovered } from '../recovery/recover.ts';
 import { removeWorktree } from '../removal/remove.ts';
-import type { Run } from '../run/hold.ts';
+import type { Hold, Run } from '../run/hold.ts';
 import { saveCommit } from '../run/saved-refs.ts';
 import { cleanTree } from '../sidecars/clean-tree.ts';
 import type { LongCallOptions } from '../types/common.ts';
@@ -33,11 +33,7 @@ export async function discardWorktree(worktree: Recovered, options: DiscardOptio
   const loose = await commitLooseWork(survey, tree, message);
   if (options.onlyIfClean && (loose || survey.nestedRepositories.length > 0)) throw worktreeDirty(run);
   const work = loose ?? (dropBranch && tip !== record.initialCommit ? tip : undefined);
-  const savedRef = work ? await saveCommit(clone.git, branch, 'discarded', work) : null;
-  if (savedRef) {
-    const name = printable(shellWord(dropBranch ? branch : `${branch}-recovered`));
-    run.warnings.push(`The discarded work is saved. Get it back with \`git branch ${name} ${savedRef}\`.`);
-  }
+  const savedRef = work ? await saveDiscarded(run, work, dropBranch ? branch : `${branch}-recovered`) : null;
   // The loose work need not descend from the branch, if the run had left it.
   if (loose && dropBranch && tip !== record.initialCommit && !(await isAncestor(clone.git, tip, loose))) {
     run.warnings.push(
@@ -49,6 +45,19 @@ export async function discardWorktree(worktree: Recovered, options: DiscardOptio
   const { proof, trash } = await secureTheRest(run, survey, [...removed, ...survey.nestedRepositories]);
   const branchDeleted = await removeWorktree(run, proof, dropBranch ? tip : null);
   return { path: record.path, branch, branchDeleted, savedRef, trash, warnings: run.warnings };
+}
+
+/** `freeName` is a name under which the user can have the work as a branch again. */
+export async function saveDiscarded(
+  { clone, branch, warnings }: Hold,
+  work: string,
+  freeName: string,
+): Promise<string> {
+  const ref = await saveCommit(clone.git, branch, 'discarded', work);
+  warnings.push(
+    `The discarded work is saved. Get it back with \`git branch ${printable(shellWord(freeName))} ${ref}\`.`,
+  );
+  return ref;
 }
 
 async function withoutSidecars(

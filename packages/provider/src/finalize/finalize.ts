@@ -1,11 +1,12 @@
 import { invalidArgument } from '@coppice/core';
 import { reportStep } from '../context.ts';
+import { asksToPublish, publishBranch } from '../delivered/publish.ts';
 import type { Recovered } from '../recovery/recover.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import type { Run } from '../run/hold.ts';
 import type { FinalizeOptions, Outcome, Trash } from '../types/ending.ts';
 import { composeDelivery, type Delivery } from './compose.ts';
-import { moveBranch, recordDelivery } from './deliver.ts';
+import { describeDelivery, moveBranch, recordDelivery } from './deliver.ts';
 import { refuseObstacles } from './obstacles.ts';
 import { secureTheRest } from './secure.ts';
 import { surveyWorktree } from './survey.ts';
@@ -23,21 +24,29 @@ export async function finalizeWorktree(worktree: Recovered, options: FinalizeOpt
 
   reportStep(options, 'remove', 'Removing the worktree');
   const unchanged = delivery.commit === run.record.initialCommit;
-  if (!unchanged) recordDelivery(run, delivery);
+  if (!unchanged) recordDelivery(run, delivery, options.exitCode);
   const { proof, trash } = await secureTheRest(run, survey, delivery.trackedSidecars);
   const dropped = await removeWorktree(run, proof, unchanged && run.record.madeBranch ? delivery.commit : null);
-  return toOutcome(run, delivery, dropped, trash);
+  const outcome = toOutcome(run, delivery, dropped, trash);
+  if (dropped || !asksToPublish(options)) return outcome;
+
+  const held = { ...run, delivered: describeDelivery(run, delivery, options.exitCode), tip: delivery.commit };
+  return publishBranch(held, outcome, survey.committer, options);
 }
 
 /** Comes before the run is stopped, so that a mistake in the call ends nothing. */
-export function checkFinalizeOptions({ message }: FinalizeOptions): void {
+export function checkFinalizeOptions({ message, exitCode }: FinalizeOptions): void {
   if (message !== undefined && (typeof message !== 'string' || message.trim() === '' || message.includes('\0'))) {
     throw invalidArgument('A commit message must be text that is not empty.', 'Give one, or leave the option out.');
+  }
+  if (exitCode !== undefined && !Number.isInteger(exitCode)) {
+    throw invalidArgument('exitCode must be a whole number.', "Give the command's status, or leave the option out.");
   }
 }
 
 function toOutcome({ branch, warnings }: Run, delivery: Delivery, dropped: boolean, trash: Trash | null): Outcome {
   const { commit, baseCommit, baseline, autoCommitted, changes } = delivery;
   const files = changes.map(({ path, status }) => ({ path, status }));
-  return { branch: dropped ? null : branch, commit, baseCommit, baseline, autoCommitted, files, trash, warnings };
+  const facts = { commit, baseCommit, baseline, autoCommitted, files };
+  return { branch: dropped ? null : branch, ...facts, pushedTo: null, trash, warnings };
 }

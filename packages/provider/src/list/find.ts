@@ -1,9 +1,12 @@
 import { resolve } from 'node:path';
-import { CoppiceError, hasCode, invalidArgument, isPresent, printable, realPath } from '@coppice/core';
+import { CoppiceError, hasCode, invalidArgument, isPresent, printable, realPath, shellWord } from '@coppice/core';
+import { branchRef, readRef } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
 import { openSource } from '../clone/source.ts';
 import type { Context } from '../context.ts';
+import { suggestBranch } from '../delivered/branches.ts';
+import { deliveryRecords } from '../records/delivery-record.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { locateWorktree } from '../run/locate.ts';
 
@@ -34,11 +37,23 @@ export async function findWorktree(context: Context, target: string, repo = '.')
 export async function requireWorktree(context: Context, target: string, repo = '.'): Promise<Found> {
   const found = await findWorktree(context, target, repo);
   if (found) return found;
+  throw await notAWorktree(context, target, repo);
+}
+
+export async function notAWorktree(context: Context, target: string, repo = '.'): Promise<CoppiceError> {
   // Outside a repository a branch's name means nothing, and that is the better explanation.
-  if (!isPresent(resolve(repo, target))) await openSource(context, repo);
-  throw new CoppiceError(
+  const clone = isPresent(resolve(repo, target)) ? undefined : (await openSource(context, repo)).clone;
+  if (clone && deliveryRecords.read(clone, target) && (await readRef(clone.git, branchRef(target)))) {
+    const name = printable(shellWord(target));
+    return new CoppiceError('NOT_A_WORKTREE', `${printable(target)} was delivered, and its worktree is gone.`, {
+      hint: `\`coppice diff ${name}\` shows its work; \`coppice run --branch ${name}\` gives it a worktree again.`,
+      branch: target,
+    });
+  }
+  const suggestion = clone ? await suggestBranch(clone, target, ['worktree', 'delivered']) : '';
+  return new CoppiceError(
     'NOT_A_WORKTREE',
-    `"${printable(target)}" is neither the branch nor the top folder of a worktree that Coppice made.`,
+    `"${printable(target)}" is neither the branch nor the top folder of a worktree that Coppice made.${suggestion}`,
     {
       hint: '`coppice list` shows the worktrees of this clone. Coppice never deletes a folder that it did not make.',
     },
@@ -50,7 +65,8 @@ function currentPath(clone: Clone, record: WorktreeRecord): string {
   return realPath(place.kind === 'present' ? place.path : record.path);
 }
 
-async function openClone(context: Context, folder: string): Promise<Clone | undefined> {
+/** Undefined outside a repository. */
+export async function openClone(context: Context, folder = '.'): Promise<Clone | undefined> {
   try {
     return (await openSource(context, folder)).clone;
   } catch (error) {

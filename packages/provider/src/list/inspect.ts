@@ -1,11 +1,11 @@
-import { CoppiceError, printable } from '@coppice/core';
+import { CoppiceError, printable, shellWord } from '@coppice/core';
 import { resolveCommit, summarizeDiff } from '@coppice/git';
 import { gitIn } from '../clone/clone.ts';
 import { openSource } from '../clone/source.ts';
 import type { Context } from '../context.ts';
-import { locateWorktree } from '../run/locate.ts';
+import { locateWorktree, worktreeBroken } from '../run/locate.ts';
 import type { DiffStat, ListOptions, WorktreeInfo } from '../types/listing.ts';
-import { findWorktree } from './find.ts';
+import { findWorktree, requireWorktree } from './find.ts';
 import { describeWorktree } from './list.ts';
 
 export async function getWorktree(
@@ -15,6 +15,20 @@ export async function getWorktree(
 ): Promise<WorktreeInfo | null> {
   const found = await findWorktree(context, target, repo);
   return found ? describeWorktree(found.clone, found.record, details ?? false) : null;
+}
+
+/** Only a folder that is there will do: `cd "$(coppice path x)"` must not go anywhere else. */
+export async function findPath(context: Context, target: string, repo: string | undefined): Promise<string> {
+  const { clone, record } = await requireWorktree(context, target, repo);
+  const place = locateWorktree(clone, record);
+  if (place.kind === 'broken') throw worktreeBroken(record, place);
+  if (place.kind === 'present') return place.path;
+  const { branch, path } = record;
+  throw new CoppiceError('WORKTREE_MISSING', `The worktree for ${printable(branch)} is no longer at ${path}.`, {
+    hint: `\`coppice run --branch ${printable(shellWord(branch))}\` makes it anew.`,
+    branch,
+    path,
+  });
 }
 
 export async function checkHealth(context: Context, target: string, repo: string | undefined): Promise<boolean> {

@@ -7,10 +7,15 @@ const schema = z.object({
   branch: text,
   runId: text,
   command: text,
+  exitCode: z.nullable(z.number()),
   deliveredAt: text,
   commit: text,
   baseCommit: text,
   baseline: z.nullable(text),
+  /** Whether a run rewrote history so that a baseline's content may be in commits that do not say so. */
+  baselineMixedIn: z.boolean(),
+  /** The tip that was last applied, and the checkout that got it. */
+  applied: z.nullable(z.object({ commit: text, path: text })),
   /** Whether Coppice made the branch. One that it only continued is never its to delete. */
   madeBranch: z.boolean(),
   /** The full name of the branch that the work is meant for. */

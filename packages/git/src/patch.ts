@@ -1,0 +1,46 @@
+import { type Git, readFields, runGit } from './run.ts';
+
+export interface FileStat {
+  path: string;
+  status: 'added' | 'modified' | 'deleted' | 'renamed';
+  oldPath: string | null;
+  insertions: number;
+  deletions: number;
+  binary: boolean;
+}
+
+const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
+const STATUSES: Record<string, FileStat['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+
+/** Even this plumbing command reads these from the user's config. */
+const SETTINGS = [
+  'core.abbrev=auto',
+  'core.quotePath=false',
+  'diff.indentHeuristic=true',
+  'diff.renameLimit=1000',
+  'diff.suppressBlankEmpty=false',
+];
+
+/** A patch that `git apply` takes, binary files included. */
+export async function readPatch(git: Git, from: string, to: string): Promise<Buffer> {
+  const args = [...DIFF, '--patch', '--binary', '--diff-algorithm=myers', from, to, '--'];
+  return (await runGit({ ...git, settings: SETTINGS }, args, { env: { GIT_DIFF_OPTS: '' } })).stdout;
+}
+
+export async function readFileStats(git: Git, from: string, to: string): Promise<FileStat[]> {
+  const args = [...DIFF, '-z', '--raw', '--numstat', '--diff-algorithm=myers', from, to, '--'];
+  const fields = (await readFields({ ...git, settings: SETTINGS }, args)).reverse();
+  const next = (): string => fields.pop() ?? '';
+  // Git lists every file with its status, and then every file again with its counts.
+  const files: Pick<FileStat, 'path' | 'status' | 'oldPath'>[] = [];
+  while (fields.at(-1)?.startsWith(':')) {
+    const status = STATUSES[next().split(' ')[4]?.charAt(0) ?? ''] ?? 'modified';
+    const oldPath = status === 'renamed' ? next() : null;
+    files.push({ path: next(), status, oldPath });
+  }
+  return files.map((file) => {
+    const [added, removed] = next().split('\t');
+    if (file.oldPath !== null) fields.length -= 2;
+    return { ...file, insertions: Number(added) || 0, deletions: Number(removed) || 0, binary: added === '-' };
+  });
+}

@@ -1,0 +1,57 @@
+import { mapLimited, messageOf } from '@coppice/core';
+import { branchRef, listRefs, resolveCommit } from '@coppice/git';
+import { readFileStats } from '@coppice/git/patch';
+import type { Clone } from '../clone/clone.ts';
+import { listKnownClones } from '../clone/known-clones.ts';
+import { openSource } from '../clone/source.ts';
+import type { Context } from '../context.ts';
+import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
+import type { DeliveredBranch, ListDeliveredOptions } from '../types/delivery.ts';
+import { countLines } from './diff.ts';
+import { findBase } from './work.ts';
+
+const PARALLEL_DETAILS = 8;
+
+/** Oldest first. Takes no lock and moves no ref. A branch that the user has deleted is left out. */
+export async function listDelivered(
+  context: Context,
+  { all, repo, details = true }: ListDeliveredOptions,
+): Promise<DeliveredBranch[]> {
+  const clones = all ? listKnownClones(context) : [(await openSource(context, repo)).clone];
+  return (await mapLimited(clones, 1, (clone) => listClone(clone, details))).flat();
+}
+
+async function listClone(clone: Clone, details: boolean): Promise<DeliveredBranch[]> {
+  const { records, unreadable } = deliveryRecords.list(clone);
+  for (const { file, error } of unreadable) clone.context.logger.warn({ file, error: error.message }, 'skipped');
+  if (records.length === 0) return [];
+  const tips = await listRefs(clone.git, ['refs/heads']);
+  records.sort((one, other) => one.deliveredAt.localeCompare(other.deliveredAt));
+  const described = await mapLimited(records, PARALLEL_DETAILS, async (record) => {
+    const tip = tips.get(branchRef(record.branch));
+    if (!tip) return [];
+    const info = describeDelivered(clone, record, tip);
+    return [details ? await withDetails(clone, record, info) : info];
+  });
+  return described.flat();
+}
+
+function describeDelivered({ root }: Clone, record: DeliveryRecord, commit: string): DeliveredBranch {
+  const { branch, runId, command, exitCode, deliveredAt, baseCommit, baseline } = record;
+  const facts = { branch, repo: root, runId, command, exitCode, deliveredAt, commit, baseCommit, baseline };
+  return { ...facts, change: null, applied: record.applied?.commit === commit, merged: null };
+}
+
+async function withDetails(clone: Clone, record: DeliveryRecord, info: DeliveredBranch): Promise<DeliveredBranch> {
+  const { git } = clone;
+  try {
+    const head = record.commit === info.commit ? undefined : await resolveCommit(git, 'HEAD');
+    const baseCommit = (await findBase(git, info.commit, record, head ?? null)) ?? record.baseCommit;
+    const files = await readFileStats(git, baseCommit, info.commit);
+    return { ...info, baseCommit, change: { files: files.length, ...countLines(files) } };
+  } catch (error) {
+    // One broken entry does not hide the rest.
+    clone.context.logger.warn({ branch: record.branch, error: messageOf(error) }, 'could not measure a branch');
+    return info;
+  }
+}

@@ -1,0 +1,39 @@
+// What a finalize does on request once the worktree is gone. While its files are there they hold the baseline, and a
+// retry after a crash would commit that as the run's work.
+import { type Committer, committerFor, diffTrees, readConfig } from '@coppice/git';
+import { reportStep } from '../context.ts';
+import type { FinalizeOptions, Outcome } from '../types/ending.ts';
+import type { HeldDelivery } from './hold.ts';
+import { dropBaseline } from './without-baseline.ts';
+
+export function asksToPublish({ withoutBaseline }: FinalizeOptions): boolean {
+  return Boolean(withoutBaseline);
+}
+
+/** For a branch that was delivered earlier, as after a push that failed. */
+export async function publishDelivered(held: HeldDelivery, options: FinalizeOptions): Promise<Outcome> {
+  const { clone, branch, tip, delivered, warnings } = held;
+  const { baseCommit, baseline } = delivered;
+  const facts = { branch, commit: tip, baseCommit, baseline, autoCommitted: false, files: [] };
+  const committer = committerFor(clone.git, await readConfig(clone.git));
+  return publishBranch(held, { ...facts, pushedTo: null, trash: null, warnings }, committer, options);
+}
+
+export async function publishBranch(
+  held: HeldDelivery,
+  outcome: Outcome,
+  committer: Committer,
+  options: FinalizeOptions,
+): Promise<Outcome> {
+  if (options.withoutBaseline) reportStep(options, 'rebase', 'Taking the baseline out');
+  const final = options.withoutBaseline ? await dropBaseline(held, committer) : held;
+  const { baseCommit, baseline } = final.delivered;
+  const changes = await diffTrees(held.clone.git, baseCommit, final.tip);
+  return {
+    ...outcome,
+    commit: final.tip,
+    baseCommit,
+    baseline,
+    files: changes.map(({ path, status }) => ({ path, status })),
+  };
+}

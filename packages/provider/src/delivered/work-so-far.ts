@@ -1,0 +1,54 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { listNames, printable } from '@coppice/core';
+import { diffTrees, readReflog, retryBriefly, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
+import { describeHolder, readLease } from '@coppice/lease';
+import { type Clone, gitIn } from '../clone/clone.ts';
+import { leaseSlot } from '../clone/layout.ts';
+import { readHistory } from '../finalize/base.ts';
+import { captureCheckout } from '../finalize/capture.ts';
+import { newScanJob } from '../finalize/scan.ts';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
+import type { Present } from '../run/locate.ts';
+import { cleanTree } from '../sidecars/clean-tree.ts';
+import type { BranchWork } from '../types/delivery.ts';
+
+const MESSAGE = 'Work so far\n';
+
+/** What a finalize would deliver now. A run may be working there, so its files, index and branch stay untouched. */
+export async function readWorkSoFar(
+  clone: Clone,
+  record: WorktreeRecord,
+  { path, gitDir }: Present,
+  signal: AbortSignal | undefined,
+): Promise<BranchWork> {
+  const { branch } = record;
+  const git = { ...gitIn(clone, path), signal };
+  const warnings = describeLiveRun(clone, branch);
+  // The branch's own scratch folder belongs to the holder of its lease.
+  const scratch = mkdtempSync(join(tmpdir(), 'coppice-'));
+  try {
+    const job = { ...newScanJob(record, scratch), committer: async () => SCRATCH_COMMITTER, message: MESSAGE };
+    const capture = await retryBriefly(() => captureCheckout({ git, gitDir, prefix: '' }, job));
+    const head = capture.head ?? record.initialCommit;
+    const reflog = await readReflog(git, 'HEAD');
+    const { baseCommit, upstream } = await readHistory({ record, branch, warnings }, { git, reflog }, head);
+    const { tree } = await cleanTree({ git, record, scratch, upstream }, capture.tree);
+    const nested = [...new Set(job.nestedRepositories)];
+    if (nested.length > 0) warnings.push(`Left out, because each is a repository of its own: ${listNames(nested)}.`);
+    const commit =
+      (await diffTrees(git, head, tree)).length > 0
+        ? await writeCommit(git, { tree, parents: [head], message: MESSAGE }, SCRATCH_COMMITTER)
+        : head;
+    return { branch, baseCommit, commit, warnings };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function describeLiveRun(clone: Clone, branch: string): string[] {
+  const lease = readLease(leaseSlot(clone, branch));
+  if (lease?.liveness !== 'live') return [];
+  return [`This is the work so far: ${printable(branch)} is still held by ${describeHolder(lease.holder)}.`];
+}

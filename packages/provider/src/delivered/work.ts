@@ -1,0 +1,67 @@
+import { CoppiceError, printable } from '@coppice/core';
+import { branchRef, findBranchNameFault, findMergeBase, type Git, isAncestor, listRefs } from '@coppice/git';
+import type { Source } from '../clone/source.ts';
+import { findWorktree } from '../list/find.ts';
+import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
+import { locateWorktree } from '../run/locate.ts';
+import { findBaselines } from '../snapshot/baseline.ts';
+import type { BranchWork } from '../types/delivery.ts';
+import { suggestBranch } from './branches.ts';
+import { readWorkSoFar } from './work-so-far.ts';
+
+/** Finds the work on a branch, with or without a worktree or a record. Takes no lease and moves no branch. */
+export async function findWork(source: Source, target: string, options: FindOptions): Promise<BranchWork> {
+  const { clone } = source;
+  const git = { ...clone.git, signal: options.signal };
+  const found = await findWorktree(clone.context, target, options.repo);
+  const record = found?.clone.commonDir === clone.commonDir ? found.record : undefined;
+  const place = record?.phase === 'ready' ? locateWorktree(clone, record) : undefined;
+  if (record && place?.kind === 'present') return readWorkSoFar(clone, record, place, options.signal);
+
+  const branch = record?.branch ?? target;
+  const names = [branchRef(branch), `refs/remotes/${branch}`];
+  const refs = findBranchNameFault(branch) ? undefined : await listRefs(git, names);
+  const commit = names.map((name) => refs?.get(name)).find(Boolean);
+  if (!commit) throw await noSuchBranch(source, branch);
+  const delivered = deliveryRecords.read(clone, branch);
+  const known = record ? { ...record, commit: record.initialCommit } : delivered;
+  const baseCommit = await findBase(git, commit, known, source.head);
+  if (baseCommit) return { branch, baseCommit, commit, warnings: [] };
+  throw new CoppiceError('INVALID_REF', `${printable(branch)} shares no history with your HEAD.`, {
+    hint: 'Switch to the branch that its run started from, then try again.',
+    branch,
+  });
+}
+
+interface FindOptions {
+  repo?: string;
+  signal?: AbortSignal;
+}
+
+/** The record holds while the branch only grows. After a rebase, or with no record, the history has to tell. */
+export async function findBase(
+  git: Git,
+  tip: string,
+  known: Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'target'> | undefined,
+  head: string | null,
+): Promise<string | undefined> {
+  if (known && (await continues(git, known.commit, tip))) return known.baseCommit;
+  const target = known?.target && (await listRefs(git, [known.target])).get(known.target);
+  const other = target || head;
+  if (!other) return undefined;
+  const [baseline] = await findBaselines(git, [tip, '--not', other]);
+  return baseline ?? findMergeBase(git, tip, other);
+}
+
+/** False too if git has since collected the older commit. */
+export function continues(git: Git, older: string, tip: string): Promise<boolean> {
+  return isAncestor(git, older, tip).catch(() => false);
+}
+
+async function noSuchBranch({ clone }: Source, branch: string): Promise<CoppiceError> {
+  const suggestion = await suggestBranch(clone, branch, ['worktree', 'delivered', 'local', 'remote']);
+  return new CoppiceError('INVALID_REF', `This clone has no branch "${printable(branch)}".${suggestion}`, {
+    hint: '`coppice list --delivered` shows finished runs, and `coppice list` the others.',
+    branch,
+  });
+}
