@@ -1,5 +1,6 @@
 import { CoppiceError, toCoppiceError } from '@coppice/core';
 import { CommanderError } from 'commander';
+import { printCandidates } from './commands/completion.ts';
 import { exitStatusOf } from './exit-status.ts';
 import type { Session } from './invocation.ts';
 import { printError } from './output/print.ts';
@@ -15,6 +16,8 @@ async function main(args: string[]): Promise<number> {
   const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const session: Session = { json: own.includes('--json'), verbose: own.includes('--verbose'), status: 0 };
   const program = buildProgram(session);
+  // Half-typed words are nothing that commander could parse.
+  if (args[0] === '__complete') return printCandidates(program, args.slice(1)).then(() => 0);
   try {
     await program.parseAsync(args, { from: 'user' });
     return session.status;

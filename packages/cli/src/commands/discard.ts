@@ -8,9 +8,9 @@ import { note, printWarnings } from '../output/print.ts';
 export const discard: CommandSpec<TargetFlags> = {
   define: (program) =>
     addTarget(program.command('discard'))
-      .summary('remove a worktree without delivering its work')
+      .summary('drop a worktree or a delivered branch')
       .description(
-        'Removes the worktree, and its branch if that was made with it. Any work is saved under refs/coppice/ first.',
+        'Removes the worktree, and its branch if that was made with it; or deletes a delivered branch. Any work is saved under refs/coppice/ first.',
       ),
   examples: ['coppice discard fix/issue-123'],
   async handle({ provider, repo, onProgress }, { runId }, [target = '']) {
@@ -21,5 +21,5 @@ export const discard: CommandSpec<TargetFlags> = {
 
 function printRemoved({ branch, branchDeleted, warnings }: Removed): void {
   printWarnings(warnings);
-  note(`discarded the worktree for ${shellWord(branch)}; the branch ${branchDeleted ? 'is deleted' : 'stays'}`);
+  note(`discarded ${shellWord(branch)}; the branch ${branchDeleted ? 'is deleted' : 'stays'}`);
 }

@@ -1,19 +1,32 @@
 import { cancelOnInterrupt } from '../interrupts.ts';
 import type { CommandSpec } from '../invocation.ts';
+import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
 import { addTarget, type TargetFlags } from '../options/target.ts';
 import { reportOutcome } from '../output/outcome-report.ts';
 
-export const finalize: CommandSpec<TargetFlags> = {
+export const finalize: CommandSpec<TargetFlags & DeliveryFlags> = {
   define: (program) =>
-    addTarget(program.command('finalize'))
+    addDeliveryOptions(addTarget(program.command('finalize')))
       .summary("commit a worktree's work to its branch and remove it")
-      .description('Commits what is left in the worktree, removes it and keeps the branch.'),
-  examples: ['coppice finalize fix/issue-123', 'coppice finalize "$path" --run-id "$id" --json'],
-  async handle(invocation, { runId }, [target = '']) {
+      .description(
+        'Commits what is left in the worktree, removes it and keeps the branch. With --without-baseline or --push it also takes a branch that was delivered earlier.',
+      ),
+  examples: [
+    'coppice finalize fix/issue-123',
+    'coppice finalize "$path" --run-id "$id" --json',
+    'coppice finalize fix/issue-123 --without-baseline --push origin',
+  ],
+  async handle(invocation, flags, [target = '']) {
     const { provider, repo, onProgress } = invocation;
     return reportOutcome(
       invocation,
-      await provider.finalize(target, { repo, runId, onProgress, signal: cancelOnInterrupt() }),
+      await provider.finalize(target, {
+        ...toFinalizeOptions(flags),
+        repo,
+        runId: flags.runId,
+        onProgress,
+        signal: cancelOnInterrupt(),
+      }),
     );
   },
 };

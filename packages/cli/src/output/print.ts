@@ -1,10 +1,11 @@
 // Every line for a person passes through here, so that no control character in users' text reaches a terminal.
 import { type CoppiceError, printable } from '@coppice/core';
 import { clearProgress } from './progress.ts';
+import { hasColor, type Line, renderLine, type Style } from './style.ts';
 
 /** The result of a command, on stdout. */
-export function printLines(lines: readonly string[]): void {
-  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+export function printLines(lines: readonly Line[], color: boolean = hasColor(process.stdout)): void {
+  process.stdout.write(render(lines, color));
 }
 
 /** A path for `$(…)`, which needs it exactly as it is. */
@@ -21,18 +22,29 @@ export function printJson(document: object): void {
 }
 
 /** A remark on stderr, with indented details. */
-export function note(headline: string, details: readonly string[] = []): void {
+export function note(headline: Line, details: readonly Line[] = []): void {
   clearProgress();
-  const lines = [`coppice: ${headline}`, ...details.map((detail) => `  ${detail}`)];
-  process.stderr.write(lines.map((line) => `${printable(line)}\n`).join(''));
+  const lines = [
+    [{ text: 'coppice: ', style: 'dim' } as const, headline].flat(),
+    ...details.map((detail) => ['  ', detail].flat()),
+  ];
+  process.stderr.write(render(lines, hasColor(process.stderr)));
 }
 
 export function printWarnings(warnings: readonly string[]): void {
-  for (const warning of warnings) note(`warning: ${warning}`);
+  for (const warning of warnings) note(labelled('warning', 'yellow', warning));
 }
 
 export function printError(error: CoppiceError, { json, verbose }: { json: boolean; verbose: boolean }): void {
   if (json) printJson({ error });
-  else note(`error: ${error.message}`, [error.hint]);
+  else note(labelled('error', 'red', error.message), [error.hint]);
   if (verbose && error.cause instanceof Error) note('caused by', error.cause.stack?.split('\n'));
+}
+
+function labelled(label: string, style: Style, text: string): Line {
+  return [{ text: `${label}:`, style }, ` ${text}`];
+}
+
+function render(lines: readonly Line[], color: boolean): string {
+  return lines.map((line) => `${renderLine(line, color)}\n`).join('');
 }

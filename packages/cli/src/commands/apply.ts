@@ -1,0 +1,35 @@
+import { count } from '@coppice/core';
+import type { Applied } from '@coppice/provider';
+import { cancelOnInterrupt } from '../interrupts.ts';
+import type { CommandSpec } from '../invocation.ts';
+import { note, printWarnings } from '../output/print.ts';
+import { listChanges } from '../output/summaries.ts';
+import { shortPath } from '../output/table.ts';
+
+export const apply: CommandSpec<object> = {
+  define: (program) =>
+    program
+      .command('apply')
+      .summary("bring a run's work into your working tree")
+      .description(
+        'Merges what `coppice diff` shows into your files, and keeps your own edits. Your index and HEAD stay as they are. On a conflict it changes nothing and names the files.',
+      )
+      .argument('<branch>', 'a delivered branch, or one that has a worktree'),
+  examples: ['coppice apply fix/issue-123'],
+  async handle({ provider, repo, onProgress }, _flags, [target = '']) {
+    const applied = await provider.apply(target, { repo, onProgress, signal: cancelOnInterrupt() });
+    return { document: applied, print: () => printApplied(applied) };
+  },
+};
+
+function printApplied({ branch, path, files, submodules, warnings }: Applied): void {
+  printWarnings(warnings);
+  if (files.length > 0) {
+    note(`applied ${branch} to ${shortPath(path)}: ${count(files.length, 'file')} changed`, [
+      ...listChanges(files),
+      'Nothing was staged or committed.',
+    ]);
+  } else {
+    note(`nothing to apply: ${branch} has no ${submodules.length > 0 ? 'other ' : ''}work that your files lack`);
+  }
+}

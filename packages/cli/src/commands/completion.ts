@@ -1,0 +1,41 @@
+import { printable } from '@coppice/core';
+import { Argument, type Command } from 'commander';
+import { type Completion, complete } from '../completion/candidates.ts';
+import { SCRIPTS } from '../completion/scripts.ts';
+import type { CommandSpec } from '../invocation.ts';
+
+export const completion: CommandSpec<object> = {
+  define: (program) =>
+    program
+      .command('completion')
+      .summary('print the completion script for bash, zsh or fish')
+      .description(
+        "Prints a script that completes commands, flags and branches. Load it in your shell's start-up file.",
+      )
+      .addArgument(new Argument('<shell>', 'the shell').choices(Object.keys(SCRIPTS))),
+  examples: [
+    'eval "$(coppice completion bash)"    # in ~/.bashrc',
+    'eval "$(coppice completion zsh)"     # in ~/.zshrc',
+    'coppice completion fish | source     # in ~/.config/fish/config.fish',
+  ],
+  async handle(_invocation, _flags, [shell = '']) {
+    const script = SCRIPTS[shell] ?? '';
+    return { document: { shell, script }, print: () => void process.stdout.write(script) };
+  },
+};
+
+/** Answers the scripts. `words` are those after `coppice`, up to the cursor. */
+export async function printCandidates(program: Command, words: readonly string[]): Promise<void> {
+  const found = await complete(program, words, async (repo) => {
+    const { WorktreeProvider } = await import('@coppice/provider');
+    // Outside a repository there is simply nothing to offer.
+    return new WorktreeProvider().listBranches({ repo }).catch(() => []);
+  });
+  process.stdout.write(`${toLines(found).join('\n')}\n`);
+}
+
+function toLines(found: Completion): string[] {
+  if (typeof found === 'string') return [found];
+  const safe = found.filter(({ word }) => printable(word) === word);
+  return ['words', ...safe.map(({ word, description }) => (description ? `${word}\t${description}` : word))];
+}

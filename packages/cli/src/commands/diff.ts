@@ -1,0 +1,41 @@
+import type { Diff } from '@coppice/provider';
+import type { CommandSpec } from '../invocation.ts';
+import { formatPatch, formatStat } from '../output/patch.ts';
+import { note, printLines, printWarnings } from '../output/print.ts';
+import { hasColor } from '../output/style.ts';
+
+interface DiffFlags {
+  stat?: boolean;
+  color?: boolean;
+}
+
+export const diff: CommandSpec<DiffFlags> = {
+  define: (program) =>
+    program
+      .command('diff')
+      .summary("show a run's work, without your own")
+      .description(
+        'Shows what the runs on a branch changed, without the baseline. If its worktree is still there, that includes what is uncommitted. In a pipe the output is a patch for `git apply`.',
+      )
+      .argument('<branch>', 'a delivered branch, or one that has a worktree')
+      .option('--stat', 'show only the files and how much each changed')
+      .option('--color', 'show it as on a terminal, for a pager'),
+  examples: ['coppice diff fix/issue-123 --stat', 'coppice diff fix/issue-123 --color | less -R'],
+  async handle({ provider, repo }, flags, [target = '']) {
+    const found = await provider.diff(target, { repo, stat: flags.stat });
+    return { document: found, print: () => printDiff(found, flags) };
+  },
+};
+
+function printDiff(found: Diff, { color = hasColor(process.stdout) }: DiffFlags): void {
+  const { branch, files, patch, patchEncoding, warnings } = found;
+  printWarnings(warnings);
+  if (files.length === 0) {
+    note(`${branch} has no changes of its own`);
+  } else if (patch === null) {
+    printLines(formatStat(found), color);
+  } else {
+    const bytes = Buffer.from(patch, patchEncoding);
+    process.stdout.write(color || process.stdout.isTTY ? formatPatch(bytes, color) : bytes);
+  }
+}
