@@ -5,9 +5,11 @@ import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
 import { openSource } from '../clone/source.ts';
 import type { Context } from '../context.ts';
+import { findMergeTarget } from '../prune/merged.ts';
 import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
 import type { DeliveredBranch, ListDeliveredOptions } from '../types/delivery.ts';
 import { countLines } from './diff.ts';
+import { withTemporaryFolder } from './scratch.ts';
 import { findBase } from './work.ts';
 
 const PARALLEL_DETAILS = 8;
@@ -48,7 +50,10 @@ async function withDetails(clone: Clone, record: DeliveryRecord, info: Delivered
     const head = record.commit === info.commit ? undefined : await resolveCommit(git, 'HEAD');
     const baseCommit = (await findBase(git, info.commit, record, head ?? null)) ?? record.baseCommit;
     const files = await readFileStats(git, baseCommit, info.commit);
-    return { ...info, baseCommit, change: { files: files.length, ...countLines(files) } };
+    const target = await withTemporaryFolder((folder) =>
+      findMergeTarget({ signal: undefined, scratch: () => folder }, clone, record, info.commit),
+    );
+    return { ...info, baseCommit, change: { files: files.length, ...countLines(files) }, merged: target !== null };
   } catch (error) {
     // One broken entry does not hide the rest.
     clone.context.logger.warn({ branch: record.branch, error: messageOf(error) }, 'could not measure a branch');

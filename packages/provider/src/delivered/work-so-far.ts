@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { listNames, printable } from '@coppice/core';
 import { diffTrees, readReflog, retryBriefly, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
 import { describeHolder, readLease } from '@coppice/lease';
@@ -13,11 +10,12 @@ import type { WorktreeRecord } from '../records/worktree-record.ts';
 import type { Present } from '../run/locate.ts';
 import { cleanTree } from '../sidecars/clean-tree.ts';
 import type { BranchWork } from '../types/delivery.ts';
+import { withTemporaryFolder } from './scratch.ts';
 
 const MESSAGE = 'Work so far\n';
 
 /** What a finalize would deliver now. A run may be working there, so its files, index and branch stay untouched. */
-export async function readWorkSoFar(
+export function readWorkSoFar(
   clone: Clone,
   record: WorktreeRecord,
   { path, gitDir }: Present,
@@ -26,9 +24,7 @@ export async function readWorkSoFar(
   const { branch } = record;
   const git = { ...gitIn(clone, path), signal };
   const warnings = describeLiveRun(clone, branch);
-  // The branch's own scratch folder belongs to the holder of its lease.
-  const scratch = mkdtempSync(join(tmpdir(), 'coppice-'));
-  try {
+  return withTemporaryFolder(async (scratch) => {
     const job = { ...newScanJob(record, scratch), committer: async () => SCRATCH_COMMITTER, message: MESSAGE };
     const capture = await retryBriefly(() => captureCheckout({ git, gitDir, prefix: '' }, job));
     const head = capture.head ?? record.initialCommit;
@@ -42,9 +38,7 @@ export async function readWorkSoFar(
         ? await writeCommit(git, { tree, parents: [head], message: MESSAGE }, SCRATCH_COMMITTER)
         : head;
     return { branch, baseCommit, commit, warnings };
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 function describeLiveRun(clone: Clone, branch: string): string[] {

@@ -1,0 +1,13 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** For calls that hold no lease: a branch's own scratch folder is its holder's. */
+export async function withTemporaryFolder<T>(steps: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'coppice-'));
+  try {
+    return await steps(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
