@@ -1,5 +1,6 @@
 import type { Outcome } from '@coppice/provider';
 import type { Invocation, Report } from '../invocation.ts';
+import { note } from './print.ts';
 import { printOutcome } from './summaries.ts';
 
 export function reportOutcome({ provider, repo }: Invocation, outcome: Outcome): Report {
@@ -10,6 +11,7 @@ export function reportOutcome({ provider, repo }: Invocation, outcome: Outcome):
       const measuring =
         outcome.files.length > 0 ? provider.diffStat(outcome.baseCommit, outcome.commit, { repo }) : undefined;
       printOutcome(outcome, await measuring?.catch(() => undefined));
+      if (outcome.pushedTo) note(`pushed ${outcome.branch} to ${outcome.pushedTo}`);
     },
   };
 }

@@ -36,6 +36,7 @@ export function printWarnings(warnings: readonly string[]): void {
 }
 
 export function printError(error: CoppiceError, { json, verbose }: { json: boolean; verbose: boolean }): void {
+  if (!json) printWarnings(error.warnings ?? []);
   if (json) printJson({ error });
   else note(labelled('error', 'red', error.message), [error.hint]);
   if (verbose && error.cause instanceof Error) note('caused by', error.cause.stack?.split('\n'));

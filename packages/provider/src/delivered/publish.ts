@@ -2,17 +2,20 @@
 // retry after a crash would commit that as the run's work.
 import { type Committer, committerFor, diffTrees, readConfig } from '@coppice/git';
 import { reportStep } from '../context.ts';
+import { checkFinalizeOptions } from '../finalize/options.ts';
 import type { FinalizeOptions, Outcome } from '../types/ending.ts';
 import type { HeldDelivery } from './hold.ts';
+import { pushDelivered } from './push.ts';
 import { dropBaseline } from './without-baseline.ts';
 
-export function asksToPublish({ withoutBaseline }: FinalizeOptions): boolean {
-  return Boolean(withoutBaseline);
+export function asksToPublish({ withoutBaseline, push }: FinalizeOptions): boolean {
+  return Boolean(withoutBaseline || push);
 }
 
 /** For a branch that was delivered earlier, as after a push that failed. */
 export async function publishDelivered(held: HeldDelivery, options: FinalizeOptions): Promise<Outcome> {
   const { clone, branch, tip, delivered, warnings } = held;
+  await checkFinalizeOptions(clone, branch, options);
   const { baseCommit, baseline } = delivered;
   const facts = { branch, commit: tip, baseCommit, baseline, autoCommitted: false, files: [] };
   const committer = committerFor(clone.git, await readConfig(clone.git));
@@ -28,12 +31,10 @@ export async function publishBranch(
   if (options.withoutBaseline) reportStep(options, 'rebase', 'Taking the baseline out');
   const final = options.withoutBaseline ? await dropBaseline(held, committer) : held;
   const { baseCommit, baseline } = final.delivered;
-  const changes = await diffTrees(held.clone.git, baseCommit, final.tip);
-  return {
-    ...outcome,
-    commit: final.tip,
-    baseCommit,
-    baseline,
-    files: changes.map(({ path, status }) => ({ path, status })),
-  };
+  const files = (await diffTrees(held.clone.git, baseCommit, final.tip)).map(({ path, status }) => ({ path, status }));
+  const local = { ...outcome, commit: final.tip, baseCommit, baseline, files };
+  if (!options.push) return local;
+
+  reportStep(options, 'push', 'Pushing the branch');
+  return { ...local, pushedTo: await pushDelivered(final, local, options) };
 }

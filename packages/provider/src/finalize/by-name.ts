@@ -13,19 +13,19 @@ import { holdBranch, type Run, releaseHold } from '../run/hold.ts';
 import type { ByNameOptions, FinalizeOptions, Outcome, Released, Removed } from '../types/ending.ts';
 import type { DiscardOptions } from './discard.ts';
 import { endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './endings.ts';
-import { checkFinalizeOptions } from './finalize.ts';
+import { checkFinalizeOptions } from './options.ts';
 
 export async function finalizeByName(
   context: Context,
   target: string,
   options: ByNameOptions & FinalizeOptions,
 ): Promise<Outcome> {
-  checkFinalizeOptions(options);
   const found = await findWorktree(context, target, options.repo);
   if (!found) {
     const publish = asksToPublish(options) ? (held: HeldDelivery) => publishDelivered(held, options) : undefined;
     return endDelivered(context, target, options, 'finalize', publish);
   }
+  await checkFinalizeOptions(found.clone, found.record.branch, options);
   const run = await takeOver(found, 'finalize', options.runId);
   if ('branchDeleted' in run) throw worktreeMissing(run);
   return endByFinalize({ run }, options);

@@ -1,4 +1,3 @@
-import { invalidArgument } from '@coppice/core';
 import { reportStep } from '../context.ts';
 import { asksToPublish, publishBranch } from '../delivered/publish.ts';
 import type { Recovered } from '../recovery/recover.ts';
@@ -32,16 +31,6 @@ export async function finalizeWorktree(worktree: Recovered, options: FinalizeOpt
 
   const held = { ...run, delivered: describeDelivery(run, delivery, options.exitCode), tip: delivery.commit };
   return publishBranch(held, outcome, survey.committer, options);
-}
-
-/** Comes before the run is stopped, so that a mistake in the call ends nothing. */
-export function checkFinalizeOptions({ message, exitCode }: FinalizeOptions): void {
-  if (message !== undefined && (typeof message !== 'string' || message.trim() === '' || message.includes('\0'))) {
-    throw invalidArgument('A commit message must be text that is not empty.', 'Give one, or leave the option out.');
-  }
-  if (exitCode !== undefined && !Number.isInteger(exitCode)) {
-    throw invalidArgument('exitCode must be a whole number.', "Give the command's status, or leave the option out.");
-  }
 }
 
 function toOutcome({ branch, warnings }: Run, delivery: Delivery, dropped: boolean, trash: Trash | null): Outcome {

@@ -1,0 +1,81 @@
+import { CoppiceError, hasCode, listNames, messageOf, parseDuration, printable, shellWord } from '@coppice/core';
+import { readConfig } from '@coppice/git';
+import { type PushFailure, pushBranch } from '@coppice/git/push';
+import { type Connection, listRemotes } from '@coppice/git/remote';
+import { type Clone, gitIn } from '../clone/clone.ts';
+import { chooseRemote } from '../remote/remote.ts';
+import { findBaselines } from '../snapshot/baseline.ts';
+import type { FinalizeOptions, Outcome } from '../types/ending.ts';
+import type { HeldDelivery } from './hold.ts';
+
+/** Longer than for a fetch: a pre-push hook may run tests without a word. */
+const DEFAULT_TIMEOUT = '2m';
+
+/** Finds the remote that `push` means, as `git push` would on that branch. Asks nothing of it. */
+export async function openPushRemote(
+  clone: Clone,
+  branch: string | undefined,
+  { push, pushTimeout = DEFAULT_TIMEOUT, signal }: FinalizeOptions,
+): Promise<Connection> {
+  const silenceMs = parseDuration(pushTimeout, 'pushTimeout') || Number.POSITIVE_INFINITY;
+  const config = await readConfig(clone.git);
+  const configured = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`]
+    .map((key) => config.get(key))
+    .find((name) => name && name !== '.');
+  const named = push === true ? configured : String(push);
+  const remote = chooseRemote(config, named);
+  if (remote === undefined) throw noRemote(listRemotes(config), named);
+  // The hook expects to be in a checkout, as it is when the user pushes.
+  const git = clone.root === clone.commonDir ? clone.git : gitIn(clone, clone.root);
+  return { git: { ...git, signal }, remote, silenceMs };
+}
+
+/** Returns the remote's name. Whatever fails, the local branch stays, and the error has the outcome. */
+export async function pushDelivered(held: HeldDelivery, outcome: Outcome, options: FinalizeOptions): Promise<string> {
+  const connection = await openPushRemote(held.clone, held.branch, options);
+  const { remote } = connection;
+  const [name, where] = [held.branch, remote].map((word) => printable(shellWord(word)));
+  const again = `coppice finalize ${name} --push ${where}`;
+  const failed = (why: string, hint: string, cause?: unknown): CoppiceError => {
+    const { commit, baseCommit, baseline, warnings } = outcome;
+    const message = `The work is delivered on ${name}, but was not pushed to ${where}: ${why}`;
+    const facts = { branch: held.branch, commit, baseCommit, baseline, remote, warnings };
+    return new CoppiceError(hasCode(cause, 'ABORTED') ? 'ABORTED' : 'PUSH_FAILED', message, { hint, cause, ...facts });
+  };
+
+  if (!options.pushBaseline && (await wouldPublishBaseline(held, remote))) {
+    const without = options.withoutBaseline ? '' : `\`${again} --without-baseline\` pushes the run's work alone. `;
+    throw failed(
+      'that would publish uncommitted work of yours, which the branch holds as a baseline.',
+      `${without}\`${again} --push-baseline\` publishes all of it.`,
+    );
+  }
+  const failure = await pushBranch(connection, held.branch).catch((cause: unknown) => {
+    throw failed(messageOf(cause), `\`${again}\` tries again.`, cause);
+  });
+  if (!failure) return remote;
+  const hints: Record<PushFailure['kind'], string> = {
+    behind:
+      `${where} has other commits on that branch, and Coppice never forces. Take them in with ` +
+      `\`coppice run --branch ${name} --push ${where} -- git pull --no-rebase --no-edit ${where} ${name}\`.`,
+    silent: `Check the network, or raise --push-timeout for a slow hook. Then \`${again}\` tries again.`,
+    other: `Mend that; Coppice shows no prompt for a password. Then \`${again}\` tries again.`,
+  };
+  throw failed(failure.said, hints[failure.kind]);
+}
+
+/** Also one from an earlier run, or from the run that started this one. One that the remote has is no secret. */
+async function wouldPublishBaseline({ clone, delivered, tip }: HeldDelivery, remote: string): Promise<boolean> {
+  return (
+    delivered.baselineMixedIn || (await findBaselines(clone.git, [tip, '--not', `--remotes=${remote}/*`])).length > 0
+  );
+}
+
+function noRemote(remotes: readonly string[], named: string | undefined): CoppiceError {
+  const fault = named === undefined ? 'no remote that it pushes to' : `no remote "${printable(named)}"`;
+  const wayOut =
+    remotes.length > 0 ? `Name one after --push: ${listNames(remotes)}.` : 'Add one with `git remote add origin URL`.';
+  return new CoppiceError('NO_REMOTE', `This clone has ${fault}.`, {
+    hint: named === undefined ? wayOut : `${wayOut} A command to run goes after --.`,
+  });
+}
