@@ -1,9 +1,13 @@
 import { Command } from 'commander';
+import { apply } from './commands/apply.ts';
+import { completion } from './commands/completion.ts';
 import { create } from './commands/create.ts';
+import { diff } from './commands/diff.ts';
 import { discard } from './commands/discard.ts';
 import { doctor } from './commands/doctor.ts';
 import { finalize } from './commands/finalize.ts';
 import { list } from './commands/list.ts';
+import { path } from './commands/path.ts';
 import { prune } from './commands/prune.ts';
 import { release } from './commands/release.ts';
 import { run } from './commands/run.ts';
@@ -14,6 +18,8 @@ declare const COPPICE_VERSION: string;
 const EXAMPLES = `
 Examples:
   coppice run --branch fix/issue-123 -- my-agent "Fix issue 123"
+  coppice diff fix/issue-123
+  coppice apply fix/issue-123
   coppice list
   coppice run --help`;
 
@@ -34,5 +40,9 @@ export function buildProgram(session: Session): Command {
   addCommand(program, session, list);
   addCommand(program, session, prune);
   addCommand(program, session, doctor);
+  addCommand(program, session, diff);
+  addCommand(program, session, apply);
+  addCommand(program, session, path);
+  addCommand(program, session, completion);
   return program;
 }

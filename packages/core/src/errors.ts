@@ -1,6 +1,8 @@
 /** Stable across releases. docs/errors.md explains each. */
 export type ErrorCode =
   | 'ABORTED'
+  | 'APPLY_CONFLICT'
+  | 'APPLY_FAILED'
   | 'BRANCH_IN_USE'
   | 'COMMAND_FAILED'
   | 'COMMAND_NOT_FOUND'
@@ -25,6 +27,7 @@ export type ErrorCode =
   | 'NOT_A_WORKTREE'
   | 'NOT_WRITABLE'
   | 'PATH_OCCUPIED'
+  | 'PUSH_FAILED'
   | 'RECORD_TOO_NEW'
   | 'RECORD_UNREADABLE'
   | 'REPLAY_FAILED'
@@ -58,6 +61,12 @@ export interface ErrorFields {
   exitCode?: number;
   stdout?: string;
   stderr?: string;
+  /** These five are the outcome of a delivery whose push failed. */
+  commit?: string;
+  baseCommit?: string;
+  baseline?: string | null;
+  remote?: string;
+  warnings?: string[];
 }
 
 export interface ErrorDetails extends ErrorFields {
@@ -79,6 +88,11 @@ export class CoppiceError extends Error implements ErrorFields {
   declare readonly exitCode?: number;
   declare readonly stdout?: string;
   declare readonly stderr?: string;
+  declare readonly commit?: string;
+  declare readonly baseCommit?: string;
+  declare readonly baseline?: string | null;
+  declare readonly remote?: string;
+  declare readonly warnings?: string[];
 
   constructor(code: ErrorCode, message: string, { hint, cause, ...fields }: ErrorDetails) {
     super(message, cause === undefined ? undefined : { cause });

@@ -4,6 +4,7 @@ export type { ExecOptions, ExecResult } from '@coppice/runtime/exec-types';
 export { WorktreeProvider } from './provider.ts';
 export type * from './types/common.ts';
 export type * from './types/create.ts';
+export type * from './types/delivery.ts';
 export type * from './types/ending.ts';
 export type * from './types/listing.ts';
 export type * from './types/prune.ts';

@@ -1,14 +1,28 @@
 import { withCoppiceErrors } from '@coppice/core';
+import { applyBranch } from './apply/apply.ts';
 import { type Context, createContext } from './context.ts';
 import { adoptByName } from './create/by-name.ts';
 import { createWorktree } from './create/create.ts';
+import { listBranches } from './delivered/branches.ts';
+import { diffBranch } from './delivered/diff.ts';
+import { listDelivered } from './delivered/list.ts';
 import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './finalize/by-name.ts';
-import { checkHealth, getWorktree, measureDiff } from './list/inspect.ts';
+import { checkAhead } from './finalize/options.ts';
+import { checkHealth, findPath, getWorktree, measureDiff } from './list/inspect.ts';
 import { listWorktrees } from './list/list.ts';
 import { prune } from './prune/prune.ts';
 import type { LongCallOptions, ProviderOptions, RepoOptions } from './types/common.ts';
 import type { AdoptOptions, CreateOptions } from './types/create.ts';
+import type {
+  Applied,
+  ApplyOptions,
+  BranchName,
+  DeliveredBranch,
+  Diff,
+  DiffOptions,
+  ListDeliveredOptions,
+} from './types/delivery.ts';
 import type { ByNameOptions, DestroyOptions, FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
 import type { DiffStat, ListOptions, WorktreeInfo } from './types/listing.ts';
 import type { Diagnosis, DoctorOptions, PruneOptions, PruneResult } from './types/prune.ts';
@@ -37,6 +51,11 @@ export class WorktreeProvider {
 
   finalize(target: string, options: ByNameOptions & FinalizeOptions = {}): Promise<Outcome> {
     return withCoppiceErrors(() => finalizeByName(this.#context, target, options));
+  }
+
+  /** Fails as a later `finalize()` with these options would at its start, so that a mistake need not cost a run. */
+  checkFinalize(options: FinalizeOptions & Pick<CreateOptions, 'repo' | 'branch'>): Promise<void> {
+    return withCoppiceErrors(() => checkAhead(this.#context, options));
   }
 
   release(target: string, options: ByNameOptions = {}): Promise<Released> {
@@ -76,6 +95,31 @@ export class WorktreeProvider {
   /** Explains what is wrong with git, the home or the clone. With `fix` it repairs what is safe to. */
   doctor(options: DoctorOptions = {}): Promise<Diagnosis> {
     return withCoppiceErrors(() => diagnose(this.#context, options));
+  }
+
+  /** The folder of a worktree. Fails if there is none. */
+  path(target: string, options: RepoOptions = {}): Promise<string> {
+    return withCoppiceErrors(() => findPath(this.#context, target, options.repo));
+  }
+
+  /** The branches that finished runs left. `discard()` takes them too. */
+  listDelivered(options: ListDeliveredOptions = {}): Promise<DeliveredBranch[]> {
+    return withCoppiceErrors(() => listDelivered(this.#context, options));
+  }
+
+  /** Every branch that the clone knows, by name, as for completion. */
+  listBranches(options: RepoOptions = {}): Promise<BranchName[]> {
+    return withCoppiceErrors(() => listBranches(this.#context, options.repo));
+  }
+
+  /** The work on a branch without its baseline, and with what is uncommitted in its worktree if it has one. */
+  diff(target: string, options: DiffOptions = {}): Promise<Diff> {
+    return withCoppiceErrors(() => diffBranch(this.#context, target, options));
+  }
+
+  /** Merges that work into the files of the checkout at `repo`, wholly or not at all. Its index and HEAD stay. */
+  apply(target: string, options: ApplyOptions = {}): Promise<Applied> {
+    return withCoppiceErrors(() => applyBranch(this.#context, target, options));
   }
 
   /** The size of the change between two commits, such as an outcome's `baseCommit` and `commit`. */

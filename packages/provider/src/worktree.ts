@@ -4,7 +4,7 @@ import { type ExecOptions, type ExecResult, execute } from '@coppice/runtime';
 import type { Started } from './create/create.ts';
 import { takeOver } from './finalize/by-name.ts';
 import { type Ending, endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './finalize/endings.ts';
-import { checkFinalizeOptions } from './finalize/finalize.ts';
+import { checkFinalizeOptions } from './finalize/options.ts';
 import { describeReleased } from './finalize/release.ts';
 import { saveRecord } from './run/hold.ts';
 import { writeSidecar, writeSidecarBlock } from './sidecars/write.ts';
@@ -23,6 +23,7 @@ export function openHandle(started: Started): Worktree {
   let queue: Promise<unknown> = Promise.resolve();
   let abortReason: string | undefined;
   let ended: End | undefined;
+  let exitCode: number | undefined;
   /** True once any ending has given up the lease, also one that failed and kept the worktree. */
   let stopped = false;
 
@@ -62,13 +63,23 @@ export function openHandle(started: Started): Worktree {
         cwd: resolve(cwd, options.cwd ?? '.'),
         env: { ...equipment.env, ...options.env },
       };
-      return withCoppiceErrors(() => whileHeld(() => execute({ ...run, processes: equipment.processes }, command)));
+      const running = withCoppiceErrors(() =>
+        whileHeld(() => execute({ ...run, processes: equipment.processes }, command)),
+      );
+      ({ exitCode } = await running.catch((error: CoppiceError) => error));
+      return running;
     },
     finalize: (options: FinalizeOptions = {}) =>
       inTurn(async () => {
-        checkFinalizeOptions(options);
+        await checkFinalizeOptions(run.clone, run.branch, options);
         if (ended?.by !== 'finalize')
-          ended = { by: 'finalize', result: await endByFinalize(await beginEnding('finalize'), options) };
+          ended = {
+            by: 'finalize',
+            result: await endByFinalize(await beginEnding('finalize'), {
+              ...options,
+              exitCode: options.exitCode ?? exitCode,
+            }),
+          };
         return ended.result;
       }),
     discard: (options: LongCallOptions = {}) =>

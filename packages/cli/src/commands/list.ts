@@ -1,15 +1,20 @@
-import { formatAge } from '@coppice/core';
+import { formatAge, printable } from '@coppice/core';
 import type { WorktreeInfo } from '@coppice/provider';
 import type { CommandSpec } from '../invocation.ts';
+import { reportDelivered } from '../output/delivered.ts';
 import { printLines } from '../output/print.ts';
+import type { Line, Span, Style } from '../output/style.ts';
 import { formatTable, shortPath } from '../output/table.ts';
+import { screenWidth, wrap } from '../output/width.ts';
 
 interface ListFlags {
   all?: boolean;
   quick?: boolean;
+  delivered?: boolean;
 }
 
 const HEADER = ['BRANCH', 'STATE', 'HOLDER', 'AGE', 'CHANGES', 'AHEAD', 'PATH'];
+const STYLES: Record<string, Style> = { held: 'green', abandoned: 'yellow', preserved: 'yellow', missing: 'red' };
 
 export const list: CommandSpec<ListFlags> = {
   define: (program) =>
@@ -19,26 +24,30 @@ export const list: CommandSpec<ListFlags> = {
       .description(
         'Shows each worktree with its state, holder, age, uncommitted changes and commits ahead of its base.',
       )
+      .option('--delivered', 'show the branches of finished runs instead')
       .option('--all', "show every clone's worktrees")
       .option('--quick', 'leave out changes and commits, which take git processes for each worktree'),
-  examples: ['coppice list', 'coppice list --all --json'],
-  async handle({ provider, repo }, { all, quick }) {
+  examples: ['coppice list', 'coppice list --delivered', 'coppice list --all --json'],
+  async handle({ provider, repo }, { all, quick, delivered }) {
+    if (delivered) return reportDelivered(await provider.listDelivered({ repo, all, details: !quick }), all);
     const worktrees = await provider.list({ repo, all, details: !quick });
     return { document: { worktrees }, print: () => printLines(describe(worktrees)) };
   },
 };
 
-function describe(worktrees: readonly WorktreeInfo[]): string[] {
+function describe(worktrees: readonly WorktreeInfo[]): Line[] {
   if (worktrees.length === 0) return ['No worktrees. Start one with `coppice run -- <command>`.'];
-  const reasons = worktrees.flatMap(({ branch, path, reason }) => (reason ? [`${branch ?? path}: ${reason}`] : []));
+  const reasons = worktrees.flatMap(({ branch, path, reason }) =>
+    reason ? wrap(printable(`${branch ?? path}: ${reason}`), screenWidth()) : [],
+  );
   return [...formatTable([HEADER, ...worktrees.map(toRow)]), ...(reasons.length > 0 ? ['', ...reasons] : [])];
 }
 
-function toRow({ branch, state, holder, usedAt, uncommitted, ahead, path }: WorktreeInfo): string[] {
+function toRow({ branch, state, holder, usedAt, uncommitted, ahead, path }: WorktreeInfo): Span[] {
   const since = holder?.since ?? usedAt;
   return [
     branch ?? '(detached)',
-    state,
+    { text: state, style: STYLES[state] },
     holder ? `${holder.runId}${holder.pid === null ? '' : ` (${holder.pid})`}` : '-',
     since ? formatAge(since) : '-',
     String(uncommitted ?? '-'),

@@ -3,6 +3,7 @@ import type { PruneEntry, PruneOptions, PruneResult, SavedRef } from '@coppice/p
 import { cancelOnInterrupt } from '../interrupts.ts';
 import type { CommandSpec } from '../invocation.ts';
 import { printLines, printWarnings } from '../output/print.ts';
+import type { Line } from '../output/style.ts';
 import { formatTable, shortPath } from '../output/table.ts';
 
 type PruneFlags = Pick<PruneOptions, 'all' | 'dryRun' | 'merged' | 'olderThan' | 'expireSaved'>;
@@ -35,7 +36,7 @@ export const prune: CommandSpec<PruneFlags> = {
   },
 };
 
-function describe({ dryRun, removed, kept, saved, freedBytes }: PruneResult): string[] {
+function describe({ dryRun, removed, kept, saved, freedBytes }: PruneResult): Line[] {
   const rows = [
     ...removed.map((entry) => toRow(dryRun ? 'would remove' : 'removed', entry)),
     ...kept.map((entry) => toRow(dryRun ? 'would keep' : 'kept', entry)),
@@ -52,7 +53,7 @@ function toRow(action: string, { kind, branch, path, bytes, reason }: PruneEntry
   return [action, kind, branch ?? shortPath(path ?? '-'), bytes > 0 ? formatBytes(bytes) : '-', reason];
 }
 
-function describeSaved(saved: readonly SavedRef[]): string[] {
+function describeSaved(saved: readonly SavedRef[]): Line[] {
   if (saved.length === 0) return [];
   const rows = saved.map(({ ref, savedAt, gitDir }) => [ref, formatAge(savedAt), shortPath(gitDir)]);
   return [...formatTable([['SAVED REF', 'AGE', 'IN'], ...rows]), 'These stay until you pass --expire-saved.', ''];

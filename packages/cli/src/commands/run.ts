@@ -1,15 +1,16 @@
-import { invalidArgument } from '@coppice/core';
-import type { ExecResult, Worktree } from '@coppice/provider';
+import type { ExecResult, FinalizeOptions, Worktree } from '@coppice/provider';
 import { describeCommand } from '@coppice/runtime';
 import { cancelDeliveryOnInterrupt, leaveInterruptsToCommand } from '../interrupts.ts';
 import type { CommandSpec, Invocation, Report } from '../invocation.ts';
+import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
 import { addStartOptions, type StartFlags, toCreateOptions } from '../options/start.ts';
 import { reportOutcome } from '../output/outcome-report.ts';
 import { note } from '../output/print.ts';
 import { clearProgress } from '../output/progress.ts';
 import { printReleased, printStart } from '../output/summaries.ts';
+import { shellEngine } from '../shell.ts';
 
-export interface RunFlags extends StartFlags {
+export interface RunFlags extends StartFlags, DeliveryFlags {
   keep?: boolean;
 }
 
@@ -23,36 +24,35 @@ export interface Engine {
 
 export const run: CommandSpec<RunFlags> = {
   define: (program) =>
-    addStartOptions(program.command('run'))
+    addDeliveryOptions(addStartOptions(program.command('run')))
       .summary('run a command in its own worktree and deliver its work')
       .description('Creates a worktree, runs the command there, commits what it left and hands back the branch.')
-      .usage('[options] -- <command...>')
-      .argument('[command...]', 'the program and its arguments; no shell is used')
+      .usage('[options] [-- <command...>]')
+      .argument('[command...]', 'the program and its arguments, taken as they are (default: your shell)')
       .option('--keep', 'keep the worktree for a later run, and commit nothing')
       .passThroughOptions(),
   examples: [
     'coppice run --branch fix/issue-123 -- my-agent "Fix issue 123"',
     'coppice run --from origin/main -- sh -c "npm ci && npm test"',
-    'coppice run --branch fix/issue-123 --wait 600 --keep -- bash',
+    'coppice run --branch fix/issue-123 --wait 600 --keep',
   ],
   async handle(invocation, flags, words) {
-    if (words.length === 0) {
-      throw invalidArgument(
-        'No command was given.',
-        'Put it after --, as in `coppice run --branch fix/x -- npm test`.',
-      );
-    }
+    if (words.length === 0) return runEngine(invocation, flags, shellEngine(flags));
     return runEngine(invocation, flags, { command: describeCommand(words), drive: (_, start) => start(words) });
   },
 };
 
 export async function runEngine(invocation: Invocation, flags: RunFlags, engine: Engine): Promise<Report> {
+  await invocation.provider.checkFinalize({ ...toFinalizeOptions(flags), repo: invocation.repo, branch: flags.branch });
   const options = { ...toCreateOptions(invocation, flags), command: engine.command };
   const worktree = await invocation.provider.create(options);
-  printStart(worktree);
+  printStart(worktree, flags);
   const ended = await engine.drive(worktree, (words) => runCommand(invocation, worktree, words, options.signal));
   const { exitCode } = ended;
-  const report = flags.keep || ended.keep ? await keep(worktree) : await deliver(invocation, worktree);
+  const report =
+    flags.keep || ended.keep
+      ? await keep(worktree)
+      : await deliver(invocation, worktree, { ...toFinalizeOptions(flags), exitCode });
   const { runId, path, adopted } = worktree;
   const warnings = [...worktree.warnings, ...report.warnings];
   return {
@@ -88,8 +88,16 @@ async function runCommand(
   }
 }
 
-async function deliver(invocation: Invocation, worktree: Worktree): Promise<Report & { warnings: string[] }> {
-  const outcome = await worktree.finalize({ onProgress: invocation.onProgress, signal: cancelDeliveryOnInterrupt() });
+async function deliver(
+  invocation: Invocation,
+  worktree: Worktree,
+  options: FinalizeOptions,
+): Promise<Report & { warnings: string[] }> {
+  const outcome = await worktree.finalize({
+    ...options,
+    onProgress: invocation.onProgress,
+    signal: cancelDeliveryOnInterrupt(),
+  });
   return { ...reportOutcome(invocation, outcome), warnings: outcome.warnings };
 }
 
@@ -97,6 +105,15 @@ async function keep(worktree: Worktree): Promise<Report & { warnings: string[] }
   const released = await worktree.release();
   const { branch, commit, warnings } = released;
   const { baseCommit, baseline } = worktree;
-  const document = { branch, commit, baseCommit, baseline, autoCommitted: false, files: [], trash: null };
+  const document = {
+    branch,
+    commit,
+    baseCommit,
+    baseline,
+    autoCommitted: false,
+    files: [],
+    pushedTo: null,
+    trash: null,
+  };
   return { document, warnings, print: () => printReleased(released) };
 }

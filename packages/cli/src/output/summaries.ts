@@ -1,12 +1,21 @@
 import { count, listNames, shellWord } from '@coppice/core';
-import type { DiffStat, Outcome, Released, Worktree } from '@coppice/provider';
+import type { ChangedFile, DiffStat, Outcome, Released, Worktree } from '@coppice/provider';
+import { type DeliveryFlags, describeBaseline } from '../options/delivery.ts';
 import { note, printWarnings } from './print.ts';
+import type { Line } from './style.ts';
 import { shortPath } from './table.ts';
 
 const MOST_FILES = 8;
-const LETTERS = { added: 'A', modified: 'M', deleted: 'D' };
+const LETTERS = {
+  added: { text: 'A', style: 'green' },
+  modified: { text: 'M', style: 'yellow' },
+  deleted: { text: 'D', style: 'red' },
+} as const;
 
-export function printStart({ runId, branch, path, adopted, replayed, untrackedCount, warnings }: Worktree): void {
+export function printStart(
+  { runId, branch, path, adopted, replayed, untrackedCount, warnings }: Worktree,
+  flags: DeliveryFlags = {},
+): void {
   note(`run ${runId} ${adopted ? 'adopted' : 'is on'} ${branch} in ${shortPath(path)}`);
   if (replayed.length > 0) {
     note(
@@ -16,17 +25,14 @@ export function printStart({ runId, branch, path, adopted, replayed, untrackedCo
           replayed.map((file) => file.path),
           MOST_FILES,
         ),
-        'Pushing the branch would publish it; --no-replay leaves it behind.',
+        describeBaseline(flags),
       ],
     );
   }
   printWarnings(warnings);
 }
 
-export function printOutcome(
-  { branch, baseCommit, baseline, files, warnings }: Outcome,
-  stat: DiffStat | undefined,
-): void {
+export function printOutcome({ branch, baseline, files, warnings }: Outcome, stat: DiffStat | undefined): void {
   printWarnings(warnings);
   if (branch === null || files.length === 0) {
     note(
@@ -36,16 +42,22 @@ export function printOutcome(
     );
     return;
   }
-  const range = shellWord(`${baseCommit.slice(0, 10)}..${branch}`);
+  const name = shellWord(branch);
   note(
     `delivered ${branch}: ${count(files.length, 'file')} changed${stat ? ` (+${stat.insertions} -${stat.deletions})` : ''}`,
     [
-      ...files.slice(0, MOST_FILES).map(({ status, path }) => `${LETTERS[status]} ${path}`),
-      ...(files.length > MOST_FILES ? [`and ${files.length - MOST_FILES} more`] : []),
-      `Review it:  git diff ${range}`,
-      baseline ? `Take it:    git diff --binary ${range} | git apply` : `Take it:    git merge ${shellWord(branch)}`,
+      ...listChanges(files),
+      `Review it:  coppice diff ${name}`,
+      `Take it:    coppice apply ${name}${baseline ? '' : `, or git merge ${name}`}`,
     ],
   );
+}
+
+export function listChanges(files: readonly ChangedFile[]): Line[] {
+  return [
+    ...files.slice(0, MOST_FILES).map(({ status, path }) => [LETTERS[status], ` ${path}`]),
+    ...(files.length > MOST_FILES ? [`and ${files.length - MOST_FILES} more`] : []),
+  ];
 }
 
 export function printReleased({ branch, path, warnings }: Released): void {

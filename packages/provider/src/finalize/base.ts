@@ -31,8 +31,8 @@ const MADE_HERE =
 
 /** Finds where the run's work begins, also after it rebased, merged or reset. */
 export async function readHistory(
-  { record, branch, warnings }: Run,
-  { git, reflog }: Survey,
+  { record, branch, warnings }: Pick<Run, 'record' | 'branch' | 'warnings'>,
+  { git, reflog }: Pick<Survey, 'git' | 'reflog'>,
   tip: string,
 ): Promise<History> {
   const { initialCommit, baseCommit, baseline } = record;

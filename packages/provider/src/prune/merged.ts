@@ -10,7 +10,7 @@ type Origin = Pick<DeliveryRecord, 'branch' | 'baseCommit' | 'baseline' | 'targe
 
 /** The full name of the branch that has taken in `baseCommit..tip`; null if none has. */
 export async function findMergeTarget(
-  job: PruneJob,
+  job: Pick<PruneJob, 'signal' | 'scratch'>,
   clone: Clone,
   origin: Origin,
   tip: string,

@@ -8,7 +8,7 @@ import { deleteTree } from '../janitor/delete.ts';
 import { startJanitor } from '../janitor/start.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
-import { makeScratch, type Run, saveRecord } from '../run/hold.ts';
+import { type Hold, makeScratch, type Run, saveRecord } from '../run/hold.ts';
 import { locateWorktree, type Place, worktreeBroken } from '../run/locate.ts';
 import { unpinStashes } from '../run/stashes.ts';
 import { unpinSubmoduleBaselines } from '../submodules/initialize.ts';
@@ -93,7 +93,8 @@ async function removeRegistration(run: Run, gitDir: string): Promise<void> {
   });
 }
 
-async function dropBranch({ clone, branch, lease }: Run, at: string): Promise<boolean> {
+/** Deletes the branch and its record, if it is still at that commit and no checkout is on it. */
+export async function dropBranch({ clone, branch, lease }: Hold, at: string): Promise<boolean> {
   const ref = branchRef(branch);
   if ((await readRef(clone.git, ref)) !== at || (await findCheckouts(clone.git, clone.commonDir, branch)).length > 0)
     return false;

@@ -2,7 +2,16 @@ import { findUnreachable, type Git, updateRefs } from '@coppice/git';
 import { branchKey, SAVED_REFS } from '../clone/layout.ts';
 
 export type SavedKind =
-  'base' | 'baseline' | 'discarded' | 'detached' | 'staged' | 'stash' | 'submodule' | 'with-sidecars';
+  | 'base'
+  | 'baseline'
+  | 'before-apply'
+  | 'discarded'
+  | 'detached'
+  | 'staged'
+  | 'stash'
+  | 'submodule'
+  | 'with-baseline'
+  | 'with-sidecars';
 
 /** Gives a commit a ref that Coppice deletes only on request. Saving it again changes nothing. */
 export async function saveCommit(git: Git, branch: string, kind: SavedKind, commit: string): Promise<string> {

@@ -1,8 +1,18 @@
-import type { ChangedFile, LongCallOptions, RepoOptions } from './common.ts';
+import type { ChangedFile, Duration, LongCallOptions, RepoOptions } from './common.ts';
 
 export interface FinalizeOptions extends LongCallOptions {
   /** The message of the commit that takes what the run left uncommitted. */
   message?: string;
+  /** Puts the run's commits directly on the original HEAD. If they need the baseline, it stays and a warning says so. */
+  withoutBaseline?: boolean;
+  /** Pushes the branch, never by force: to the remote of this name, or with true to the one that the user pushes to. */
+  push?: boolean | string;
+  /** Lets `push` publish a baseline, which it otherwise refuses. */
+  pushBaseline?: boolean;
+  /** How long a push and its hook may print nothing. Default: 2 minutes; 0 is no limit. */
+  pushTimeout?: Duration;
+  /** The run's exit status, for `listDelivered()`. Default: that of the worktree's last `exec()`. */
+  exitCode?: number;
 }
 
 /** For ending a worktree by its branch or path. */
@@ -34,6 +44,8 @@ export interface Outcome {
   autoCommitted: boolean;
   /** What differs between `baseCommit` and `commit`. */
   files: ChangedFile[];
+  /** The remote that the branch was pushed to. */
+  pushedTo: string | null;
   trash: Trash | null;
   warnings: string[];
 }
