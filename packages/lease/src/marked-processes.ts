@@ -1,18 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { listFolder } from '@coppice/core';
-import { askSystem, attempt } from './processes.ts';
+import { listPids, readProc } from './process-table.ts';
+import { askSystem } from './processes.ts';
 
 /** The other processes that were started with `mark`, a `NAME=value` pair, in their environment. */
-export function findMarkedProcesses(mark: string): number[] {
-  const pids = process.platform === 'linux' ? searchProc(mark) : searchPs(mark);
+export function findMarkedProcesses(mark: string, among?: readonly number[]): number[] {
+  const pids = process.platform === 'linux' ? searchProc(mark, among ?? listPids()) : searchPs(mark);
   return pids.filter((pid) => pid !== process.pid);
 }
 
-function searchProc(mark: string): number[] {
-  return listFolder('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .filter((pid) => `\0${attempt(() => readFileSync(`/proc/${pid}/environ`, 'utf8'))}`.includes(`\0${mark}\0`))
-    .map(Number);
+function searchProc(mark: string, pids: readonly number[]): number[] {
+  return pids.filter((pid) => `\0${readProc(`${pid}/environ`)}`.includes(`\0${mark}\0`));
 }
 
 function searchPs(mark: string): number[] {

@@ -1,0 +1,35 @@
+// A follower is a slot that is held for exactly as long as a run holds another one, its leader. Its claim has no owner
+// and no expiry, and names the leader's slot as its command: the leader alone says whether it is live.
+import { hasCode } from '@coppice/core';
+import { newClaim } from './acquire.ts';
+import { attempt } from './processes.ts';
+import { readLease } from './read.ts';
+import { replaceHolder, takeFreeSlot, vacateSlot } from './slot.ts';
+
+export function isHeldBy(slot: string, runId: string): boolean {
+  const status = readLease(slot);
+  return status?.liveness === 'live' && status.holder.runId === runId;
+}
+
+/** Returns false if the slot follows a run that is live, or one of which that cannot be told. */
+export function tryToFollow(slot: string, leader: string, runId: string): boolean {
+  const claim = { ...newClaim({ runId, command: leader }), owner: null, beats: false };
+  try {
+    const status = readLease(slot);
+    if (!status) return takeFreeSlot(slot, claim) !== undefined;
+    return (
+      !isHeldBy(status.claim.command, status.claim.runId) && replaceHolder(slot, status.token, claim) !== undefined
+    );
+  } catch (error) {
+    if (hasCode(error, 'RECORD_UNREADABLE', 'RECORD_TOO_NEW', 'EACCES')) return false;
+    throw error;
+  }
+}
+
+/** Only tidies up, since the end of the leader frees the slot anyway. */
+export function stopFollowing(slot: string, runId: string): void {
+  attempt(() => {
+    const status = readLease(slot);
+    if (status?.claim.runId === runId) vacateSlot(slot, status.token);
+  });
+}

@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { listFolder } from '@coppice/core';
+import { askSystem, attempt } from './processes.ts';
+
+export interface ProcessEntry {
+  pid: number;
+  parent: number;
+  group: number;
+  /** The program's name. Linux cuts it to 15 bytes. */
+  name: string;
+}
+
+/** A moment in Linux's handing out of PIDs. */
+export interface PidClock {
+  lastPid: number;
+  forks: number;
+}
+
+/** Far too few to use up the PIDs and come round again. */
+const FEW_FORKS = 4096;
+
+/** Undefined where the system does not tell. */
+export function readPidClock(): PidClock | undefined {
+  if (process.platform !== 'linux') return undefined;
+  const lastPid = Number(readProc('sys/kernel/ns_last_pid'));
+  const forks = Number(/^processes (\d+)$/m.exec(readProc('stat'))?.[1]);
+  return lastPid > 0 && forks > 0 ? { lastPid, forks } : undefined;
+}
+
+/** Without zombies. Processes that are older than `since` may be left out, which saves reading each of them. */
+export function listProcesses(since?: PidClock): ProcessEntry[] {
+  if (process.platform !== 'linux') return askPs();
+  const pids = listPids();
+  const now = since && readPidClock();
+  const inOrder = since && now && now.forks - since.forks < FEW_FORKS && now.lastPid >= since.lastPid;
+  return pids.filter((pid) => !inOrder || pid > since.lastPid).flatMap(readEntry);
+}
+
+/** The program and its arguments. Outside Linux they are split at every space. */
+export function readArguments(pid: number): string[] {
+  if (process.platform === 'linux') return readProc(`${pid}/cmdline`).split('\0');
+  return askSystem('/bin/ps', ['-ww', '-o', 'command=', '-p', String(pid)]).split(/\s+/);
+}
+
+export function listPids(): number[] {
+  return listFolder('/proc').map(Number).filter(Number.isInteger);
+}
+
+/** Empty if it is gone or another user's. */
+export function readProc(path: string): string {
+  return attempt(() => readFileSync(`/proc/${path}`, 'utf8')) ?? '';
+}
+
+function readEntry(pid: number): ProcessEntry[] {
+  const [, name, parent, group] = /^\d+ \((.*)\) [^ZX] (\d+) (\d+) /s.exec(readProc(`${pid}/stat`)) ?? [];
+  return name === undefined ? [] : [{ pid, parent: Number(parent), group: Number(group), name }];
+}
+
+function askPs(): ProcessEntry[] {
+  const columns = ['pid', 'ppid', 'pgid', 'stat', 'comm'].flatMap((column) => ['-o', `${column}=`]);
+  const lines = askSystem('/bin/ps', ['-axww', ...columns]).matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(.*)$/gm);
+  return Array.from(lines, ([, pid, parent, group, path = '']) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    name: basename(path),
+  }));
+}
