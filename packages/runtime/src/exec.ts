@@ -6,9 +6,10 @@ import type { ExecOptions, ExecResult } from './exec-types.ts';
 import { hasTerminal, passSignals } from './foreground.ts';
 import type { RunProcesses } from './processes.ts';
 
-/** The run that a command belongs to. */
+/** The run or the lock that a command belongs to. */
 export interface CommandHost {
-  runId: string;
+  /** A `NAME=value` pair in the command's environment. */
+  mark: string;
   lease: Lease;
   processes: RunProcesses;
 }
@@ -18,12 +19,14 @@ export interface Command extends ExecOptions {
   args: readonly string[];
   cwd: string;
   env: Record<string, string | undefined>;
+  /** A file that takes stdout and stderr, in place of what `stdio` says. */
+  logFile?: number;
 }
 
 /** How long output may still arrive from a process that the command left running. */
 const OUTPUT_GRACE_MS = 200;
 
-export async function execute({ runId, lease, processes }: CommandHost, command: Command): Promise<ExecResult> {
+export async function execute({ mark, lease, processes }: CommandHost, command: Command): Promise<ExecResult> {
   const { execa } = await import('execa');
   const { file, args, cwd, env, signal } = command;
   checkCommand(command);
@@ -39,12 +42,13 @@ export async function execute({ runId, lease, processes }: CommandHost, command:
     reject: false,
     ...streamsFor(command),
   };
-  const child = lease.startCommand(`COPPICE_RUN_ID=${runId}`, () => execa(file, args, options));
+  const child = lease.startCommand(mark, () => execa(file, args, options));
   const handle = processes.add(child, ownGroup);
 
   const stop = (): void => void handle.end();
+  const stopUnlessExcused = (): void => void (processes.mayOutliveLease() || handle.end());
   signal?.addEventListener('abort', stop);
-  lease.signal.addEventListener('abort', stop);
+  lease.signal.addEventListener('abort', stopUnlessExcused);
   const stopPassing = command.stdio === 'foreground' ? passSignals(handle.kill, !ownGroup) : undefined;
   child.once('exit', () => {
     setTimeout(
@@ -56,7 +60,7 @@ export async function execute({ runId, lease, processes }: CommandHost, command:
   const ended = await child;
   stopPassing?.();
   signal?.removeEventListener('abort', stop);
-  lease.signal.removeEventListener('abort', stop);
+  lease.signal.removeEventListener('abort', stopUnlessExcused);
 
   if (child.pid === undefined) throw cannotStart(file, ended);
   throwIfAborted(signal);
@@ -88,7 +92,9 @@ function checkCommand({ file, args, cwd }: Command): void {
   }
 }
 
-function streamsFor({ stdio = 'pipe', input, stdoutToStderr }: Command): Options {
+function streamsFor({ stdio = 'pipe', input, stdoutToStderr, logFile }: Command): Options {
+  // The library passes any descriptor on, though its types stop at 9.
+  if (logFile !== undefined) return { stdio: ['ignore', logFile as 9, logFile as 9] };
   const stdin: Options = input === undefined ? { stdin: stdio === 'pipe' ? 'ignore' : 'inherit' } : { input };
   if (stdio === 'pipe') return { ...stdin, stripFinalNewline: false };
   return { ...stdin, stdout: stdoutToStderr ? 2 : 'inherit', stderr: 'inherit' };

@@ -1,4 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
+import { readPidClock } from '@coppice/lease/process-table';
+import { attempt } from '@coppice/lease/processes';
+import { GRACE_MS } from './end-processes.ts';
+import type { Membership } from './run-members.ts';
 
 export interface CommandHandle {
   kill(signal: NodeJS.Signals): void;
@@ -8,11 +12,18 @@ export interface CommandHandle {
 
 type Child = Pick<ChildProcess, 'pid' | 'once'>;
 
-const GRACE_MS = 5000;
-
 /** The commands that were started for one run. */
 export class RunProcesses {
-  readonly #running = new Set<CommandHandle>();
+  /** Asked when the lease is lost: whether the commands may go on all the same. */
+  readonly mayOutliveLease: () => boolean;
+  readonly #running = new Map<CommandHandle, number>();
+  readonly #groups = new Set<number>();
+  readonly #since = readPidClock();
+  #sharedGroup = false;
+
+  constructor(mayOutliveLease: () => boolean = () => false) {
+    this.mayOutliveLease = mayOutliveLease;
+  }
 
   add(child: Child, ownGroup: boolean): CommandHandle {
     const exited = new Promise<void>((resolve) => {
@@ -35,12 +46,33 @@ export class RunProcesses {
         clearTimeout(insist);
       },
     };
-    if (child.pid !== undefined) this.#running.add(handle);
-    void exited.then(() => this.#running.delete(handle));
+    if (child.pid === undefined) return handle;
+    this.#running.set(handle, child.pid);
+    if (ownGroup) this.#groups.add(child.pid);
+    else this.#sharedGroup = true;
+    void exited.then(() => {
+      this.#running.delete(handle);
+      this.#forgetEmptyGroups();
+    });
     return handle;
   }
 
+  describe(): Omit<Membership, 'keep'> {
+    this.#forgetEmptyGroups();
+    const commands = [...this.#running.values()];
+    return { commands, groups: [...this.#groups], sharedGroup: this.#sharedGroup, since: this.#since };
+  }
+
   async endAll(): Promise<void> {
-    await Promise.all([...this.#running].map((handle) => handle.end()));
+    await Promise.all([...this.#running.keys()].map((handle) => handle.end()));
+  }
+
+  /** The number of an empty group may be given to a stranger. It shows if that one is alive as its leader. */
+  #forgetEmptyGroups(): void {
+    const exists = (target: number): boolean => attempt(() => process.kill(target, 0)) === true;
+    const running = new Set(this.#running.values());
+    for (const group of this.#groups) {
+      if (!running.has(group) && (!exists(-group) || exists(group))) this.#groups.delete(group);
+    }
   }
 }

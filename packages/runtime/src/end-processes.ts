@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { identifyProcess, isRunning, type ProcessId } from '@coppice/lease';
+import { attempt } from '@coppice/lease/processes';
+import { findRunMembers, type Membership } from './run-members.ts';
+
+/** How long a process has between being asked to end and being killed. */
+export const GRACE_MS = 5000;
+/** A process that outlasts SIGKILL for this long is stuck in the kernel. */
+const KILL_MS = 5000;
+
+/** Ends a run's processes, and any that they start meanwhile. Returns the PIDs of those that would not end. */
+export async function endProcesses(membership: Membership): Promise<number[]> {
+  const start = performance.now();
+  const refused = new Set<number>();
+  const find = (): ProcessId[] =>
+    findRunMembers(membership).flatMap(({ pid }) => (refused.has(pid) ? [] : (identifyProcess(pid) ?? [])));
+  const send = (targets: readonly ProcessId[], signal: NodeJS.Signals): void => {
+    for (const target of targets) {
+      if (!attempt(() => process.kill(target.pid, signal)) && isRunning(target)) refused.add(target.pid);
+    }
+  };
+
+  // They are remembered, because one that was known by its parent is known by nothing once that has ended.
+  let left: ProcessId[] = [];
+  for (let waited = 0; waited < GRACE_MS + KILL_MS; waited = performance.now() - start) {
+    left = left.filter((target) => isRunning(target) && !refused.has(target.pid));
+    if (waited >= GRACE_MS) {
+      left = [...left, ...find().filter(({ pid }) => !left.some((known) => known.pid === pid))];
+      send(left, 'SIGKILL');
+    } else if (left.length === 0) {
+      // Only now, so that what a process starts in order to shut down is left to finish.
+      left = find();
+      send(left, 'SIGTERM');
+      send(left, 'SIGCONT');
+    }
+    if (left.length === 0) break;
+    await sleep(Math.min(2 + waited / 10, 100));
+  }
+  return [...new Set([...refused, ...left.map(({ pid }) => pid)])];
+}

@@ -1,0 +1,81 @@
+import { readlinkSync } from 'node:fs';
+import { basename } from 'node:path';
+import { findMarkedProcesses } from '@coppice/lease';
+import { listProcesses, type PidClock, type ProcessEntry, readArguments } from '@coppice/lease/process-table';
+import { attempt } from '@coppice/lease/processes';
+
+/** How the processes of a run are known. The descendants of each belong to it too. */
+export interface Membership {
+  /** A `NAME=value` pair in their environment. */
+  mark?: string;
+  /** The run's commands that are still running. These are ended whatever their name. */
+  commands: readonly number[];
+  /** Process groups that its commands started. */
+  groups?: readonly number[];
+  /** A command ran in this process's own group, as it does on a terminal. */
+  sharedGroup?: boolean;
+  /** A moment before any of them started. */
+  since?: PidClock | undefined;
+  /** Programs that are left running with all that they started, besides the well-known ones. */
+  keep: readonly string[];
+}
+
+/** What a person opens from a run and goes on using. */
+const OPENED_BY_USER = [
+  ...['tmux', 'tmux: server', 'tmux: client', 'screen', 'zellij'],
+  ...['code', 'code-insiders', 'code-oss', 'codium', 'cursor', 'windsurf', 'zed', 'zed-editor', 'subl', 'sublime_text'],
+  ...['idea', 'webstorm', 'pycharm', 'goland', 'clion', 'rider', 'rubymine', 'phpstorm', 'rustrover', 'studio'],
+  ...['vi', 'vim', 'gvim', 'mvim', 'nvim', 'neovide', 'emacs', 'emacsclient', 'nano', 'hx', 'micro', 'kate', 'gedit'],
+];
+const INTERPRETER = /^(sh|bash|dash|zsh|node|python[\d.]*|perl|ruby)$/;
+
+/** Never this process, its ancestors or the program that reads its output: it may have been called from the run. */
+export function findRunMembers(membership: Membership): ProcessEntry[] {
+  const { mark, commands, groups = [], since } = membership;
+  const table = new Map(listProcesses(since).map((entry) => [entry.pid, entry]));
+  const callers = new Set(listLine(table, process.pid).map(({ pid }) => pid));
+  const marked = new Set(mark === undefined ? [] : findMarkedProcesses(mark, [...table.keys()]));
+  const isOrphanOfCommand = ({ group, parent }: ProcessEntry): boolean =>
+    membership.sharedGroup === true &&
+    group === process.pid &&
+    ![process.pid, process.ppid].includes(parent) &&
+    table.get(parent)?.group !== group;
+  const isKnown = (entry: ProcessEntry): boolean =>
+    entry.pid !== process.pid &&
+    (marked.has(entry.pid) || commands.includes(entry.pid) || groups.includes(entry.group) || isOrphanOfCommand(entry));
+  const keep = new Set([...OPENED_BY_USER, ...membership.keep, ...chosenEditors()].map((name) => name.toLowerCase()));
+  const isKept = ({ pid, name }: ProcessEntry): boolean =>
+    !commands.includes(pid) && (namesOf(pid, name).some((known) => keep.has(known)) || readsOurOutput(pid));
+
+  return [...table.values()].filter((entry) => {
+    if (callers.has(entry.pid)) return false;
+    const line = listLine(table, entry.pid);
+    // What stands above the run, such as the tmux server that it was started in, protects nothing.
+    const inRun = line.slice(0, line.findLastIndex(isKnown) + 1);
+    return inRun.length > 0 && !inRun.some(isKept);
+  });
+}
+
+/** A process and its ancestors. */
+function listLine(table: ReadonlyMap<number, ProcessEntry>, pid: number): ProcessEntry[] {
+  const line: ProcessEntry[] = [];
+  for (let entry = table.get(pid); entry && !line.includes(entry); entry = table.get(entry.parent)) line.push(entry);
+  return line;
+}
+
+function namesOf(pid: number, name: string): string[] {
+  const [program = '', script = ''] = readArguments(pid).map((word) => basename(word));
+  return [name, program, ...(INTERPRETER.test(program) ? [script] : [])].map((known) => known.toLowerCase());
+}
+
+function chosenEditors(): string[] {
+  return [process.env.VISUAL, process.env.EDITOR]
+    .map((command = '') => basename(command.split(' ')[0] ?? ''))
+    .filter((name) => name !== '' && !INTERPRETER.test(name));
+}
+
+/** As `jq` does in `coppice finalize --json | jq`. Only Linux tells. */
+function readsOurOutput(pid: number): boolean {
+  const input = attempt(() => readlinkSync(`/proc/${pid}/fd/0`));
+  return input?.startsWith('pipe:') === true && input === attempt(() => readlinkSync('/proc/self/fd/1'));
+}
