@@ -1,0 +1,108 @@
+import { chmodSync, constants, lstatSync, mkdirSync, readlinkSync, symlinkSync, utimesSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import {
+  decodeBytes,
+  fsPath,
+  hasCode,
+  isInside,
+  listNames,
+  mapLimited,
+  statIfPresent,
+  throwIfAborted,
+} from '@coppice/core';
+import { gitIn } from '../clone/clone.ts';
+import { reportStep } from '../context.ts';
+import type { Request } from '../create/request.ts';
+import { matcherFor } from '../patterns.ts';
+import type { Run } from '../run/hold.ts';
+import { foldersAbove } from '../sidecars/folders.ts';
+import { recordSidecars } from '../sidecars/matcher.ts';
+import { findMatches, listEntries } from './find.ts';
+import { readCopyRules } from './rules.ts';
+
+interface Job {
+  from: string;
+  to: string;
+  /** What could not be copied. */
+  skipped: string[];
+  signal: AbortSignal | undefined;
+}
+
+const PARALLEL_COPIES = 8;
+
+/** Copies the ignored files that `.worktreeinclude` and `copyFiles` name into a new worktree, as sidecars. */
+export async function copyIgnoredFiles({ trustedTop: top, config, options }: Request, run: Run): Promise<void> {
+  const rules = top && readCopyRules(top, config, run.warnings);
+  if (!top || !rules) return;
+  reportStep(options, 'copy', 'Copying ignored files');
+  const job: Job = { from: top, to: run.record.path, skipped: [], signal: options.signal };
+  const isKeptInSpare = matcherFor(config.pool.keep);
+  const findPlaces = (path: string): string[] => {
+    const there = statIfPresent(join(job.to, bare(path)));
+    if (!there) return [path];
+    // What is there already stays: this branch tracks it, or it came with a spare.
+    const merges = there.isDirectory() && path.endsWith('/') && !isKeptInSpare(path);
+    return merges ? listEntries(job.from, path).flatMap(findPlaces) : [];
+  };
+  const paths = (await findMatches({ ...gitIn(run.clone, top), signal: options.signal }, rules))
+    .filter((path) => hasWayIn(job, path))
+    .flatMap(findPlaces);
+
+  for (const path of paths) mkdirSync(fsPath(dirname(join(job.to, path))), { recursive: true });
+  await copyAll(job, paths);
+  recordSidecars(run, paths);
+  if (job.skipped.length > 0) run.warnings.push(`These ignored paths could not be copied: ${listNames(job.skipped)}.`);
+}
+
+/** On this branch a folder on the way may be a link, which could lead anywhere. */
+function hasWayIn({ to, skipped }: Job, path: string): boolean {
+  const isBlocked = foldersAbove(bare(path)).some((way) => statIfPresent(join(to, bare(way)))?.isDirectory() === false);
+  if (isBlocked) skipped.push(path);
+  return !isBlocked;
+}
+
+async function copyAll(job: Job, paths: readonly string[]): Promise<void> {
+  const copy = async (path: string): Promise<void> => {
+    throwIfAborted(job.signal);
+    try {
+      await copyEntry(job, path);
+    } catch (error) {
+      if (hasCode(error, 'EACCES', 'EPERM')) job.skipped.push(path);
+      else if (!hasCode(error, 'ENOENT')) throw error;
+    }
+  };
+  const files = paths.filter((path) => !path.endsWith('/'));
+  await mapLimited(files, PARALLEL_COPIES, copy);
+  for (const folder of paths.filter((path) => path.endsWith('/'))) await copy(folder);
+}
+
+/** Follows no link. Sockets and pipes belong to running programs, and are left out. */
+async function copyEntry(job: Job, path: string): Promise<void> {
+  const [from, to] = [fsPath(join(job.from, bare(path))), fsPath(join(job.to, bare(path)))];
+  const stats = lstatSync(from);
+  if (stats.isSymbolicLink()) {
+    symlinkSync(fsPath(retarget(job, path, decodeBytes(readlinkSync(from, 'buffer')))), to);
+  } else if (stats.isFile()) {
+    await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+    utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  } else if (stats.isDirectory()) {
+    const entries = listEntries(job.from, `${bare(path)}/`);
+    // A linked worktree, such as this very one: git commands in a copy of it would act on the original.
+    if (entries.includes(`${path}.git`)) return void job.skipped.push(path);
+    mkdirSync(to, { mode: 0o700 });
+    await copyAll(job, entries);
+    chmodSync(to, stats.mode);
+  }
+}
+
+/** Through a link to a full path in the source, the run would write into the user's checkout. */
+function retarget({ from }: Job, path: string, target: string): string {
+  const intoSource = isAbsolute(target) && isInside(from, resolve(target));
+  return intoSource ? relative(dirname(join(from, path)), target) || '.' : target;
+}
+
+/** With its slash, a path would be followed if it is a link. */
+function bare(path: string): string {
+  return path.replace(/\/$/, '');
+}
