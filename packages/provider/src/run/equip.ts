@@ -1,28 +1,119 @@
-import { type Environment, identityVariables } from '@coppice/git';
-import { RunProcesses } from '@coppice/runtime';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { invalidArgument } from '@coppice/core';
+import { type CommandHost, RunProcesses } from '@coppice/runtime';
+import { markOf, putFirstOnPath, type RunEnvironment } from '@coppice/runtime/environment';
+import { installGuards } from '@coppice/runtime/guards';
+import { lockVariables } from '@coppice/runtime/held-locks';
+import { machineFolder } from '@coppice/runtime/machine-folder';
+import { reservePorts } from '@coppice/runtime/ports';
+import { makePrivateHome, resolveSharedPaths, unshare } from '@coppice/runtime/private-home';
+import { findPane, tagPane } from '@coppice/runtime/tmux';
+import { gitIn } from '../clone/clone.ts';
+import { leaseSlot } from '../clone/layout.ts';
+import type { Request } from '../create/request.ts';
+import type { OnFailure } from '../create/rollback.ts';
+import { noteOverlaps } from '../equip/overlaps.ts';
+import { wasEndedFromInside } from '../equip/processes.ts';
+import {
+  type EquipmentRecord,
+  equipmentRecords,
+  homeFolder,
+  readEquipment,
+  runFolder,
+  stateFolder,
+} from '../equip/record.ts';
+import { planTeardown } from '../equip/scripts.ts';
+import { stopRun } from '../equip/stop.ts';
+import { openTaskFolder, taskFolder } from '../equip/tasks.ts';
+import { describeEnvironment } from '../equip/variables.ts';
+import { deleteTree } from '../janitor/delete.ts';
 import type { Run } from './hold.ts';
 
-/** What a run has beside its files. */
-export interface Equipment {
-  /** The variables that Coppice sets. */
-  variables: Environment;
-  /** The whole environment of the run's processes. */
-  env: Environment;
-  processes: RunProcesses;
+export { stopRun };
+
+/** What a run has beside its files. Only the process that started the run has this object. */
+export interface Equipment extends RunEnvironment {
+  given: EquipmentRecord;
+  host: CommandHost;
+  /** The folder that leads the PATH, if there are guards. */
+  guards: string | undefined;
 }
 
-export async function equipRun({ clone, runId, branch, record }: Run): Promise<Equipment> {
-  const variables = {
-    COPPICE_RUN_ID: runId,
-    COPPICE_WORKTREE: record.path,
-    COPPICE_BRANCH: branch,
-    // In the environment an identity is the run's alone. `git config` in a worktree would change the whole clone's.
-    ...(record.identity && identityVariables(record.identity)),
+/** Starts no process, unless it is asked for a private home or a tag on the pane. */
+export async function equipRun(request: Request, run: Run, onFailure: OnFailure): Promise<Equipment> {
+  const { config } = request;
+  const { clone, runId, lease } = run;
+  const earlier = readEquipment(run);
+  if (earlier) forgetEarlierRun(earlier);
+  const given = await allot(request, run, earlier);
+  // Before any folder is made, so that a crash leaves none that is not on record.
+  equipmentRecords.write(clone, given);
+  const host = { mark: markOf(runId), lease, processes: new RunProcesses(() => wasEndedFromInside(clone, given)) };
+  onFailure(() => stopRun(run, { given, host }));
+
+  const equipment = { ...describeEnvironment(run, given, config), given, host };
+  for (const folder of [stateFolder(given), runFolder(given), given.tmpDir]) {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  }
+  await openTaskFolder(clone, given.taskDir, runId);
+  noteOverlaps(clone, given);
+  if (equipment.guards) installGuards(runFolder(given), config.guards, runId);
+  if (config.privateHome) {
+    run.warnings.push(...(await makePrivateHome(homeFolder(given), given.shared, gitIn(clone, run.record.path))));
+  }
+  if (given.pane) await tagPane(given.pane, runId);
+  planTeardown(config, equipment);
+  return equipment;
+}
+
+/** The environment of one command. A PATH of its own does not lift the guards. */
+export function commandEnvironment(
+  { env, guards }: Equipment,
+  extra: Record<string, string | undefined> = {},
+): Record<string, string | undefined> {
+  const merged = { ...env, ...lockVariables(), ...extra };
+  return guards ? { ...merged, PATH: putFirstOnPath(guards, merged.PATH) } : merged;
+}
+
+/** An adopted worktree keeps its folders, and its ports if they are free: its files may name both. */
+async function allot(
+  { config, options, command }: Request,
+  { clone, branch, runId, record: { id } }: Run,
+  earlier: EquipmentRecord | undefined,
+): Promise<EquipmentRecord> {
+  const { task = branch } = options;
+  if (typeof task !== 'string' || task === '') {
+    throw invalidArgument(
+      "A task's key must be text that is not empty.",
+      'Give one, or leave it out to use the branch.',
+    );
+  }
+  const shared = config.privateHome ? resolveSharedPaths(config.shareHome) : [];
+  const machine = machineFolder(clone.context.home);
+  const holder = { machine, runId, leaseSlot: leaseSlot(clone, branch) };
+  const block = await reservePorts({ ...config.ports, ...holder, preferred: earlier?.ports.base });
+  return {
+    branch,
+    id,
+    runId,
+    command,
+    folder: earlier?.folder ?? join(clone.context.home, 'runs', id),
+    // Anyone may have taken a name in /tmp since, so only a folder that was just checked is used.
+    tmpDir: join(machine, id),
+    task,
+    taskDir: taskFolder(clone, task),
+    machine,
+    ports: { ...block, named: Object.fromEntries(config.ports.names.map((name, at) => [name, block.base + at])) },
+    shared,
+    pane: options.tagPane ? await findPane() : null,
+    keepProcesses: config.keepProcesses,
+    stopped: false,
+    tornDown: earlier?.tornDown ?? false,
   };
-  return { variables, env: { ...clone.git.env, ...variables }, processes: new RunProcesses() };
 }
 
-/** Comes first in every way of ending a run. `equipment` is missing when it is ended from another process. */
-export async function stopRun(_run: Run, equipment: Equipment | undefined): Promise<void> {
-  await equipment?.processes.endAll();
+function forgetEarlierRun(earlier: EquipmentRecord): void {
+  unshare(homeFolder(earlier), earlier.shared);
+  deleteTree(runFolder(earlier));
 }

@@ -1,0 +1,43 @@
+import { invalidArgument } from '@coppice/core';
+import { describeCommand } from '@coppice/runtime';
+import { cancelOnInterrupt, leaveInterruptsToCommand } from '../interrupts.ts';
+import type { CommandSpec } from '../invocation.ts';
+
+interface LockFlags {
+  wait?: string;
+}
+
+export const lock: CommandSpec<LockFlags> = {
+  define: (program) =>
+    program
+      .command('lock')
+      .summary('run a command while no other on this machine holds the same lock')
+      .description(
+        'Takes turns over something that runs cannot each have their own of. Exits with the status of the command.',
+      )
+      .usage('[options] <name> -- <command...>')
+      .argument('<name>', 'the lock; any text')
+      .argument('[command...]', 'the program and its arguments; no shell is used')
+      .option('--wait <seconds>', 'give up after this long, with status 75 (default: no limit)'),
+  examples: ['coppice lock staging-db -- npm run migrate', 'coppice lock gpu --wait 600 -- python train.py'],
+  async handle({ provider, repo, json, onProgress }, { wait }, [name = '', file, ...args]) {
+    if (file === undefined) {
+      throw invalidArgument('A lock needs a name and a command.', 'For example: `coppice lock db -- npm test`.');
+    }
+    const signal = cancelOnInterrupt();
+    const { exitCode } = await provider.withLock(
+      name,
+      (held) =>
+        held.exec(file, args, {
+          cwd: repo,
+          stdio: 'foreground',
+          stdoutToStderr: json,
+          reject: false,
+          signal,
+          onStart: leaveInterruptsToCommand,
+        }),
+      { wait, command: describeCommand([file, ...args]), signal, onProgress },
+    );
+    return { document: { name, exitCode }, print: () => {}, status: exitCode };
+  },
+};

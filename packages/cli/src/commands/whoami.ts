@@ -1,0 +1,36 @@
+import type { RunIdentity } from '@coppice/provider';
+import type { CommandSpec } from '../invocation.ts';
+import { printLines } from '../output/print.ts';
+import { formatTable } from '../output/table.ts';
+
+export const whoami: CommandSpec<object> = {
+  define: (program) =>
+    program
+      .command('whoami')
+      .summary('show the run that this folder belongs to')
+      .description(
+        'Shows the run, its branch, folders and ports. It answers from any subfolder, and needs no variable.',
+      ),
+  examples: ['coppice whoami', 'coppice whoami --json | jq -r .runId'],
+  async handle({ provider, repo }) {
+    const identity = await provider.whoami({ repo });
+    return { document: identity, print: () => printLines(formatTable(describe(identity))) };
+  },
+};
+
+function describe({ runId, branch, state, path, repo, ports, pane, ...rest }: RunIdentity): string[][] {
+  const named = Object.entries(ports?.named ?? {}).map(([name, port]) => ` ${name}=${port}`);
+  return [
+    ['run', runId],
+    ['branch', branch],
+    ['state', state],
+    ['worktree', path],
+    ['clone', repo],
+    ['task', rest.task],
+    ['task dir', rest.taskDir],
+    ['state dir', rest.stateDir],
+    ['tmp dir', rest.tmpDir],
+    ...(ports ? [['ports', `${ports.base}-${ports.base + ports.count - 1}${named.join('')}`]] : []),
+    ...(pane ? [['pane', pane]] : []),
+  ];
+}

@@ -1,0 +1,50 @@
+import { resolve } from 'node:path';
+import { invalidArgument } from '@coppice/core';
+import type { RuntimeOptions } from '@coppice/provider';
+import type { Command } from 'commander';
+
+/** The flags for what a run has beside its files. */
+export interface RuntimeFlags {
+  task?: string;
+  port?: string[];
+  env?: string[];
+  privateHome?: boolean;
+  shareHome?: string[];
+  deny?: string[];
+  allow?: string[];
+  pin?: string[];
+}
+
+export function addRuntimeOptions(command: Command): Command {
+  return command
+    .option('--task <key>', 'share COPPICE_TASK_DIR with other runs that have this key (default: the branch)')
+    .option('--port <NAME>', "set this variable to one of the run's own ports; repeatable", collect)
+    .option('--env <NAME=VALUE>', 'set a variable, in which $OTHER stands for another; repeatable', collect)
+    .option('--private-home', 'give the run a HOME and XDG folders of its own')
+    .option('--no-private-home', 'keep your real home, whatever the settings say')
+    .option('--share-home <path>', 'link this path of your real home into the private one; repeatable', collect)
+    .option('--deny <name>', 'make every call of this program through PATH fail; repeatable', collect)
+    .option('--allow <name>', 'lift what the settings deny or pin for this program; repeatable', collect)
+    .option('--pin <NAME=PATH>', "put a stand-in in this program's place on PATH; repeatable", collect);
+}
+
+/** `cwd` is where relative paths start. */
+export function toRuntimeOptions(flags: RuntimeFlags, cwd = '.'): RuntimeOptions {
+  const { task, port: ports, privateHome, shareHome, deny, allow } = flags;
+  const env = Object.fromEntries(splitPairs(flags.env, '--env', 'NAME=VALUE'));
+  const pins = splitPairs(flags.pin, '--pin', 'NAME=PATH');
+  const pin = Object.fromEntries(pins.map(([name, path]) => [name, /^(~\/|$)/.test(path) ? path : resolve(cwd, path)]));
+  return { task, ports, env, privateHome, shareHome, deny, allow, pin };
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function splitPairs(pairs: readonly string[] | undefined, flag: string, form: string): [string, string][] {
+  return (pairs ?? []).map((pair) => {
+    const split = pair.indexOf('=');
+    if (split > 0) return [pair.slice(0, split), pair.slice(split + 1)];
+    throw invalidArgument(`${flag} needs a name, an equals sign and a value, not "${pair}".`, `Write ${flag} ${form}.`);
+  });
+}

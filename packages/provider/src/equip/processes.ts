@@ -1,0 +1,61 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { isPresent } from '@coppice/core';
+import { findMarkedProcesses, isRunning, readLease } from '@coppice/lease';
+import { attempt } from '@coppice/lease/processes';
+import { sharesPids } from '@coppice/lease/read';
+import type { RunProcesses } from '@coppice/runtime';
+import { endProcesses } from '@coppice/runtime/end-processes';
+import { markOf } from '@coppice/runtime/environment';
+import type { Membership } from '@coppice/runtime/run-members';
+import type { Clone } from '../clone/clone.ts';
+import { leaseSlot } from '../clone/layout.ts';
+import type { Run } from '../run/hold.ts';
+import type { EquipmentRecord } from './record.ts';
+
+/** Ends the commands that are still running, and leaves the servers that earlier ones started. */
+export async function endCommands(run: Run, given: EquipmentRecord, own: RunProcesses | undefined): Promise<void> {
+  const { commands, since } = own?.describe() ?? describeFromLease(run, given.runId);
+  if (commands.length > 0) await endProcesses({ commands, since, keep: given.keepProcesses });
+}
+
+/** `own` is what this process started for the run, if it is the one that created it. */
+export async function endRunProcesses(
+  run: Run,
+  { runId, keepProcesses }: Pick<EquipmentRecord, 'runId' | 'keepProcesses'>,
+  own: RunProcesses | undefined,
+): Promise<void> {
+  // Windows has no table to search here, and no groups.
+  if (process.platform === 'win32') return own?.endAll();
+  const known = own?.describe() ?? describeFromLease(run, runId);
+  const left = await endProcesses({ ...known, mark: markOf(runId), keep: keepProcesses });
+  if (left.length > 0) run.warnings.push(`These processes of run ${runId} could not be ended: ${left.join(', ')}.`);
+}
+
+/** A holder that loses its lease ends its commands. This tells it that one of them asked for that, and may go on. */
+export function noteEndingFromInside({ lease }: Run, given: EquipmentRecord): void {
+  const claim = lease.previous?.claim;
+  const isWatched = claim?.beats && claim.runId === given.runId && claim.commands.some(isRunning);
+  if (isWatched && process.env.COPPICE_RUN_ID === given.runId) attempt(() => writeFileSync(noteOf(given), ''));
+}
+
+/** The lease is read first: whoever took it writes the note before giving it up. */
+export function wasEndedFromInside(clone: Clone, given: EquipmentRecord): boolean {
+  const pid = attempt(() => readLease(leaseSlot(clone, given.branch))?.holder.pid);
+  return (!!pid && findMarkedProcesses(markOf(given.runId), [pid]).includes(pid)) || isPresent(noteOf(given));
+}
+
+export function forgetEndingFromInside(given: EquipmentRecord): void {
+  rmSync(noteOf(given), { force: true });
+}
+
+/** A group counts only while its leader is seen to be the run's command, since its number may have been reused. */
+function describeFromLease({ lease }: Run, runId: string): Omit<Membership, 'keep'> {
+  const claim = lease.previous?.claim;
+  const commands = claim?.runId === runId && sharesPids(claim) ? claim.commands.filter(isRunning) : [];
+  const pids = commands.map(({ pid }) => pid);
+  return { commands: pids, groups: pids };
+}
+
+function noteOf({ tmpDir, runId }: EquipmentRecord): string {
+  return `${tmpDir}.${runId}-ended-itself`;
+}

@@ -1,0 +1,48 @@
+import { attempt } from '@coppice/lease/processes';
+import { describeBlockedCalls, readBlockedCalls } from '@coppice/runtime/guards';
+import { releasePorts } from '@coppice/runtime/ports';
+import { untagPane } from '@coppice/runtime/tmux';
+import type { Equipment } from '../run/equip.ts';
+import type { Run } from '../run/hold.ts';
+import type { LongCallOptions } from '../types/common.ts';
+import type { RunReport } from '../types/runtime.ts';
+import { readOverlaps } from './overlaps.ts';
+import { endCommands, endRunProcesses, forgetEndingFromInside, noteEndingFromInside } from './processes.ts';
+import { equipmentRecords, readEquipment, runFolder } from './record.ts';
+import { hasTeardown, runTeardown } from './scripts.ts';
+import { touchTaskFolder } from './tasks.ts';
+
+/**
+ * Comes first in every way of ending a run. `own` is missing when it is ended from another process.
+ * `teardown` is given when the worktree is about to be removed.
+ */
+export async function stopRun(
+  run: Run,
+  own: Pick<Equipment, 'given' | 'host'> | undefined,
+  teardown?: LongCallOptions,
+): Promise<RunReport> {
+  const given = own?.given ?? readEquipment(run);
+  const processes = own?.host.processes;
+  if (!given) {
+    await endRunProcesses(run, { runId: run.record.runId, keepProcesses: [] }, undefined);
+    return { blockedCalls: [], overlappingRuns: [] };
+  }
+  if (own) forgetEndingFromInside(given);
+  else noteEndingFromInside(run, given);
+
+  let { tornDown } = given;
+  if (teardown && hasTeardown(run, given)) {
+    await endCommands(run, given, processes);
+    tornDown = await runTeardown(run, given, teardown);
+  }
+  await endRunProcesses(run, given, processes);
+  releasePorts(given.machine, given.ports, given.runId);
+  if (given.pane) await untagPane(given.pane, given.runId);
+  touchTaskFolder(given.taskDir);
+  // A full disk must not stop the ending here. At worst a step is done twice.
+  if (run.lease.isHeld()) attempt(() => equipmentRecords.write(run.clone, { ...given, stopped: true, tornDown }));
+
+  const blockedCalls = attempt(() => readBlockedCalls(runFolder(given))) ?? [];
+  if (!given.stopped) run.warnings.push(...describeBlockedCalls(blockedCalls));
+  return { blockedCalls, overlappingRuns: attempt(() => readOverlaps(given)) ?? [] };
+}
