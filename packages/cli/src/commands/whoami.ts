@@ -1,7 +1,8 @@
 import type { RunIdentity } from '@coppice/provider';
 import type { CommandSpec } from '../invocation.ts';
 import { printLines } from '../output/print.ts';
-import { formatTable } from '../output/table.ts';
+
+const LABEL_WIDTH = 11;
 
 export const whoami: CommandSpec<object> = {
   define: (program) =>
@@ -14,7 +15,8 @@ export const whoami: CommandSpec<object> = {
   examples: ['coppice whoami', 'coppice whoami --json | jq -r .runId'],
   async handle({ provider, repo }) {
     const identity = await provider.whoami({ repo });
-    return { document: identity, print: () => printLines(formatTable(describe(identity))) };
+    const lines = describe(identity).map(([label = '', value]) => label.padEnd(LABEL_WIDTH) + value);
+    return { document: identity, print: () => printLines(lines) };
   },
 };
 

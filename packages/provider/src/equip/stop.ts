@@ -1,14 +1,14 @@
 import { attempt } from '@coppice/lease/processes';
-import { describeBlockedCalls, readBlockedCalls } from '@coppice/runtime/guards';
+import { describeBlockedCalls } from '@coppice/runtime/guards';
 import { releasePorts } from '@coppice/runtime/ports';
 import { untagPane } from '@coppice/runtime/tmux';
 import type { Equipment } from '../run/equip.ts';
 import type { Run } from '../run/hold.ts';
 import type { LongCallOptions } from '../types/common.ts';
 import type { RunReport } from '../types/runtime.ts';
-import { readOverlaps } from './overlaps.ts';
 import { endCommands, endRunProcesses, forgetEndingFromInside, noteEndingFromInside } from './processes.ts';
-import { equipmentRecords, readEquipment, runFolder } from './record.ts';
+import { equipmentRecords, readEquipment } from './record.ts';
+import { emptyReport, readReport } from './report.ts';
 import { hasTeardown, runTeardown } from './scripts.ts';
 import { touchTaskFolder } from './tasks.ts';
 
@@ -25,7 +25,7 @@ export async function stopRun(
   const processes = own?.host.processes;
   if (!given) {
     await endRunProcesses(run, { runId: run.record.runId, keepProcesses: [] }, undefined);
-    return { blockedCalls: [], overlappingRuns: [] };
+    return emptyReport();
   }
   if (own) forgetEndingFromInside(given);
   else noteEndingFromInside(run, given);
@@ -42,7 +42,7 @@ export async function stopRun(
   // A full disk must not stop the ending here. At worst a step is done twice.
   if (run.lease.isHeld()) attempt(() => equipmentRecords.write(run.clone, { ...given, stopped: true, tornDown }));
 
-  const blockedCalls = attempt(() => readBlockedCalls(runFolder(given))) ?? [];
-  if (!given.stopped) run.warnings.push(...describeBlockedCalls(blockedCalls));
-  return { blockedCalls, overlappingRuns: attempt(() => readOverlaps(given)) ?? [] };
+  const report = readReport(given);
+  if (!given.stopped) run.warnings.push(...describeBlockedCalls(report.blockedCalls));
+  return report;
 }
