@@ -7,10 +7,12 @@ import { discard } from './commands/discard.ts';
 import { doctor } from './commands/doctor.ts';
 import { finalize } from './commands/finalize.ts';
 import { list } from './commands/list.ts';
+import { lock } from './commands/lock.ts';
 import { path } from './commands/path.ts';
 import { prune } from './commands/prune.ts';
 import { release } from './commands/release.ts';
 import { run } from './commands/run.ts';
+import { whoami } from './commands/whoami.ts';
 import { addCommand, addCommonOptions, type Session } from './invocation.ts';
 
 declare const COPPICE_VERSION: string;
@@ -43,6 +45,8 @@ export function buildProgram(session: Session): Command {
   addCommand(program, session, diff);
   addCommand(program, session, apply);
   addCommand(program, session, path);
+  addCommand(program, session, lock);
+  addCommand(program, session, whoami);
   addCommand(program, session, completion);
   return program;
 }

@@ -22,7 +22,7 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
 }
 
-/** Quotes a word for a command that a person will read or paste. Coppice itself never runs a shell. */
+/** Quotes a word for a shell, or for a command that a person will read or paste. */
 export function shellWord(word: string): string {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

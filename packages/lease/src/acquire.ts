@@ -56,7 +56,7 @@ export function tryLease(slot: string, request: LeaseRequest): Lease | LeaseStat
   }
 }
 
-function newClaim({ runId, command, brief = false }: LeaseRequest): Claim {
+export function newClaim({ runId, command, brief = false }: LeaseRequest): Claim {
   return {
     runId,
     command,

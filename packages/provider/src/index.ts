@@ -8,5 +8,6 @@ export type * from './types/delivery.ts';
 export type * from './types/ending.ts';
 export type * from './types/listing.ts';
 export type * from './types/prune.ts';
+export type * from './types/runtime.ts';
 export type * from './types/settings.ts';
 export type * from './types/worktree.ts';

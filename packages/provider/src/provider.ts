@@ -7,6 +7,8 @@ import { listBranches } from './delivered/branches.ts';
 import { diffBranch } from './delivered/diff.ts';
 import { listDelivered } from './delivered/list.ts';
 import { diagnose } from './doctor/doctor.ts';
+import { withSharedLock } from './equip/lock.ts';
+import { identifyRun } from './equip/whoami.ts';
 import { discardByName, finalizeByName, releaseByName } from './finalize/by-name.ts';
 import { checkAhead } from './finalize/options.ts';
 import { checkHealth, findPath, getWorktree, measureDiff } from './list/inspect.ts';
@@ -26,6 +28,7 @@ import type {
 import type { ByNameOptions, DestroyOptions, FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
 import type { DiffStat, ListOptions, WorktreeInfo } from './types/listing.ts';
 import type { Diagnosis, DoctorOptions, PruneOptions, PruneResult } from './types/prune.ts';
+import type { HeldLock, LockOptions, RunIdentity } from './types/runtime.ts';
 import type { Worktree } from './types/worktree.ts';
 import { openHandle } from './worktree.ts';
 
@@ -120,6 +123,16 @@ export class WorktreeProvider {
   /** Merges that work into the files of the checkout at `repo`, wholly or not at all. Its index and HEAD stay. */
   apply(target: string, options: ApplyOptions = {}): Promise<Applied> {
     return withCoppiceErrors(() => applyBranch(this.#context, target, options));
+  }
+
+  /** The run whose worktree holds `repo`, or else the current directory. */
+  whoami(options: RepoOptions = {}): Promise<RunIdentity> {
+    return withCoppiceErrors(() => identifyRun(this.#context, options.repo));
+  }
+
+  /** Runs `step` while no one else on this machine holds the lock `name`. It may take the same lock again. */
+  withLock<T>(name: string, step: (lock: HeldLock) => T | Promise<T>, options: LockOptions = {}): Promise<T> {
+    return withSharedLock(this.#context, name, step, options);
   }
 
   /** The size of the change between two commits, such as an outcome's `baseCommit` and `commit`. */

@@ -6,6 +6,7 @@ import { takeOver } from './finalize/by-name.ts';
 import { type Ending, endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './finalize/endings.ts';
 import { checkFinalizeOptions } from './finalize/options.ts';
 import { describeReleased } from './finalize/release.ts';
+import { commandEnvironment } from './run/equip.ts';
 import { saveRecord } from './run/hold.ts';
 import { writeSidecar, writeSidecarBlock } from './sidecars/write.ts';
 import type { LongCallOptions } from './types/common.ts';
@@ -61,11 +62,9 @@ export function openHandle(started: Started): Worktree {
         file,
         args,
         cwd: resolve(cwd, options.cwd ?? '.'),
-        env: { ...equipment.env, ...options.env },
+        env: commandEnvironment(equipment, options.env),
       };
-      const running = withCoppiceErrors(() =>
-        whileHeld(() => execute({ ...run, processes: equipment.processes }, command)),
-      );
+      const running = withCoppiceErrors(() => whileHeld(() => execute(equipment.host, command)));
       ({ exitCode } = await running.catch((error: CoppiceError) => error));
       return running;
     },

@@ -13,7 +13,7 @@ interface ListFlags {
   delivered?: boolean;
 }
 
-const HEADER = ['BRANCH', 'STATE', 'HOLDER', 'AGE', 'CHANGES', 'AHEAD', 'PATH'];
+const HEADER = ['BRANCH', 'STATE', 'HOLDER', 'AGE', 'CHANGES', 'AHEAD', 'PANE', 'PATH'];
 const STYLES: Record<string, Style> = { held: 'green', abandoned: 'yellow', preserved: 'yellow', missing: 'red' };
 
 export const list: CommandSpec<ListFlags> = {
@@ -40,10 +40,14 @@ function describe(worktrees: readonly WorktreeInfo[]): Line[] {
   const reasons = worktrees.flatMap(({ branch, path, reason }) =>
     reason ? wrap(printable(`${branch ?? path}: ${reason}`), screenWidth()) : [],
   );
-  return [...formatTable([HEADER, ...worktrees.map(toRow)]), ...(reasons.length > 0 ? ['', ...reasons] : [])];
+  const hasPanes = worktrees.some(({ pane }) => pane);
+  const rows = [HEADER, ...worktrees.map(toRow)].map((row) =>
+    hasPanes ? row : row.toSpliced(HEADER.indexOf('PANE'), 1),
+  );
+  return [...formatTable(rows), ...(reasons.length > 0 ? ['', ...reasons] : [])];
 }
 
-function toRow({ branch, state, holder, usedAt, uncommitted, ahead, path }: WorktreeInfo): Span[] {
+function toRow({ branch, state, holder, usedAt, uncommitted, ahead, path, pane }: WorktreeInfo): Span[] {
   const since = holder?.since ?? usedAt;
   return [
     branch ?? '(detached)',
@@ -52,6 +56,7 @@ function toRow({ branch, state, holder, usedAt, uncommitted, ahead, path }: Work
     since ? formatAge(since) : '-',
     String(uncommitted ?? '-'),
     String(ahead ?? '-'),
+    pane ?? '-',
     shortPath(path),
   ];
 }

@@ -44,7 +44,7 @@ export const run: CommandSpec<RunFlags> = {
 
 export async function runEngine(invocation: Invocation, flags: RunFlags, engine: Engine): Promise<Report> {
   await invocation.provider.checkFinalize({ ...toFinalizeOptions(flags), repo: invocation.repo, branch: flags.branch });
-  const options = { ...toCreateOptions(invocation, flags), command: engine.command };
+  const options = { ...toCreateOptions(invocation, flags), command: engine.command, tagPane: true };
   const worktree = await invocation.provider.create(options);
   printStart(worktree, flags);
   const ended = await engine.drive(worktree, (words) => runCommand(invocation, worktree, words, options.signal));
@@ -103,11 +103,10 @@ async function deliver(
 
 async function keep(worktree: Worktree): Promise<Report & { warnings: string[] }> {
   const released = await worktree.release();
-  const { branch, commit, warnings } = released;
+  const { warnings } = released;
   const { baseCommit, baseline } = worktree;
   const document = {
-    branch,
-    commit,
+    ...released,
     baseCommit,
     baseline,
     autoCommitted: false,

@@ -2,9 +2,10 @@ import type { CreateOptions } from '@coppice/provider';
 import type { Command } from 'commander';
 import { cancelOnInterrupt } from '../interrupts.ts';
 import type { Invocation } from '../invocation.ts';
+import { addRuntimeOptions, type RuntimeFlags, toRuntimeOptions } from './runtime.ts';
 
 /** The flags of every command that starts a run. */
-export interface StartFlags {
+export interface StartFlags extends RuntimeFlags {
   branch?: string;
   from?: string;
   base?: string;
@@ -16,7 +17,7 @@ export interface StartFlags {
 }
 
 export function addStartOptions(command: Command): Command {
-  return command
+  command
     .option('-b, --branch <name>', 'the branch to make or continue (default: coppice/<run id>)')
     .option('--from <ref>', 'start a new branch here, not at HEAD; turns replay off')
     .option('--base <branch>', 'fetch this branch (HEAD: the default one) and start there; turns replay off')
@@ -26,11 +27,13 @@ export function addStartOptions(command: Command): Command {
     .option('--replay', 'bring your uncommitted work along, also with --from, --base or --pr')
     .option('--no-replay', 'leave your uncommitted work behind')
     .option('--wait <seconds>', 'queue this long if the branch is held');
+  return addRuntimeOptions(command);
 }
 
 export function toCreateOptions(
   { repo, onProgress }: Invocation,
-  { branch, from, base, pr, remote, fetchTimeout, replay, wait }: StartFlags,
+  { branch, from, base, pr, remote, fetchTimeout, replay, wait, ...flags }: StartFlags,
 ): CreateOptions {
-  return { repo, branch, from, base, pr, remote, fetchTimeout, replay, wait, onProgress, signal: cancelOnInterrupt() };
+  const rest = { ...toRuntimeOptions(flags, repo), onProgress, signal: cancelOnInterrupt() };
+  return { repo, branch, from, base, pr, remote, fetchTimeout, replay, wait, ...rest };
 }

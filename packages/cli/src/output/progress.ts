@@ -7,11 +7,12 @@ const ERASE_LINE = '\r\x1b[K';
 let timer: NodeJS.Timeout | undefined;
 let shown = false;
 
-/** A wait is always announced. Any other step shows on a terminal, once it has taken a second. */
+/** A wait, setup and teardown are always announced, with their output. Any other step shows on a terminal, once it has taken a second. */
 export function showProgress({ step, message }: Progress): void {
   clearProgress();
-  if (step === 'wait') process.stderr.write(`coppice: ${printable(message)}\n`);
-  if (step === 'wait' || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
+  const isAnnounced = ['wait', 'setup', 'teardown', 'output'].includes(step);
+  if (isAnnounced) process.stderr.write(`${step === 'output' ? ' ' : 'coppice:'} ${printable(message)}\n`);
+  if (isAnnounced || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
   const start = performance.now();
   timer = setInterval(() => {
     const line = `coppice: ${printable(message)}… ${Math.round((performance.now() - start) / 1000)}s`;

@@ -1,6 +1,7 @@
 import { count, listNames, shellWord } from '@coppice/core';
 import type { ChangedFile, DiffStat, Outcome, Released, Worktree } from '@coppice/provider';
 import { type DeliveryFlags, describeBaseline } from '../options/delivery.ts';
+import { printOverlaps } from './overlaps.ts';
 import { note, printWarnings } from './print.ts';
 import type { Line } from './style.ts';
 import { shortPath } from './table.ts';
@@ -32,8 +33,12 @@ export function printStart(
   printWarnings(warnings);
 }
 
-export function printOutcome({ branch, baseline, files, warnings }: Outcome, stat: DiffStat | undefined): void {
+export function printOutcome(
+  { branch, baseline, files, warnings, overlappingRuns }: Outcome,
+  stat: DiffStat | undefined,
+): void {
   printWarnings(warnings);
+  printOverlaps(overlappingRuns);
   if (branch === null || files.length === 0) {
     note(
       branch === null
@@ -60,8 +65,9 @@ export function listChanges(files: readonly ChangedFile[]): Line[] {
   ];
 }
 
-export function printReleased({ branch, path, warnings }: Released): void {
+export function printReleased({ branch, path, warnings, overlappingRuns }: Released): void {
   printWarnings(warnings);
+  printOverlaps(overlappingRuns);
   const name = shellWord(branch);
   note(`kept ${branch} in ${shortPath(path)}`, [
     `Go on:      coppice run --branch ${name} -- <command>`,

@@ -4,6 +4,8 @@ import { allOf, CoppiceError, isInside, printable, realPath, statIfPresent, thro
 import type { LeaseStatus } from '@coppice/lease';
 import { rememberClone } from '../clone/known-clones.ts';
 import { type Context, reportStep } from '../context.ts';
+import { copyIgnoredFiles } from '../copy/copy.ts';
+import { runSetup } from '../equip/scripts.ts';
 import { type Recovered, recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke, sweepClone } from '../recovery/sweep.ts';
 import { type Equipment, equipRun, stopRun } from '../run/equip.ts';
@@ -49,6 +51,7 @@ export async function createWorktree(
     const prepared = existing
       ? await continueWorktree(request, existing, onFailure)
       : await makeWorktree(request, hold, onFailure);
+    await runSetup(request, prepared.run, prepared.equipment, onFailure);
     const cwd = enterSubfolder(prepared.run, source.subfolder);
     throwIfAborted(options.signal);
     markReady(request, prepared.run);
@@ -62,7 +65,8 @@ async function makeWorktree(request: Request, hold: Hold, onFailure: OnFailure):
   const [replay, gitDir] = await allOf([replaySource(request, run, plan), registerWorktree(request, run)]);
   await populateWorktree(request, run, gitDir, replay);
   if (plan.hasStashes) await pinStashes(run);
-  const equipment = await equip(run, onFailure);
+  const equipment = await equipRun(request, run, onFailure);
+  await copyIgnoredFiles(request, run);
   if (await runCheckoutHook(request, run)) await recordPreparedFiles(run);
   return { run, equipment, replay, adopted: false };
 }
@@ -72,7 +76,7 @@ async function continueWorktree(request: Request, existing: Recovered, onFailure
   await stopRun(run, undefined);
   adoptWorktree(request, existing, onFailure);
   const [replay] = await allOf([skipReplay(request, run, 'worktree'), pinStashes(run)]);
-  return { run, equipment: await equip(run, onFailure), replay, adopted: true };
+  return { run, equipment: await equipRun(request, run, onFailure), replay, adopted: true };
 }
 
 async function replaySource(request: Request, run: Run, plan: Plan): Promise<Replay> {
@@ -104,12 +108,6 @@ async function skipReplay(
     submoduleBaselines: new Map(),
     warnings: [],
   };
-}
-
-async function equip(run: Run, onFailure: OnFailure): Promise<Equipment> {
-  const equipment = await equipRun(run);
-  onFailure(() => stopRun(run, equipment));
-  return equipment;
 }
 
 /** The subfolder may be one that git does not carry, such as an empty or an ignored one. */

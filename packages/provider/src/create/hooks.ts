@@ -4,6 +4,7 @@ import { isInside, isPresent, listNames, printable } from '@coppice/core';
 import { hooksFolder, readStatus, runPostCheckout } from '@coppice/git';
 import { gitIn } from '../clone/clone.ts';
 import { reportStep } from '../context.ts';
+import { matcherFor } from '../patterns.ts';
 import { makeScratch, type Run } from '../run/hold.ts';
 import { recordSidecars } from '../sidecars/matcher.ts';
 import type { Request } from './request.ts';
@@ -48,17 +49,16 @@ export async function runCheckoutHook({ source, gitConfig, options }: Request, r
   return true;
 }
 
-/** What a hook or a setup command made is the engine's, not the run's. */
-export async function recordPreparedFiles(run: Run): Promise<void> {
+/** What a hook or a setup command made is the engine's, not the run's. `earlier` paths were there before it. */
+export async function recordPreparedFiles(run: Run, earlier?: ReadonlySet<string>): Promise<void> {
   const { untracked, ignored, modified, deleted, staged } = await readStatus(gitIn(run.clone, run.record.path), {
     ignored: true,
   });
-  recordSidecars(
-    run,
-    [...untracked, ...ignored].filter((path) => !path.endsWith('/')),
-  );
+  const isCache = matcherFor(run.record.cachePatterns);
+  const made = [...untracked, ...ignored.filter((path) => !isCache(path))].filter((path) => !earlier?.has(path));
+  recordSidecars(run, made);
   const changed = [...new Set([...modified, ...deleted, ...staged])];
-  if (changed.length === 0) return;
+  if (earlier || changed.length === 0) return;
   run.warnings.push(
     `Tracked files were changed before the run began, and will be delivered with its work: ${listNames(changed)}.`,
   );

@@ -17,7 +17,6 @@ import type { Config } from '../config/resolve.ts';
 import type { Context } from '../context.ts';
 import { findTrustedCheckout } from '../remote/trust.ts';
 import type { CreateOptions } from '../types/create.ts';
-import type { RunSettings } from '../types/settings.ts';
 
 /** A create's options, checked, with everything that can be known before the lease is taken. */
 export interface Request {
@@ -54,10 +53,7 @@ export async function prepareRequest(context: Context, options: CreateOptions): 
     });
   }
   const trustedTop = await findTrustedCheckout(source);
-  const [config, gitConfig] = await allOf([
-    loadConfig(context, trustedTop, options as RunSettings),
-    readConfig(source.git),
-  ]);
+  const [config, gitConfig] = await allOf([loadConfig(context, trustedTop, options), readConfig(source.git)]);
   const command = options.command ?? describeCommand(process.argv.slice(0, 2).map((word) => basename(word)));
   return { options, runId, branch, command, source, head: source.head, trustedTop, config, gitConfig, handOver };
 }

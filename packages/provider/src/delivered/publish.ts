@@ -2,6 +2,7 @@
 // retry after a crash would commit that as the run's work.
 import { type Committer, committerFor, diffTrees, readConfig } from '@coppice/git';
 import { reportStep } from '../context.ts';
+import { emptyReport } from '../equip/report.ts';
 import { checkFinalizeOptions } from '../finalize/options.ts';
 import type { FinalizeOptions, Outcome } from '../types/ending.ts';
 import type { HeldDelivery } from './hold.ts';
@@ -17,7 +18,7 @@ export async function publishDelivered(held: HeldDelivery, options: FinalizeOpti
   const { clone, branch, tip, delivered, warnings } = held;
   await checkFinalizeOptions(clone, branch, options);
   const { baseCommit, baseline } = delivered;
-  const facts = { branch, commit: tip, baseCommit, baseline, autoCommitted: false, files: [] };
+  const facts = { branch, commit: tip, baseCommit, baseline, autoCommitted: false, files: [], ...emptyReport() };
   const committer = committerFor(clone.git, await readConfig(clone.git));
   return publishBranch(held, { ...facts, pushedTo: null, trash: null, warnings }, committer, options);
 }

@@ -5,7 +5,9 @@ import type { Recovered } from '../recovery/recover.ts';
 import { type Equipment, stopRun } from '../run/equip.ts';
 import { type Run, releaseHold } from '../run/hold.ts';
 import { locateWorktree, worktreeBroken } from '../run/locate.ts';
+import type { LongCallOptions } from '../types/common.ts';
 import type { FinalizeOptions, Outcome, Released, Removed } from '../types/ending.ts';
+import type { RunReport } from '../types/runtime.ts';
 import { type DiscardOptions, discardWorktree } from './discard.ts';
 import { finalizeWorktree } from './finalize.ts';
 import { preservingOnFailure, runAborted } from './preserve.ts';
@@ -20,7 +22,7 @@ export interface Ending {
 
 export function endByFinalize(ending: Ending, options: FinalizeOptions): Promise<Outcome> {
   const { run, abortReason } = ending;
-  return end(ending, () =>
+  return end(ending, abortReason === undefined ? options : undefined, () =>
     preservingOnFailure(run, 'finalize', async () => {
       if (abortReason !== undefined) throw runAborted(abortReason);
       const worktree = await findWorktree(run);
@@ -32,7 +34,7 @@ export function endByFinalize(ending: Ending, options: FinalizeOptions): Promise
 
 export function endByDiscard(ending: Ending, options: DiscardOptions): Promise<Removed> {
   const { run } = ending;
-  return end(ending, async () => {
+  return end(ending, options, async () => {
     const discard = async (): Promise<Removed> => {
       const worktree = await findWorktree(run);
       return 'branchDeleted' in worktree ? worktree : discardWorktree(worktree, options);
@@ -47,7 +49,7 @@ export function endByDiscard(ending: Ending, options: DiscardOptions): Promise<R
 }
 
 export function endByRelease(ending: Ending): Promise<Released> {
-  return end(ending, () => releaseWorktree(ending.run));
+  return end(ending, undefined, () => releaseWorktree(ending.run));
 }
 
 export function worktreeMissing({
@@ -66,11 +68,15 @@ export function worktreeMissing({
   });
 }
 
-async function end<T>({ run, equipment }: Ending, steps: () => Promise<T>): Promise<T> {
+async function end<T>(
+  { run, equipment }: Ending,
+  teardown: LongCallOptions | undefined,
+  steps: () => Promise<T>,
+): Promise<T & RunReport> {
   try {
-    await stopRun(run, equipment);
+    const report = await stopRun(run, equipment, teardown);
     run.lease.assertHeld();
-    return await steps();
+    return { ...(await steps()), ...report };
   } finally {
     releaseHold(run);
   }

@@ -1,5 +1,6 @@
 import { reportStep } from '../context.ts';
 import { asksToPublish, publishBranch } from '../delivered/publish.ts';
+import { emptyReport } from '../equip/report.ts';
 import type { Recovered } from '../recovery/recover.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import type { Run } from '../run/hold.ts';
@@ -37,5 +38,5 @@ function toOutcome({ branch, warnings }: Run, delivery: Delivery, dropped: boole
   const { commit, baseCommit, baseline, autoCommitted, changes } = delivery;
   const files = changes.map(({ path, status }) => ({ path, status }));
   const facts = { commit, baseCommit, baseline, autoCommitted, files };
-  return { branch: dropped ? null : branch, ...facts, pushedTo: null, trash, warnings };
+  return { branch: dropped ? null : branch, ...facts, pushedTo: null, trash, warnings, ...emptyReport() };
 }

@@ -1,4 +1,5 @@
 import { branchRef, readRef } from '@coppice/git';
+import { emptyReport } from '../equip/report.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
 import { locateWorktree, lockRegistration } from '../run/locate.ts';
 import type { Released } from '../types/ending.ts';
@@ -13,5 +14,6 @@ export async function releaseWorktree(run: Run): Promise<Released> {
 }
 
 export async function describeReleased({ clone, branch, record, warnings }: Run): Promise<Released> {
-  return { path: record.path, branch, commit: (await readRef(clone.git, branchRef(branch))) ?? null, warnings };
+  const commit = (await readRef(clone.git, branchRef(branch))) ?? null;
+  return { path: record.path, branch, commit, warnings, ...emptyReport() };
 }

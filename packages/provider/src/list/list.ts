@@ -14,6 +14,7 @@ import { listKnownClones } from '../clone/known-clones.ts';
 import { leaseSlot } from '../clone/layout.ts';
 import { openSource } from '../clone/source.ts';
 import type { Context } from '../context.ts';
+import { readEquipment } from '../equip/record.ts';
 import type { UnreadableRecord } from '../records/store.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { locateWorktree } from '../run/locate.ts';
@@ -43,6 +44,7 @@ export async function describeWorktree(clone: Clone, record: WorktreeRecord, det
       path: place.kind === 'present' ? place.path : record.path,
       state: decideState({ phase, state, place: place.kind, liveness: lease?.liveness }),
       holder: live ? lease.holder : null,
+      pane: (live && readEquipment({ clone, record })?.pane?.id) || null,
       reason: fault ?? reason,
     };
     return details && place.kind === 'present' && phase === 'ready'
@@ -108,5 +110,5 @@ function blankInfo({ root }: Clone, path: string): WorktreeInfo {
     uncommitted: null,
     ahead: null,
   };
-  return { path, branch: null, state: 'foreign', holder: null, repo: root, ...unknown };
+  return { path, branch: null, state: 'foreign', holder: null, pane: null, repo: root, ...unknown };
 }

@@ -4,6 +4,7 @@ import { CoppiceError, hasCode, randomId, removeIfEmpty } from '@coppice/core';
 import { branchRef, findCheckouts, readRef, updateRefs } from '@coppice/git';
 import { withRepositoryLock } from '../clone/clone.ts';
 import { removedFolder } from '../clone/layout.ts';
+import { removeEquipment } from '../equip/remove.ts';
 import { deleteTree } from '../janitor/delete.ts';
 import { startJanitor } from '../janitor/start.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
@@ -44,6 +45,7 @@ export async function removeWorktree(run: Run, proof: Proof, dropBranchAt: strin
   const dropped = dropBranchAt !== null && (await dropBranch(run, dropBranchAt));
   if (dropped && run.record.initialCommit === dropBranchAt) await unpinSubmoduleBaselines(run);
   await unpinStashes(run);
+  await removeEquipment(run);
   lease.assertHeld();
   worktreeRecords.remove(clone, branch);
   clone.context.logger.info({ branch, path: run.record.path, dropped }, 'worktree removed');

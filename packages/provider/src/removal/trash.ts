@@ -18,6 +18,7 @@ import { type Matcher, matcherFor } from '../patterns.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 import type { Run } from '../run/hold.ts';
 import { removeBlocks, toBody, toLatin1 } from '../sidecars/blocks.ts';
+import { foldersAbove, isUntouched } from '../sidecars/folders.ts';
 import { fingerprintOf } from '../sidecars/matcher.ts';
 import type { Trash } from '../types/ending.ts';
 
@@ -38,13 +39,24 @@ export function findUndelivered(record: WorktreeRecord, paths: readonly string[]
   const isCache = matcherFor(record.cachePatterns);
   const written = new Map(record.sidecars.map(({ path, fingerprint }) => [path, fingerprint]));
   const isEngines: Matcher = (path) =>
-    written.has(path) ? written.get(path) === fingerprintOf(join(record.path, path)) : holdsOnlyBlock(record, path);
+    written.has(path)
+      ? written.get(path) === fingerprintOf(join(record.path, path))
+      : isUntouched(record, written, path) || holdsOnlyBlock(record, path);
   const holdsWork = (path: string): boolean => {
     if (isCache(path)) return false;
     if (!path.endsWith('/')) return isPresent(join(record.path, path)) && !isEngines(path);
     return listEntries(join(record.path, path)).some((name) => holdsWork(path + name));
   };
-  return [...new Set([...paths.filter(holdsWork), ...findEditedBlocks(record)])];
+  // Of a folder that the engine filled, only what the run added or changed. A repository stays in one piece.
+  const filled = new Set([...written.keys()].flatMap(foldersAbove));
+  const pickWork = (path: string): string[] => {
+    const isMixed = filled.has(path) || foldersAbove(path).some((folder) => written.has(folder));
+    const names = isMixed && path.endsWith('/') && !isCache(path) ? listEntries(join(record.path, path)) : [];
+    if (names.length === 0 || names.includes('.') || names.includes('.git/')) return holdsWork(path) ? [path] : [];
+    const work = names.flatMap((name) => pickWork(path + name));
+    return names.every((name, at) => work[at] === path + name) ? [path] : work;
+  };
+  return [...new Set([...paths.flatMap(pickWork), ...findEditedBlocks(record)])];
 }
 
 /** Moves files out of the worktree to where they are kept for a week, and warns of it. */

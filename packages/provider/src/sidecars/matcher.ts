@@ -5,6 +5,7 @@ import { fsPath, statIfPresent } from '@coppice/core';
 import { type Matcher, matcherFor } from '../patterns.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
+import { fingerprintFolders, foldersAbove } from './folders.ts';
 
 const LARGEST_HASHED = 1 << 20;
 
@@ -15,14 +16,18 @@ export function sidecarMatcher({
 }: Pick<WorktreeRecord, 'sidecarPatterns' | 'sidecars'>): Matcher {
   const matches = matcherFor(sidecarPatterns);
   const written = new Set(sidecars.map(({ path }) => path));
-  return (path) => written.has(path) || matches(path);
+  return (path) => written.has(path) || matches(path) || foldersAbove(path).some((folder) => written.has(folder));
 }
 
-/** Notes that the engine put these files there, and what they hold now. */
+/** Notes that the engine put these files there, and what they hold now. A folder's path ends in a slash. */
 export function recordSidecars(run: Run, paths: readonly string[]): void {
   const fresh = new Set(paths);
   const others = run.record.sidecars.filter(({ path }) => !fresh.has(path));
-  const added = [...fresh].map((path) => ({ path, fingerprint: fingerprintOf(join(run.record.path, path)) }));
+  const ofFolders = paths.some((path) => path.endsWith('/')) ? fingerprintFolders(run.record.path) : '';
+  const added = [...fresh].map((path) => ({
+    path,
+    fingerprint: path.endsWith('/') ? ofFolders : fingerprintOf(join(run.record.path, path)),
+  }));
   saveRecord(run, { sidecars: [...others, ...added] });
 }
 

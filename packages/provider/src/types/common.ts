@@ -6,7 +6,7 @@ import type { Settings } from './settings.ts';
 export type Duration = number | string;
 
 export interface Progress {
-  /** Such as `wait`, `replay`, `checkout`, `commit` or `remove`. Later releases may add steps. */
+  /** Such as `wait`, `replay`, `checkout`, `commit` or `remove`; `output` is a line from setup or teardown. Later releases may add steps. */
   step: string;
   message: string;
   /** Who is waited for, in the step `wait`. */

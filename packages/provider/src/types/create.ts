@@ -1,11 +1,12 @@
 import type { Duration, LongCallOptions, RepoOptions } from './common.ts';
+import type { RuntimeOptions } from './runtime.ts';
 
 export interface GitIdentity {
   name: string;
   email: string;
 }
 
-export interface CreateOptions extends RepoOptions, LongCallOptions {
+export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOptions {
   /** The branch's exact name. Default: `coppice/<run id>`. */
   branch?: string;
   /** Where a new branch starts. Default: the source's HEAD. */

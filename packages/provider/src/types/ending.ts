@@ -1,4 +1,5 @@
 import type { ChangedFile, Duration, LongCallOptions, RepoOptions } from './common.ts';
+import type { RunReport } from './runtime.ts';
 
 export interface FinalizeOptions extends LongCallOptions {
   /** The message of the commit that takes what the run left uncommitted. */
@@ -32,7 +33,7 @@ export interface Trash {
   files: string[];
 }
 
-export interface Outcome {
+export interface Outcome extends RunReport {
   /** Null if the run changed nothing and the branch made for it was dropped. */
   branch: string | null;
   commit: string;
@@ -50,7 +51,7 @@ export interface Outcome {
   warnings: string[];
 }
 
-export interface Released {
+export interface Released extends RunReport {
   path: string;
   branch: string;
   /** The branch's tip; null if the run deleted the branch. */

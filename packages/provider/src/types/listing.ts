@@ -16,6 +16,8 @@ export interface WorktreeInfo {
   branch: string | null;
   state: WorktreeState;
   holder: Holder | null;
+  /** The tmux pane, such as `%3`, of a live `coppice run`. */
+  pane: string | null;
   /** The root of the clone. */
   repo: string;
   /** The latest run in it. This and the next three are null in a foreign worktree. */
