@@ -1,0 +1,65 @@
+// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--only lifecycle,parallel,memory,list,start] [REPOSITORY...]
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir, type } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { benchMemory, benchStart } from './command.mjs';
+import { benchLifecycle } from './lifecycle.mjs';
+import { cloneRepository, generateRepository, git } from './repository.mjs';
+import { benchList, benchParallel } from './scale.mjs';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    rounds: { type: 'string', default: '7' },
+    files: { type: 'string' },
+    only: { type: 'string', default: 'lifecycle,parallel,memory,list,start' },
+  },
+});
+const rounds = Number(values.rounds);
+const wanted = new Set(values.only.split(','));
+const sizes = (values.files ?? (positionals.length > 0 ? '' : '5000,50000')).split(',').filter(Boolean).map(Number);
+const originals = positionals.map((path) => resolve(process.env.INIT_CWD ?? '.', path));
+const root = realpathSync(mkdtempSync(join(tmpdir(), 'coppice-bench-')));
+
+writeFileSync(
+  join(root, '.gitconfig'),
+  '[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n',
+);
+Object.assign(process.env, { HOME: root, XDG_CONFIG_HOME: root, GIT_CONFIG_NOSYSTEM: '1' });
+
+try {
+  const version = (await git('.', 'version')).stdout.trim();
+  console.log(
+    `${type()}, ${availableParallelism()} × ${cpus()[0]?.model}, Node ${process.versions.node}, ${version}, ${rounds} rounds`,
+  );
+  for (const files of sizes) await benchRepository('generated', (path) => generateRepository(path, files));
+  for (const original of originals)
+    await benchRepository(basename(original), (path) => cloneRepository(path, original));
+  if (wanted.has('list'))
+    await inScratch(async (scratch) =>
+      benchList(await generateRepository(join(scratch, 'repo'), 100), scratch, rounds),
+    );
+  if (wanted.has('start')) await benchStart();
+} finally {
+  rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+}
+
+function benchRepository(name, make) {
+  return inScratch(async (scratch) => {
+    const repo = await make(join(scratch, 'repo'));
+    const title = `${repo.files.toLocaleString('en-US')} files (${name})`;
+    if (wanted.has('lifecycle')) await benchLifecycle(title, repo, scratch, rounds);
+    // Sixteen copies of a large repository take minutes a round.
+    if (wanted.has('parallel'))
+      await benchParallel(title, repo, scratch, repo.files > 20_000 ? 1 : Math.min(rounds, 3));
+    if (wanted.has('memory')) await benchMemory(title, repo, scratch);
+  });
+}
+
+async function inScratch(work) {
+  const scratch = join(root, 'scratch');
+  mkdirSync(scratch);
+  await work(scratch);
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+}

@@ -1,0 +1,50 @@
+import { execFile, execFileSync } from 'node:child_process';
+import { appendFileSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+
+export const git = (cwd, ...args) => promisify(execFile)('git', args, { cwd, maxBuffer: 1 << 28 });
+
+/** `files` source files of 5 to 120 lines, 20 to a folder, in one packed commit. The same every time. */
+export async function generateRepository(path, files) {
+  let seed = 1;
+  const random = () => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed;
+  };
+  const commands = ['commit refs/heads/main\ncommitter Bench <bench@example.com> 0 +0000\ndata 0\n'];
+  for (let at = 0; at < files; at++) {
+    const text = Array.from(
+      { length: 5 + (random() % 116) },
+      (_, line) => `export const value${line} = ${random()}${random()};\n`,
+    ).join('');
+    commands.push(
+      `M 100644 inline p${Math.floor(at / 500)}/d${Math.floor(at / 20)}/f${at}.ts\ndata ${text.length}\n${text}\n`,
+    );
+  }
+  mkdirSync(path, { recursive: true });
+  await git(path, 'init', '--quiet', '--initial-branch=main');
+  execFileSync('git', ['fast-import', '--quiet', '--depth=0'], { cwd: path, input: commands.join('') });
+  await git(path, 'reset', '--quiet', '--hard');
+  return makeDirty(path);
+}
+
+/** The benchmark works on a clone, and leaves the repository that it was given alone. */
+export async function cloneRepository(path, original) {
+  await git('.', 'clone', '--quiet', '--', original, path);
+  return makeDirty(path);
+}
+
+/** Edits 10 tracked files and adds 5 untracked ones. */
+async function makeDirty(path) {
+  const tracked = (await git(path, 'ls-files', '-z')).stdout.split('\0').slice(0, -1);
+  const plain = tracked.filter((file) => !/(^|\/)\./.test(file) && lstatSync(join(path, file)).isFile());
+  const edited = Array.from({ length: 10 }, (_, at) => plain[Math.floor((at * plain.length) / 10)]);
+  // As in a checkout that is in use, the index is newer than the files.
+  await sleep(1100);
+  await git(path, 'status');
+  for (const file of edited) appendFileSync(join(path, file), '\n// uncommitted\n');
+  for (let at = 0; at < 5; at++) writeFileSync(join(path, `untracked-${at}.txt`), `note ${at}\n`);
+  return { path, files: tracked.length, edited: edited[0] };
+}
