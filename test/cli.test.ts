@@ -133,8 +133,9 @@ test('list shows every state, as JSON and as a table', async () => {
     ahead: 1,
   });
   expect(Object.keys(json.worktrees[0].holder)).toEqual(['runId', 'pid', 'host', 'since', 'command']);
-  expect(stdout).toMatch(/^BRANCH +STATE +HOLDER +AGE +CHANGES +AHEAD +PATH\n/);
-  expect(stdout).toMatch(new RegExp(`is-held +held +${held.runId}.* \\d+[sm] +2 +1 `));
+  expect(stdout).toMatch(/^BRANCH +STATE +HOLDER +AGE +CHANGES +AHEAD\b/);
+  expect(stdout).toContain(held.path);
+  expect(stdout).toMatch(new RegExp(`is-held +held +${held.runId}.* \\d+[sm] +2 +1\\s`));
   expect(stdout).toContain('is-preserved: a reason\\x1b[2J');
 });
 

@@ -12,6 +12,7 @@ import { path } from './commands/path.ts';
 import { prune } from './commands/prune.ts';
 import { release } from './commands/release.ts';
 import { run } from './commands/run.ts';
+import { warm } from './commands/warm.ts';
 import { whoami } from './commands/whoami.ts';
 import { addCommand, addCommonOptions, type Session } from './invocation.ts';
 
@@ -42,6 +43,7 @@ export function buildProgram(session: Session): Command {
   addCommand(program, session, list);
   addCommand(program, session, prune);
   addCommand(program, session, doctor);
+  addCommand(program, session, warm);
   addCommand(program, session, diff);
   addCommand(program, session, apply);
   addCommand(program, session, path);

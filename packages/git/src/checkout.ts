@@ -1,12 +1,12 @@
-import { availableParallelism, homedir } from 'node:os';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { GitConfig } from './config.ts';
+import { parallelCheckout } from './loose-checkout.ts';
 import { type Git, type GitResult, type RunOptions, runGit, toFields } from './run.ts';
 
 /** Moves HEAD's branch, the index and the files to `commit`. Only for a worktree that holds no work. */
 export async function resetHard(git: Git, commit: string, options: Pick<RunOptions, 'onSpawn'> = {}): Promise<void> {
-  const settings = [...(git.settings ?? []), `checkout.workers=${Math.min(availableParallelism(), 8)}`];
-  await runGit({ ...git, settings }, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'], options);
+  await runGit(parallelCheckout(git), ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'], options);
 }
 
 /** Writes files from the index, also those outside a sparse checkout. */

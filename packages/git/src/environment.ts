@@ -57,6 +57,8 @@ export const OWN_SETTINGS: readonly string[] = [
   'i18n.commitEncoding=UTF-8',
   'i18n.logOutputEncoding=UTF-8',
   'color.ui=false',
+  // A larger file is streamed, and never held in memory whole.
+  'core.bigFileThreshold=32m',
   'gc.auto=0',
   'maintenance.auto=false',
   // Git itself retries for this long when another tool holds a ref's lock.

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, readSync, utimesSync, writeFileSync } from 'node:fs';
 import { ifPresent } from '@coppice/core';
 import { type Git, readGit, runGit, toFields } from './run.ts';
 
@@ -70,4 +70,16 @@ export async function readTree(git: Git, tree: string): Promise<void> {
 
 export async function indexHasPath(git: Git, path: string): Promise<boolean> {
   return (await readGit(git, ['ls-files', '-z', '--', path])) !== '';
+}
+
+/** From the header, as gitformat-index(5) describes it. */
+export function countIndexEntries(file: string): number {
+  const descriptor = openSync(file, 'r');
+  try {
+    const header = Buffer.alloc(12);
+    readSync(descriptor, header);
+    return header.readUInt32BE(8);
+  } finally {
+    closeSync(descriptor);
+  }
 }

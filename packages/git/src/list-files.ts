@@ -73,6 +73,13 @@ function parseListing(text: string): FileListing {
   return listing;
 }
 
+/** Every folder on the way to one of `paths`. */
+export function foldersOf(paths: readonly string[]): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths) addWithParents(folders, path.slice(0, Math.max(path.lastIndexOf('/'), 0)));
+  return folders;
+}
+
 function addWithParents(folders: Set<string>, path: string): void {
   for (
     let folder = path;

@@ -7,6 +7,7 @@ export type * from './types/create.ts';
 export type * from './types/delivery.ts';
 export type * from './types/ending.ts';
 export type * from './types/listing.ts';
+export type * from './types/pool.ts';
 export type * from './types/prune.ts';
 export type * from './types/runtime.ts';
 export type * from './types/settings.ts';

@@ -13,6 +13,8 @@ import { discardByName, finalizeByName, releaseByName } from './finalize/by-name
 import { checkAhead } from './finalize/options.ts';
 import { checkHealth, findPath, getWorktree, measureDiff } from './list/inspect.ts';
 import { listWorktrees } from './list/list.ts';
+import { listPools } from './pool/list.ts';
+import { warmPool } from './pool/warm.ts';
 import { prune } from './prune/prune.ts';
 import type { LongCallOptions, ProviderOptions, RepoOptions } from './types/common.ts';
 import type { AdoptOptions, CreateOptions } from './types/create.ts';
@@ -27,6 +29,7 @@ import type {
 } from './types/delivery.ts';
 import type { ByNameOptions, DestroyOptions, FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
 import type { DiffStat, ListOptions, WorktreeInfo } from './types/listing.ts';
+import type { SpareInfo, Warmed, WarmOptions } from './types/pool.ts';
 import type { Diagnosis, DoctorOptions, PruneOptions, PruneResult } from './types/prune.ts';
 import type { HeldLock, LockOptions, RunIdentity } from './types/runtime.ts';
 import type { Worktree } from './types/worktree.ts';
@@ -133,6 +136,15 @@ export class WorktreeProvider {
   /** Runs `step` while no one else on this machine holds the lock `name`. It may take the same lock again. */
   withLock<T>(name: string, step: (lock: HeldLock) => T | Promise<T>, options: LockOptions = {}): Promise<T> {
     return withSharedLock(this.#context, name, step, options);
+  }
+
+  /** Checks out spares ahead of time. A create turns one into its worktree by changing only what differs. */
+  warm(options: WarmOptions = {}): Promise<Warmed> {
+    return withCoppiceErrors(() => warmPool(this.#context, options));
+  }
+
+  listSpares(options: Omit<ListOptions, 'details'> = {}): Promise<SpareInfo[]> {
+    return withCoppiceErrors(() => listPools(this.#context, options));
   }
 
   /** The size of the change between two commits, such as an outcome's `baseCommit` and `commit`. */

@@ -4,6 +4,7 @@ import type { CommandSpec } from '../invocation.ts';
 import { reportDelivered } from '../output/delivered.ts';
 import { printLines } from '../output/print.ts';
 import type { Line, Span, Style } from '../output/style.ts';
+import { describeSpares } from '../output/summaries.ts';
 import { formatTable, shortPath } from '../output/table.ts';
 import { screenWidth, wrap } from '../output/width.ts';
 
@@ -31,7 +32,9 @@ export const list: CommandSpec<ListFlags> = {
   async handle({ provider, repo }, { all, quick, delivered }) {
     if (delivered) return reportDelivered(await provider.listDelivered({ repo, all, details: !quick }), all);
     const worktrees = await provider.list({ repo, all, details: !quick });
-    return { document: { worktrees }, print: () => printLines(describe(worktrees)) };
+    const spares = await provider.listSpares({ repo, all });
+    const pool = spares.length > 0 ? ['', describeSpares(spares)] : [];
+    return { document: { worktrees, spares }, print: () => printLines([...describe(worktrees), ...pool]) };
   },
 };
 

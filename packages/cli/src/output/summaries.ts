@@ -1,5 +1,5 @@
-import { count, listNames, shellWord } from '@coppice/core';
-import type { ChangedFile, DiffStat, Outcome, Released, Worktree } from '@coppice/provider';
+import { count, formatBytes, listNames, shellWord } from '@coppice/core';
+import type { ChangedFile, DiffStat, Outcome, Released, SpareInfo, Worktree } from '@coppice/provider';
 import { type DeliveryFlags, describeBaseline } from '../options/delivery.ts';
 import { printOverlaps } from './overlaps.ts';
 import { note, printWarnings } from './print.ts';
@@ -73,4 +73,10 @@ export function printReleased({ branch, path, warnings, overlappingRuns }: Relea
     `Go on:      coppice run --branch ${name} -- <command>`,
     `Deliver it: coppice finalize ${name}`,
   ]);
+}
+
+export function describeSpares(spares: readonly SpareInfo[]): string {
+  const pending = spares.filter(({ ready }) => !ready).length;
+  const size = formatBytes(spares.reduce((sum, { bytes }) => sum + bytes, 0));
+  return `${count(spares.length, 'spare')} in the pool${pending > 0 ? ` (${pending} being scrubbed)` : ''}, taking ${size}.`;
 }

@@ -6,6 +6,7 @@ import { rememberClone } from '../clone/known-clones.ts';
 import { type Context, reportStep } from '../context.ts';
 import { copyIgnoredFiles } from '../copy/copy.ts';
 import { runSetup } from '../equip/scripts.ts';
+import { claimSpare } from '../pool/claim.ts';
 import { type Recovered, recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke, sweepClone } from '../recovery/sweep.ts';
 import { type Equipment, equipRun, stopRun } from '../run/equip.ts';
@@ -62,8 +63,12 @@ export async function createWorktree(
 async function makeWorktree(request: Request, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
   const plan = await planBranch(request, hold);
   const run = beginRecord(request, hold, plan, onFailure);
-  const [replay, gitDir] = await allOf([replaySource(request, run, plan), registerWorktree(request, run)]);
-  await populateWorktree(request, run, gitDir, replay);
+  const [replay, gitDir, spare] = await allOf([
+    replaySource(request, run, plan),
+    registerWorktree(request, run),
+    claimSpare(request, run, onFailure),
+  ]);
+  await populateWorktree(request, run, { gitDir, replay, spare });
   if (plan.hasStashes) await pinStashes(run);
   const equipment = await equipRun(request, run, onFailure);
   await copyIgnoredFiles(request, run);
@@ -101,6 +106,7 @@ async function skipReplay(
     run.warnings.push(`${continued}, not started from ${printable(options.from)}.`);
   return {
     baseline: null,
+    tree: run.record.startCommit,
     changes: [],
     untrackedCount: 0,
     sourceDirty,

@@ -2,6 +2,7 @@ import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fsPath, ifPresent, isPresent, statIfPresent } from '@coppice/core';
 import {
+  branchRef,
   checkOutPaths,
   diffTrees,
   type Git,
@@ -10,17 +11,29 @@ import {
   setEntries,
   stagePaths,
   type TreeChange,
+  updateRefs,
   writeTree,
 } from '@coppice/git';
 import { gitIn } from '../clone/clone.ts';
 import { reportStep } from '../context.ts';
+import { moveSpareIn, type Spare } from '../pool/claim.ts';
+import { readConditions } from '../pool/conditions.ts';
+import { noteOrigin } from '../pool/recycle.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
 import type { Replay } from '../snapshot/baseline.ts';
 import { initializeSubmodules, pinSubmoduleBaselines } from '../submodules/initialize.ts';
 import type { Request } from './request.ts';
 
+/** What the steps that ran side by side have made. */
+interface Parts {
+  gitDir: string;
+  replay: Replay;
+  spare: Spare | undefined;
+}
+
 /** Fills a registered worktree with its files, straight at the baseline if there is one. */
-export async function populateWorktree(request: Request, run: Run, gitDir: string, replay: Replay): Promise<void> {
+export async function populateWorktree(request: Request, run: Run, parts: Parts): Promise<void> {
+  const { gitDir, replay } = parts;
   const { source, options, config, head } = request;
   const { baseline } = replay;
   if (baseline) saveRecord(run, { baseline, baseCommit: baseline, initialCommit: baseline });
@@ -29,7 +42,7 @@ export async function populateWorktree(request: Request, run: Run, gitDir: strin
   const { path, initialCommit, startCommit } = run.record;
   const git = { ...gitIn(run.clone, path), signal: options.signal };
   reportStep(options, 'checkout', 'Checking out files');
-  await resetHard(git, initialCommit, { onSpawn: (pid) => run.lease.addWorker(pid) });
+  await checkOut(request, run, git, parts);
   const files = replay.changes.filter(({ mode }) => /^1[02]0/.test(mode));
   // The user has these even where a sparse checkout would leave them out.
   await checkOutPaths(
@@ -42,6 +55,28 @@ export async function populateWorktree(request: Request, run: Run, gitDir: strin
   reportStep(options, 'submodules', 'Initializing submodules');
   const lenders = { checkout: source.top, gitDirs: [source.gitDir, source.commonDir] };
   await initializeSubmodules(run, { git, gitDir, prefix: '' }, lenders, config.submodules);
+}
+
+async function checkOut(request: Request, run: Run, git: Git, { gitDir, replay, spare }: Parts): Promise<void> {
+  const { initialCommit: commit, startCommit, commonDir, untrusted } = run.record;
+  const tree = replay.baseline ? replay.tree : commit;
+  const reused = spare && (await moveSpareIn(spare, run, gitDir, tree));
+  if (reused !== 'current') await resetHard(git, commit, { onSpawn: (pid) => run.lease.addWorker(pid) });
+  else if (replay.baseline)
+    await updateRefs(git, [{ ref: branchRef(run.branch), from: startCommit, to: commit }], 'baseline');
+
+  const conditions = readConditions(request);
+  const { size: poolSize, keep } = request.config.pool;
+  if (conditions)
+    noteOrigin(gitDir, {
+      ...conditions,
+      commonDir,
+      commit,
+      tree,
+      poolSize,
+      keep: untrusted ? [] : keep,
+      fresh: !reused,
+    });
 }
 
 /** A replayed file has been through git's conversions. Where they changed it, the run gets the user's own bytes. */

@@ -1,7 +1,19 @@
+import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder } from '@coppice/core';
+import { fsPath, listFolder, randomId } from '@coppice/core';
 import { removedFolder } from '../clone/layout.ts';
 import { deleteTree } from './delete.ts';
+
+/** Up to this many files, doing a chore is quicker than starting a process for it. */
+export const FEW_FILES = 300;
+
+/** Takes something out of the way in one step, for a janitor to delete. Returns where it is now. */
+export function moveAside(home: string, path: string): string {
+  const removed = join(removedFolder(home), randomId());
+  mkdirSync(removedFolder(home), { recursive: true });
+  renameSync(fsPath(path), removed);
+  return removed;
+}
 
 /** Deletes what has been moved out of the way. Any number of processes may do so at once. */
 export function emptyRemovedFolder(home: string): void {

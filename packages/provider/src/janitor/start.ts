@@ -1,23 +1,34 @@
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { isPresent } from '@coppice/core';
+import { isPresent, type Logger, messageOf, silentLogger } from '@coppice/core';
+import { scrubEnvironment } from '@coppice/git';
+import { tendPool } from '../pool/tend.ts';
 import { emptyRemovedFolder } from './chores.ts';
 
-export function startJanitor(home: string): void {
+/** A janitor belongs to no run, and is not the caller's program. */
+const CALLERS_VARIABLES = /^(COPPICE_|NODE_OPTIONS$)/;
+
+/** Starts a process that tends `pool`, if one is given, and then deletes what was moved out of the way. */
+export function startJanitor(home: string, pool = ''): void {
   const script = fileURLToPath(new URL('janitor.js', import.meta.url));
-  // A program that bundles Coppice has no such file.
   if (!isPresent(script)) {
-    emptyRemovedFolder(home);
+    // A program that bundles Coppice has no such file.
+    void doChores(home, pool, silentLogger);
     return;
   }
-  const options = {
-    cwd: '/',
-    env: { ELECTRON_RUN_AS_NODE: '1' },
-    stdio: 'ignore',
-    detached: true,
-    windowsHide: true,
-  } as const;
-  spawn(process.execPath, [script, home], options)
-    .on('error', () => emptyRemovedFolder(home))
+  const inherited = Object.entries(process.env).filter(([name]) => !CALLERS_VARIABLES.test(name));
+  const env = { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1' };
+  spawn(process.execPath, [script, home, pool], { cwd: '/', env, stdio: 'ignore', detached: true, windowsHide: true })
+    .on('error', () => void doChores(home, pool, silentLogger))
     .unref();
+}
+
+/** The janitor's work, in this process. What fails stays for the next one. */
+export async function doChores(home: string, pool: string, logger: Logger): Promise<void> {
+  try {
+    if (pool) await tendPool(pool, { env: scrubEnvironment(process.env), logger });
+    emptyRemovedFolder(home);
+  } catch (error) {
+    logger.warn({ error: messageOf(error) }, 'could not finish cleaning up');
+  }
 }

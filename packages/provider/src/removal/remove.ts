@@ -1,16 +1,18 @@
-import { mkdirSync, renameSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CoppiceError, hasCode, randomId, removeIfEmpty } from '@coppice/core';
+import { CoppiceError, hasCode, listFolder, randomId, removeIfEmpty } from '@coppice/core';
 import { branchRef, findCheckouts, readRef, updateRefs } from '@coppice/git';
 import { withRepositoryLock } from '../clone/clone.ts';
 import { removedFolder } from '../clone/layout.ts';
 import { removeEquipment } from '../equip/remove.ts';
+import { FEW_FILES, moveAside } from '../janitor/chores.ts';
 import { deleteTree } from '../janitor/delete.ts';
-import { startJanitor } from '../janitor/start.ts';
+import { doChores, startJanitor } from '../janitor/start.ts';
+import { poolOf, recycleFolder } from '../pool/recycle.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
 import { type Hold, makeScratch, type Run, saveRecord } from '../run/hold.ts';
-import { locateWorktree, type Place, worktreeBroken } from '../run/locate.ts';
+import { locateWorktree, type Place, type Present, worktreeBroken } from '../run/locate.ts';
 import { unpinStashes } from '../run/stashes.ts';
 import { unpinSubmoduleBaselines } from '../submodules/initialize.ts';
 
@@ -23,9 +25,6 @@ export type Proof =
   /** Its folder is gone, and what its registration held has been saved. */
   | { kind: 'folder-gone' };
 
-/** Up to this many files, deleting is quicker than starting a process to do it. */
-const DELETE_AT_ONCE = 300;
-
 /**
  * The one function that deletes a worktree: its folder, registration, pins and record, and its branch if that is
  * still at `dropBranchAt`. Renaming the folder is the point of no return; a crash before it leaves a whole worktree,
@@ -37,9 +36,9 @@ export async function removeWorktree(run: Run, proof: Proof, dropBranchAt: strin
   checkProof(run, place, proof);
   if (proof.kind !== 'never-ready') saveRecord(run, { phase: 'removing', dropBranchAt });
 
+  const quick = areChoresQuick(run, proof);
   lease.assertHeld();
-  if (place.kind === 'present')
-    removeFolder(run, place.path, proof.kind === 'captured' ? proof.size : Number.POSITIVE_INFINITY);
+  if (place.kind === 'present') removeFolder(run, place, proof);
   else if (run.record.commonDir === clone.commonDir) removeIfEmpty(run.record.path);
   if (place.gitDir) await removeRegistration(run, place.gitDir);
   const dropped = dropBranchAt !== null && (await dropBranch(run, dropBranchAt));
@@ -49,6 +48,9 @@ export async function removeWorktree(run: Run, proof: Proof, dropBranchAt: strin
   lease.assertHeld();
   worktreeRecords.remove(clone, branch);
   clone.context.logger.info({ branch, path: run.record.path, dropped }, 'worktree removed');
+  const { home, logger } = clone.context;
+  if (place.kind === 'present')
+    await (quick ? doChores(home, poolOf(clone), logger) : startJanitor(home, poolOf(clone)));
   return dropped;
 }
 
@@ -63,26 +65,24 @@ function checkProof({ record }: Run, place: Place, { kind }: Proof): void {
   }
 }
 
-function removeFolder({ clone }: Run, path: string, size: number): void {
-  const { home } = clone.context;
-  const removed = join(removedFolder(home), randomId());
+/** Into the pool if it is whole and there is room, or else out of the way. */
+function removeFolder({ clone }: Run, place: Present, proof: Proof): void {
+  if (proof.kind === 'captured' && recycleFolder(clone, place)) return;
   try {
-    mkdirSync(dirname(removed), { recursive: true });
-    renameSync(path, removed);
+    moveAside(clone.context.home, place.path);
   } catch (error) {
     // The worktree is on another file system than the home, or there is no room to make a folder.
     if (!hasCode(error, 'EXDEV', 'ENOSPC')) throw error;
-    const beside = `${path}.removed-${randomId()}`;
-    renameSync(path, beside);
+    const beside = `${place.path}.removed-${randomId()}`;
+    renameSync(place.path, beside);
     deleteTree(beside);
-    return;
   }
-  try {
-    if (size > DELETE_AT_ONCE) startJanitor(home);
-    else deleteTree(removed);
-  } catch {
-    // It is out of the way, and the next janitor tries again.
-  }
+}
+
+function areChoresQuick({ clone }: Run, proof: Proof): boolean {
+  const isSmall = proof.kind === 'captured' && proof.size <= FEW_FILES;
+  // Elsewhere than on Linux, asking whether a folder is in use takes too long to wait for.
+  return isSmall && process.platform === 'linux' && listFolder(removedFolder(clone.context.home)).length === 0;
 }
 
 /** By a rename, so that git never sees half of one. `git worktree prune` would take other people's too. */

@@ -1,4 +1,4 @@
-import { CoppiceError, hasCode, listNames, messageOf } from '@coppice/core';
+import { allOf, CoppiceError, hasCode, listNames, messageOf } from '@coppice/core';
 import {
   diffTrees,
   fillIdentity,
@@ -11,12 +11,15 @@ import {
 import type { Request } from '../create/request.ts';
 import { matcherFor } from '../patterns.ts';
 import { stripBlocks } from '../sidecars/clean-tree.ts';
+import { recallSnapshot, rememberSnapshot, stillHolds } from './memo.ts';
 import { type Snapshot, type SnapshotJob, snapshotCheckout } from './snapshot.ts';
 import { findOwnRecord, sourceSidecarMatcher } from './source-rules.ts';
 
 export interface Replay {
   /** Null if there was nothing to replay. */
   baseline: string | null;
+  /** A tree-ish of the baseline. */
+  tree: string;
   changes: TreeChange[];
   untrackedCount: number;
   sourceDirty: boolean;
@@ -33,31 +36,47 @@ const ATTEMPTS = 3;
 
 /** Commits the source's uncommitted work on top of `start`. Moves no ref. */
 export async function makeBaseline(request: Request, top: string, start: string, scratch: string): Promise<Replay> {
-  const { head, runId } = request;
   const git = { ...request.source.git, signal: request.options.signal };
+  const reusable = !findOwnRecord(request.source);
+  const memo = reusable ? recallSnapshot(request, top) : undefined;
+  if (memo) {
+    // Committing it also shows that its objects are still there.
+    const captured = { ...memo, hasGitlinks: false, submoduleBaselines: new Map() };
+    const [holds, replay] = await allOf([
+      stillHolds(request, git, memo),
+      commitSnapshot(request, git, start, captured),
+    ]).catch(() => []);
+    if (holds && replay) return replay;
+  }
+
+  const takenAt = Date.now();
   const { snapshot, job } = await takeSnapshot(request, git, top, scratch);
-  const moved = start !== head && snapshot.changes.length > 0;
-  const tree = moved ? await moveOnto(git, start, head, snapshot.tree) : snapshot.tree;
-  const changes = moved ? await diffTrees(git, start, tree) : snapshot.changes;
-  const message = `Uncommitted work of the source checkout\n\n${TRAILER}: ${runId}\n`;
-  return {
-    // Unsigned: a create must not ask for a passphrase.
-    baseline:
-      changes.length > 0
-        ? await writeCommit(git, { tree, parents: [start], message }, { env: job.identity, sign: false })
-        : null,
-    changes,
-    untrackedCount: job.untracked.paths.size,
-    sourceDirty: snapshot.changes.length > 0,
-    hasGitlinks: snapshot.hasGitlinks,
-    submoduleBaselines: job.submoduleBaselines,
-    warnings: describeLeftOut(job),
-  };
+  const { tree, changes, hasGitlinks, untracked } = snapshot;
+  const found = { tree, changes, untrackedCount: job.untracked.paths.size, warnings: describeLeftOut(job) };
+  if (reusable && untracked) rememberSnapshot(request, top, { ...found, takenAt }, untracked);
+  return commitSnapshot(request, git, start, { ...found, hasGitlinks, submoduleBaselines: job.submoduleBaselines });
 }
 
 /** The baselines among `revisions`, newest first. */
 export function findBaselines(git: Git, revisions: readonly string[]): Promise<string[]> {
   return findByMessage(git, `^${TRAILER}: [0-9a-z]*$`, revisions);
+}
+
+async function commitSnapshot(
+  { head, runId, gitConfig }: Request,
+  git: Git,
+  start: string,
+  captured: Omit<Replay, 'baseline' | 'sourceDirty'>,
+): Promise<Replay> {
+  const sourceDirty = captured.changes.length > 0;
+  const moved = start !== head && sourceDirty;
+  const tree = moved ? await moveOnto(git, start, head, captured.tree) : captured.tree;
+  const changes = moved ? await diffTrees(git, start, tree) : captured.changes;
+  const message = `Uncommitted work of the source checkout\n\n${TRAILER}: ${runId}\n`;
+  // Unsigned: a create must not ask for a passphrase.
+  const committer = { env: fillIdentity(gitConfig, git.env), sign: false };
+  const baseline = changes.length > 0 ? await writeCommit(git, { tree, parents: [start], message }, committer) : null;
+  return { ...captured, baseline, tree, changes, sourceDirty };
 }
 
 async function takeSnapshot(

@@ -45,6 +45,8 @@ export interface Snapshot {
   /** How it differs from HEAD. */
   changes: TreeChange[];
   hasGitlinks: boolean;
+  /** Every untracked path, replayed or not; undefined if `git status` would not show each change to the checkout. */
+  untracked: string[] | undefined;
 }
 
 /** Writes objects and nothing else. */
@@ -66,7 +68,9 @@ export async function snapshotCheckout(checkout: Checkout, head: string, job: Sn
   ];
   const tree = await editTree(git, stashed, edits, job.scratch);
   const changes = edits.length > 0 ? await diffTrees(git, head, tree) : found;
-  return { tree, changes, hasGitlinks: listing.gitlinks.size > 0 };
+  const { gitlinks, assumeUnchanged, skipWorktree, complained } = listing;
+  const plain = gitlinks.size + assumeUnchanged.length + skipWorktree.length === 0 && !complained;
+  return { tree, changes, hasGitlinks: gitlinks.size > 0, untracked: plain ? listing.untracked : undefined };
 }
 
 function refuseConflicts({ prefix }: Checkout, { unmerged }: FileListing): void {

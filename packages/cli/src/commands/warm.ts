@@ -1,0 +1,34 @@
+import { invalidArgument } from '@coppice/core';
+import { cancelOnInterrupt } from '../interrupts.ts';
+import type { CommandSpec } from '../invocation.ts';
+import { printLines, printWarnings } from '../output/print.ts';
+import { describeSpares } from '../output/summaries.ts';
+
+interface WarmFlags {
+  count?: number;
+}
+
+export const warm: CommandSpec<WarmFlags> = {
+  define: (program) =>
+    program
+      .command('warm')
+      .summary('check out spares ahead of time, so that runs start at once')
+      .description(
+        "Fills this clone's pool of spares. A create turns a spare into its worktree by changing only what differs.",
+      )
+      .option('--count <number>', 'how many spares there should be (default: pool.size, which is 2)', parseCount),
+  examples: ['coppice warm', 'coppice warm --count 1'],
+  async handle({ provider, repo, onProgress }, { count }) {
+    const warmed = await provider.warm({ repo, count, onProgress, signal: cancelOnInterrupt() });
+    const print = (): void => {
+      printWarnings(warmed.warnings);
+      printLines([describeSpares(warmed.spares)]);
+    };
+    return { document: warmed, print };
+  },
+};
+
+function parseCount(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw invalidArgument(`--count must be a number, not "${text}".`, 'Give how many spares there should be.');
+}

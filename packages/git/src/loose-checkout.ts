@@ -1,0 +1,45 @@
+// Operations on a folder and an index that belong to no worktree.
+import { availableParallelism } from 'node:os';
+import { type Git, readFields, runGit, toFields } from './run.ts';
+
+export function parallelCheckout(git: Git): Git {
+  return { ...git, settings: [...(git.settings ?? []), `checkout.workers=${Math.min(availableParallelism(), 8)}`] };
+}
+
+/** Fills the folder and the index from a commit. It moves no ref. */
+export async function checkOutTree(git: Git, commit: string): Promise<void> {
+  await runGit(parallelCheckout(git), ['read-tree', '--reset', '-u', '--no-recurse-submodules', commit]);
+}
+
+export function listTrackedPaths(git: Git): Promise<string[]> {
+  return readFields(git, ['ls-files', '-z']);
+}
+
+/** Those of `paths` that go through a filter driver, by the attributes in the index. */
+export async function listFilteredPaths(git: Git, paths: readonly string[]): Promise<string[]> {
+  const fields = await readFields(git, ['check-attr', '--cached', '-z', '--stdin', 'filter'], {
+    input: toFields(paths),
+  });
+  return paths.filter((_path, at) => !['unspecified', 'unset'].includes(fields[at * 3 + 2] ?? ''));
+}
+
+export async function listIgnoredPaths(git: Git, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // This command takes no pathspec magic, not even "literal", so `./` keeps a leading colon from reading as such.
+  const options = {
+    input: toFields(paths.map((path) => `./${path}`)),
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+    allow: [1],
+  };
+  return (await readFields(git, ['check-ignore', '-z', '--stdin'], options)).map((path) => path.slice(2));
+}
+
+/** Brings the index's stat data up to date. Returns false if a file that is there differs from the index. */
+export async function refreshIndex(git: Git): Promise<boolean> {
+  return (await runGit(git, ['update-index', '--ignore-missing', '--refresh'], { allow: [1] })).exitCode === 0;
+}
+
+/** Whether every file is there with the stat data that the index has for it. */
+export async function matchesIndex(git: Git): Promise<boolean> {
+  return (await runGit(git, ['diff-files', '--quiet', '--ignore-submodules=dirty'], { allow: [1] })).exitCode === 0;
+}

@@ -1,0 +1,111 @@
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, statIfPresent } from '@coppice/core';
+import { copyIndex, diffTrees } from '@coppice/git';
+import { matchesIndex } from '@coppice/git/loose-checkout';
+import type { Request } from '../create/request.ts';
+import type { OnFailure } from '../create/rollback.ts';
+import { startJanitor } from '../janitor/start.ts';
+import type { Run } from '../run/hold.ts';
+import { type Conditions, readConditions } from './conditions.ts';
+import type { SpareRecord } from './records.ts';
+import { poolOf } from './recycle.ts';
+import { dropSlot, gitInSpare, listSpares, moveSlot, readSpare, type Slot } from './shelf.ts';
+
+/** A spare that only this process has. */
+export interface Spare {
+  slot: Slot;
+  record: SpareRecord;
+  /** Whether every tracked file is there and unchanged. */
+  complete: boolean;
+}
+
+/** A fresh checkout takes about this long for each file, so a scrub is not awaited for longer. */
+const WAIT_MS_PER_FILE = 0.06;
+
+/** Takes a spare and checks that nothing has happened to it since its scrub. No failure here fails the create. */
+export async function claimSpare(request: Request, run: Run, onFailure: OnFailure): Promise<Spare | undefined> {
+  const { clone } = run;
+  const conditions = readConditions(request);
+  const found = conditions && (await findSpare(request, run, conditions).catch(() => undefined));
+  if (!found) return undefined;
+  const { slot, record } = found;
+  try {
+    const checking = matchesIndex(gitInSpare(slot, record, clone.git));
+    const intact = record.seal?.watched.every(
+      ([path, ctime]) => statIfPresent(`${slot.path}/tree/${path}`)?.ctimeMs === ctime,
+    );
+    const complete = await checking;
+    if (!intact) throw new Error('something in it has changed since its scrub');
+    onFailure(() => moveSlot(slot, 'ready'));
+    return { slot, record, complete };
+  } catch (error) {
+    return giveUp(run, slot, error);
+  }
+}
+
+/**
+ * Makes the spare's files and index those of a registered, empty worktree. Says whether they are already as its
+ * initial commit has them, or a hard reset has yet to make them so. `tree` is a tree-ish of that commit.
+ */
+export async function moveSpareIn(
+  { slot, record, complete }: Spare,
+  run: Run,
+  gitDir: string,
+  tree: string,
+): Promise<'current' | 'behind' | undefined> {
+  const { path, initialCommit } = run.record;
+  const [folder, link] = [join(slot.path, 'tree'), join(path, '.git')];
+  let differing: string[];
+  try {
+    differing =
+      record.tree === tree
+        ? []
+        : (await diffTrees(run.clone.git, record.commit, initialCommit)).map((change) => change.path);
+    // New attributes change how the other files come out, and new ignore rules may expose a kept cache.
+    const rules = record.seal?.kept.length ? /(^|\/)\.git(attributes|ignore)$/ : /(^|\/)\.gitattributes$/;
+    if (differing.some((file) => rules.test(file))) throw new Error('it was checked out under other rules');
+    renameSync(link, join(folder, '.git'));
+  } catch (error) {
+    return giveUp(run, slot, error);
+  }
+  renameSync(folder, path);
+  copyIndex(join(slot.path, 'index'), join(gitDir, 'index'));
+  rmSync(slot.path, { recursive: true, force: true });
+  run.clone.context.logger.info({ path, differing: differing.length }, 'used a spare');
+  return complete && differing.length === 0 ? 'current' : 'behind';
+}
+
+async function findSpare(
+  { config, options }: Request,
+  run: Run,
+  { conditions }: Conditions,
+): Promise<Omit<Spare, 'complete'> | undefined> {
+  const pool = poolOf(run.clone);
+  const keep = run.record.untrusted ? [] : config.pool.keep;
+  for (const start = performance.now(); ; await sleep(2)) {
+    const spares = listSpares(pool);
+    for (const ready of spares.filter(({ state }) => state === 'ready')) {
+      const record = readSpare(ready);
+      const caches = record?.seal?.kept.length ? record.keep : [];
+      if (run.record.untrusted && caches.length > 0) continue;
+      const slot = moveSlot(ready, 'claimed');
+      if (slot && record?.conditions === conditions && caches.every((pattern) => keep.includes(pattern)))
+        return { slot, record };
+      if (slot) giveUp(run, slot, 'it was checked out under other settings');
+    }
+    // While the pool has room, a fresh checkout is the better choice: it adds a spare, and then one is always ready.
+    const coming = spares.filter(({ state }) => state === 'used' || state === 'scrubbing').at(-1);
+    if (!coming || spares.length < config.pool.size || options.signal?.aborted) return undefined;
+    const patience = (readSpare(coming)?.files ?? Number.POSITIVE_INFINITY) * WAIT_MS_PER_FILE;
+    if (performance.now() - start > Math.min(patience, 10_000)) return undefined;
+  }
+}
+
+function giveUp({ clone }: Run, slot: Slot, why: unknown): undefined {
+  clone.context.logger.debug({ path: slot.path, why: messageOf(why) }, 'dropped a spare');
+  dropSlot(slot);
+  startJanitor(clone.context.home);
+  return undefined;
+}

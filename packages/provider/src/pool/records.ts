@@ -1,0 +1,46 @@
+import type { RecordFormat } from '@coppice/core';
+import * as z from 'zod/mini';
+
+const text = z.string();
+
+const origin = z.object({
+  commonDir: text,
+  /** What was checked out, and a tree-ish of it that a repeated snapshot names in the same way. */
+  commit: text,
+  tree: text,
+  /** A digest of all else that shaped the files, and the git settings that shape them again in the same way. */
+  conditions: text,
+  settings: z.array(text),
+  hasFilters: z.boolean(),
+  poolSize: z.int(),
+  /** Whether all files were written then, and not only those that differed from a spare. */
+  fresh: z.boolean(),
+  /** The patterns of `pool.keep`; none for the code of a pull request. */
+  keep: z.array(text),
+});
+
+const spare = z.extend(origin, {
+  /** In milliseconds, by the file system's clock. Whatever has changed since was changed by the run. */
+  checkedOutAt: z.number(),
+  files: z.int(),
+  /** Written when the scrub is done. */
+  seal: z.optional(
+    z.object({
+      /** The paths whose changes git would not notice, each with its ctime. */
+      watched: z.array(z.tuple([text, z.number()])),
+      /** The caches that were left in. */
+      kept: z.array(text),
+      /** The disk space of the files that git tracks. */
+      bytes: z.number(),
+    }),
+  ),
+});
+
+/** Stands in a worktree's registration, and says how its files were checked out. */
+export type Origin = z.infer<typeof origin>;
+
+/** Stands as `spare.json` beside a spare's `tree` and `index`. */
+export type SpareRecord = z.infer<typeof spare>;
+
+export const ORIGIN_FORMAT: RecordFormat<Origin> = { version: 1, schema: origin };
+export const SPARE_FORMAT: RecordFormat<SpareRecord> = { version: 1, schema: spare };

@@ -1,0 +1,51 @@
+import { linkSync, renameSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, readRecord, replaceRecord } from '@coppice/core';
+import { copyIndex, countIndexEntries } from '@coppice/git';
+import type { Clone } from '../clone/clone.ts';
+import type { Present } from '../run/locate.ts';
+import { ORIGIN_FORMAT, type Origin, SPARE_FORMAT } from './records.ts';
+import { dropSlot, listSpares, makeSlot, moveSlot, poolsFolder, type Slot } from './shelf.ts';
+
+const ORIGIN = 'coppice-origin.json';
+const INDEX = 'coppice-index';
+
+export function poolOf({ context, key }: Clone): string {
+  return join(poolsFolder(context.home), key);
+}
+
+/** To be called when the files are as git checked them out, and before anything else touches them. */
+export function noteOrigin(gitDir: string, origin: Origin): void {
+  try {
+    // Git replaces an index and never edits it, so this link keeps one that has none of the run's entries or flags.
+    linkSync(join(gitDir, 'index'), join(gitDir, INDEX));
+  } catch {
+    copyIndex(join(gitDir, 'index'), join(gitDir, INDEX));
+  }
+  replaceRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT, origin);
+}
+
+/** Moves a worktree's folder into the pool, to be scrubbed. Returns false, with the folder in place, if it is not taken. */
+export function recycleFolder(clone: Clone, { path, gitDir }: Present): boolean {
+  let slot: Slot | undefined;
+  try {
+    const origin = readRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT);
+    if (origin?.commonDir !== clone.commonDir || listSpares(poolOf(clone)).length >= origin.poolSize) return false;
+    slot = makeSlot(poolOf(clone));
+    copyIndex(join(gitDir, INDEX), join(slot.path, 'index'));
+    const facts = {
+      checkedOutAt: statSync(join(gitDir, ORIGIN)).mtimeMs,
+      files: countIndexEntries(join(gitDir, INDEX)),
+    };
+    replaceRecord(join(slot.path, 'spare.json'), SPARE_FORMAT, { ...origin, ...facts });
+    renameSync(path, join(slot.path, 'tree'));
+  } catch (error) {
+    clone.context.logger.debug({ path, why: messageOf(error) }, 'no spare');
+    if (slot) dropSlot(slot);
+    return false;
+  }
+  // It names a registration that the next worktree may have.
+  rmSync(join(slot.path, 'tree', '.git'), { force: true });
+  moveSlot(slot, 'used');
+  return true;
+}
