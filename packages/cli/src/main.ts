@@ -1,4 +1,4 @@
-import { CoppiceError, toCoppiceError } from '@coppice/core';
+import { type CoppiceError, invalidArgument, toCoppiceError } from '@coppice/core';
 import { CommanderError } from 'commander';
 import { printCandidates } from './commands/completion.ts';
 import { exitStatusOf } from './exit-status.ts';
@@ -24,14 +24,16 @@ async function main(args: string[]): Promise<number> {
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
     const command = program.commands.find((known) => own.includes(known.name()));
-    const error = thrown instanceof CommanderError ? usageError(thrown, command?.name()) : toCoppiceError(thrown);
+    const error = thrown instanceof CommanderError ? usageError(thrown, command?.name(), own) : toCoppiceError(thrown);
     printError(error, session);
     return exitStatusOf(error);
   }
 }
 
-function usageError({ code, message }: CommanderError, command: string | undefined): CoppiceError {
+function usageError({ code, message }: CommanderError, command: string | undefined, words: string[]): CoppiceError {
   const said =
     code === 'commander.help' ? 'no command was given' : message.replace(/^error: /, '').replaceAll('\n', ' ');
-  return new CoppiceError('INVALID_ARGUMENT', said, { hint: `See \`coppice ${command ? `${command} ` : ''}--help\`.` });
+  const swallowed = code === 'commander.missingArgument' && words.slice(0, -1).includes('--push');
+  const first = swallowed ? 'The word after --push names a remote, so put the branch before it. ' : '';
+  return invalidArgument(said, `${first}See \`coppice ${command ? `${command} ` : ''}--help\`.`);
 }

@@ -10,8 +10,8 @@ export interface PushFailure {
   said: string;
 }
 
-/** With no terminal, git and ssh would ask in a dialog. */
-const NO_PROMPT = { GIT_ASKPASS: '', SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
+/** With no terminal, git and ssh would ask in a dialog. GIT_ASKPASS stays: engines hand over their token that way. */
+const NO_PROMPT = { SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
 
 /** Pushes one branch to the same name and nothing else, whatever the config says. The user's pre-push hook runs. */
 export async function pushBranch(

@@ -5,12 +5,14 @@ import { findWorktree } from '../list/find.ts';
 import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
 import { locateWorktree } from '../run/locate.ts';
 import { findBaselines } from '../snapshot/baseline.ts';
-import type { BranchWork } from '../types/delivery.ts';
+import type { BranchWork, DiffOptions } from '../types/delivery.ts';
 import { suggestBranch } from './branches.ts';
 import { readWorkSoFar } from './work-so-far.ts';
 
+const MIXED_IN = 'A run rewrote the history of this branch, so this may include uncommitted work of your own.';
+
 /** Finds the work on a branch, with or without a worktree or a record. Takes no lease and moves no branch. */
-export async function findWork(source: Source, target: string, options: FindOptions): Promise<BranchWork> {
+export async function findWork(source: Source, target: string, options: DiffOptions): Promise<BranchWork> {
   const { clone } = source;
   const git = { ...clone.git, signal: options.signal };
   const found = await findWorktree(clone.context, target, options.repo);
@@ -26,16 +28,12 @@ export async function findWork(source: Source, target: string, options: FindOpti
   const delivered = deliveryRecords.read(clone, branch);
   const known = record ? { ...record, commit: record.initialCommit } : delivered;
   const baseCommit = await findBase(git, commit, known, source.head);
-  if (baseCommit) return { branch, baseCommit, commit, warnings: [] };
+  const warnings = delivered?.baselineMixedIn ? [MIXED_IN] : [];
+  if (baseCommit) return { branch, baseCommit, commit, warnings };
   throw new CoppiceError('INVALID_REF', `${printable(branch)} shares no history with your HEAD.`, {
     hint: 'Switch to the branch that its run started from, then try again.',
     branch,
   });
-}
-
-interface FindOptions {
-  repo?: string;
-  signal?: AbortSignal;
 }
 
 /** The record holds while the branch only grows. After a rebase, or with no record, the history has to tell. */
