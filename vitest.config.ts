@@ -1,10 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   // Node 20 has no `await using`.
   oxc: { target: 'node20' },
   test: {
-    include: ['test/**/*.test.ts', 'packages/*/test/**/*.test.ts'],
+    include: mode === 'long' ? ['test/**/*.long.ts'] : ['test/**/*.test.ts', 'packages/*/test/**/*.test.ts'],
     setupFiles: ['fixtures/setup.ts'],
     // Tests wait on git and other processes, so every core can take a worker.
     maxWorkers: '100%',
@@ -16,4 +16,4 @@ export default defineConfig({
     expect: { poll: { timeout: 120_000, interval: 20 } },
     server: { deps: { external: [/\/dist\//] } },
   },
-});
+}));
