@@ -11,10 +11,12 @@ const REPORT = "data:text/javascript,process.on('exit',()=>console.error('own pe
 const TIME = '/usr/bin/time';
 
 export async function benchStart() {
+  // Extra certificates slow every start of Node, which would flatter the ratio.
+  const options = { env: { PATH: process.env.PATH } };
   const samples = new Samples();
   for (let round = 0; round < 50; round++) {
-    await samples.time('`node -e 0`', () => execFileSync(process.execPath, ['-e', '0']));
-    await samples.time('`coppice --version`', () => execFileSync(process.execPath, [BIN, '--version']));
+    await samples.time('`node -e 0`', () => execFileSync(process.execPath, ['-e', '0'], options));
+    await samples.time('`coppice --version`', () => execFileSync(process.execPath, [BIN, '--version'], options));
   }
   samples.print('Start', [['`node -e 0`'], ['`coppice --version`', '`node -e 0`', 1.5]]);
 }

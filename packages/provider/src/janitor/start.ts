@@ -5,8 +5,8 @@ import { scrubEnvironment } from '@coppice/git';
 import { tendPool } from '../pool/tend.ts';
 import { emptyRemovedFolder } from './chores.ts';
 
-/** A janitor belongs to no run, and is not the caller's program. */
-const CALLERS_VARIABLES = /^(COPPICE_|NODE_OPTIONS$)/;
+/** A janitor belongs to no run, and needs none of the preloads and certificates that slow the start of Node. */
+const CALLERS_VARIABLES = /^(COPPICE_|NODE_)/;
 
 /** Starts a process that tends `pool`, if one is given, and then deletes what was moved out of the way. */
 export function startJanitor(home: string, pool = ''): void {
