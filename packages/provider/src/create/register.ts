@@ -14,7 +14,7 @@ import type { OnFailure } from './rollback.ts';
 
 /** Writes down what is about to be made, so that the same code can undo it after a failure and after a crash. */
 export function beginRecord(request: Request, hold: Hold, plan: Plan, onFailure: OnFailure): Run {
-  const run = { ...hold, record: newRecord(request, plan) };
+  const run = { ...hold, record: newRecord(request, plan, choosePath(request.source, request.config, request.branch)) };
   refuseOccupied(run.record.path);
   saveRecord(run, {});
   onFailure(() => removeHalfMade(run));
@@ -35,14 +35,25 @@ export async function registerWorktree({ source }: Request, run: Run): Promise<s
   return place.gitDir;
 }
 
-function newRecord({ runId, branch, command, source, config, options }: Request, plan: Plan): WorktreeRecord {
+export function newRecord(
+  {
+    runId,
+    branch,
+    command,
+    source,
+    config,
+    options,
+  }: Pick<Request, 'runId' | 'branch' | 'command' | 'source' | 'config' | 'options'>,
+  plan: Omit<Plan, 'replay' | 'hasStashes'>,
+  path: string,
+): WorktreeRecord {
   const now = new Date().toISOString();
   return {
     id: runId,
     runId,
     command,
     branch,
-    path: choosePath(source, config, branch),
+    path,
     registration: null,
     commonDir: source.commonDir,
     source: source.top,

@@ -1,0 +1,112 @@
+import { basename } from 'node:path';
+import { CoppiceError, invalidArgument, isPresent, nameWithHash, printable, randomId, realPath } from '@coppice/core';
+import { readHeadBranch } from '@coppice/git';
+import type { Clone } from '@coppice/provider/clone/clone';
+import { openSource, type Source } from '@coppice/provider/clone/source';
+import { discardWorktree } from '@coppice/provider/finalize/discard';
+import { findWorktree } from '@coppice/provider/list/find';
+import { type WorktreeRecord, worktreeRecords } from '@coppice/provider/records/worktree-record';
+import { recoverWorktree } from '@coppice/provider/recovery/recover';
+import { stopRun } from '@coppice/provider/run/equip';
+import { holdBranch, releaseHold } from '@coppice/provider/run/hold';
+import { isLockedByUser, locateWorktree } from '@coppice/provider/run/locate';
+import type { DestroyOptions, DestroyResult } from '../types.ts';
+import { deleteBranches } from './branches.ts';
+import { ADAPTER_COMMAND } from './command.ts';
+import { openWorktree } from './environments.ts';
+import { otherClone } from './errors.ts';
+import { importWorktree, listForeign } from './foreign.ts';
+import { type Adapter, findHeld, inTurn, letGo } from './leases.ts';
+
+/** Archon takes any return for a removal, so every refusal throws. */
+export async function destroyEnvironment(
+  adapter: Adapter,
+  id: string,
+  options: DestroyOptions,
+): Promise<DestroyResult> {
+  if (typeof id !== 'string' || id === '') throw invalidArgument('An id is needed.', "Give the worktree's path.");
+  const path = realPath(id);
+  const source = await findClone(adapter, path, options.canonicalRepoPath);
+  const record = source && (await findRecord(source, path));
+  if (!record && isPresent(path)) throw notAWorktree(path);
+  const warnings = source && record ? await remove(adapter, source.clone, record, options) : [];
+
+  const result = {
+    worktreeRemoved: true,
+    directoryClean: true,
+    branchDeleted: null,
+    remoteBranchDeleted: null,
+    warnings,
+  };
+  const { branchName } = options;
+  if (!branchName) return result;
+  if (source) {
+    const isOurs = branchName.startsWith('archon/') || (record?.branch === branchName && record.madeBranch);
+    return { ...result, ...(await deleteBranches(source, branchName, { ...options, isOurs }, warnings)) };
+  }
+  warnings.push(`Cannot delete ${printable(branchName)}: the worktree is gone, and no canonicalRepoPath was given.`);
+  return { ...result, branchDeleted: false, remoteBranchDeleted: options.deleteRemoteBranch ? false : null };
+}
+
+/** Opens the clone at its root, which outlasts the worktree. */
+async function findClone({ context }: Adapter, path: string, repo: string | undefined): Promise<Source | undefined> {
+  const owner = (await openWorktree(context, path))?.clone;
+  const clone = repo ? (await openSource(context, repo)).clone : (owner ?? (await findWorktree(context, path))?.clone);
+  if (clone && owner && owner.commonDir !== clone.commonDir) throw otherClone(path, owner.commonDir);
+  return clone && openSource(context, clone.root);
+}
+
+async function findRecord(source: Source, path: string): Promise<WorktreeRecord | undefined> {
+  const { clone } = source;
+  const found = await findWorktree(clone.context, path, clone.root);
+  if (found?.clone.commonDir === clone.commonDir) return found.record;
+  const foreign = listForeign(clone).find((other) => other.path === path);
+  if (!foreign || (isPresent(path) && !(await openWorktree(clone.context, path)))) return undefined;
+  refuseLocked(path, foreign.gitDir);
+  const checkedOut = await readHeadBranch(clone.git, foreign.gitDir);
+  // A record needs a branch's name to go by, though not the branch.
+  const branch =
+    checkedOut && !worktreeRecords.read(clone, checkedOut)
+      ? checkedOut
+      : `archon/${nameWithHash(basename(path), path)}`;
+  await importWorktree(source, foreign, branch);
+  return worktreeRecords.read(clone, branch);
+}
+
+function remove(adapter: Adapter, clone: Clone, record: WorktreeRecord, { force }: DestroyOptions): Promise<string[]> {
+  const { branch, path } = record;
+  return inTurn(clone, branch, async () => {
+    refuseLocked(path, locateWorktree(clone, record).gitDir);
+    const own = findHeld(adapter, clone, branch, 'destroy');
+    const hold = own ?? (await holdBranch(clone, branch, { runId: randomId(), command: ADAPTER_COMMAND }));
+    try {
+      const warnings: string[] = [];
+      const worktree = await recoverWorktree({ ...hold, warnings });
+      if (worktree) {
+        await stopRun(worktree.run, undefined);
+        // Whether the branch goes is for Archon to say.
+        const run = { ...worktree.run, record: { ...worktree.run.record, madeBranch: false } };
+        await discardWorktree({ ...worktree, run }, { keepBranch: true, onlyIfClean: !force });
+      }
+      if (own) letGo(own);
+      return warnings;
+    } finally {
+      if (!own) releaseHold(hold);
+    }
+  });
+}
+
+function refuseLocked(path: string, gitDir: string | undefined): void {
+  if (!gitDir || !isLockedByUser(gitDir)) return;
+  throw new CoppiceError('PATH_OCCUPIED', `${path} was locked with \`git worktree lock\`.`, {
+    hint: 'Unlock it with `git worktree unlock` first.',
+    path,
+  });
+}
+
+function notAWorktree(path: string): CoppiceError {
+  return new CoppiceError('NOT_A_WORKTREE', `${path} is not the top folder of a linked worktree.`, {
+    hint: 'Nothing in it was touched. If it is left over, delete it yourself.',
+    path,
+  });
+}

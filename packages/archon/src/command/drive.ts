@@ -1,0 +1,90 @@
+import { join, resolve } from 'node:path';
+import { listFolder, messageOf, printable, shellWord } from '@coppice/core';
+import type { ExecResult, Worktree } from '@coppice/provider';
+import { openSource, type Source } from '@coppice/provider/clone/source';
+import { findTrustedCheckout, isUntrusted } from '@coppice/provider/remote/trust';
+import { hasOption } from './arguments.ts';
+import type { Job } from './plan.ts';
+import { findProject, registerProject, resumeInProject } from './project.ts';
+import { type ArchonRun, findNeed, listRuns } from './runs.ts';
+
+export interface Driven extends ExecResult {
+  /** Whether Archon may still need the worktree. */
+  keep: boolean;
+  /** What the user is to be told: a headline and its details. */
+  remark: [string, string[]] | undefined;
+}
+
+type Start = (words: string[]) => Promise<ExecResult>;
+
+/** Starts Archon in the worktree, and finds out afterwards whether its run is over. */
+export async function driveArchon(job: Job, worktree: Worktree, start: Start): Promise<Driven> {
+  const { path, adopted } = worktree;
+  const result = await startArchon(job, worktree, start);
+  const list = await listRuns(job.archon, path, 'all');
+  const need = findNeed(list, { path, adopted, exitCode: result.exitCode });
+  const remark = need === false ? explainRefusal(result) : explainKept(need, worktree, list === undefined);
+  return { ...result, keep: need !== false, remark };
+}
+
+async function startArchon(job: Job, worktree: Worktree, start: Start): Promise<ExecResult> {
+  const { archon, context, line, repo, resumes } = job;
+  const source = await openSource(context, repo);
+  const project = await findProject(source);
+  const words = [archon, ...buildArguments(job, resumes ? undefined : await findWorkflowSource(source, worktree))];
+  if (!project) return start(words);
+  if (resumes) return resumeInProject(project, worktree.path, () => start(words));
+  // The workflow runs without it too.
+  await registerProject(archon, project, worktree.path, line.operands[2] ?? '').catch((error: unknown) =>
+    context.logger.warn({ error: messageOf(error) }, 'could not register the project with Archon'),
+  );
+  return start(words);
+}
+
+/** The arguments as typed, less Coppice's own, and with what makes them mean the same in the worktree. */
+function buildArguments({ line, resumes }: Job, workflowSource: string | undefined): string[] {
+  const added = [
+    ...(line.operands[1] === 'run' && !hasOption(line, '--no-worktree') ? ['--no-worktree'] : []),
+    ...(workflowSource && !hasOption(line, '--workflow-source') ? ['--workflow-source', workflowSource] : []),
+  ];
+  const subject = line.theirs.filter(({ option }) => option === undefined)[2];
+  return line.theirs.flatMap((argument) => {
+    const { words, option, value } = argument;
+    if (argument === subject) return [...(resumes?.runId ? [resumes.runId] : words), ...added];
+    if (option === '--' && !subject) return [...added, ...words];
+    return option === '--workflow-source' && value ? [option, resolve(value)] : words;
+  });
+}
+
+/** The user's checkout, if the worktree lacks one of its workflows or has a pull request's. */
+async function findWorkflowSource(source: Source, { path, branch }: Worktree): Promise<string | undefined> {
+  const checkout = await findTrustedCheckout(source);
+  if (!checkout) return undefined;
+  const [own = [], there = []] = [checkout, path].map((top) => listFolder(join(top, '.archon', 'workflows')));
+  return isUntrusted(source.clone, branch) || own.some((name) => !there.includes(name)) ? checkout : undefined;
+}
+
+function explainRefusal({ exitCode }: ExecResult): Driven['remark'] {
+  if (exitCode === 0) return undefined;
+  return [
+    'Archon has no run here to resume',
+    [
+      "If it refused --no-worktree, the workflow demands Archon's own worktree, and would leave Coppice's empty.",
+      'Take `worktree.enabled: true` out of it, or make Coppice the provider as docs/archon.md shows.',
+    ],
+  ];
+}
+
+function explainKept(need: ArchonRun | true, { branch }: Worktree, unanswered: boolean): Driven['remark'] {
+  if (need === true) {
+    const why = unanswered ? '`archon workflow runs` failed' : 'Archon may still need it';
+    return [`the worktree of ${shellWord(branch)} stays, since ${why}`, []];
+  }
+  const command = (action: string): string => `coppice archon workflow ${action} ${printable(shellWord(need.id))}`;
+  return [
+    `Archon's run ${need.status === 'failed' ? 'failed' : `is ${need.status}`}, so its worktree stays`,
+    need.status === 'paused'
+      ? [`Approve it: ${command('approve')}`, `Reject it:  ${command('reject')}`]
+      : [`Resume it:  ${command('resume')}`],
+  ];
+}

@@ -1,0 +1,96 @@
+// Archon knows one folder for each remote: the first that it ran in, to which it keeps a link in its home.
+import { readlinkSync, renameSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ifPresent, nameWithHash, randomId, realPath, statIfPresent } from '@coppice/core';
+import { readConfig } from '@coppice/git';
+import { withShortLock } from '@coppice/lease';
+import type { Source } from '@coppice/provider/clone/source';
+import { askArchon } from './program.ts';
+import { isResumable, listRuns } from './runs.ts';
+
+export interface Project {
+  /** The folder that Archon takes any worktree of the clone to belong to. */
+  checkout: string;
+  link: string;
+  lock: string;
+}
+
+/** Comes with Archon, and stands in for a workflow that only the worktree has. */
+const BUNDLED_WORKFLOW = 'archon-assist';
+const STARTUP_MS = 30_000;
+
+/** Undefined for a bare clone. */
+export async function findProject({ clone, top, git }: Source): Promise<Project | undefined> {
+  const checkout = clone.root === clone.commonDir ? top : clone.root;
+  if (!checkout) return undefined;
+  const url = (await readConfig(git)).get('remote.origin.url') ?? '';
+  const parts = url.replace(/\.git$|\/+$/, '').split(/[/:]/);
+  const name = parts.at(-2) ? parts.slice(-2) : ['_local', basename(checkout)];
+  const home = (process.env.ARCHON_HOME || '~/.archon').replace(/^~/, () => homedir());
+  const link = join(home, 'workspaces', ...name, 'source');
+  return { checkout, link, lock: join(clone.context.home, 'locks', nameWithHash('archon', link)) };
+}
+
+/**
+ * Has Archon register the user's checkout, or it would register the worktree and be left with a folder that is gone.
+ * It has no command for that, but `--resume` registers before it finds that there is nothing to resume.
+ */
+export async function registerProject(archon: string, project: Project, cwd: string, workflow: string): Promise<void> {
+  const { checkout, link } = project;
+  if (readLink(link)) return;
+  await withProjectLock(project, async () => {
+    for (const name of new Set([workflow, BUNDLED_WORKFLOW])) {
+      const list = readLink(link) ? undefined : await listRuns(archon, cwd, 'project');
+      if (typeof list !== 'object' || !list.scopeFallback) return;
+      if (list.runs.some((run) => run.working_path === checkout && isResumable(run))) return;
+      await askArchon(archon, cwd, ['workflow', 'run', name, '--resume', '--cwd', checkout]);
+    }
+  });
+}
+
+/**
+ * Archon resumes a run only in a project that it can register, and refuses to while the link leads to another clone.
+ * So the link steps aside until Archon has made one to the worktree, which shows that it is past that check.
+ */
+export async function resumeInProject<T>(project: Project, worktree: string, resume: () => Promise<T>): Promise<T> {
+  const { checkout, link } = project;
+  const aside = `${link}.coppice-aside`;
+  const { resuming } = await withProjectLock(project, async () => {
+    // One that a killed Coppice left.
+    ifPresent(() => renameSync(aside, link));
+    if ((readLink(link) ?? checkout) === checkout) return { resuming: resume() };
+    renameSync(link, aside);
+    try {
+      const resuming = resume();
+      await awaitLink(link, worktree, resuming);
+      return { resuming };
+    } finally {
+      renameSync(aside, link);
+    }
+  });
+  return resuming;
+}
+
+async function awaitLink(link: string, worktree: string, command: Promise<unknown>): Promise<void> {
+  const ended = command.then(
+    () => true,
+    () => true,
+  );
+  for (const start = performance.now(); performance.now() - start < STARTUP_MS; ) {
+    const target = readLink(link);
+    if (target === worktree) return;
+    // Another run that was starting got there first.
+    if (target) rmSync(link, { force: true });
+    if (await Promise.race([ended, sleep(10, false)])) return;
+  }
+}
+
+function readLink(link: string): string | undefined {
+  return statIfPresent(link)?.isSymbolicLink() ? ifPresent(() => realPath(readlinkSync(link))) : undefined;
+}
+
+function withProjectLock<T>({ lock }: Project, step: () => Promise<T>): Promise<T> {
+  return withShortLock(lock, { runId: randomId(), purpose: 'starting Archon', waitMs: 10 * STARTUP_MS }, step);
+}

@@ -1,0 +1,3 @@
+export { CoppiceError } from '@coppice/core/errors';
+export { WorktreeProvider } from './adapter/provider.ts';
+export type * from './types.ts';

@@ -1,0 +1,85 @@
+import type { Job } from '@coppice/archon/command/plan';
+import { describeCommand } from '@coppice/runtime';
+import { Command } from 'commander';
+import { addCommand, addCommonOptions, type CommandSpec, type Session } from '../invocation.ts';
+import { note } from '../output/print.ts';
+import { type RunFlags, run, runEngine } from './run.ts';
+
+interface SharedFlags {
+  cwd?: string;
+  json?: boolean;
+  verbose?: boolean;
+}
+
+const DESCRIPTION = `Runs an Archon workflow in a worktree of its own and delivers the work. The worktree of a paused or failed \
+run stays, and \`workflow approve\`, \`reject\`, \`respond\` and \`resume\` go on in it. The options below are Coppice's; \
+all else goes to archon (from PATH, or ARCHON_BIN), as does any other command.`;
+
+const EXAMPLES = `
+Examples:
+  coppice archon workflow run my-workflow --branch fix/shared "Fix the login bug"
+  coppice archon workflow approve <run id>
+  coppice archon workflow run my-workflow --resume
+  coppice archon workflow list`;
+
+/** Not a `CommandSpec`: Coppice's options stand among Archon's, and most commands have no report of Coppice's. */
+export function addArchonCommand(program: Command, session: Session): void {
+  const command = program.command('archon').summary('run an Archon workflow in its own worktree');
+  command.description(DESCRIPTION).usage('workflow run <name> [options] [message]').argument('[words...]');
+  for (const option of addCommonOptions(run.define(new Command().enablePositionalOptions())).options)
+    command.addOption(option);
+  command.addHelpText('after', EXAMPLES);
+  // Commander would refuse some of Archon's arguments and reorder others, so it is shown none of them.
+  command.parseOptions = (words) => ({ operands: words, unknown: [] });
+  command.action(async () => {
+    session.status = await dispatch(program, command, session);
+  });
+}
+
+async function dispatch(program: Command, command: Command, session: Session): Promise<number> {
+  const { splitArguments, hasOption } = await import('@coppice/archon/command/arguments');
+  const { findArchon, passThrough } = await import('@coppice/archon/command/program');
+  const { planJob } = await import('@coppice/archon/command/plan');
+  const { createContext } = await import('@coppice/provider/context');
+  const words = [...toWords(program.opts<SharedFlags>()), ...command.args];
+  const line = splitArguments(words, command.options);
+  const isOurs = line.operands.length === 0 || (line.operands[0] === 'workflow' && line.operands[1] === 'run');
+  if (command.args.length === 0 || (isOurs && hasOption(line, '--help', '-h'))) command.help();
+
+  const archon = findArchon();
+  const given = (name: string): string | undefined =>
+    line.own.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
+  const wanted = { archon, line, context: createContext({}), repo: given('--cwd') ?? '.' };
+  const job = await planJob(wanted, given('--branch'), line.own.includes('--json'));
+  if (!job) return passThrough(archon, words);
+
+  const parser = new Command('coppice').copyInheritedSettings(program);
+  addCommand(parser, session, asRun(job, command.args));
+  await parser.parseAsync(['run', ...line.own], { from: 'user' });
+  return session.status;
+}
+
+function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
+  return {
+    ...run,
+    async handle(invocation, flags) {
+      const { driveArchon } = await import('@coppice/archon/command/drive');
+      const { repo, resumes } = job;
+      const start = resumes ? { ...flags, branch: resumes.branch, replay: false } : flags;
+      return runEngine({ ...invocation, repo }, start, {
+        command: describeCommand(['archon', ...words]),
+        async drive(worktree, startCommand) {
+          if (flags.base !== undefined) note("--base does not reach Archon's $BASE_BRANCH; `worktree.baseBranch` does");
+          const driven = await driveArchon(job, worktree, startCommand);
+          if (driven.remark) note(...driven.remark);
+          return driven;
+        },
+      });
+    },
+  };
+}
+
+/** The options that stand before `archon`. Archon has the same three. */
+function toWords({ cwd, json, verbose }: SharedFlags): string[] {
+  return [...(cwd === undefined ? [] : ['--cwd', cwd]), ...(json ? ['--json'] : []), ...(verbose ? ['--verbose'] : [])];
+}
