@@ -30,8 +30,35 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/archon:
+    dependencies:
+      '@coppice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@coppice/git':
+        specifier: workspace:*
+        version: link:../git
+      '@coppice/lease':
+        specifier: workspace:*
+        version: link:../lease
+      '@coppice/provider':
+        specifier: workspace:*
+        version: link:../provider
+      '@coppice/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      execa:
+        specifier: 9.6.1
+        version: 9.6.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/cli:
     dependencies:
+      '@coppice/archon':
+        specifier: workspace:*
+        version: link:../archon
       '@coppice/core':
         specifier: workspace:*
         version: link:../core

@@ -12,6 +12,7 @@ const { metafile } = await build({
   ...common,
   entryPoints: {
     index: 'packages/provider/src/index.ts',
+    archon: 'packages/archon/src/index.ts',
     janitor: 'packages/provider/src/janitor/main.ts',
     cli: 'packages/cli/src/main.ts',
   },

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { apply } from './commands/apply.ts';
+import { addArchonCommand } from './commands/archon.ts';
 import { completion } from './commands/completion.ts';
 import { create } from './commands/create.ts';
 import { diff } from './commands/diff.ts';
@@ -50,5 +51,6 @@ export function buildProgram(session: Session): Command {
   addCommand(program, session, lock);
   addCommand(program, session, whoami);
   addCommand(program, session, completion);
+  addArchonCommand(program, session);
   return program;
 }
