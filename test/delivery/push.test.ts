@@ -57,10 +57,13 @@ test.each(['pre-push', 'pre-receive'])(
     const { remote, repo } = withRemote();
     const place = (hook === 'pre-push' ? repo : remote).hook(hook, 'echo not on Fridays; exit 1');
 
-    expect((await failureOf(deliver(repo, { x: 'x' }, { push: 'origin' }))).message).toContain('not on Fridays');
+    const run = await startRun(repo);
+    run.tree.write({ x: 'x' });
+
+    expect((await failureOf(run.finalize({ push: 'origin' }))).message).toContain('not on Fridays');
 
     place.hook(hook, 'true');
-    await new WorktreeProvider().finalize('work', { repo: repo.path, push: true });
+    await run.finalize({ push: true });
     expect(remote.rev('work')).toBe(repo.rev('work'));
   },
 );
@@ -71,6 +74,11 @@ const BASELINES = {
   'of an earlier run, with no record': async (repo) => {
     await deliver(repo, { x: 'x' }, { branch: 'earlier' });
     return deliver(repo, { y: 'y' }, { from: 'earlier', push: true, withoutBaseline: true });
+  },
+  'that the user squashed after the delivery': async (repo) => {
+    await deliver(repo, { x: 'x' });
+    repo.git('branch', '-f', 'work', repo.git('commit-tree', '-p', 'main', '-m', 'Squashed', 'work^{tree}'));
+    return new WorktreeProvider().finalize('work', { repo: repo.path, push: true });
   },
   'that the run squashed into its own commit': (repo) => {
     const squash = (tree) => [tree.git('reset', '-q', '--soft', 'main'), tree.commit({ x: 'x' })];

@@ -69,7 +69,7 @@ async function findCandidates(position: Position, typed: string, list: ListBranc
   const valuesOf = async ({ long = '', flags, argChoices }: Option): Promise<Completion> => {
     const kinds = BRANCHES_OF_OPTION[long];
     if (kinds) return branches(kinds);
-    if (flags.includes('[remote]'))
+    if (long === '--push' || long === '--remote')
       return bare((await branches(['remote'])).map(({ word }) => word.replace(/\/.*/, '')));
     return flags.includes('<dir>') ? 'folders' : bare(argChoices ?? []);
   };

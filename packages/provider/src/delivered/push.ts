@@ -1,5 +1,5 @@
 import { CoppiceError, hasCode, listNames, messageOf, parseDuration, printable, shellWord } from '@coppice/core';
-import { readConfig } from '@coppice/git';
+import { listCommits, readConfig } from '@coppice/git';
 import { type PushFailure, pushBranch } from '@coppice/git/push';
 import { type Connection, listRemotes } from '@coppice/git/remote';
 import { type Clone, gitIn } from '../clone/clone.ts';
@@ -66,8 +66,12 @@ export async function pushDelivered(held: HeldDelivery, outcome: Outcome, option
 
 /** Also one from an earlier run, or from the run that started this one. One that the remote has is no secret. */
 async function wouldPublishBaseline({ clone, delivered, tip }: HeldDelivery, remote: string): Promise<boolean> {
+  const { baseline, baselineMixedIn } = delivered;
+  const lacking = ['--not', `--remotes=${remote}/*`];
+  if (baselineMixedIn || (await findBaselines(clone.git, [tip, ...lacking])).length > 0) return true;
+  // Rewording or squashing the recorded one takes its trailer away and leaves its content.
   return (
-    delivered.baselineMixedIn || (await findBaselines(clone.git, [tip, '--not', `--remotes=${remote}/*`])).length > 0
+    baseline !== null && (await listCommits(clone.git, ['--ignore-missing', '-1', baseline, ...lacking])).length > 0
   );
 }
 
