@@ -2,10 +2,12 @@ import { resolve } from 'node:path';
 import { CoppiceError, hasCode, withCoppiceErrors } from '@coppice/core';
 import { type ExecOptions, type ExecResult, execute } from '@coppice/runtime';
 import type { Started } from './create/create.ts';
-import { takeOver } from './finalize/by-name.ts';
+import { asksToPublish } from './delivered/publish.ts';
+import { finalizeByName, takeOver } from './finalize/by-name.ts';
 import { type Ending, endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './finalize/endings.ts';
 import { checkFinalizeOptions } from './finalize/options.ts';
 import { describeReleased } from './finalize/release.ts';
+import { worktreeRecords } from './records/worktree-record.ts';
 import { commandEnvironment } from './run/equip.ts';
 import { saveRecord } from './run/hold.ts';
 import { writeSidecar, writeSidecarBlock } from './sidecars/write.ts';
@@ -71,6 +73,11 @@ export function openHandle(started: Started): Worktree {
     finalize: (options: FinalizeOptions = {}) =>
       inTurn(async () => {
         await checkFinalizeOptions(run.clone, run.branch, options);
+        // After a failed push the worktree is gone, and only the delivered branch is left to try again with.
+        if (stopped && !ended && !worktreeRecords.read(run.clone, run.branch) && asksToPublish(options)) {
+          const byName = { ...options, repo: run.clone.root, runId: run.runId };
+          ended = { by: 'finalize', result: await finalizeByName(run.clone.context, run.branch, byName) };
+        }
         if (ended?.by !== 'finalize')
           ended = {
             by: 'finalize',
