@@ -17,11 +17,27 @@ const LASTING_REFS = [
 
 /** Parents before children. `revisions` are as for `git rev-list`, and must not be users' text. */
 export async function listCommits(git: Git, revisions: readonly string[]): Promise<CommitNode[]> {
-  const lines = await readLines(git, ['rev-list', '--topo-order', '--reverse', '--parents', ...revisions, '--']);
-  return lines.map((line) => {
-    const [commit = '', ...parents] = line.split(' ');
-    return { commit, parents };
-  });
+  const args = ['rev-list', '--topo-order', '--reverse', '--parents', ...revisions, '--'];
+  return toNodes(await readLines(git, args));
+}
+
+/** As `listCommits`, less what any of `known` reaches. Those may be many, and need not exist here. */
+export async function listCommitsBeyond(
+  git: Git,
+  revisions: readonly string[],
+  known: Iterable<string>,
+): Promise<CommitNode[]> {
+  const args = [
+    'rev-list',
+    '--topo-order',
+    '--reverse',
+    '--parents',
+    '--ignore-missing',
+    '--stdin',
+    ...revisions,
+    '--',
+  ];
+  return toNodes(await readLines(git, args, { input: Array.from(known, (oid) => `^${oid}\n`).join('') }));
 }
 
 export async function countCommits(git: Git, base: string, tip: string): Promise<number> {
@@ -74,4 +90,11 @@ export async function findEquivalent(git: Git, commit: string, tip: string): Pro
     '--',
   ];
   return (await readLines(git, args)).find((line) => line.startsWith('='))?.slice(1);
+}
+
+function toNodes(lines: readonly string[]): CommitNode[] {
+  return lines.map((line) => {
+    const [commit = '', ...parents] = line.split(' ');
+    return { commit, parents };
+  });
 }

@@ -1,7 +1,8 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { ifPresent, isPresent } from '@coppice/core';
+import { allOf, encodeBytes, ifPresent, isPresent } from '@coppice/core';
 import { readConfigEntries } from './config.ts';
+import { linkLargeFiles, linkObjects } from './link-objects.ts';
 import { listRefs, updateRefs } from './refs.ts';
 import { type Git, readGit, runGit } from './run.ts';
 
@@ -21,42 +22,29 @@ export async function readSubmoduleNames(git: Git): Promise<Map<string, string>>
 }
 
 /**
- * Makes `git.cwd` the checkout of a new repository at `gitDir` that borrows the objects of the one at `lender` and has
- * its refs and settings. No network is used, and shallow and partial lenders work too. HEAD is left at `commit`,
- * with no files checked out.
+ * Makes `git.cwd` the checkout of a new repository at `gitDir` with the objects, refs and settings of the one at
+ * `lender`. No network is used, and shallow and partial lenders work too. HEAD is left at `commit`, with no files
+ * checked out.
  */
-export async function borrowRepository(git: Git, gitDir: string, lender: string, commit: string): Promise<void> {
-  const from = { ...git, gitDir: lender };
+export async function borrowRepository(git: Git, gitDir: string, lender: Git, commit: string): Promise<void> {
   const format = commit.length === 64 ? 'sha256' : 'sha1';
   mkdirSync(dirname(gitDir), { recursive: true });
-  await runGit(git, ['init', '--quiet', '--template=', `--object-format=${format}`, `--separate-git-dir=${gitDir}`]);
-  const objects = await readGit(from, ['rev-parse', '--path-format=absolute', '--git-path', 'objects']);
-  mkdirSync(join(gitDir, 'objects', 'info'), { recursive: true });
-  writeFileSync(join(gitDir, 'objects', 'info', 'alternates'), `${objects}\n`);
+  const [refs, settings, from] = await allOf([
+    // Read before the objects are linked, so that each ref's objects are there.
+    listRefs(lender, ['refs/heads', 'refs/remotes', 'refs/tags']),
+    readConfigEntries(lender, ['--local']),
+    readGit(lender, ['rev-parse', '--path-format=absolute', '--git-common-dir']),
+    runGit(git, ['init', '--quiet', '--template=', `--object-format=${format}`, `--separate-git-dir=${gitDir}`]),
+  ]);
+  linkObjects(from, gitDir);
   mkdirSync(join(gitDir, 'info'), { recursive: true });
   for (const file of ['shallow', 'info/exclude', 'info/attributes']) {
-    ifPresent(() => copyFileSync(join(dirname(objects), file), join(gitDir, file)));
+    ifPresent(() => copyFileSync(join(from, file), join(gitDir, file)));
   }
-  const config = join(gitDir, 'config');
-  for (const [key, value] of await readConfigEntries(from, ['--local'])) {
-    if (!OWN_KEYS.test(key))
-      await runGit(git, [
-        'config',
-        '--file',
-        config,
-        key.startsWith('core.') ? '--replace-all' : '--add',
-        '--',
-        key,
-        value,
-      ]);
-  }
-  await runGit(git, ['config', '--file', config, '--', 'core.worktree', git.cwd]);
-  const refs = await listRefs(from, ['refs/heads', 'refs/remotes', 'refs/tags']);
-  await updateRefs(
-    git,
-    [...refs].map(([ref, to]) => ({ ref, to })),
-    'submodule',
-  );
+  const copied = settings.filter(([key]) => !OWN_KEYS.test(key));
+  appendFileSync(join(gitDir, 'config'), encodeBytes(formatConfig([...copied, ['core.worktree', git.cwd]])));
+  const updates = [...refs].map(([ref, to]) => ({ ref, to }));
+  await updateRefs(git, updates, 'submodule');
   await updateRefs(git, [{ ref: 'HEAD', to: commit }], 'submodule');
 }
 
@@ -69,6 +57,7 @@ export async function copyCommits(git: Git, from: string, commits: readonly stri
   const input = `${[...commits, '--not', ...known].join('\n')}\n`;
   const args = ['pack-objects', '--quiet', '--revs', '--local', '--non-empty', join(objects, 'pack', 'pack')];
   await runGit({ ...git, gitDir: from }, args, { input, env });
+  linkLargeFiles(from, dirname(objects));
 }
 
 /** Clones the submodules at `paths`, and those inside them, from their remotes. */
@@ -80,4 +69,19 @@ export async function fetchSubmodules(git: Git, paths: readonly string[]): Promi
 export async function readWorktreeOf(git: Git): Promise<string | undefined> {
   const path = new Map(await readConfigEntries(git, ['--local'])).get('core.worktree');
   return path && resolve(git.gitDir ?? git.cwd, path);
+}
+
+/** Lets a submodule's repository be used once its checkout is gone. */
+export async function forgetWorktree(git: Git, gitDir: string): Promise<void> {
+  await runGit(git, ['config', '--file', join(gitDir, 'config'), '--unset-all', 'core.worktree'], { allow: [5] });
+}
+
+/** As git-config(1) describes the syntax. Asking git to write them would take a process for each. */
+function formatConfig(entries: readonly (readonly [string, string])[]): string {
+  const quote = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+  const sections = entries.map(([key, value]) => {
+    const [, section, subsection, name] = /^([^.]*)(?:\.(.*))?\.([^.]*)$/s.exec(key) ?? [];
+    return `[${section}${subsection === undefined ? '' : ` ${quote(subsection)}`}]\n\t${name} = ${quote(value)}\n`;
+  });
+  return sections.join('');
 }

@@ -54,25 +54,19 @@ export function checkKnownClones(context: Context, only: readonly Clone[] | unde
       const forget = (): undefined => void rmSync(file, { force: true });
       try {
         const known = readRecord(file, CLONE_FORMAT);
-        return known && !isPresent(known.commonDir) ? checkLostClone(cloneAt(context, known.commonDir), forget) : [];
+        return known && !isPresent(known.commonDir) ? checkLostClone(cloneAt(context, known.commonDir)) : [];
       } catch (error) {
         return [unreadableRecord(error, file, 'deletes it; the next run in that clone writes it anew.', forget)];
       }
     });
 }
 
-function checkLostClone({ context, key, root }: Clone, forget: () => undefined): Problem[] {
+function checkLostClone({ context, key, root }: Clone): Problem[] {
   const path = join(context.home, 'worktrees', key);
   const orphans = listFolder(path).filter((name) => isOrphaned(join(path, name)));
-  const gone = { problem: 'lost-clone', message: `The clone at ${root} was moved or deleted`, path };
-  if (orphans.length === 0) {
-    return [{ ...gone, message: `${gone.message}.`, hint: '`coppice doctor --fix` forgets it.', repair: forget }];
-  }
-  return [
-    {
-      ...gone,
-      message: `${gone.message}, and ${path} still has ${count(orphans.length, 'worktree')} of it.`,
-      hint: 'If it was moved, run `coppice doctor --fix` in it. Otherwise take what you need and delete that folder.',
-    },
-  ];
+  if (orphans.length === 0) return [];
+  const message = `The clone at ${root} was moved or deleted, and ${path} still has ${count(orphans.length, 'worktree')} of it.`;
+  const hint =
+    'If it was moved, run `coppice doctor --fix` in it. Otherwise take what you need and delete that folder.';
+  return [{ problem: 'lost-clone', message, hint, path }];
 }

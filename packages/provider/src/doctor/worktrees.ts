@@ -3,7 +3,8 @@ import { listFolder, printable } from '@coppice/core';
 import { listRegistrations } from '@coppice/git';
 import { readLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
-import { branchKey, leaseSlot } from '../clone/layout.ts';
+import { leaseSlot } from '../clone/layout.ts';
+import { listRecordKeys } from '../prune/leftovers.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearDebris, isDebris } from '../recovery/sweep.ts';
@@ -19,11 +20,10 @@ export function checkWorktrees(clone: Clone): Problem[] {
 export function checkStrayFolders(clone: Clone): Problem[] {
   const folder = join(clone.context.home, 'worktrees', clone.key);
   const names = listFolder(folder);
-  const { records, unreadable } = worktreeRecords.list(clone);
-  const keys = [...records.map(({ branch }) => branchKey(branch)), ...unreadable.map(({ key }) => key)];
+  const keys = listRecordKeys(clone);
   const registered = listRegistrations(clone.commonDir).map(({ path }) => path);
   return names
-    .filter((name) => !keys.includes(name) && !name.includes('.'))
+    .filter((name) => !keys.has(name) && !name.includes('.'))
     .map((name) => join(folder, name))
     .filter((path) => !registered.includes(path) && listFolder(path).length > 0)
     .map((path) => ({

@@ -13,6 +13,7 @@ import {
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 import type { Run } from '../run/hold.ts';
 import { findBaselines } from '../snapshot/baseline.ts';
+import { wasMadeHere } from './left-behind.ts';
 import type { Survey } from './survey.ts';
 
 /** What the run did to the branch's history. */
@@ -24,10 +25,6 @@ export interface History {
   baseCommit: string;
   baseline: string | null;
 }
-
-/** How git's log of HEAD words a commit that was made there. These words are not translated. */
-const MADE_HERE =
-  /^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\):|: Merge made by/;
 
 /** Finds where the run's work begins, also after it rebased, merged or reset. */
 export async function readHistory(
@@ -42,16 +39,13 @@ export async function readHistory(
   const nodes = await listCommits(git, range);
   const others = [`--exclude=${branch}`, '--branches', `--exclude=*/${branch}`, '--remotes', '--tags'];
   const ours = new Set(
-    [
-      ...(await listCommits(git, [...range, ...others])),
-      ...reflog.filter(({ subject }) => MADE_HERE.test(subject)),
-    ].map(({ commit }) => commit),
+    [...(await listCommits(git, [...range, ...others])), ...reflog.filter(wasMadeHere)].map(({ commit }) => commit),
   );
   const own = nodes.filter(({ commit }) => ours.has(commit));
   const upstream = tipsOf(nodes.filter(({ commit }) => !ours.has(commit)));
 
   const found = await findBase(git, record, tip, upstream);
-  if (found) return { own, upstream, baseCommit: found, baseline: baseline && found };
+  if (found) return { own, upstream, ...found };
   // The fallback errs towards showing too much, never towards hiding some of the run's work.
   const fallback = (await findMergeBase(git, baseCommit, tip)) ?? baseCommit;
   warnings.push(
@@ -68,14 +62,32 @@ async function findBase(
   record: WorktreeRecord,
   tip: string,
   upstream: readonly string[],
-): Promise<string | undefined> {
-  const kept = await isAncestor(git, record.baseCommit, tip);
-  const old = kept ? record.baseCommit : await findRebased(git, record, tip);
-  const candidates = [...(old ? [old] : []), ...upstream];
-  if (!old && (record.baseline || !record.madeBranch)) return undefined;
-  for (const candidate of candidates) {
-    const covers = await Promise.all(candidates.map((other) => isAncestor(git, other, candidate)));
-    if (covers.every(Boolean)) return candidate;
+): Promise<Pick<History, 'baseCommit' | 'baseline'> | undefined> {
+  const { baseCommit, baseline, madeBranch } = record;
+  const old = (await isAncestor(git, baseCommit, tip)) ? baseCommit : await findRebased(git, record, tip);
+  if (old) {
+    const base = await findNewest(git, [old, ...upstream]);
+    return base
+      ? { baseCommit: base, baseline: baseline && (baseline === baseCommit || old !== baseCommit ? old : baseline) }
+      : undefined;
+  }
+  if (!baseline) {
+    const base = madeBranch ? await findNewest(git, upstream) : undefined;
+    return base ? { baseCommit: base, baseline: null } : undefined;
+  }
+  // The run dropped the baseline, unless one of its paths shows that it was squashed into the run's commits.
+  const dropped = baseline === baseCommit ? await describeCommit(git, baseline) : undefined;
+  const base = dropped && (await findNewest(git, [dropped.parent, ...upstream]));
+  if (!dropped || !base || !(await isAncestor(git, base, tip))) return undefined;
+  const mixed = (await diffTrees(git, base, tip)).some(({ path }) => dropped.paths.includes(path));
+  return mixed ? undefined : { baseCommit: base, baseline: null };
+}
+
+/** The one of `commits` that has all the others in its history. */
+async function findNewest(git: Git, commits: readonly string[]): Promise<string | undefined> {
+  for (const commit of commits) {
+    const covers = await Promise.all(commits.map((other) => isAncestor(git, other, commit)));
+    if (covers.every(Boolean)) return commit;
   }
   return undefined;
 }

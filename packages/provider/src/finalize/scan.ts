@@ -4,6 +4,7 @@ import { findOperation, listFiles, readGitLink, readStatus, type Status } from '
 import { type Matcher, matcherFor } from '../patterns.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
+import { withoutLinkedFolders } from '../snapshot/linked-folders.ts';
 import {
   type Checkout,
   findUnreadableFolders,
@@ -71,7 +72,7 @@ export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Sc
   const hidden = [...listing.folders]
     .map((folder) => `${folder}/.git`)
     .filter((path) => isPresent(`${git.cwd}/${path}`));
-  for (const path of [...status.ignored, ...hidden]) job.leftOut.push(prefix + path);
+  for (const path of [...status.ignored, ...withoutLinkedFolders(git.cwd, hidden)]) job.leftOut.push(prefix + path);
   return {
     git,
     status: { ...status, untracked: chooseUntracked(checkout, status, job) },
@@ -100,6 +101,8 @@ function chooseUntracked({ prefix }: Checkout, { untracked }: Status, job: ScanJ
 async function findSubmodules(parent: Checkout, gitlinks: Map<string, string>, job: ScanJob): Promise<Submodule[]> {
   const submodules: Submodule[] = [];
   for (const [path, staged] of gitlinks) {
+    // What a link leads to is not in the worktree.
+    if (withoutLinkedFolders(parent.git.cwd, [`${path}/.git`]).length === 0) continue;
     const git = { ...parent.git, cwd: join(parent.git.cwd, path) };
     const prefix = `${parent.prefix}${path}/`;
     const gitDir = readGitLink(git.cwd);

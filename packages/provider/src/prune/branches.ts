@@ -49,7 +49,7 @@ function forgetBranch(job: PruneJob, clone: Clone, branch: string): Promise<void
 }
 
 /** Returns false if a run has taken the branch meanwhile. */
-async function whileUnused(clone: Clone, branch: string, step: (hold: Hold) => Promise<void>): Promise<boolean> {
+export async function whileUnused(clone: Clone, branch: string, step: (hold: Hold) => Promise<void>): Promise<boolean> {
   const hold = holdBriefly(clone, branch, 'coppice prune');
   if (!hold) return false;
   try {

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
-import { listFolder, readRecord, statIfPresent } from '@coppice/core';
+import { isPresent, listFolder, readRecord, statIfPresent } from '@coppice/core';
+import { cloneAt } from '../clone/clone.ts';
+import { CLONE_FORMAT } from '../clone/known-clones.ts';
 import { trashFolder } from '../clone/layout.ts';
 import { emptyRemovedFolder } from '../janitor/chores.ts';
 import { TRASH_DAYS, TRASH_FORMAT } from '../removal/trash.ts';
-import { keepOnFailure, type PruneJob } from './job.ts';
+import { keep, keepOnFailure, type PruneJob } from './job.ts';
 import { pruneDrafts, pruneLeftover } from './leftovers.ts';
 
 const DAY_MS = 86_400_000;
@@ -24,6 +26,23 @@ export async function pruneTrash(job: PruneJob): Promise<void> {
 
 export function pruneHomeDrafts(job: PruneJob): Promise<void> {
   return pruneDrafts(job, join(job.context.home, 'clones'));
+}
+
+/** A clone that is gone is remembered for as long as the home has a worktree of it. */
+export async function forgetLostClones(job: PruneJob): Promise<void> {
+  const { context } = job;
+  const folder = join(context.home, 'clones');
+  for (const name of job.all ? listFolder(folder).filter((entry) => entry.endsWith('.json')) : []) {
+    const file = join(folder, name);
+    await keepOnFailure(job, { kind: 'clone', path: file, branch: null }, async () => {
+      const known = readRecord(file, CLONE_FORMAT);
+      if (!known || isPresent(known.commonDir)) return;
+      const { key, root } = cloneAt(context, known.commonDir);
+      const path = join(context.home, 'worktrees', key);
+      if (listFolder(path).length === 0) await pruneLeftover(job, file, `the record of ${root}, which is gone`);
+      else keep(job, { kind: 'clone', path, branch: null }, `worktrees of ${root}, which was moved or deleted`);
+    });
+  }
 }
 
 /** Waits for what is otherwise left to the janitor, so that the space is free when prune returns. */

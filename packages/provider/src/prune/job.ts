@@ -6,6 +6,7 @@ import type { Rules } from './decide.ts';
 /** One call of prune, which each step adds its rows to. */
 export interface PruneJob extends Rules, Omit<PruneResult, 'freedBytes'> {
   context: Context;
+  all: boolean;
   /** Null unless saved refs are to expire. */
   expireSavedMs: number | null;
   signal: AbortSignal | undefined;

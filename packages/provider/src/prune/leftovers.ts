@@ -16,10 +16,7 @@ const DRAFT_AGE_MS = 10 * 60_000;
 export async function pruneDeadLeases(job: PruneJob, clone: Clone): Promise<void> {
   const scratch = join(clone.store, 'scratch');
   const keys = new Set([...listSlots(leasesFolder(clone)), ...listFolder(scratch)]);
-  const { records, unreadable } = worktreeRecords.list(clone);
-  for (const key of [...records.map(({ branch }) => branchKey(branch)), ...unreadable.map((one) => one.key)]) {
-    keys.delete(key);
-  }
+  for (const key of listRecordKeys(clone)) keys.delete(key);
   for (const key of keys) {
     const slot = join(leasesFolder(clone), key);
     const subject = { kind: 'lease', path: slot, branch: null };
@@ -34,6 +31,7 @@ export async function pruneDeadLeases(job: PruneJob, clone: Clone): Promise<void
 }
 
 export async function pruneCloneLeftovers(job: PruneJob, { store, context, key }: Clone): Promise<void> {
+  await pruneDrafts(job, store);
   for (const name of listFolder(store)) await pruneDrafts(job, join(store, name));
   const worktrees = join(context.home, 'worktrees', key);
   for (const name of listFolder(worktrees).filter((entry) => /\.removed-[0-9a-z]{10}$/.test(entry))) {
@@ -51,6 +49,12 @@ export async function pruneDrafts(job: PruneJob, folder: string): Promise<void> 
 
 export function pruneLeftover(job: PruneJob, path: string, reason: string, kind = 'leftover'): Promise<void> {
   return reclaim(job, { kind, path, branch: null, reason, bytes: measureDiskUsage(path) }, () => deleteTree(path));
+}
+
+/** The keys of the branches that have a worktree, whether or not its record can be read. */
+export function listRecordKeys(clone: Clone): Set<string> {
+  const { records, unreadable } = worktreeRecords.list(clone);
+  return new Set([...records.map(({ branch }) => branchKey(branch)), ...unreadable.map(({ key }) => key)]);
 }
 
 function clearSlot(clone: Clone, key: string): boolean {

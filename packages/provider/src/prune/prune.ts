@@ -7,22 +7,34 @@ import { listKnownClones } from '../clone/known-clones.ts';
 import { openSource } from '../clone/source.ts';
 import { type Context, reportStep } from '../context.ts';
 import { deleteTree } from '../janitor/delete.ts';
+import { pruneOrphanedSpares, pruneSpares } from '../pool/prune.ts';
 import type { PruneOptions, PruneResult } from '../types/prune.ts';
 import { pruneDeliveredBranches } from './branches.ts';
-import { finishDeleting, pruneHomeDrafts, pruneTrash } from './home.ts';
+import { finishDeleting, forgetLostClones, pruneHomeDrafts, pruneTrash } from './home.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
 import { pruneCloneLeftovers, pruneDeadLeases } from './leftovers.ts';
+import { pruneOrphanedRunState, pruneRunState, pruneTasks } from './run-state.ts';
 import { pruneSavedRefs } from './saved.ts';
 import { pruneWorktrees } from './worktrees.ts';
 
 /** These come first: they need no room on the disk, and make some for the others. */
-const HOME_STEPS: ((job: PruneJob) => unknown)[] = [finishDeleting, pruneTrash, pruneHomeDrafts];
+const HOME_STEPS: ((job: PruneJob) => unknown)[] = [
+  finishDeleting,
+  pruneTrash,
+  pruneHomeDrafts,
+  pruneOrphanedSpares,
+  pruneOrphanedRunState,
+  forgetLostClones,
+];
 
 /** No step decides on what an earlier one removed or saved, so a dry run decides the same. */
 const CLONE_STEPS: ((job: PruneJob, clone: Clone) => unknown)[] = [
   pruneCloneLeftovers,
+  pruneSpares,
+  pruneTasks,
   pruneSavedRefs,
   pruneDeadLeases,
+  pruneRunState,
   pruneDeliveredBranches,
   pruneWorktrees,
 ];
@@ -57,6 +69,7 @@ function newJob(context: Context, options: PruneOptions, scratch: () => string):
     context,
     signal,
     scratch,
+    all: Boolean(options.all),
     dryRun: Boolean(dryRun),
     merged: Boolean(merged),
     olderThanMs: olderThan === undefined ? null : parseDuration(olderThan, 'older-than'),

@@ -6,6 +6,7 @@ import { discardWorktree } from '../finalize/discard.ts';
 import { refuseObstacles } from '../finalize/obstacles.ts';
 import { secureTheRest } from '../finalize/secure.ts';
 import { surveyWorktree } from '../finalize/survey.ts';
+import { keepOutOfPool } from '../pool/recycle.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 import type { Recovered } from '../recovery/recover.ts';
@@ -20,11 +21,14 @@ export async function retireWorktree(
   worktree: Recovered,
   action: Decision['action'],
   { tip, mergedInto }: Inspection,
+  signal: AbortSignal | undefined,
 ): Promise<void> {
   if (action === 'keep') return;
   const { run } = worktree;
   const { clone, branch, record } = run;
-  await stopRun(run, undefined);
+  await stopRun(run, undefined, { signal });
+  // Prune is asked for disk space.
+  keepOutOfPool(worktree.gitDir);
   if (action === 'deliver') return deliverAndRemove(worktree);
 
   const dropsBranch = action === 'drop-merged' && tip && mergedInto && (await ownsBranch(clone, record, tip));

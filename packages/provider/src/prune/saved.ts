@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { formatAge, listFolder, statIfPresent } from '@coppice/core';
-import { branchOf, listRefs, updateRefs } from '@coppice/git';
+import { branchOf, listRefs, listRegistrations, updateRefs } from '@coppice/git';
 import { listDatedRefs } from '@coppice/git/dated-refs';
 import type { Clone } from '../clone/clone.ts';
 import { branchKey } from '../clone/layout.ts';
+import { readMark } from '../run/locate.ts';
 import { readSavedBranch } from '../run/saved-refs.ts';
 import { findRepositories, gitAt, rescuedFolder } from '../submodules/repositories.ts';
 import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
@@ -14,7 +15,9 @@ const SAVED = /^refs\/coppice\/(?:saved|baselines)\/([^/]+)\//;
 
 /** Lists the saved refs of the clone and its submodules. They expire only on request. */
 export async function pruneSavedRefs(job: PruneJob, clone: Clone): Promise<void> {
-  for (const gitDir of [clone.commonDir, ...findRepositories(join(clone.commonDir, 'modules'))]) {
+  const foreign = listRegistrations(clone.commonDir).flatMap(({ gitDir }) => (readMark(gitDir) ? [] : gitDir));
+  const submodules = [clone.commonDir, ...foreign].flatMap((gitDir) => findRepositories(join(gitDir, 'modules')));
+  for (const gitDir of [clone.commonDir, ...submodules]) {
     await keepOnFailure(job, { kind: 'saved', path: gitDir, branch: null }, () => pruneRefsOf(job, clone, gitDir));
   }
   for (const path of listFolder(rescuedFolder(clone)).map((name) => join(rescuedFolder(clone), name))) {

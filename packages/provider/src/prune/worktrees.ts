@@ -48,7 +48,7 @@ async function pruneWorktree(job: PruneJob, clone: Clone, record: WorktreeRecord
   const { branch } = record;
   const lease = readLease(leaseSlot(clone, branch));
   const verdict = await judge(job, clone, record, lease);
-  const hasDeadLease = lease !== undefined && lease.liveness !== 'live';
+  const hasDeadLease = lease && lease.liveness !== 'live' && locateWorktree(clone, record).kind === 'present';
   if (job.dryRun || (verdict.action === 'keep' && !hasDeadLease)) return report(job, clone, record, verdict);
 
   const hold = holdBriefly(clone, branch, 'coppice prune', (status) => mayRevoke(clone, branch, status));
@@ -69,7 +69,7 @@ async function actUnderLease(job: PruneJob, hold: Hold): Promise<void> {
   const verdict = await judge(job, clone, record, lease.previous);
   await report(job, clone, record, verdict, async () => {
     const worktree = await recoverWorktree(hold);
-    if (worktree && verdict.contents) await retireWorktree(worktree, verdict.action, verdict.contents);
+    if (worktree && verdict.contents) await retireWorktree(worktree, verdict.action, verdict.contents, job.signal);
   });
 }
 

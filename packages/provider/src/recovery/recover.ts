@@ -8,6 +8,7 @@ import { removeWorktree } from '../removal/remove.ts';
 import { type Hold, type Run, saveRecord } from '../run/hold.ts';
 import { clearGitLocks, locateWorktree, worktreeBroken } from '../run/locate.ts';
 import { clearMissing } from './missing.ts';
+import { waitForGitsOf } from './orphans.ts';
 
 /** A whole worktree, proved to be this clone's. */
 export interface Recovered {
@@ -25,6 +26,7 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
   if (!record) return undefined;
   const run = { ...hold, record };
   const crashed = lease.previous?.liveness === 'dead';
+  if (crashed && lease.previous.holder.pid !== null) await waitForGitsOf(lease.previous.holder.pid);
   if (crashed && (record.phase !== 'ready' || record.delivering)) {
     // Coppice was moving the branch, so a lock on it is the one that its killed git left.
     rmSync(join(clone.commonDir, `${branchRef(branch)}.lock`), { force: true });

@@ -11,12 +11,13 @@ import {
   resolveCommit,
   updateRefs,
 } from '@coppice/git';
+import type { Clone } from '../clone/clone.ts';
 import { branchKey } from '../clone/layout.ts';
 import type { Config } from '../config/resolve.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
 import { setSavedRef } from '../run/saved-refs.ts';
 import type { Checkout } from '../snapshot/private-index.ts';
-import { gitAt } from './repositories.ts';
+import { gitAt, noteHome } from './repositories.ts';
 
 /** In a worktree's submodule: the commit that it began at, which is nobody's work. */
 export const START_REF = 'refs/coppice/start';
@@ -35,7 +36,7 @@ export async function initializeSubmodules(
 ): Promise<void> {
   if (mode === 'none') return;
   try {
-    const empty = await initializeIn(worktree, lenders, mode);
+    const empty = await initializeIn(run.clone, worktree, lenders, mode);
     if (empty.length === 0) return;
     run.warnings.push(
       `These submodules are empty, because the source does not have their commits: ${listNames(empty)}. ` +
@@ -65,7 +66,12 @@ function setPin({ clone, branch, record }: Run, gitDir: string, to: string | nul
 }
 
 /** Returns the submodules that stay empty. */
-async function initializeIn(parent: Checkout, lenders: Lenders, mode: Config['submodules']): Promise<string[]> {
+async function initializeIn(
+  clone: Clone,
+  parent: Checkout,
+  lenders: Lenders,
+  mode: Config['submodules'],
+): Promise<string[]> {
   const { gitlinks } = await listFiles(parent.git, { untracked: false });
   const names = await readSubmoduleNames(parent.git);
   const lacking: string[] = [];
@@ -86,11 +92,13 @@ async function initializeIn(parent: Checkout, lenders: Lenders, mode: Config['su
       continue;
     }
     const gitDir = join(parent.gitDir, 'modules', name);
-    await borrowRepository(git, gitDir, lender, commit);
+    await borrowRepository(git, gitDir, gitAt(git, lender), commit);
+    noteHome(clone, gitDir, lender);
     await updateRefs(git, [{ ref: START_REF, to: commit }], 'submodule');
     await resetHard(git, commit);
     empty.push(
       ...(await initializeIn(
+        clone,
         { git, gitDir, prefix: `${parent.prefix}${path}/` },
         { checkout, gitDirs: [lender] },
         mode,

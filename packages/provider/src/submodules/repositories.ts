@@ -1,7 +1,11 @@
-import { join } from 'node:path';
-import { isPresent, listFolder } from '@coppice/core';
+import { writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { isPresent, listFolder, readIfPresent } from '@coppice/core';
 import type { Git } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
+
+/** In a worktree's submodule: the way from the clone's git directory to the user's repository of that submodule. */
+const HOME_FILE = 'coppice-home';
 
 /** For commands on the refs and objects of a submodule, whose own checkout may be gone. */
 export function gitAt(git: Git, gitDir: string): Git {
@@ -16,7 +20,18 @@ export function findRepositories(folder: string): string[] {
   });
 }
 
-export function isRepository(path: string): boolean {
+/** A lender that lies in another of Coppice's worktrees will go with it, and passes on its own home. */
+export function noteHome(clone: Clone, gitDir: string, lender: string): void {
+  writeFileSync(join(gitDir, HOME_FILE), readIfPresent(join(lender, HOME_FILE)) ?? relative(clone.commonDir, lender));
+}
+
+/** The user's repository for a worktree's submodule. `place` is the way to that from the worktree's git directory. */
+export function findHome({ commonDir }: Clone, gitDir: string, place: string): string | undefined {
+  const noted = readIfPresent(join(gitDir, HOME_FILE));
+  return [...(noted ? [noted] : []), place].map((way) => resolve(commonDir, way)).find(isRepository);
+}
+
+function isRepository(path: string): boolean {
   return isPresent(join(path, 'HEAD')) && isPresent(join(path, 'objects'));
 }
 

@@ -1,12 +1,13 @@
 // The repositories of a worktree's submodules lie in its registration and are deleted with it.
-import { cpSync, mkdirSync, renameSync } from 'node:fs';
+import { mkdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { isPresent, printable, randomId, readIfPresent } from '@coppice/core';
-import { copyCommits, listCommits, tipsOf } from '@coppice/git';
+import { allOf, printable, randomId } from '@coppice/core';
+import { copyCommits, forgetWorktree, type Git, listCommitsBeyond, listRefs, readReflog, tipsOf } from '@coppice/git';
+import { wasMadeHere } from '../finalize/left-behind.ts';
 import type { Run } from '../run/hold.ts';
 import { saveUnreachable } from '../run/saved-refs.ts';
 import { START_REF } from './initialize.ts';
-import { findRepositories, gitAt, rescuedFolder } from './repositories.ts';
+import { findHome, findRepositories, gitAt, rescuedFolder } from './repositories.ts';
 
 export interface SubmoduleWork {
   name: string;
@@ -21,16 +22,9 @@ export async function findSubmoduleWork({ clone }: Pick<Run, 'clone'>, registrat
   const work: SubmoduleWork[] = [];
   for (const gitDir of findRepositories(join(registration, 'modules'))) {
     const place = relative(registration, gitDir);
-    const borrowed = readIfPresent(join(gitDir, 'objects', 'info', 'alternates'))?.replace(/\n$/, '');
-    const home = [borrowed && dirname(borrowed), join(clone.commonDir, place)].find(
-      (folder) => folder && isPresent(join(folder, 'HEAD')),
-    );
-    const made = ['--exclude=refs/remotes/*', '--exclude=refs/tags/*', '--all', '--reflog'];
-    const known = home ? [START_REF] : [START_REF, '--remotes', '--tags'];
-    const commits = tipsOf(
-      await listCommits(gitAt(clone.git, gitDir), ['--ignore-missing', ...made, '--not', ...known]),
-    );
-    if (commits.length > 0) work.push({ name: relative('modules', place), gitDir, home: home || undefined, commits });
+    const home = findHome(clone, gitDir, place);
+    const commits = await findOwnCommits(gitAt(clone.git, gitDir), home ? gitAt(clone.git, home) : undefined);
+    if (commits.length > 0) work.push({ name: relative('modules', place), gitDir, home, commits });
   }
   return work;
 }
@@ -42,19 +36,35 @@ export async function rescueSubmoduleWork(run: Run, work: readonly SubmoduleWork
     if (!home) {
       const kept = join(rescuedFolder(run.clone), randomId());
       mkdirSync(dirname(kept), { recursive: true });
+      await forgetWorktree(run.clone.git, gitDir);
       renameSync(gitDir, kept);
       run.warnings.push(`The submodule ${printable(name)} has commits that are nowhere else. Fetch them from ${kept}.`);
       continue;
     }
     const git = gitAt(run.clone.git, home);
     await copyCommits(git, gitDir, commits);
-    const largeFiles = join('lfs', 'objects');
-    if (isPresent(join(gitDir, largeFiles)))
-      cpSync(join(gitDir, largeFiles), join(home, largeFiles), { recursive: true, force: false });
     const refs = await saveUnreachable(git, run.branch, 'submodule', commits);
     if (refs.length === 0) continue;
     run.warnings.push(
       `The run's commits in the submodule ${printable(name)} are in your copy of it, at ${refs.join(' and ')}. They are not pushed.`,
     );
   }
+}
+
+/** A commit of the superproject may point at any commit that HEAD has been on, so all of those count. */
+async function findOwnCommits(git: Git, home: Git | undefined): Promise<string[]> {
+  const [visits, stashes] = await allOf([readReflog(git, 'HEAD'), readReflog(git, 'refs/stash')]);
+  const refs = ['--branches', '--glob=refs/coppice', ...stashes.map(({ commit }) => commit)];
+  const visited = ['HEAD', ...new Set(visits.map(({ commit }) => commit))];
+  if (home) {
+    const known = await listRefs(home, ['refs/heads', 'refs/remotes', 'refs/tags']);
+    return tipsOf(await listCommitsBeyond(git, [...refs, ...visited, '--not', START_REF], known.values()));
+  }
+  // With no copy to compare, what came from the remote is not work. A tag may have, or may be the run's own.
+  const made = visits.filter(wasMadeHere).map(({ commit }) => commit);
+  const lists = await allOf([
+    listCommitsBeyond(git, [...refs, ...made, '--not', START_REF, '--remotes'], []),
+    listCommitsBeyond(git, [...visited, '--not', START_REF, '--remotes', '--tags'], []),
+  ]);
+  return [...new Set(tipsOf(lists.flat()))];
 }

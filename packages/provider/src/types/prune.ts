@@ -14,7 +14,7 @@ export interface PruneOptions extends RepoOptions, LongCallOptions {
 }
 
 export interface PruneEntry {
-  /** Such as `worktree`, `branch`, `lease`, `trash`, `saved` or `leftover`. Later releases may add kinds. */
+  /** Such as `worktree`, `branch`, `lease`, `trash`, `spare`, `task`, `saved` or `leftover`. Later releases may add kinds. */
   kind: string;
   /** Null for a branch. */
   path: string | null;

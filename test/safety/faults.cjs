@@ -1,0 +1,51 @@
+// Preloaded with `node --require`, this makes one step of a process go wrong. Coppice itself has no such switch.
+//   FAULT=kill:N     SIGKILL at step N. Each write to the file system is a step, and each git is two: before and during.
+//   FAULT=full:N     from write N on, no file or folder can be made
+//   FAULT=readonly   nothing under COPPICE_HOME can be changed
+//   FAULT=count      prints the steps on stderr at exit
+const childProcess = require('node:child_process');
+const fs = require('node:fs');
+
+const [mode, at] = process.env.FAULT.split(':');
+const MAKERS = ['writeFileSync', 'appendFileSync', 'mkdirSync', 'copyFileSync', 'cpSync'];
+const steps = [];
+let inside = false;
+
+function step(kind) {
+  if (steps.push(kind) === Number(at) && mode === 'kill') process.kill(process.pid, 'SIGKILL');
+}
+
+function fail(code, name, path) {
+  throw Object.assign(new Error(`${code}: ${name} '${path}'`), { code, syscall: name, path });
+}
+
+for (const name of [...MAKERS, 'renameSync', 'rmSync', 'rmdirSync']) {
+  const real = fs[name];
+  fs[name] = (path, ...others) => {
+    // One of these may call another. A folder that is there already, or a file that is not, is no write.
+    const idle = name === 'mkdirSync' ? fs.existsSync(path) : name.startsWith('rm') && !fs.existsSync(path);
+    if (inside || idle) return real(path, ...others);
+    step(name);
+    if (mode === 'full' && steps.length >= Number(at) && MAKERS.includes(name)) fail('ENOSPC', name, path);
+    if (mode === 'readonly' && String(path).startsWith(process.env.COPPICE_HOME)) fail('EROFS', name, path);
+    inside = true;
+    try {
+      return real(path, ...others);
+    } finally {
+      inside = false;
+    }
+  };
+}
+
+const { spawn } = childProcess;
+childProcess.spawn = (file, ...others) => {
+  if (file !== 'git' || mode === 'full') return spawn(file, ...others);
+  step('git');
+  const child = spawn(file, ...others);
+  // By then git has its input, and goes on by itself.
+  process.nextTick(() => step('during git'));
+  return child;
+};
+
+if (mode === 'count') process.on('exit', () => fs.writeSync(2, `\nsteps: ${steps.join()}\n`));
+require('node:module').syncBuiltinESMExports();
