@@ -8,7 +8,7 @@ export function ifPresent<T>(operation: () => T): T | undefined {
   try {
     return operation();
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP')) return undefined;
     throw error;
   }
 }

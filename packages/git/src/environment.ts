@@ -30,6 +30,9 @@ export function scrubEnvironment(env: Record<string, string | undefined>): Envir
   return scrubbed;
 }
 
+/** Holds Coppice's PID, so that whoever recovers from its crash can wait for the gits that it left running. */
+export const CALLER_VARIABLE = 'COPPICE_GIT_CALLER';
+
 /** For Coppice's own git commands: paths are literal, nothing prompts, and a read never takes a lock. */
 export const OWN_VARIABLES: Environment = {
   GIT_LITERAL_PATHSPECS: '1',
@@ -39,6 +42,7 @@ export const OWN_VARIABLES: Environment = {
   GIT_OPTIONAL_LOCKS: '0',
   GIT_TERMINAL_PROMPT: '0',
   GCM_INTERACTIVE: 'never',
+  [CALLER_VARIABLE]: String(process.pid),
 };
 
 /** Settings that would otherwise hide a change, run the user's hooks, or write into the user's git directory. */

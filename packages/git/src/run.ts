@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { CoppiceError, decodeBytes, encodeBytes, hasCode, isPresent, type Logger, throwIfAborted } from '@coppice/core';
 import { type Environment, OWN_SETTINGS, OWN_VARIABLES } from './environment.ts';
+import { blameFullDisk } from './full-disk.ts';
 
 /** Where and how git runs. Derive one from another by spreading: `{ ...git, cwd }`. */
 export interface Git {
@@ -54,7 +55,7 @@ export async function runGit(git: Git, args: readonly string[], options: RunOpti
     git.logger.debug({ args, cwd: git.cwd, exitCode, ms: Math.round(performance.now() - started) }, 'git');
     throwIfAborted(git.signal);
     if (exitCode === 0 || options.allow === 'any' || options.allow?.includes(exitCode)) return result;
-    throw gitFailed(args, result);
+    throw blameFullDisk(git, gitFailed(args, result));
   } finally {
     git.signal?.removeEventListener('abort', stop);
   }

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
+import { statIfPresent } from '@coppice/core';
 import type { Environment } from './environment.ts';
 import { stagePaths, unstagePaths, writeTree } from './index-file.ts';
-import { type Git, runGit } from './run.ts';
+import { type Git, readFields, runGit } from './run.ts';
 import { readStatus } from './status.ts';
 
 /**
@@ -10,11 +12,18 @@ import { readStatus } from './status.ts';
 export async function stashTrackedFiles(git: Git, identity: Environment): Promise<string> {
   const { exitCode, stdout } = await runGit(git, ['stash', 'create'], { env: identity, allow: 'any' });
   const stash = stdout.toString().trim();
-  if (exitCode === 0) return stash ? `${stash}^{tree}` : writeTree(git);
+  if (exitCode === 0 && !stash) return writeTree(git);
+  if (exitCode === 0 && !(await hasFileTurnedFolder(git))) return `${stash}^{tree}`;
 
   // It gives up on a file that was only touched, and on one that became a folder or the reverse.
   const { modified, deleted } = await readStatus(git);
   await unstagePaths(git, deleted);
   await stagePaths(git, modified);
   return writeTree(git);
+}
+
+/** `git stash create` keeps such a file, and says nothing, if the folder holds nothing that git would add. */
+async function hasFileTurnedFolder(git: Git): Promise<boolean> {
+  const deleted = await readFields(git, ['diff-files', '-z', '--name-only', '--diff-filter=D', '--ignore-submodules']);
+  return deleted.some((path) => statIfPresent(join(git.cwd, path))?.isDirectory());
 }

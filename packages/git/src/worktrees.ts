@@ -40,14 +40,15 @@ export async function findCheckouts(git: Git, commonDir: string, branch: string)
 /** Registers a locked worktree with no files, on a branch that exists. */
 export async function addWorktree(git: Git, path: string, branch: string, lockReason: string): Promise<void> {
   // The log of HEAD is how commits that a run leaves behind are found, so it is kept whatever the config says.
-  const logging = { ...git, settings: ['core.logAllRefUpdates=true'] };
+  // Relative links would have git add an extension to the clone's config.
+  const logging = { ...git, settings: ['core.logAllRefUpdates=true', 'worktree.useRelativePaths=false'] };
   const args = ['worktree', 'add', '--quiet', '--no-checkout', '--lock', `--reason=${lockReason}`, '--', path, branch];
   await retryBriefly(() => runGit(logging, args));
 }
 
 /** The branch that HEAD names in a git directory; null if it is detached. */
 export async function readHeadBranch(git: Git, gitDir: string): Promise<string | null> {
-  const named = /^ref: (.*)$/m.exec(readIfPresent(join(gitDir, 'HEAD')) ?? '')?.[1] ?? '';
+  const named = /^ref: ([^\r\n]*)/.exec(readIfPresent(join(gitDir, 'HEAD')) ?? '')?.[1] ?? '';
   // With reftable, the file holds only a placeholder.
   if (named !== 'refs/heads/.invalid') return branchOf(named);
   return branchOf(await readGit({ ...git, gitDir }, ['symbolic-ref', '--quiet', 'HEAD'], { allow: [1] }));

@@ -25,6 +25,11 @@ export function noteOrigin(gitDir: string, origin: Origin): void {
   replaceRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT, origin);
 }
 
+/** The worktree's folder will be deleted with it, and not become a spare. */
+export function keepOutOfPool(gitDir: string): void {
+  rmSync(join(gitDir, ORIGIN), { force: true });
+}
+
 /** Moves a worktree's folder into the pool, to be scrubbed. Returns false, with the folder in place, if it is not taken. */
 export function recycleFolder(clone: Clone, { path, gitDir }: Present): boolean {
   let slot: Slot | undefined;

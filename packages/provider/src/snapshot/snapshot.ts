@@ -19,6 +19,7 @@ import {
 } from '@coppice/git';
 import type { Config } from '../config/resolve.ts';
 import type { Matcher } from '../patterns.ts';
+import { withoutLinkedFolders } from './linked-folders.ts';
 import { type Checkout, findUnreadableFolders, revealHiddenEdits, withPrivateIndex } from './private-index.ts';
 import { admitUntracked, replayFailed, type Tally } from './untracked.ts';
 
@@ -57,7 +58,7 @@ export async function snapshotCheckout(checkout: Checkout, head: string, job: Sn
   const untracked = chooseUntracked(checkout, listing, job);
   await revealHiddenEdits(git, listing);
   // Once in the index, untracked files and those of `git add -N` are captured with the tracked ones.
-  await stagePaths(git, [...listing.empty, ...untracked]);
+  await stagePaths(git, [...withoutLinkedFolders(git.cwd, listing.empty), ...untracked]);
   const stashed = await stashTrackedFiles(git, job.identity);
 
   const found = await diffTrees(git, head, stashed);
