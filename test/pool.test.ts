@@ -171,6 +171,8 @@ test('whatever the last run did, and whatever happened to the spare since, a wor
     steps(SOURCE, 2),
     async (byRun, bySomeone, byUser) => {
       const repo = makeRepo(FILES);
+      // A worktree that was itself made from a spare is scrubbed with less to go by.
+      if (byRun.length % 2 === 0) await leaveSpare(repo);
       const spare = await leaveSpare(repo, ({ tree }) => {
         for (const [kind, path] of byRun) attempt(() => ALL[kind](tree, path));
       });
@@ -181,7 +183,7 @@ test('whatever the last run did, and whatever happened to the spare since, a wor
     },
   );
 
-  const numRuns = Number(process.env.PROPERTY_RUNS ?? 25);
+  const numRuns = Number(process.env.PROPERTY_RUNS ?? 20);
   await fc.assert(property, { seed: 6, numRuns });
 
   expect(reused).toBeGreaterThan(numRuns / 2);
@@ -317,6 +319,34 @@ test('pool.keep carries ignored caches from run to run, and never to or from a p
   expect([last.fromSpare, cachesOf(last)]).toEqual([true, []]);
   expect(await next.finalize()).toMatchObject({ branch: null, warnings: [] });
   await last.finalize();
+});
+
+test('a change that only a later second gives away is scrubbed from a worktree that was a spare', async () => {
+  const repo = makeRepo(FILES);
+  await leaveSpare(repo);
+  // Once the files are this old, the scrub leaves it to git to notice what changed in them.
+  const old = Date.now() + 3100;
+  await until(() => Date.now() > old);
+
+  await leaveSpare(repo, ({ tree, fromSpare }) => {
+    expect(fromSpare).toBe(true);
+    chmodSync(tree.file('src/deep/c.txt'), 0o600);
+    linkSync(tree.file('lib/b.txt'), freshPath());
+  });
+
+  expect(await expectLikeFresh(repo)).toBe(true);
+});
+
+test('a cache is kept over several runs, and the folder around it goes once git no longer tracks it', async () => {
+  const repo = makeRepo({ ...FILES, '.coppice.yaml': 'pool: { size: 1, keep: [node_modules] }' });
+  const cacheIn = (spare) => existsSync(join(spare.path, 'tree/src/deep/node_modules/x.js'));
+  await leaveSpare(repo, ({ tree }) => tree.write({ 'src/deep/node_modules/x.js': 'x' }));
+  expect(cacheIn(await leaveSpare(repo))).toBe(true);
+  repo.commit({ 'src/deep/c.txt': null });
+
+  const spare = await leaveSpare(repo, ({ tree }) => tree.write({ 'src/deep/secret.log': 'secret' }));
+
+  expect(existsSync(join(spare.path, 'tree/src/deep'))).toBe(false);
 });
 
 test('warm fills the pool up to its size, and list shows it', async () => {

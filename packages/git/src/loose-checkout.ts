@@ -1,6 +1,7 @@
 // Operations on a folder and an index that belong to no worktree.
 import { availableParallelism } from 'node:os';
 import { type Git, readFields, runGit, toFields } from './run.ts';
+import { GITLINK_MODE } from './trees.ts';
 
 export function parallelCheckout(git: Git): Git {
   return { ...git, settings: [...(git.settings ?? []), `checkout.workers=${Math.min(availableParallelism(), 8)}`] };
@@ -11,8 +12,18 @@ export async function checkOutTree(git: Git, commit: string): Promise<void> {
   await runGit(parallelCheckout(git), ['read-tree', '--reset', '-u', '--no-recurse-submodules', commit]);
 }
 
-export function listTrackedPaths(git: Git): Promise<string[]> {
-  return readFields(git, ['ls-files', '-z']);
+export async function listTrackedPaths(git: Git): Promise<{ paths: string[]; gitlinks: string[] }> {
+  const entries = await readFields(git, ['ls-files', '-z', '--format=%(objectmode)%(path)']);
+  const pathOf = (entry: string): string => entry.slice(GITLINK_MODE.length);
+  return {
+    paths: entries.map(pathOf),
+    gitlinks: entries.filter((entry) => entry.startsWith(GITLINK_MODE)).map(pathOf),
+  };
+}
+
+/** The files that are gone, or whose stat data, ctime and inode included, are not those in the index. */
+export function listStaleEntries(git: Git): Promise<string[]> {
+  return readFields(git, ['diff-files', '-z', '--name-only', '--no-renames', '--ignore-submodules=all']);
 }
 
 /** Those of `paths` that go through a filter driver, by the attributes in the index. */
@@ -37,9 +48,4 @@ export async function listIgnoredPaths(git: Git, paths: readonly string[]): Prom
 /** Brings the index's stat data up to date. Returns false if a file that is there differs from the index. */
 export async function refreshIndex(git: Git): Promise<boolean> {
   return (await runGit(git, ['update-index', '--ignore-missing', '--refresh'], { allow: [1] })).exitCode === 0;
-}
-
-/** Whether every file is there with the stat data that the index has for it. */
-export async function matchesIndex(git: Git): Promise<boolean> {
-  return (await runGit(git, ['diff-files', '--quiet', '--ignore-submodules=dirty'], { allow: [1] })).exitCode === 0;
 }

@@ -61,7 +61,7 @@ async function checkOut(request: Request, run: Run, git: Git, { gitDir, replay, 
   const { initialCommit: commit, startCommit, commonDir, untrusted } = run.record;
   const tree = replay.baseline ? replay.tree : commit;
   const reused = spare && (await moveSpareIn(spare, run, gitDir, tree));
-  if (reused !== 'current') await resetHard(git, commit, { onSpawn: (pid) => run.lease.addWorker(pid) });
+  if (!reused?.current) await resetHard(git, commit, { onSpawn: (pid) => run.lease.addWorker(pid) });
   else if (replay.baseline)
     await updateRefs(git, [{ ref: branchRef(run.branch), from: startCommit, to: commit }], 'baseline');
 
@@ -75,7 +75,7 @@ async function checkOut(request: Request, run: Run, git: Git, { gitDir, replay, 
       tree,
       poolSize,
       keep: untrusted ? [] : keep,
-      fresh: !reused,
+      inherited: reused?.inherited ?? null,
     });
 }
 

@@ -62,15 +62,17 @@ export async function surveyWorktree(
     committer: () => committing,
     message,
   };
-  const [capture, committer, headBranch, refs, operation, reflog] = await allOf([
+  const logging = readReflog(git, 'HEAD');
+  const [capture, committer, headBranch, refs, operation, reflog, leftBehind] = await allOf([
     captureCheckout({ git, gitDir, prefix: '' }, job),
     committing,
     readHeadBranch(git, gitDir),
     listRefs(git, [branchRef(branch), STASH_REF]),
     findOperation(git, gitDir),
-    readReflog(git, 'HEAD'),
+    logging,
+    logging.then((entries) => findLeftBehind(git, entries)),
   ]);
-  const [leftBehind, submoduleWork] = await allOf([findLeftBehind(git, reflog), findSubmoduleWork(run, gitDir)]);
+  const submoduleWork = await findSubmoduleWork(run, gitDir);
   const tip = refs.get(branchRef(branch));
   return {
     ...job,

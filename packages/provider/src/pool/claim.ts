@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, statIfPresent } from '@coppice/core';
 import { copyIndex, diffTrees } from '@coppice/git';
-import { matchesIndex } from '@coppice/git/loose-checkout';
+import { listStaleEntries } from '@coppice/git/loose-checkout';
 import type { Request } from '../create/request.ts';
 import type { OnFailure } from '../create/rollback.ts';
 import { startJanitor } from '../janitor/start.ts';
 import type { Run } from '../run/hold.ts';
 import { type Conditions, readConditions } from './conditions.ts';
-import type { SpareRecord } from './records.ts';
+import type { Origin, SpareRecord } from './records.ts';
 import { poolOf } from './recycle.ts';
 import { dropSlot, gitInSpare, listSpares, moveSlot, readSpare, type Slot } from './shelf.ts';
 
@@ -17,12 +17,20 @@ import { dropSlot, gitInSpare, listSpares, moveSlot, readSpare, type Slot } from
 export interface Spare {
   slot: Slot;
   record: SpareRecord;
-  /** Whether every tracked file is there and unchanged. */
-  complete: boolean;
+  /** The tracked files that are not there, or have changed. */
+  stale: string[];
+}
+
+export interface Reuse {
+  /** False if a hard reset has yet to make the files those of the initial commit. */
+  current: boolean;
+  inherited: Origin['inherited'];
 }
 
 /** A fresh checkout takes about this long for each file, so a scrub is not awaited for longer. */
 const WAIT_MS_PER_FILE = 0.06;
+/** Safely more than the second by which git rounds a ctime. */
+const RECENT_MS = 3000;
 
 /** Takes a spare and checks that nothing has happened to it since its scrub. No failure here fails the create. */
 export async function claimSpare(request: Request, run: Run, onFailure: OnFailure): Promise<Spare | undefined> {
@@ -32,29 +40,29 @@ export async function claimSpare(request: Request, run: Run, onFailure: OnFailur
   if (!found) return undefined;
   const { slot, record } = found;
   try {
-    const checking = matchesIndex(gitInSpare(slot, record, clone.git));
+    const checking = listStaleEntries(gitInSpare(slot, record, clone.git));
     const intact = record.seal?.watched.every(
       ([path, ctime]) => statIfPresent(`${slot.path}/tree/${path}`)?.ctimeMs === ctime,
     );
-    const complete = await checking;
+    const stale = await checking;
     if (!intact) throw new Error('something in it has changed since its scrub');
     onFailure(() => moveSlot(slot, 'ready'));
-    return { slot, record, complete };
+    return { slot, record, stale };
   } catch (error) {
     return giveUp(run, slot, error);
   }
 }
 
 /**
- * Makes the spare's files and index those of a registered, empty worktree. Says whether they are already as its
- * initial commit has them, or a hard reset has yet to make them so. `tree` is a tree-ish of that commit.
+ * Makes the spare's files and index those of a registered, empty worktree. Returns undefined if it cannot serve.
+ * `tree` is a tree-ish of the worktree's initial commit.
  */
 export async function moveSpareIn(
-  { slot, record, complete }: Spare,
+  { slot, record, stale }: Spare,
   run: Run,
   gitDir: string,
   tree: string,
-): Promise<'current' | 'behind' | undefined> {
+): Promise<Reuse | undefined> {
   const { path, initialCommit } = run.record;
   const [folder, link] = [join(slot.path, 'tree'), join(path, '.git')];
   let differing: string[];
@@ -74,14 +82,17 @@ export async function moveSpareIn(
   copyIndex(join(slot.path, 'index'), join(gitDir, 'index'));
   rmSync(slot.path, { recursive: true, force: true });
   run.clone.context.logger.info({ path, differing: differing.length }, 'used a spare');
-  return complete && differing.length === 0 ? 'current' : 'behind';
+  const { watched = [], kept = [], bytes = 0 } = record.seal ?? {};
+  const recent = watched.filter(([, ctime]) => ctime > Date.now() - RECENT_MS).map(([file]) => file);
+  const rewritten = [...stale, ...differing];
+  return { current: rewritten.length === 0, inherited: { recent: [...recent, ...rewritten], kept, bytes } };
 }
 
 async function findSpare(
   { config, options }: Request,
   run: Run,
   { conditions }: Conditions,
-): Promise<Omit<Spare, 'complete'> | undefined> {
+): Promise<Omit<Spare, 'stale'> | undefined> {
   const pool = poolOf(run.clone);
   const keep = run.record.untrusted ? [] : config.pool.keep;
   for (const start = performance.now(); ; await sleep(2)) {

@@ -13,8 +13,8 @@ const origin = z.object({
   settings: z.array(text),
   hasFilters: z.boolean(),
   poolSize: z.int(),
-  /** Whether all files were written then, and not only those that differed from a spare. */
-  fresh: z.boolean(),
+  /** Null unless it was made from a spare. `recent` are the only files that were written about then. */
+  inherited: z.nullable(z.object({ recent: z.array(text), kept: z.array(text), bytes: z.number() })),
   /** The patterns of `pool.keep`; none for the code of a pull request. */
   keep: z.array(text),
 });

@@ -1,14 +1,20 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, replaceRecord, statIfPresent } from '@coppice/core';
+import { allOf, messageOf, replaceRecord, statIfPresent } from '@coppice/core';
 import { checkOutPaths, foldersOf, type Git } from '@coppice/git';
-import { listFilteredPaths, listIgnoredPaths, listTrackedPaths, refreshIndex } from '@coppice/git/loose-checkout';
+import {
+  listFilteredPaths,
+  listIgnoredPaths,
+  listStaleEntries,
+  listTrackedPaths,
+  refreshIndex,
+} from '@coppice/git/loose-checkout';
 import { FEW_FILES, moveAside } from '../janitor/chores.ts';
 import { matcherFor } from '../patterns.ts';
 import { isInUse } from './in-use.ts';
 import { SPARE_FORMAT, type SpareRecord } from './records.ts';
 import { dropSlot, gitInSpare, homeOf, moveSlot, readSpare, type Slot } from './shelf.ts';
-import { type SweepJob, sweepFolder } from './sweep.ts';
+import { sweepTree } from './sweep.ts';
 
 /** The clock of file systems lags the process's by up to a tick. */
 const CLOCK_LAG_MS = 20;
@@ -31,40 +37,43 @@ export async function scrubSpare(used: Slot, tools: Pick<Git, 'env' | 'logger'>)
 }
 
 async function restore(slot: Slot, record: SpareRecord, git: Git): Promise<SpareRecord['seal']> {
-  const paths = await listTrackedPaths(git);
+  const { inherited, checkedOutAt } = record;
+  if (record.files > FEW_FILES && !inherited) await outwaitSecond(checkedOutAt);
+  const thisSecond = Math.floor((Date.now() - CLOCK_LAG_MS) / 1000) * 1000;
+  const [{ paths, gitlinks }, changed] = await allOf([listTrackedPaths(git), listStaleEntries(git)]);
   // What a filter writes can depend on anything, so its files are left for each worktree to check out itself.
   const filtered = new Set(record.hasFilters ? await listFilteredPaths(git, paths) : []);
-  if (record.files > FEW_FILES && record.fresh) await outwaitSecond(record.checkedOutAt);
 
-  const job: SweepJob = {
-    home: homeOf(slot),
-    tree: git.cwd,
-    checkedOutAt: record.checkedOutAt,
-    thisSecond: Math.floor((Date.now() - CLOCK_LAG_MS) / 1000) * 1000,
-    missing: new Set(filtered.size > 0 ? paths.filter((path) => !filtered.has(path)) : paths),
-    folders: foldersOf(paths),
-    mayKeep: matcherFor(record.keep),
-    kept: [],
-    recent: [],
-    bytes: 0,
-  };
-  sweepFolder(job);
-  await checkOutPaths(git, [...job.missing]);
-  // A run can swap two folders without touching a file in them.
-  const exact = { ...git, settings: [...(git.settings ?? []), 'core.fileMode=true'] };
-  if (!(await refreshIndex(exact))) throw new Error('its files differ from its index');
+  const [files, folders] = [new Set(paths), foldersOf(paths)];
+  const suspect = inherited?.recent.filter((path) => files.has(path)) ?? paths;
+  const place = { home: homeOf(slot), tree: git.cwd, checkedOutAt, mayKeep: matcherFor(record.keep) };
+  const swept = sweepTree({
+    ...place,
+    files,
+    folders,
+    suspect,
+    unclean: foldersOf(inherited?.kept ?? []),
+    spoilt: [...changed, ...gitlinks, ...filtered],
+  });
+  const restored = swept.missing.filter((path) => !filtered.has(path));
+  await checkOutPaths(git, restored);
+  if (!(await refreshIndex(git))) throw new Error('its files differ from its index');
 
-  // A cache that git does not ignore would be delivered as the next run's work.
-  const kept = await listIgnoredPaths(git, job.kept);
-  for (const path of job.kept.filter((other) => !kept.includes(other))) moveAside(job.home, join(git.cwd, path));
+  const kept = await keepIgnored(slot, git, swept.kept);
   const watched: [string, number][] = [];
-  for (const path of ['.', ...job.folders, ...job.recent, ...job.missing]) {
-    // A folder that has only filtered files may be gone.
+  for (const path of new Set(['.', ...folders, ...suspect, ...swept.moved, ...restored])) {
     const stats = statIfPresent(`${git.cwd}/${path}`);
-    if (stats) watched.push([path, stats.ctimeMs]);
-    if (stats && (stats.isDirectory() || job.missing.has(path))) job.bytes += stats.blocks * 512;
+    // Git compares whole seconds, so it sees any further change to a file of an earlier one.
+    if (stats && (stats.isDirectory() || stats.ctimeMs >= thisSecond)) watched.push([path, stats.ctimeMs]);
   }
-  return { kept, watched, bytes: job.bytes };
+  return { kept, watched, bytes: inherited?.bytes ?? swept.bytes };
+}
+
+/** A cache that git does not ignore would be delivered as the next run's work. */
+async function keepIgnored(slot: Slot, git: Git, caches: readonly string[]): Promise<string[]> {
+  const kept = await listIgnoredPaths(git, caches);
+  for (const path of caches.filter((other) => !kept.includes(other))) moveAside(homeOf(slot), join(git.cwd, path));
+  return kept;
 }
 
 /** Git reads every file again that is of the same second as its index. An index of a later second spares it that. */

@@ -1,7 +1,7 @@
 // Takes out of a used folder everything that is not provably as it was checked out. The proof is the ctime, which
 // every write, chmod, link and rename advances and which a run cannot set back.
-import { lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
-import { decodeBytes, fsPath, randomId } from '@coppice/core';
+import { mkdirSync, readdirSync, renameSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
+import { decodeBytes, fsPath, randomId, statIfPresent } from '@coppice/core';
 import { moveAside } from '../janitor/chores.ts';
 import type { Matcher } from '../patterns.ts';
 
@@ -9,75 +9,93 @@ export interface SweepJob {
   home: string;
   tree: string;
   checkedOutAt: number;
-  /** When the present second began. */
-  thisSecond: number;
-  /** The files that belong there. Those that are found intact are taken out of the set. */
-  missing: Set<string>;
+  /** What belongs there. */
+  files: ReadonlySet<string>;
   folders: ReadonlySet<string>;
+  /** The files that are known to have changed. */
+  spoilt: readonly string[];
+  /** The files whose changes git may have missed. */
+  suspect: readonly string[];
   mayKeep: Matcher;
-  /** Filled in: the untracked paths that `mayKeep` matched. */
+  /** The folders on the way to the caches that the worktree inherited, which hold more than git put there. */
+  unclean: ReadonlySet<string>;
+}
+
+export interface Swept {
+  /** The files to check out again. */
+  missing: string[];
+  /** The files that stay, but in a renewed folder. */
+  moved: string[];
+  /** The untracked paths that `mayKeep` matched. */
   kept: string[];
-  /** Filled in: files whose ctime is of the present second, in which git cannot see a further change. */
-  recent: string[];
-  /** Filled in: the disk space of the intact files. */
+  /** The disk space of the suspect files. */
   bytes: number;
 }
 
-type Fate = 'clean folder' | 'touched folder' | 'intact' | 'recent' | 'kept';
-
-/** From the top down, so that a renewed folder inherits from a parent that is already clean. */
-export function sweepFolder(job: SweepJob, folder = '', touched = true): void {
-  const path = `${job.tree}/${folder}`;
-  const names = readNames(path);
-  // Entries are judged where they are, because moving them advances their ctime.
-  const staying = names
-    .map((name) => ({ name, fate: judge(job, folder, name) }))
-    .filter(({ fate }) => fate !== undefined);
-  if (touched)
-    renewFolder(
-      path.slice(0, -1),
-      staying.map(({ name }) => name),
-    );
-  for (const { name, fate } of staying) {
-    if (fate === 'clean folder' || fate === 'touched folder')
-      sweepFolder(job, `${folder}${name}/`, fate === 'touched folder');
-    else if (fate === 'recent' || (fate === 'intact' && touched)) job.recent.push(folder + name);
+export function sweepTree(job: SweepJob): Swept {
+  // All is judged before anything is moved, since moving advances ctimes.
+  const folders = judgeFolders(job);
+  const statOf = (file: string): Stats | undefined =>
+    folders.has(parentOf(file)) ? statIfPresent(`${job.tree}/${file}`) : undefined;
+  const missing = new Set(job.spoilt);
+  let bytes = 0;
+  for (const file of job.suspect) {
+    const stats = statOf(file);
+    if (!stats || wasTouched(job, stats)) missing.add(file);
+    bytes += (stats?.blocks ?? 0) * 512;
   }
+  for (const file of missing) if (statOf(file)) remove(job, file);
+
+  const swept: Swept = { missing: [...missing], moved: [], kept: [], bytes };
+  for (const [folder, touched] of folders) if (touched) renewFolder(job, folder, folders, swept);
+  return swept;
 }
 
-/** Removes the entry, and returns undefined, unless it may stay. */
-function judge(job: SweepJob, folder: string, name: string): Fate | undefined {
-  const entry = folder + name;
-  const path = `${job.tree}/${entry}`;
-  const stats = lstatSync(fsPath(path));
-  const isFolder = stats.isDirectory();
-  if (isFolder && job.folders.has(entry)) return wasTouched(job, stats) ? 'touched folder' : 'clean folder';
-  if (!isFolder && !wasTouched(job, stats) && job.missing.delete(entry)) {
-    job.bytes += stats.blocks * 512;
-    return stats.ctimeMs >= job.thisSecond ? 'recent' : 'intact';
+/**
+ * Says of each folder that is still a folder whether it was touched. No entry can come or go without that.
+ * Parents come first, so that nothing is ever reached through a link that stands in a folder's place.
+ */
+function judgeFolders(job: SweepJob): Map<string, boolean> {
+  const folders = new Map([['', true]]);
+  for (const folder of [...job.folders].sort()) {
+    const stats = folders.has(parentOf(folder)) ? statIfPresent(`${job.tree}/${folder}`) : undefined;
+    if (stats?.isDirectory()) folders.set(folder, job.unclean.has(folder) || wasTouched(job, stats));
   }
-  const isTracked = job.missing.has(entry) || job.folders.has(entry);
-  if (name !== '.git' && !isTracked && job.mayKeep(isFolder ? `${entry}/` : entry)) {
-    job.kept.push(entry);
-    return 'kept';
-  }
-  if (isFolder) moveAside(job.home, path);
-  else unlinkSync(fsPath(path));
-  return undefined;
+  return folders;
 }
 
 /** A new folder has none of the old one's mode, owner, access list or extended attributes. */
-function renewFolder(path: string, names: readonly string[]): void {
-  const old = `${path.slice(0, path.lastIndexOf('/'))}/.${randomId()}`;
+function renewFolder(job: SweepJob, folder: string, folders: ReadonlyMap<string, boolean>, swept: Swept): void {
+  const path = folder ? `${job.tree}/${folder}` : job.tree;
+  const staying = readNames(path).filter((name) => {
+    const entry = folder ? `${folder}/${name}` : name;
+    if (job.files.has(entry)) return swept.moved.push(entry);
+    if (folders.has(entry)) return true;
+    const asPattern = statIfPresent(`${path}/${name}`)?.isDirectory() ? `${entry}/` : entry;
+    if (name !== '.git' && !job.folders.has(entry) && job.mayKeep(asPattern)) return swept.kept.push(entry);
+    remove(job, entry);
+    return false;
+  });
+  const old = `${parentOf(path)}/.${randomId()}`;
   renameSync(fsPath(path), fsPath(old));
   mkdirSync(fsPath(path));
-  for (const name of names) renameSync(fsPath(`${old}/${name}`), fsPath(`${path}/${name}`));
+  for (const name of staying) renameSync(fsPath(`${old}/${name}`), fsPath(`${path}/${name}`));
   rmdirSync(fsPath(old));
+}
+
+function remove({ home, tree }: SweepJob, entry: string): void {
+  const path = `${tree}/${entry}`;
+  if (statIfPresent(path)?.isDirectory()) moveAside(home, path);
+  else unlinkSync(fsPath(path));
 }
 
 function wasTouched({ checkedOutAt }: SweepJob, { ctimeMs }: Stats): boolean {
   // A file system that keeps whole seconds rounds down, by up to two.
   return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 0) >= checkedOutAt;
+}
+
+function parentOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 }
 
 function readNames(folder: string): string[] {

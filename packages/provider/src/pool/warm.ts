@@ -63,7 +63,7 @@ async function planSpare(request: Request, conditions: Conditions): Promise<Spar
       commonDir: source.commonDir,
       poolSize: config.pool.size,
       keep: [],
-      fresh: true,
+      inherited: null,
       checkedOutAt: 0,
       files: 0,
     };
