@@ -74,6 +74,16 @@ test('a branch stays unless it is named, and a refusal costs the process no leas
   expect(findLitter(repo)).toEqual([branchName]);
 });
 
+test('teardown runs before a removal, and not before a refusal', async () => {
+  const marker = freshPath('torn-down');
+  const repo = new Origin({ '.coppice.yaml': `teardown: touch ${marker}\n` }).clone();
+  const worktree = (await create(repo)).write({ 'loose.txt': '' });
+  await failureOf(destroy(worktree));
+  expect(existsSync(marker)).toBe(false);
+  await destroy(worktree, { force: true });
+  expect(existsSync(marker)).toBe(true);
+});
+
 test('commits that only the local or the remote branch has are saved before either is deleted', async () => {
   const origin = new Origin();
   const repo = origin.clone();

@@ -131,6 +131,19 @@ test('a paused run outlasts another run on its branch, and --json only notes the
   expect(repo.show('fix', 'two.txt')).toBe('one\n');
 });
 
+test('a paused run with a private home is found again, and --push takes its remote', async () => {
+  delete process.env.ARCHON_HOME;
+  const [origin, backup] = [new Origin(GATED), new Origin()];
+  const repo = origin.clone();
+  repo.git('remote', 'add', 'backup', backup.bare.path);
+  const { json } = await coppiceJson(repo, ...RUN, 'gated', '--branch', 'fix', '--private-home');
+  expect(json).toMatchObject({ exitCode: 0, kept: true, archonRun: { status: 'paused' } });
+
+  await coppice(repo, 'archon', 'workflow', 'approve', json.archonRun.id, '--push', 'backup');
+
+  expect([backup.bare.show('fix', 'two.txt'), origin.bare.branches()]).toEqual(['one\n', ['main']]);
+});
+
 test('a rejected run delivers what it did before the approval', async () => {
   const repo = new Origin(GATED).clone();
   await coppice(repo, ...RUN, 'gated', '--branch', 'fix');
@@ -152,7 +165,12 @@ test.each([[['--resume']], [['--resume', '--branch', 'fix']]])(
 
     const { json } = await coppiceJson(repo, ...RUN, 'flaky', ...flags);
 
-    expect(json).toMatchObject({ exitCode: 0, adopted: true, files: [{ path: 'done.txt' }, { path: 'log.txt' }] });
+    expect(json).toMatchObject({
+      exitCode: 0,
+      adopted: true,
+      kept: false,
+      files: [{ path: 'done.txt' }, { path: 'log.txt' }],
+    });
     expect(repo.show('fix', 'log.txt')).toBe('ran\n');
   },
 );

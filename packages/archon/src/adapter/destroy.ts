@@ -5,6 +5,7 @@ import type { Clone } from '@coppice/provider/clone/clone';
 import { openSource, type Source } from '@coppice/provider/clone/source';
 import { discardWorktree } from '@coppice/provider/finalize/discard';
 import { findWorktree } from '@coppice/provider/list/find';
+import { describeWorktree } from '@coppice/provider/list/list';
 import { type WorktreeRecord, worktreeRecords } from '@coppice/provider/records/worktree-record';
 import { recoverWorktree } from '@coppice/provider/recovery/recover';
 import { stopRun } from '@coppice/provider/run/equip';
@@ -83,7 +84,9 @@ function remove(adapter: Adapter, clone: Clone, record: WorktreeRecord, { force 
       const warnings: string[] = [];
       const worktree = await recoverWorktree({ ...hold, warnings });
       if (worktree) {
-        await stopRun(worktree.run, undefined);
+        // Archon goes on using a worktree that is refused, so that one is not torn down.
+        const stays = !force && (await describeWorktree(clone, worktree.run.record, true)).uncommitted !== 0;
+        await stopRun(worktree.run, undefined, stays ? undefined : {});
         // Whether the branch goes is for Archon to say.
         const run = { ...worktree.run, record: { ...worktree.run.record, madeBranch: false } };
         await discardWorktree({ ...worktree, run }, { keepBranch: true, onlyIfClean: !force });

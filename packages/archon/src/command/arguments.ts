@@ -4,6 +4,8 @@ export interface OwnOption {
   short?: string | undefined;
   /** Whether it needs a value. */
   required: boolean;
+  /** Whether it may have one. */
+  optional: boolean;
 }
 
 /** One of Archon's options with its value, or an operand. */
@@ -42,7 +44,8 @@ export function splitArguments(words: readonly string[], options: readonly OwnOp
     }
     const { name, inline } = readOption(word);
     const own = options.find(({ long, short }) => name !== undefined && (name === long || name === short));
-    const next = inline === undefined && (own ? own.required : WITH_VALUE.has(word)) ? rest.splice(0, 1) : [];
+    const next =
+      inline === undefined && (own ? takesNext(own, rest[0], line) : WITH_VALUE.has(word)) ? rest.splice(0, 1) : [];
     const value = inline ?? next[0];
     if (own) line.own.push(value === undefined ? `${name}` : `${own.long ?? own.short}=${value}`);
     else line.theirs.push({ words: [word, ...next], option: name, value });
@@ -53,6 +56,11 @@ export function splitArguments(words: readonly string[], options: readonly OwnOp
 
 export function hasOption({ theirs }: CommandLine, ...names: string[]): boolean {
   return theirs.some(({ option }) => option !== undefined && names.includes(option));
+}
+
+/** An optional value is one word, and is never the workflow's name or the run's id. */
+function takesNext({ required, optional }: OwnOption, next: string | undefined, { operands }: CommandLine): boolean {
+  return required || (optional && operands.length >= 3 && /^[^-\s]\S*$/.test(next ?? ''));
 }
 
 function readOption(word: string): { name?: string; inline?: string | undefined } {

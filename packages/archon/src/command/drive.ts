@@ -5,12 +5,15 @@ import { openSource, type Source } from '@coppice/provider/clone/source';
 import { findTrustedCheckout, isUntrusted } from '@coppice/provider/remote/trust';
 import { hasOption } from './arguments.ts';
 import type { Job } from './plan.ts';
+import type { Place } from './program.ts';
 import { findProject, registerProject, resumeInProject } from './project.ts';
 import { type ArchonRun, findNeed, listRuns } from './runs.ts';
 
 export interface Driven extends ExecResult {
   /** Whether Archon may still need the worktree. */
   keep: boolean;
+  /** The run that needs it. */
+  archonRun: Pick<ArchonRun, 'id' | 'status'> | null;
   /** What the user is to be told: a headline and its details. */
   remark: [string, string[]] | undefined;
 }
@@ -21,24 +24,30 @@ type Start = (words: string[]) => Promise<ExecResult>;
 export async function driveArchon(job: Job, worktree: Worktree, start: Start): Promise<Driven> {
   const { path, adopted } = worktree;
   const result = await startArchon(job, worktree, start);
-  const list = await listRuns(job.archon, path, 'all');
+  const list = await listRuns(placeIn(job, worktree), 'all');
   const need = findNeed(list, { path, adopted, exitCode: result.exitCode });
   const remark = need === false ? explainRefusal(result) : explainKept(need, worktree, list === undefined);
-  return { ...result, keep: need !== false, remark };
+  const archonRun = typeof need === 'object' ? { id: need.id, status: need.status } : null;
+  return { ...result, keep: need !== false, archonRun, remark };
 }
 
 async function startArchon(job: Job, worktree: Worktree, start: Start): Promise<ExecResult> {
   const { archon, context, line, repo, resumes } = job;
   const source = await openSource(context, repo);
-  const project = await findProject(source);
+  const place = placeIn(job, worktree);
+  const project = await findProject(source, place);
   const words = [archon, ...buildArguments(job, resumes ? undefined : await findWorkflowSource(source, worktree))];
   if (!project) return start(words);
   if (resumes) return resumeInProject(project, worktree.path, () => start(words));
   // The workflow runs without it too.
-  await registerProject(archon, project, worktree.path, line.operands[2] ?? '').catch((error: unknown) =>
+  await registerProject(place, project, line.operands[2] ?? '').catch((error: unknown) =>
     context.logger.warn({ error: messageOf(error) }, 'could not register the project with Archon'),
   );
   return start(words);
+}
+
+function placeIn({ archon }: Job, { cwd, env }: Worktree): Place {
+  return { archon, cwd, env };
 }
 
 /** The arguments as typed, less Coppice's own, and with what makes them mean the same in the worktree. */

@@ -1,4 +1,5 @@
 import { invalidArgument, isPresent } from '@coppice/core';
+import { scrubEnvironment } from '@coppice/git';
 import { openSource } from '@coppice/provider/clone/source';
 import type { Context } from '@coppice/provider/context';
 import { type Found, findWorktree } from '@coppice/provider/list/find';
@@ -60,7 +61,9 @@ async function planContinuation(job: Job, prefix: string): Promise<Job | undefin
 }
 
 async function readRuns({ archon, repo }: Job): Promise<ArchonRun[]> {
-  const list = isPresent(repo) ? await listRuns(archon, repo, 'all') : undefined;
+  const list = isPresent(repo)
+    ? await listRuns({ archon, cwd: repo, env: scrubEnvironment(process.env) }, 'all')
+    : undefined;
   return typeof list === 'object' ? list.runs : [];
 }
 

@@ -2,9 +2,15 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { constants as system } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import { CoppiceError, printable } from '@coppice/core';
-import { scrubEnvironment } from '@coppice/git';
 import { hasTerminal, passSignals } from '@coppice/runtime/foreground';
 import { execa } from 'execa';
+
+/** Where Archon is asked. Its database may depend on both the folder and the environment. */
+export interface Place {
+  archon: string;
+  cwd: string;
+  env: Readonly<Record<string, string>>;
+}
 
 const ANSWER_WITHIN_MS = 60_000;
 
@@ -24,8 +30,7 @@ export function findArchon(): string {
 }
 
 /** Runs Archon out of sight, and returns what it printed; undefined if it failed. */
-export async function askArchon(archon: string, cwd: string, args: readonly string[]): Promise<string | undefined> {
-  const env = scrubEnvironment(process.env);
+export async function askArchon({ archon, cwd, env }: Place, args: readonly string[]): Promise<string | undefined> {
   // Detached, since a Ctrl-C that was meant for the workflow may come late.
   const options = { cwd, env, extendEnv: false, stdin: 'ignore', detached: true, reject: false } as const;
   const { failed, stdout } = await execa(archon, args, { ...options, timeout: ANSWER_WITHIN_MS });

@@ -7,7 +7,7 @@ import { ifPresent, nameWithHash, randomId, realPath, statIfPresent } from '@cop
 import { readConfig } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
 import type { Source } from '@coppice/provider/clone/source';
-import { askArchon } from './program.ts';
+import { askArchon, type Place } from './program.ts';
 import { isResumable, listRuns } from './runs.ts';
 
 export interface Project {
@@ -22,13 +22,13 @@ const BUNDLED_WORKFLOW = 'archon-assist';
 const STARTUP_MS = 30_000;
 
 /** Undefined for a bare clone. */
-export async function findProject({ clone, top, git }: Source): Promise<Project | undefined> {
+export async function findProject({ clone, top, git }: Source, { env }: Place): Promise<Project | undefined> {
   const checkout = clone.root === clone.commonDir ? top : clone.root;
   if (!checkout) return undefined;
   const url = (await readConfig(git)).get('remote.origin.url') ?? '';
   const parts = url.replace(/\.git$|\/+$/, '').split(/[/:]/);
   const name = parts.at(-2) ? parts.slice(-2) : ['_local', basename(checkout)];
-  const home = (process.env.ARCHON_HOME || '~/.archon').replace(/^~/, () => homedir());
+  const home = (env.ARCHON_HOME || '~/.archon').replace(/^~/, () => homedir());
   const link = join(home, 'workspaces', ...name, 'source');
   return { checkout, link, lock: join(clone.context.home, 'locks', nameWithHash('archon', link)) };
 }
@@ -37,15 +37,15 @@ export async function findProject({ clone, top, git }: Source): Promise<Project 
  * Has Archon register the user's checkout, or it would register the worktree and be left with a folder that is gone.
  * It has no command for that, but `--resume` registers before it finds that there is nothing to resume.
  */
-export async function registerProject(archon: string, project: Project, cwd: string, workflow: string): Promise<void> {
+export async function registerProject(place: Place, project: Project, workflow: string): Promise<void> {
   const { checkout, link } = project;
   if (readLink(link)) return;
   await withProjectLock(project, async () => {
     for (const name of new Set([workflow, BUNDLED_WORKFLOW])) {
-      const list = readLink(link) ? undefined : await listRuns(archon, cwd, 'project');
+      const list = readLink(link) ? undefined : await listRuns(place, 'project');
       if (typeof list !== 'object' || !list.scopeFallback) return;
       if (list.runs.some((run) => run.working_path === checkout && isResumable(run))) return;
-      await askArchon(archon, cwd, ['workflow', 'run', name, '--resume', '--cwd', checkout]);
+      await askArchon(place, ['workflow', 'run', name, '--resume', '--cwd', checkout]);
     }
   });
 }

@@ -1,6 +1,6 @@
 // Archon exits with 0 for a run that is paused as for one that is done, so only its list of runs tells them apart.
 import * as z from 'zod/mini';
-import { askArchon } from './program.ts';
+import { askArchon, type Place } from './program.ts';
 
 const runSchema = z.object({
   id: z.string(),
@@ -30,13 +30,9 @@ const MOST_RUNS = 1000;
 const OVER = ['completed', 'cancelled', 'failed'];
 
 /** Newest first. Text if Archon answered with something else than a list, and undefined if it failed. */
-export async function listRuns(
-  archon: string,
-  cwd: string,
-  scope: 'all' | 'project',
-): Promise<RunList | string | undefined> {
+export async function listRuns(place: Place, scope: 'all' | 'project'): Promise<RunList | string | undefined> {
   const args = ['workflow', 'runs', '--json', '--limit', String(MOST_RUNS), ...(scope === 'all' ? ['--all'] : [])];
-  const answer = await askArchon(archon, cwd, args);
+  const answer = await askArchon(place, args);
   try {
     return listSchema.parse(JSON.parse(answer?.slice(answer.search(/^\{/m)) ?? ''));
   } catch {

@@ -1,3 +1,6 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Driven } from '@coppice/archon/command/drive';
 import type { Job } from '@coppice/archon/command/plan';
 import { describeCommand } from '@coppice/runtime';
 import { Command } from 'commander';
@@ -53,6 +56,8 @@ async function dispatch(program: Command, command: Command, session: Session): P
   const job = await planJob(wanted, given('--branch'), line.own.includes('--json'));
   if (!job) return passThrough(archon, words);
 
+  // With a private HOME, Archon's database would go with the worktree.
+  process.env.ARCHON_HOME ||= join(homedir(), '.archon');
   const parser = new Command('coppice').copyInheritedSettings(program);
   addCommand(parser, session, asRun(job, command.args));
   await parser.parseAsync(['run', ...line.own], { from: 'user' });
@@ -66,15 +71,18 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
       const { driveArchon } = await import('@coppice/archon/command/drive');
       const { repo, resumes } = job;
       const start = resumes ? { ...flags, branch: resumes.branch, replay: false } : flags;
-      return runEngine({ ...invocation, repo }, start, {
+      let driven: Driven | undefined;
+      const report = await runEngine({ ...invocation, repo }, start, {
         command: describeCommand(['archon', ...words]),
         async drive(worktree, startCommand) {
           if (flags.base !== undefined) note("--base does not reach Archon's $BASE_BRANCH; `worktree.baseBranch` does");
-          const driven = await driveArchon(job, worktree, startCommand);
+          driven = await driveArchon(job, worktree, startCommand);
           if (driven.remark) note(...driven.remark);
           return driven;
         },
       });
+      const kept = Boolean(flags.keep || driven?.keep);
+      return { ...report, document: { ...report.document, kept, archonRun: driven?.archonRun } };
     },
   };
 }
