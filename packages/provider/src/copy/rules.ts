@@ -7,8 +7,8 @@ import { type Matcher, matcherFor } from '../patterns.ts';
 /** Which of the source's ignored files are copied. */
 export interface CopyRules {
   matches: Matcher;
-  /** Whether a folder that does not match as a whole is worth looking into. */
-  mayHoldMatch: Matcher;
+  /** Whether a folder that does not match as a whole is worth looking into. `repositories` count as caches do. */
+  mayHoldMatch(folder: string, repositories: ReadonlySet<string>): boolean;
 }
 
 /** Undefined if nothing is to be copied. */
@@ -23,7 +23,10 @@ export function readCopyRules(top: string, config: Config, warnings: string[]): 
   const isCache = matcherFor([...config.caches, ...config.pool.keep]);
   return {
     matches: matcherFor(patterns),
-    mayHoldMatch: (folder) => ways.some((way) => leadsInto(way, folder.split('/').slice(0, -1), isCache)),
+    mayHoldMatch: (folder, repositories) =>
+      ways.some((way) =>
+        leadsInto(way, folder.split('/').slice(0, -1), (path) => isCache(path) || repositories.has(path)),
+      ),
   };
 }
 
