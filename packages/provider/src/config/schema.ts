@@ -56,7 +56,9 @@ export const settingsSchema = z.partial(
       pool: z.partial(z.strictObject({ size: amount, keep: texts }, MAPPING)),
       ...runKeys,
       portCount: between(1, 1000, 'a whole number from 1 to 1000'),
-      portRange: z.strictObject({ from: port, to: port }, 'a mapping such as { from: 20000, to: 29999 }'),
+      portRange: z
+        .strictObject({ from: port, to: port }, 'a mapping such as { from: 20000, to: 29999 }')
+        .check(z.refine(({ from, to }) => to - from >= 9, 'a range of at least 10 ports')),
       copyFiles: texts,
       setup: script,
       teardown: script,

@@ -58,6 +58,6 @@ function nameOf(path: readonly PropertyKey[]): string {
 
 function describeValue(value: unknown): string {
   if (value === null || value === undefined) return 'nothing';
-  if (typeof value === 'object') return Array.isArray(value) ? 'this list' : 'a mapping';
+  if (typeof value === 'object') return Array.isArray(value) ? 'this list' : 'this mapping';
   return typeof value === 'string' ? `"${printable(value.slice(0, 60))}"` : String(value);
 }

@@ -10,6 +10,7 @@ export interface YamlFile {
 
 const MOST_ALIASES = 100;
 const HINT = 'Mend the YAML: indent with spaces, and quote a value that starts with *, !, { or @, or holds ": ".';
+const NO_BREAK_HINT = 'The file has no-break spaces, as text from a web page often does. Make them plain spaces.';
 
 export function parseYaml(file: string, text: string): YamlFile {
   const lineCounter = new LineCounter();
@@ -19,7 +20,10 @@ export function parseYaml(file: string, text: string): YamlFile {
   const document = parseDocument(text, options);
   // An unquoted `!pattern` is only a warning to the library, and would be read as an empty value.
   const [fault] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
-  if (fault) throw invalidFile(file, `${printable(fault.message.slice(0, 200))}.`, HINT, lineAt(fault.pos[0]));
+  if (fault) {
+    const hint = text.includes('\u00a0') ? NO_BREAK_HINT : HINT;
+    throw invalidFile(file, `${printable(fault.message.slice(0, 200))}.`, hint, lineAt(fault.pos[0]));
+  }
   checkNodes(document, (what, hint, node) => invalidFile(file, what, hint, lineAt(offsetOf(node))));
   try {
     const content: unknown = document.toJS({ maxAliasCount: MOST_ALIASES });
