@@ -2,6 +2,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { CoppiceError, hasCode } from '@coppice/core';
 import { stopFollowing, tryToFollow } from '@coppice/lease/follower';
+import { readProc } from '@coppice/lease/process-table';
 
 export interface PortBlock {
   base: number;
@@ -23,7 +24,6 @@ export interface PortRequest {
 
 /** Ports are reserved in tens, so that blocks of any size from any range line up. */
 const UNIT = 10;
-const LOOPBACKS = ['127.0.0.1', '::1'];
 
 export async function reservePorts(request: PortRequest): Promise<PortBlock> {
   const { machine, runId, leaseSlot, from, to } = request;
@@ -57,7 +57,9 @@ function slotsOf(machine: string, { base, count }: PortBlock): string[] {
 }
 
 async function isUnused({ base, count }: PortBlock): Promise<boolean> {
-  const tries = LOOPBACKS.flatMap((host) => Array.from({ length: count }, (_port, at) => canBind(host, base + at)));
+  // Node takes some milliseconds over its first IPv6 address, and Linux can tell that no such socket exists.
+  const loopbacks = /^TCP6: inuse 0$/m.test(readProc('net/sockstat6')) ? ['127.0.0.1'] : ['127.0.0.1', '::1'];
+  const tries = loopbacks.flatMap((host) => Array.from({ length: count }, (_port, at) => canBind(host, base + at)));
   return !(await Promise.all(tries)).includes(false);
 }
 

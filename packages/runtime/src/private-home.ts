@@ -34,7 +34,7 @@ export function resolveSharedPaths(paths: readonly string[]): string[] {
   return [...new Set(shared)].filter((path) => !shared.some((other) => other !== path && isInside(other, path)));
 }
 
-/** Keeps what an earlier run left in it. `git` is the worktree's. Returns warnings. */
+/** Keeps what an earlier run left in it. `git` is the source's. Returns warnings. */
 export async function makePrivateHome(home: string, shared: readonly string[], git: Git): Promise<string[]> {
   mkdirSync(home, { recursive: true });
   const warnings = shared.flatMap((path) => share(home, path) ?? []);

@@ -1,6 +1,6 @@
 // A prune takes a lock and then looks for live runs; a run writes its record and then looks for that lock.
 // So one of them always sees the other, and a run pays for the lock only when a prune is at work.
-import { mkdirSync, readdirSync, renameSync, utimesSync } from 'node:fs';
+import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   decodeBytes,
@@ -15,8 +15,7 @@ import {
 import { withShortLock } from '@coppice/lease';
 import { attempt } from '@coppice/lease/processes';
 import type { Clone } from '../clone/clone.ts';
-import { removedFolder } from '../clone/layout.ts';
-import { emptyRemovedFolder } from '../janitor/chores.ts';
+import { emptyRemovedFolder, moveAside } from '../janitor/chores.ts';
 import { measureDiskUsage } from '../prune/disk-usage.ts';
 import { listLiveRuns } from './record.ts';
 
@@ -82,12 +81,7 @@ export async function pruneTaskFolders(
 }
 
 function remove({ context }: Clone, path: string): boolean {
-  const moveAway = (): boolean => {
-    mkdirSync(removedFolder(context.home), { recursive: true });
-    renameSync(path, join(removedFolder(context.home), randomId()));
-    return true;
-  };
-  return attempt(() => removeIfEmpty(path) || moveAway()) === true;
+  return Boolean(attempt(() => removeIfEmpty(path) || moveAside(context.home, path)));
 }
 
 /** The last time that anything in it changed. */

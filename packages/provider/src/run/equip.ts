@@ -9,7 +9,6 @@ import { machineFolder } from '@coppice/runtime/machine-folder';
 import { reservePorts } from '@coppice/runtime/ports';
 import { makePrivateHome, resolveSharedPaths, unshare } from '@coppice/runtime/private-home';
 import { findPane, tagPane } from '@coppice/runtime/tmux';
-import { gitIn } from '../clone/clone.ts';
 import { leaseSlot } from '../clone/layout.ts';
 import type { Request } from '../create/request.ts';
 import type { OnFailure } from '../create/rollback.ts';
@@ -40,7 +39,7 @@ export interface Equipment extends RunEnvironment {
   guards: string | undefined;
 }
 
-/** Starts no process, unless it is asked for a private home or a tag on the pane. */
+/** Needs none of the worktree's files. Starts no process, unless it is asked for a private home or a tag on the pane. */
 export async function equipRun(request: Request, run: Run, onFailure: OnFailure): Promise<Equipment> {
   const { config } = request;
   const { clone, runId, lease } = run;
@@ -60,7 +59,7 @@ export async function equipRun(request: Request, run: Run, onFailure: OnFailure)
   noteOverlaps(clone, given);
   if (equipment.guards) installGuards(runFolder(given), config.guards, runId);
   if (config.privateHome) {
-    run.warnings.push(...(await makePrivateHome(homeFolder(given), given.shared, gitIn(clone, run.record.path))));
+    run.warnings.push(...(await makePrivateHome(homeFolder(given), given.shared, request.source.git)));
   }
   if (given.pane) await tagPane(given.pane, runId);
   planTeardown(config, equipment);
