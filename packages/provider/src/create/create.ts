@@ -63,14 +63,14 @@ export async function createWorktree(
 async function makeWorktree(request: Request, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
   const plan = await planBranch(request, hold);
   const run = beginRecord(request, hold, plan, onFailure);
-  const [replay, gitDir, spare] = await allOf([
+  const [replay, gitDir, spare, equipment] = await allOf([
     replaySource(request, run, plan),
     registerWorktree(request, run),
     claimSpare(request, run, onFailure),
+    equipRun(request, run, onFailure),
   ]);
   await populateWorktree(request, run, { gitDir, replay, spare });
   if (plan.hasStashes) await pinStashes(run);
-  const equipment = await equipRun(request, run, onFailure);
   await copyIgnoredFiles(request, run);
   if (await runCheckoutHook(request, run)) await recordPreparedFiles(run);
   return { run, equipment, replay, adopted: false };
