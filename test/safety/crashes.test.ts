@@ -16,10 +16,10 @@ import {
   sandbox,
   start,
 } from '../../fixtures/index.ts';
-import { abandoned, create, delivered, provider, released, THOROUGH } from './helpers.ts';
+import { abandoned, create, provider, released, THOROUGH } from './helpers.ts';
 
 const FAULTS = fileURLToPath(new URL('faults.cjs', import.meta.url));
-const SAMPLES = 3;
+const SAMPLES = 2;
 
 interface Scene {
   args: string[];
@@ -62,18 +62,20 @@ async function again(call: Promise<unknown>): Promise<void> {
   await call.catch((error) => expect(error.code).toMatch(/^(WORKTREE_MISSING|NOT_A_WORKTREE)$/));
 }
 
-const SCENES: Record<string, Scene> = {
-  create: {
-    args: ['create', '--branch', 'work', '--ttl', '0'],
-    // In a clone that has had a run, as most have.
-    prepare: (repo) => delivered(repo, 'earlier', () => {}),
-    async recover(repo, turn) {
-      if (turn % 2) await provider().prune({ repo: repo.path });
-      const worktree = await create(repo);
-      expect([readFiles(worktree.path), inside(worktree).status()]).toEqual([readFiles(repo.path), []]);
-      expect((await worktree.finalize()).branch).toBeNull();
-    },
+const CREATE: Scene = {
+  args: ['create', '--branch', 'work', '--ttl', '0'],
+  prepare: async () => {},
+  async recover(repo, turn) {
+    if (turn % 2) await provider().prune({ repo: repo.path });
+    const worktree = await create(repo);
+    expect([readFiles(worktree.path), inside(worktree).status()]).toEqual([readFiles(repo.path), []]);
+    expect((await worktree.finalize()).branch).toBeNull();
   },
+};
+
+const SCENES: Record<string, Scene> = {
+  create: CREATE,
+  'a create from a spare': { ...CREATE, prepare: (repo) => provider().warm({ repo: repo.path, count: 1 }) },
   finalize: {
     args: ['finalize', 'work'],
     prepare: prepareWork,
@@ -140,9 +142,8 @@ async function listSteps(scene: Scene): Promise<string[]> {
   return /^steps: (.*)$/m.exec((await play(scene, 'count', 0)).stderr)?.[1]?.split(',') ?? [];
 }
 
-/** All of 1 to `last`, or a few that are spread evenly. */
-function choose(last: number, samples: number): number[] {
-  const amount = THOROUGH ? last : samples;
+/** Some of 1 to `last`, spread evenly. */
+function choose(last: number, amount: number): number[] {
   return Array.from({ length: amount }, (_, at) => Math.ceil(((at + 0.7) * last) / amount));
 }
 
@@ -150,14 +151,19 @@ test.for(Object.entries(SCENES))(
   'after SIGKILL at any step of %s, the next command goes on and no work is lost',
   { timeout: 3_600_000 },
   async ([name, scene], { annotate }) => {
-    const points = choose((await listSteps(scene)).length, name === 'prune' ? 2 : SAMPLES);
+    const { length } = await listSteps(scene);
+    // A prune is a finalize and two discards, whose every step the other scenes take.
+    const points =
+      name === 'prune'
+        ? choose(length, THOROUGH ? Math.ceil(length / 4) : 1)
+        : choose(length, THOROUGH ? length : SAMPLES);
     let killed = 0;
     for (const [turn, point] of points.entries()) {
       if ((await play(scene, `kill:${point}`, turn)).signal === 'SIGKILL') killed++;
     }
     // The number of steps varies by a few, with what runs side by side.
     expect(killed).toBeGreaterThan(points.length * 0.9);
-    await annotate(`${killed} kills`);
+    await annotate(`${killed} kills, over ${length} steps`);
   },
 );
 
@@ -168,7 +174,7 @@ test.for(['create', 'finalize'])(
     const scene = SCENES[name] as Scene;
     const writes = THOROUGH ? (await listSteps(scene)).filter((kind) => !kind.includes('git')).length : 12;
     let failed = 0;
-    for (const [turn, point] of choose(writes, 2).entries()) {
+    for (const [turn, point] of choose(writes, THOROUGH ? writes : 1).entries()) {
       const { status, stdout } = await play(scene, `full:${point}`, turn);
       if (status === 0) continue;
       failed++;

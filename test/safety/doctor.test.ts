@@ -96,6 +96,30 @@ test.each([
   await expectDelivery(repo);
 });
 
+test('a registration that lost its way to the folder is mended, and a damaged index is explained', async () => {
+  const repo = makeRepo();
+  const registration = new Repo((await released(repo, 'work', withWork)).git('rev-parse', '--absolute-git-dir'));
+  registration.write({ gitdir: null });
+  await expectRepair(repo, 'broken-registration');
+
+  registration.write({ index: 'garbage' });
+  expect(await problems(repo, { fix: true })).toEqual(['broken-registration']);
+  registration.write({ index: null });
+  await expectDelivery(repo);
+});
+
+test('a worktree whose record is gone is unlocked, and prune lists the stash that it had pinned', async () => {
+  const repo = makeRepo().write({ 'a.txt': 'stashed\n' });
+  repo.git('stash', '-q');
+  const tree = await abandoned(repo, 'work');
+  repo.write({ '.git/coppice': null });
+
+  await expectRepair(repo, 'lost-record');
+
+  expect((await provider().prune({ repo: repo.path })).saved).toMatchObject([{ commit: repo.rev('stash') }]);
+  repo.git('worktree', 'remove', tree.path);
+});
+
 test("another repository in a worktree's place is reported and left alone", async () => {
   const repo = makeRepo();
   const tree = (await released(repo, 'work', withWork)).write({ '.git': null });

@@ -15,8 +15,10 @@ function step(kind) {
   if (steps.push(kind) === Number(at) && mode === 'kill') process.kill(process.pid, 'SIGKILL');
 }
 
-function fail(code, name, path) {
-  throw Object.assign(new Error(`${code}: ${name} '${path}'`), { code, syscall: name, path });
+function fail(cause, name, path, options) {
+  // As Node does on a real disk, a recursive mkdir hides the cause.
+  const code = name === 'mkdirSync' && options?.recursive ? 'ENOENT' : cause;
+  throw Object.assign(new Error(`${code}: ${name} '${path}'`), { code, syscall: name.replace('Sync', ''), path });
 }
 
 for (const name of [...MAKERS, 'renameSync', 'rmSync', 'rmdirSync']) {
@@ -26,8 +28,8 @@ for (const name of [...MAKERS, 'renameSync', 'rmSync', 'rmdirSync']) {
     const idle = name === 'mkdirSync' ? fs.existsSync(path) : name.startsWith('rm') && !fs.existsSync(path);
     if (inside || idle) return real(path, ...others);
     step(name);
-    if (mode === 'full' && steps.length >= Number(at) && MAKERS.includes(name)) fail('ENOSPC', name, path);
-    if (mode === 'readonly' && String(path).startsWith(process.env.COPPICE_HOME)) fail('EROFS', name, path);
+    if (mode === 'full' && steps.length >= Number(at) && MAKERS.includes(name)) fail('ENOSPC', name, path, others[0]);
+    if (mode === 'readonly' && String(path).startsWith(process.env.COPPICE_HOME)) fail('EROFS', name, path, others[0]);
     inside = true;
     try {
       return real(path, ...others);

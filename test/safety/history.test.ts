@@ -137,6 +137,14 @@ describe('repository hooks', () => {
     ]);
   });
 
+  test('hooks that a setup command installs need no warning', async () => {
+    const repo = makeRepo({ '.gitignore': 'hooks/\n', '.coppice.yaml': 'setup: mkdir hooks\n' }).write({
+      'hooks/x': '',
+    });
+    repo.git('config', 'core.hooksPath', 'hooks');
+    expect((await create(repo)).warnings).toEqual([]);
+  });
+
   test('hooks in a tracked folder run, with no warning', async () => {
     const [repo, log] = [makeRepo(), freshPath('log')];
     writeScript(repo.file('hooks/post-checkout'), `pwd > '${log}'`);

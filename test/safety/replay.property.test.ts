@@ -27,6 +27,18 @@ interface Edit {
   to?: string;
 }
 
+const put = (at: string) => ({ kind: 'write', path: at, content: '' }) as const;
+const git = (to: string) => ({ kind: 'git', path: 'a', to }) as const;
+const loop = { kind: 'link', path: 'a', to: 'a' } as const;
+
+/** What `git stash create` or a plain look at the files gets wrong: first commit, the user's edits, the run's edits. */
+const HARD_CASES = [
+  [[put('a')], [{ kind: 'delete', path: 'a/b' }], []],
+  [[put('a/a')], [loop], []],
+  [[put('a/a')], [], [loop]],
+  [[put('b')], [put('a'), git('add'), git('update-index --skip-worktree'), { kind: 'delete', path: 'a' }], []],
+];
+
 function apply(repo: Repo, { kind, path: at, content: text = '', to = '' }: Edit): void {
   const file = repo.file(at);
   const statOf = (place: string) => lstatSync(place, { throwIfNoEntry: false });
@@ -70,5 +82,5 @@ test('for random working trees, the run sees what the user sees, and the branch 
       expect(readFiles(check.path)).toEqual(left);
     },
   );
-  await fc.assert(property, { seed: 20_261_225, numRuns: THOROUGH ? 300 : 10 });
+  await fc.assert(property, { seed: 20_261_225, examples: HARD_CASES, numRuns: THOROUGH ? 300 : 12 });
 });

@@ -71,7 +71,12 @@ function coppice(...args) {
 
 function isolate() {
   for (const name of Object.keys(process.env)) if (/^(GIT|COPPICE|XDG)_/.test(name)) delete process.env[name];
-  Object.assign(process.env, { HOME: root, COPPICE_HOME: home, GIT_CONFIG_NOSYSTEM: '1' });
+  Object.assign(process.env, {
+    HOME: root,
+    COPPICE_HOME: home,
+    COPPICE_RUNTIME_DIR: join(root, 'machine'),
+    GIT_CONFIG_NOSYSTEM: '1',
+  });
   const config = '[user]\nname = Stress\nemail = stress@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n';
   writeFileSync(join(root, '.gitconfig'), config);
   writeFileSync(journal, '');

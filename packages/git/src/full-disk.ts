@@ -1,5 +1,5 @@
 import { statfsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import { CoppiceError } from '@coppice/core';
 import { readGitLink } from './registrations.ts';
 
@@ -13,8 +13,8 @@ interface Places {
 }
 
 /** Git's exit status does not say why it failed, so the disks that it was writing to are asked. */
-export function blameFullDisk(places: Places, failure: CoppiceError): CoppiceError {
-  const path = findFullDisk(places);
+export function blameFullDisk(places: Places, args: readonly string[], failure: CoppiceError): CoppiceError {
+  const path = findFullDisk(places, args.filter(isAbsolute).map(dirname));
   if (path === undefined) return failure;
   return new CoppiceError('DISK_FULL', `The disk of ${path} is full (${failure.message}).`, {
     hint: 'Free some space, then try again. `coppice prune` reclaims what Coppice no longer needs.',
@@ -23,9 +23,9 @@ export function blameFullDisk(places: Places, failure: CoppiceError): CoppiceErr
   });
 }
 
-function findFullDisk({ cwd, gitDir, indexFile }: Places): string | undefined {
+function findFullDisk({ cwd, gitDir, indexFile }: Places, named: readonly string[]): string | undefined {
   try {
-    return [cwd, gitDir ?? readGitLink(cwd), indexFile && dirname(indexFile)].find((path) => {
+    return [cwd, gitDir ?? readGitLink(cwd), indexFile && dirname(indexFile), ...named].find((path) => {
       if (!path) return false;
       const { blocks, bavail, bsize, files, ffree } = statfsSync(path);
       return (blocks > 0 && bavail * bsize < NEARLY_FULL) || (files > 0 && ffree === 0);

@@ -10,21 +10,9 @@ import { recordSidecars } from '../sidecars/matcher.ts';
 import type { Request } from './request.ts';
 
 /** Runs `post-checkout` once and to its end. Returns whether there was one. */
-export async function runCheckoutHook({ source, gitConfig, options }: Request, run: Run): Promise<boolean> {
+export async function runCheckoutHook({ gitConfig, options }: Request, run: Run): Promise<boolean> {
   const { clone, record, lease, warnings } = run;
   const folder = hooksFolder(gitConfig, clone.commonDir, record.path);
-  if (
-    source.top &&
-    isInside(record.path, folder) &&
-    !isPresent(folder) &&
-    isPresent(hooksFolder(gitConfig, clone.commonDir, source.top))
-  ) {
-    const name = printable(gitConfig.get('core.hookspath') ?? '');
-    warnings.push(
-      `Git hooks will not run here: core.hooksPath is ${name}, which git does not track. ` +
-        `List ${name} in .worktreeinclude, or install the hooks with a \`setup\` command in .coppice.yaml.`,
-    );
-  }
   if (record.untrusted && isInside(record.path, folder) && isPresent(join(folder, 'post-checkout'))) {
     warnings.push("The post-checkout hook was not run, because it is one of the pull request's files.");
     return false;
@@ -47,6 +35,18 @@ export async function runCheckoutHook({ source, gitConfig, options }: Request, r
     warnings.push(`The post-checkout hook exited with status ${exitCode}${said ? `: ${said}` : '.'}`);
   }
   return true;
+}
+
+/** Comes after setup, which may install them. */
+export function warnOfAbsentHooks({ source, gitConfig }: Request, { clone, record, warnings }: Run): void {
+  const folderIn = (checkout: string): string => hooksFolder(gitConfig, clone.commonDir, checkout);
+  const folder = folderIn(record.path);
+  if (!source.top || !isInside(record.path, folder) || isPresent(folder) || !isPresent(folderIn(source.top))) return;
+  const name = printable(gitConfig.get('core.hookspath') ?? '');
+  warnings.push(
+    `Git hooks will not run here: core.hooksPath is ${name}, which git does not track. ` +
+      `List ${name} in .worktreeinclude, or install the hooks with a \`setup\` command in .coppice.yaml.`,
+  );
 }
 
 /** What a hook or a setup command made is the engine's, not the run's. `earlier` paths were there before it. */

@@ -9,15 +9,17 @@ import type { Diagnosis, DoctorOptions, Finding } from '../types/prune.ts';
 import { checkGitLocks, checkKnownClones, checkStorage } from './places.ts';
 import type { Problem } from './problem.ts';
 import { checkLeases, checkRecords } from './records.ts';
+import { checkRegistrations } from './registrations.ts';
 import { checkStrayFolders, checkWorktrees } from './worktrees.ts';
 
 /** In this order, because one repair clears the way for the next. */
-const CLONE_CHECKS: ((clone: Clone) => Problem[])[] = [
+const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
   ({ commonDir }) => checkStorage(commonDir),
   checkGitLocks,
   checkLeases,
   checkRecords,
   checkWorktrees,
+  checkRegistrations,
   checkStrayFolders,
 ];
 

@@ -64,7 +64,8 @@ export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Sc
     listFiles(git, { untracked: false }),
     readStatus(git, { ignored: true }),
   ]);
-  const status = (await revealHiddenEdits(git, listing)) ? await readStatus(git, { ignored: true }) : firstStatus;
+  const status =
+    (await revealHiddenEdits(git, listing)).length > 0 ? await readStatus(git, { ignored: true }) : firstStatus;
   refuseUnreadable(checkout, status, job);
   job.size += listing.size + status.untracked.length + status.ignored.length;
   job.conflicts.push(...listing.unmerged.map((path) => prefix + path));

@@ -4,14 +4,15 @@ import { branchOf, listRefs, listRegistrations, updateRefs } from '@coppice/git'
 import { listDatedRefs } from '@coppice/git/dated-refs';
 import type { Clone } from '../clone/clone.ts';
 import { branchKey } from '../clone/layout.ts';
+import { worktreeRecords } from '../records/worktree-record.ts';
 import { readMark } from '../run/locate.ts';
 import { readSavedBranch } from '../run/saved-refs.ts';
 import { findRepositories, gitAt, rescuedFolder } from '../submodules/repositories.ts';
 import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
 import { pruneLeftover } from './leftovers.ts';
 
-/** Pins are not here: they belong to a worktree that exists, and go with it. */
 const SAVED = /^refs\/coppice\/(?:saved|baselines)\/([^/]+)\//;
+const PINNED = /^refs\/coppice\/pins\/([^-]+)-/;
 
 /** Lists the saved refs of the clone and its submodules. They expire only on request. */
 export async function pruneSavedRefs(job: PruneJob, clone: Clone): Promise<void> {
@@ -29,7 +30,9 @@ export async function pruneSavedRefs(job: PruneJob, clone: Clone): Promise<void>
 
 async function pruneRefsOf(job: PruneJob, clone: Clone, gitDir: string): Promise<void> {
   const git = gitAt(clone.git, gitDir);
-  const refs = (await listDatedRefs(git, 'refs/coppice')).filter(({ ref }) => SAVED.test(ref));
+  const refs = (await listDatedRefs(git, 'refs/coppice')).filter(
+    ({ ref }) => SAVED.test(ref) || isStrayPin(clone, ref),
+  );
   // While a branch exists, its commits may point at these commits of a submodule.
   const inUse = gitDir !== clone.commonDir && refs.length > 0 ? await listBranchKeys(clone) : [];
   for (const { ref, commit, setAt, subject } of refs) {
@@ -43,6 +46,14 @@ async function pruneRefsOf(job: PruneJob, clone: Clone, gitDir: string): Promise
       updateRefs(git, [{ ref, from: commit, to: null }], 'expire'),
     );
   }
+}
+
+/** A pinned stash goes with its worktree, unless that has lost its record. */
+function isStrayPin(clone: Clone, ref: string): boolean {
+  const id = PINNED.exec(ref)?.[1];
+  if (id === undefined) return false;
+  const { records, unreadable } = worktreeRecords.list(clone);
+  return unreadable.length === 0 && !records.some((record) => record.id === id);
 }
 
 function hasExpired({ expireSavedMs }: PruneJob, savedAt: number): boolean {
