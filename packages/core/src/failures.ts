@@ -1,8 +1,10 @@
 import { CoppiceError, type ErrorCode } from './errors.ts';
+import { findMkdirCause } from './mkdir-failure.ts';
 
 /** Gives any thrown value a code and a way out. */
-export function toCoppiceError(error: unknown): CoppiceError {
-  if (error instanceof CoppiceError) return error;
+export function toCoppiceError(thrown: unknown): CoppiceError {
+  if (thrown instanceof CoppiceError) return thrown;
+  const error = findMkdirCause(thrown);
   const cause = error;
   const message = messageOf(error);
   if (hasCode(error, 'ABORT_ERR')) return abortedError(error);

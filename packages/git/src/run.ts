@@ -55,7 +55,7 @@ export async function runGit(git: Git, args: readonly string[], options: RunOpti
     git.logger.debug({ args, cwd: git.cwd, exitCode, ms: Math.round(performance.now() - started) }, 'git');
     throwIfAborted(git.signal);
     if (exitCode === 0 || options.allow === 'any' || options.allow?.includes(exitCode)) return result;
-    throw blameFullDisk(git, gitFailed(args, result));
+    throw blameFullDisk(git, args, gitFailed(args, result));
   } finally {
     git.signal?.removeEventListener('abort', stop);
   }

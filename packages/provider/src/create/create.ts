@@ -16,7 +16,7 @@ import { makeBaseline, type Replay } from '../snapshot/baseline.ts';
 import { isSourceDirty } from '../snapshot/source-rules.ts';
 import type { CreateOptions } from '../types/create.ts';
 import { adoptWorktree } from './adopt.ts';
-import { recordPreparedFiles, runCheckoutHook } from './hooks.ts';
+import { recordPreparedFiles, runCheckoutHook, warnOfAbsentHooks } from './hooks.ts';
 import { type Plan, planBranch } from './plan.ts';
 import { populateWorktree } from './populate.ts';
 import { beginRecord, registerWorktree } from './register.ts';
@@ -54,6 +54,7 @@ export async function createWorktree(
       : await makeWorktree(request, hold, onFailure);
     await runSetup(request, prepared.run, prepared.equipment, onFailure);
     const cwd = enterSubfolder(prepared.run, source.subfolder);
+    warnOfAbsentHooks(request, prepared.run);
     throwIfAborted(options.signal);
     markReady(request, prepared.run);
     return { ...prepared, cwd };

@@ -1,6 +1,7 @@
 import { renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CoppiceError, hasCode, listFolder, randomId, removeIfEmpty } from '@coppice/core';
+import { CoppiceError, hasCode, isPresent, listFolder, randomId, removeIfEmpty } from '@coppice/core';
+import { findMkdirCause } from '@coppice/core/mkdir-failure';
 import { branchRef, findCheckouts, readRef, updateRefs } from '@coppice/git';
 import { withRepositoryLock } from '../clone/clone.ts';
 import { removedFolder } from '../clone/layout.ts';
@@ -39,7 +40,7 @@ export async function removeWorktree(run: Run, proof: Proof, dropBranchAt: strin
   const quick = areChoresQuick(run, proof);
   lease.assertHeld();
   if (place.kind === 'present') removeFolder(run, place, proof);
-  else if (run.record.commonDir === clone.commonDir) removeIfEmpty(run.record.path);
+  else if (run.record.commonDir === clone.commonDir && isPresent(run.record.path)) removeIfEmpty(run.record.path);
   if (place.gitDir) await removeRegistration(run, place.gitDir);
   const dropped = dropBranchAt !== null && (await dropBranch(run, dropBranchAt));
   if (dropped && run.record.initialCommit === dropBranchAt) await unpinSubmoduleBaselines(run);
@@ -72,7 +73,7 @@ function removeFolder({ clone }: Run, place: Present, proof: Proof): void {
     moveAside(clone.context.home, place.path);
   } catch (error) {
     // The worktree is on another file system than the home, or there is no room to make a folder.
-    if (!hasCode(error, 'EXDEV', 'ENOSPC')) throw error;
+    if (!hasCode(findMkdirCause(error), 'EXDEV', 'ENOSPC')) throw error;
     const beside = `${place.path}.removed-${randomId()}`;
     renameSync(place.path, beside);
     deleteTree(beside);

@@ -21,17 +21,17 @@ export async function withPrivateIndex({ git, gitDir }: Checkout, scratch: strin
   return own;
 }
 
-/** Clears the flags that make git overlook an edit. Returns whether there were any. */
+/** Clears the flags that make git overlook an edit. Returns the paths that had one. */
 export async function revealHiddenEdits(
   git: PrivateGit,
   { assumeUnchanged, skipWorktree }: FileListing,
-): Promise<boolean> {
+): Promise<string[]> {
   // In a sparse checkout git itself clears skip-worktree from each file that is there, and the rest are not deleted.
   const sparse = skipWorktree.length > 0 && isEnabled(await readConfig(git), 'core.sparsecheckout');
   const skipped = sparse ? [] : skipWorktree;
   await clearFlag(git, 'assume-unchanged', assumeUnchanged);
   await clearFlag(git, 'skip-worktree', skipped);
-  return assumeUnchanged.length + skipped.length > 0;
+  return [...assumeUnchanged, ...skipped];
 }
 
 /** Git passes over a folder that it cannot open, and still exits 0. `skip` prunes the walk. */

@@ -56,14 +56,14 @@ export async function snapshotCheckout(checkout: Checkout, head: string, job: Sn
   const listing = await listFiles(git, { untracked: true });
   refuseConflicts(checkout, listing);
   const untracked = chooseUntracked(checkout, listing, job);
-  await revealHiddenEdits(git, listing);
+  const revealed = await revealHiddenEdits(git, listing);
   // Once in the index, untracked files and those of `git add -N` are captured with the tracked ones.
   await stagePaths(git, [...withoutLinkedFolders(git.cwd, listing.empty), ...untracked]);
   const stashed = await stashTrackedFiles(git, job.identity);
 
   const found = await diffTrees(git, head, stashed);
   const edits = [
-    ...findDeletedAgain(checkout, listing, found),
+    ...findDeletedAgain(checkout, listing, revealed, found),
     ...leaveOut(checkout, found, job),
     ...(await snapshotSubmodules(checkout, listing, found, job)),
   ];
@@ -104,9 +104,11 @@ function chooseUntracked({ git, prefix }: Checkout, listing: FileListing, job: S
 function findDeletedAgain(
   { git }: Checkout,
   { skipWorktree }: FileListing,
+  revealed: readonly string[],
   changes: readonly TreeChange[],
 ): IndexEdit[] {
   const sparse = new Set(skipWorktree);
+  for (const path of revealed) sparse.delete(path);
   return changes
     .filter(({ path, status }) => status === 'added' && !sparse.has(path) && !isPresent(join(git.cwd, path)))
     .map(revertOf);
