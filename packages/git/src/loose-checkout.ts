@@ -3,8 +3,9 @@ import { availableParallelism } from 'node:os';
 import { type Git, readFields, runGit, toFields } from './run.ts';
 import { GITLINK_MODE } from './trees.ts';
 
+/** Workers also wait on the disk, so two for each core do better than one. */
 export function parallelCheckout(git: Git): Git {
-  return { ...git, settings: [...(git.settings ?? []), `checkout.workers=${Math.min(availableParallelism(), 8)}`] };
+  return { ...git, settings: [...(git.settings ?? []), `checkout.workers=${Math.min(2 * availableParallelism(), 8)}`] };
 }
 
 /** Fills the folder and the index from a commit. It moves no ref. */

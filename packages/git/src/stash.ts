@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { statIfPresent } from '@coppice/core';
+import { allOf, statIfPresent } from '@coppice/core';
 import type { Environment } from './environment.ts';
 import { stagePaths, unstagePaths, writeTree } from './index-file.ts';
 import { type Git, readFields, runGit } from './run.ts';
@@ -10,10 +10,12 @@ import { readStatus } from './status.ts';
  * `git.indexFile` must be a private copy, because `git stash create` rewrites the index.
  */
 export async function stashTrackedFiles(git: Git, identity: Environment): Promise<string> {
-  const { exitCode, stdout } = await runGit(git, ['stash', 'create'], { env: identity, allow: 'any' });
+  const [{ exitCode, stdout }, misses] = await allOf([
+    runGit(git, ['stash', 'create'], { env: identity, allow: 'any' }),
+    hasFileTurnedFolder(git),
+  ]);
   const stash = stdout.toString().trim();
-  if (exitCode === 0 && !stash) return writeTree(git);
-  if (exitCode === 0 && !(await hasFileTurnedFolder(git))) return `${stash}^{tree}`;
+  if (exitCode === 0 && !misses) return stash ? `${stash}^{tree}` : writeTree(git);
 
   // It gives up on a file that was only touched, and on one that became a folder or the reverse.
   const { modified, deleted } = await readStatus(git);
