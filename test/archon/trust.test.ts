@@ -53,7 +53,10 @@ test('settings never come from a pull request, wherever it is checked out', asyn
   inside(review).commit({ 'fix.txt': '' });
   await review.finalize();
   repo.git('switch', '--quiet', '--force', 'review');
-  expect((await create(repo)).path).toContain(sandbox().coppiceHome);
+  expect(await create(repo)).toMatchObject({
+    path: expect.stringContaining(sandbox().coppiceHome),
+    warnings: [expect.stringContaining('were not read')],
+  });
   expect(existsSync(theirs)).toBe(false);
 });
 

@@ -1,6 +1,6 @@
 import { readRegistration, setLockReason } from '@coppice/git';
 import type { Recovered } from '../recovery/recover.ts';
-import { markUntrusted } from '../remote/trust.ts';
+import { markUntrusted, warnOfIgnoredSettings } from '../remote/trust.ts';
 import { saveRecord } from '../run/hold.ts';
 import { lockRegistration } from '../run/locate.ts';
 import type { Request } from './request.ts';
@@ -30,5 +30,6 @@ export function adoptWorktree(request: Request, { run, gitDir }: Recovered, onFa
   });
   lockRegistration(gitDir, runId);
   if (run.record.untrusted) markUntrusted(run);
+  warnOfIgnoredSettings(request, run);
   warnOfUnusedStart(request, run, 'worktree');
 }

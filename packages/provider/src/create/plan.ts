@@ -1,7 +1,7 @@
 import { CoppiceError, printable, shellWord } from '@coppice/core';
 import { branchRef, findCheckouts, isAncestor, listRefs } from '@coppice/git';
 import { deliveryRecords } from '../records/delivery-record.ts';
-import { isUntrusted } from '../remote/trust.ts';
+import { isUntrusted, warnOfIgnoredSettings } from '../remote/trust.ts';
 import type { Hold } from '../run/hold.ts';
 import { STASH_REF } from '../run/stashes.ts';
 import { findBaselines } from '../snapshot/baseline.ts';
@@ -24,6 +24,7 @@ export interface Plan {
 export async function planBranch(request: Request, hold: Hold): Promise<Plan> {
   const { branch, source, options } = request;
   const refs = await listRefs(source.git, [branchRef(branch), `refs/remotes/*/${branch}`, STASH_REF]);
+  warnOfIgnoredSettings(request, hold);
   const hasStashes = refs.has(STASH_REF);
   const tip = refs.get(branchRef(branch));
   if (tip) {

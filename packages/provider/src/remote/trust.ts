@@ -4,6 +4,7 @@ import { branchRef, listRefs, readHeadBranch } from '@coppice/git';
 import * as z from 'zod/mini';
 import type { Clone } from '../clone/clone.ts';
 import type { Source } from '../clone/source.ts';
+import type { Request } from '../create/request.ts';
 import { branchRecords } from '../records/store.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
 import type { Hold, Run } from '../run/hold.ts';
@@ -27,6 +28,12 @@ export async function findTrustedCheckout(source: Source): Promise<string | null
   if (clone.root === clone.commonDir || !isPresent(clone.root)) return null;
   const branch = await readHeadBranch(clone.git, clone.commonDir);
   return branch !== null && isUntrusted(clone, branch) ? null : clone.root;
+}
+
+export function warnOfIgnoredSettings({ source, trustedTop }: Request, { warnings }: Hold): void {
+  if (trustedTop === source.top) return;
+  const instead = trustedTop ? `those of ${trustedTop} apply` : "only the home's apply";
+  warnings.push(`The settings in ${source.top} were not read, because it holds a pull request; ${instead}.`);
 }
 
 export function markUntrusted({ clone, branch }: Hold): void {
