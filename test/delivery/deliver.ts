@@ -17,7 +17,7 @@ export const apply = (repo: { path: string }, branch = 'work') =>
 
 export const diff = (repo: Repo, branch = 'work') => new WorktreeProvider().diff(branch, { repo: repo.path });
 
-export const listDelivered = (repo: Repo) => new WorktreeProvider().listDelivered({ repo: repo.path });
+export const listDelivered = (repo: Repo) => new WorktreeProvider().listDelivered({ repo: repo.path, details: true });
 
 /** Twenty numbered lines, with some replaced. */
 export function text(edits: Record<number, string> = {}): string {

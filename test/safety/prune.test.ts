@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { PruneEntry, PruneOptions, PruneResult } from 'coppice';
+import type { Pruned, PruneEntry, PruneOptions } from 'coppice';
 import { describe, expect, test } from 'vitest';
 import {
   Barrier,
@@ -24,9 +24,9 @@ import {
 import { abandoned, create, daysAgo, delivered, editJson, provider, recordFile, released } from './helpers.ts';
 
 /** Every prune here is first tried as a dry run, which must change nothing and decide the same. */
-async function prune(repo: Repo, options: PruneOptions = {}): Promise<PruneResult> {
+async function prune(repo: Repo, options: PruneOptions = {}): Promise<Pruned> {
   const everything = () => [readFiles(repo.file('.git')), readFiles(join(sandbox().coppiceHome, 'worktrees'))];
-  const decisions = ({ removed, kept }: PruneResult) =>
+  const decisions = ({ removed, kept }: Pruned) =>
     [removed, kept].map((rows) =>
       rows.map(({ path, branch, reason }) => [path, branch, reason.replace(/\d+s\b|\S*index-\S*/g, '')]),
     );

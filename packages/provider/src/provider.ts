@@ -21,7 +21,7 @@ import type { AdoptOptions, CreateOptions } from './types/create.ts';
 import type {
   Applied,
   ApplyOptions,
-  BranchName,
+  BranchInfo,
   DeliveredBranch,
   Diff,
   DiffOptions,
@@ -30,8 +30,8 @@ import type {
 import type { ByNameOptions, DestroyOptions, FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
 import type { DiffStat, ListOptions, WorktreeInfo } from './types/listing.ts';
 import type { SpareInfo, Warmed, WarmOptions } from './types/pool.ts';
-import type { Diagnosis, DoctorOptions, PruneOptions, PruneResult } from './types/prune.ts';
-import type { HeldLock, LockOptions, RunIdentity } from './types/runtime.ts';
+import type { Diagnosis, DoctorOptions, Pruned, PruneOptions } from './types/prune.ts';
+import type { HeldLock, LockOptions, RunInfo } from './types/runtime.ts';
 import type { Worktree } from './types/worktree.ts';
 import { openHandle } from './worktree.ts';
 
@@ -94,7 +94,7 @@ export class WorktreeProvider {
   }
 
   /** Removes what is no longer needed and holds no work, and gives a reason for all that it removes or keeps. */
-  prune(options: PruneOptions = {}): Promise<PruneResult> {
+  prune(options: PruneOptions = {}): Promise<Pruned> {
     return withCoppiceErrors(() => prune(this.#context, options));
   }
 
@@ -114,7 +114,7 @@ export class WorktreeProvider {
   }
 
   /** Every branch that the clone knows, by name, as for completion. */
-  listBranches(options: RepoOptions = {}): Promise<BranchName[]> {
+  listBranches(options: RepoOptions = {}): Promise<BranchInfo[]> {
     return withCoppiceErrors(() => listBranches(this.#context, options.repo));
   }
 
@@ -129,7 +129,7 @@ export class WorktreeProvider {
   }
 
   /** The run whose worktree holds `repo`, or else the current directory. */
-  whoami(options: RepoOptions = {}): Promise<RunIdentity> {
+  whoami(options: RepoOptions = {}): Promise<RunInfo> {
     return withCoppiceErrors(() => identifyRun(this.#context, options.repo));
   }
 

@@ -1,5 +1,5 @@
 import { count, formatAge, formatBytes } from '@coppice/core';
-import type { PruneEntry, PruneOptions, PruneResult, SavedRef } from '@coppice/provider';
+import type { Pruned, PruneEntry, PruneOptions, SavedRef } from '@coppice/provider';
 import { cancelOnInterrupt } from '../interrupts.ts';
 import type { CommandSpec } from '../invocation.ts';
 import { printLines, printWarnings } from '../output/print.ts';
@@ -36,7 +36,7 @@ export const prune: CommandSpec<PruneFlags> = {
   },
 };
 
-function describe({ dryRun, removed, kept, saved, freedBytes }: PruneResult): Line[] {
+function describe({ dryRun, removed, kept, saved, freedBytes }: Pruned): Line[] {
   const rows = [
     ...removed.map((entry) => toRow(dryRun ? 'would remove' : 'removed', entry)),
     ...kept.map((entry) => toRow(dryRun ? 'would keep' : 'kept', entry)),

@@ -1,4 +1,4 @@
-import type { RunIdentity } from '@coppice/provider';
+import type { RunInfo } from '@coppice/provider';
 import type { CommandSpec } from '../invocation.ts';
 import { printLines } from '../output/print.ts';
 
@@ -20,7 +20,7 @@ export const whoami: CommandSpec<object> = {
   },
 };
 
-function describe({ runId, branch, state, path, repo, ports, pane, ...rest }: RunIdentity): string[][] {
+function describe({ runId, branch, state, path, repo, ports, pane, ...rest }: RunInfo): string[][] {
   const named = Object.entries(ports?.named ?? {}).map(([name, port]) => ` ${name}=${port}`);
   return [
     ['run', runId],

@@ -1,4 +1,4 @@
-import type { BranchName } from '@coppice/provider';
+import type { BranchInfo } from '@coppice/provider';
 import type { Argument, Command, Option } from 'commander';
 
 export interface Candidate {
@@ -10,7 +10,7 @@ export interface Candidate {
 export type Completion = Candidate[] | 'programs' | 'folders' | 'files';
 
 /** `repo` is the value of --cwd. */
-export type ListBranches = (repo: string | undefined) => Promise<BranchName[]>;
+export type ListBranches = (repo: string | undefined) => Promise<BranchInfo[]>;
 
 /** How far the words before the cursor have got. */
 interface Position {
@@ -22,8 +22,8 @@ interface Position {
   repo: string | undefined;
 }
 
-const OWN: BranchName['kind'][] = ['worktree', 'delivered'];
-const BRANCHES_OF_OPTION: Record<string, BranchName['kind'][]> = {
+const OWN: BranchInfo['kind'][] = ['worktree', 'delivered'];
+const BRANCHES_OF_OPTION: Record<string, BranchInfo['kind'][]> = {
   '--branch': [...OWN, 'local'],
   '--from': [...OWN, 'local', 'remote'],
   '--base': [...OWN, 'local', 'remote'],
@@ -64,7 +64,7 @@ function walk(program: Command, words: readonly string[]): Position {
 
 async function findCandidates(position: Position, typed: string, list: ListBranches): Promise<Completion> {
   const { command, open, operands, optionsEnded, repo } = position;
-  const branches = async (kinds: readonly BranchName['kind'][]): Promise<Candidate[]> =>
+  const branches = async (kinds: readonly BranchInfo['kind'][]): Promise<Candidate[]> =>
     (await list(repo)).flatMap(({ name, kind }) => (kinds.includes(kind) ? [{ word: name, description: kind }] : []));
   const valuesOf = async ({ long = '', flags, argChoices }: Option): Promise<Completion> => {
     const kinds = BRANCHES_OF_OPTION[long];

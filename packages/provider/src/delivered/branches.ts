@@ -5,18 +5,18 @@ import { openSource } from '../clone/source.ts';
 import type { Context } from '../context.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
-import type { BranchName } from '../types/delivery.ts';
+import type { BranchInfo } from '../types/delivery.ts';
 
 const SHORTEST_PART = 3;
 
-export async function listBranches(context: Context, repo: string | undefined): Promise<BranchName[]> {
+export async function listBranches(context: Context, repo: string | undefined): Promise<BranchInfo[]> {
   return listBranchNames((await openSource(context, repo)).clone);
 }
 
 /** Every name that a branch goes by in the clone, each once. */
-async function listBranchNames(clone: Clone): Promise<BranchName[]> {
+async function listBranchNames(clone: Clone): Promise<BranchInfo[]> {
   const delivered = new Set(deliveryRecords.list(clone).records.map(({ branch }) => branch));
-  const kinds = new Map<string, BranchName['kind']>();
+  const kinds = new Map<string, BranchInfo['kind']>();
   for (const ref of (await listRefs(clone.git, ['refs/heads', 'refs/remotes'])).keys()) {
     const name = ref.replace(/^refs\/\w+\//, '');
     if (ref.startsWith('refs/heads/')) kinds.set(name, delivered.has(name) ? 'delivered' : 'local');
@@ -30,7 +30,7 @@ async function listBranchNames(clone: Clone): Promise<BranchName[]> {
 export async function suggestBranch(
   clone: Clone,
   typed: string,
-  kinds: readonly BranchName['kind'][],
+  kinds: readonly BranchInfo['kind'][],
 ): Promise<string> {
   const branches = (await listBranchNames(clone)).filter(({ name, kind }) => name !== typed && kinds.includes(kind));
   const own = branches.filter(({ kind }) => kind === 'worktree' || kind === 'delivered').map(({ name }) => name);

@@ -17,7 +17,7 @@ const PARALLEL_DETAILS = 8;
 /** Oldest first. Takes no lock and moves no ref. A branch that the user has deleted is left out. */
 export async function listDelivered(
   context: Context,
-  { all, repo, details = true }: ListDeliveredOptions,
+  { all, repo, details = false }: ListDeliveredOptions,
 ): Promise<DeliveredBranch[]> {
   const clones = all ? listKnownClones(context) : [(await openSource(context, repo)).clone];
   return (await mapLimited(clones, 1, (clone) => listClone(clone, details))).flat();

@@ -9,11 +9,11 @@ import type { Found } from '../list/find.ts';
 import { describeWorktree } from '../list/list.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
 import { readMark } from '../run/locate.ts';
-import type { RunIdentity } from '../types/runtime.ts';
+import type { RunInfo } from '../types/runtime.ts';
 import { readEquipment, stateFolder } from './record.ts';
 
 /** Without a folder, it is the current directory, or else the worktree that the environment names. */
-export async function identifyRun(context: Context, folder: string | undefined): Promise<RunIdentity> {
+export async function identifyRun(context: Context, folder: string | undefined): Promise<RunInfo> {
   const start = realPath(folder ?? '.');
   const named = folder === undefined ? process.env.COPPICE_WORKTREE : undefined;
   const found = findAbove(context, start) ?? (named ? findAbove(context, realPath(named)) : undefined);

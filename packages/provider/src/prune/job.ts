@@ -1,10 +1,10 @@
 import { messageOf, throwIfAborted } from '@coppice/core';
 import type { Context } from '../context.ts';
-import type { PruneEntry, PruneResult } from '../types/prune.ts';
+import type { Pruned, PruneEntry } from '../types/prune.ts';
 import type { Rules } from './decide.ts';
 
 /** One call of prune, which each step adds its rows to. */
-export interface PruneJob extends Rules, Omit<PruneResult, 'freedBytes'> {
+export interface PruneJob extends Rules, Omit<Pruned, 'freedBytes'> {
   context: Context;
   all: boolean;
   /** Null unless saved refs are to expire. */

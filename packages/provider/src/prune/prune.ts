@@ -8,7 +8,7 @@ import { openSource } from '../clone/source.ts';
 import { type Context, reportStep } from '../context.ts';
 import { deleteTree } from '../janitor/delete.ts';
 import { pruneOrphanedSpares, pruneSpares } from '../pool/prune.ts';
-import type { PruneOptions, PruneResult } from '../types/prune.ts';
+import type { Pruned, PruneOptions } from '../types/prune.ts';
 import { pruneDeliveredBranches } from './branches.ts';
 import { finishDeleting, forgetLostClones, pruneHomeDrafts, pruneTrash } from './home.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
@@ -39,7 +39,7 @@ const CLONE_STEPS: ((job: PruneJob, clone: Clone) => unknown)[] = [
   pruneWorktrees,
 ];
 
-export async function prune(context: Context, options: PruneOptions): Promise<PruneResult> {
+export async function prune(context: Context, options: PruneOptions): Promise<Pruned> {
   let scratch: string | undefined;
   const job = newJob(context, options, () => {
     scratch ??= mkdtempSync(join(tmpdir(), 'coppice-prune-'));

@@ -4,7 +4,7 @@ import type { DiffStat } from './listing.ts';
 export interface ListDeliveredOptions extends RepoOptions {
   /** Every clone that has used this home. */
   all?: boolean;
-  /** False leaves out `change` and `merged`, which take git processes for each branch. Default: true. */
+  /** Fills in `change` and `merged`, at the cost of git processes for each branch. */
   details?: boolean;
 }
 
@@ -31,7 +31,7 @@ export interface DeliveredBranch {
   merged: boolean | null;
 }
 
-export interface BranchName {
+export interface BranchInfo {
   name: string;
   /** `worktree` and `delivered` are Coppice's. A `remote` one is named as `origin/main` is. */
   kind: 'worktree' | 'delivered' | 'local' | 'remote';

@@ -36,7 +36,7 @@ export interface SavedRef {
   savedAt: string;
 }
 
-export interface PruneResult {
+export interface Pruned {
   dryRun: boolean;
   removed: PruneEntry[];
   kept: PruneEntry[];

@@ -37,7 +37,7 @@ export interface LockOptions extends LongCallOptions {
 }
 
 /** The latest run in a worktree. */
-export interface RunIdentity {
+export interface RunInfo {
   runId: string;
   branch: string;
   /** The top of the worktree. */
