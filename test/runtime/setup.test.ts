@@ -60,6 +60,12 @@ test('what setup makes is not delivered, and only what the run adds to it is kep
   expect(await run.finalize()).toMatchObject({ files: [{ path: 'work.txt' }], trash: { files: ['out/a/report.md'] } });
 });
 
+test('what stays in a spare for the next setup is a cache, and does not go to the trash', async () => {
+  const run = await startRun(repoWith({ pool: { keep: ['target/'] } }, { '.gitignore': 'target/\n' }));
+  run.tree.write({ 'target/built': '' });
+  expect(await run.finalize()).toMatchObject({ trash: null, warnings: [] });
+});
+
 test('a failed setup rolls the create back, with its processes, after a teardown', async () => {
   const [pidFile, tornDown, never] = [freshPath('pid'), freshPath('down'), freshPath('never')];
   const repo = repoWith({

@@ -52,6 +52,7 @@ export function resolveConfig(layers: readonly Layer[]): Config {
     ...new Set(layers.flatMap(({ settings }) => settings[key] ?? [])),
   ];
   const names = gather('ports');
+  const keep = pick(({ pool }) => pool?.keep) ?? [];
   return {
     replay: {
       exclude: pick(({ replay }) => replay?.exclude) ?? [],
@@ -59,12 +60,12 @@ export function resolveConfig(layers: readonly Layer[]): Config {
       maxBytes: toBytes(pick(({ replay }) => replay?.maxBytes) ?? '512MiB'),
     },
     sidecars: [...SIDECARS, ...(pick(({ sidecars }) => sidecars) ?? [])],
-    caches: [...CACHES, ...(pick(({ caches }) => caches) ?? [])],
+    caches: [...CACHES, ...(pick(({ caches }) => caches) ?? []), ...keep],
     submodules: pick(({ submodules }) => submodules) ?? 'local',
     remote: pick(({ remote }) => remote),
     baseBranch: pick(({ baseBranch }) => baseBranch),
     path: pick(({ path }) => path),
-    pool: { size: pick(({ pool }) => pool?.size) ?? 2, keep: pick(({ pool }) => pool?.keep) ?? [] },
+    pool: { size: pick(({ pool }) => pool?.size) ?? 2, keep },
     ports: {
       names,
       count: Math.max(pick(({ portCount }) => portCount) ?? 1, names.length),

@@ -20,7 +20,7 @@ export function readCopyRules(top: string, config: Config, warnings: string[]): 
   ];
   const ways = patterns.filter((pattern) => !pattern.startsWith('!')).map(toWay);
   if (ways.length === 0) return undefined;
-  const isCache = matcherFor([...config.caches, ...config.pool.keep]);
+  const isCache = matcherFor(config.caches);
   return {
     matches: matcherFor(patterns),
     mayHoldMatch: (folder, repositories) =>
