@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
 import { hasCode, messageOf } from '@coppice/core';
+import { attempt } from '@coppice/lease/processes';
 import { type Command, type CommandHost, execute } from './exec.ts';
 
 export interface Script extends Pick<Command, 'cwd' | 'env' | 'signal'> {
@@ -20,7 +21,8 @@ export async function runScript(host: CommandHost, { command, log, onLine, ...pl
   const [file = '', ...args] = typeof command === 'string' ? [...shell(), command] : command;
   const logFile = openSync(log, 'ax+');
   const report = followLines(logFile, onLine);
-  const polling = setInterval(() => report(false), POLL_MS);
+  // If `onLine` throws, the last report passes that on. From a timer it would end the process.
+  const polling = setInterval(() => attempt(() => report(false)), POLL_MS);
   try {
     return (await execute(host, { ...place, file, args, logFile, reject: false })).exitCode;
   } catch (error) {
