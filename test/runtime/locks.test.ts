@@ -71,11 +71,11 @@ test('a lock is held while its command lives, and a dead holder frees it', async
   expect(await isFree('db')).toBe(true);
 });
 
-test('a nested lock does not deadlock, and the status and the words of its command pass through', async () => {
-  const inner = `${COPPICE} lock db --wait 0 -- sh -c 'echo "$1"; exit 7' sh --json`;
+test('a nested lock does not deadlock, even without its variable, and passes on words and status', async () => {
+  const inner = `env -u COPPICE_LOCKS ${COPPICE} lock db --wait 0 -- sh -c 'echo "$1"; exit 7' sh --json`;
   const ended = await coppice(nowhere(), 'lock', 'db', '--', 'sh', '-c', `${COPPICE} lock db --wait 0 -- ${inner}`);
   expect(ended).toMatchObject({ status: 7, stdout: '--json\n' });
-  expect((await coppice(nowhere(), 'lock', 'db', '--', 'no-such-program')).status).toBe(127);
+  expect((await coppice(nowhere(), 'lock', 'db', '--', './no-such-program')).status).toBe(127);
   expect((await coppice(nowhere(), 'lock', 'db')).status).toBe(2);
   expect(await isFree('db')).toBe(true);
 });

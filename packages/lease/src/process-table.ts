@@ -11,6 +11,8 @@ export interface ProcessEntry {
   name: string;
 }
 
+export type ProcessTable = ReadonlyMap<number, ProcessEntry>;
+
 /** A moment in Linux's handing out of PIDs. */
 export interface PidClock {
   lastPid: number;
@@ -29,12 +31,16 @@ export function readPidClock(): PidClock | undefined {
 }
 
 /** Without zombies. Processes that are older than `since` may be left out, which saves reading each of them. */
-export function listProcesses(since?: PidClock): ProcessEntry[] {
-  if (process.platform !== 'linux') return askPs();
-  const pids = listPids();
-  const now = since && readPidClock();
-  const inOrder = since && now && now.forks - since.forks < FEW_FORKS && now.lastPid >= since.lastPid;
-  return pids.filter((pid) => !inOrder || pid > since.lastPid).flatMap(readEntry);
+export function listProcesses(since?: PidClock): ProcessTable {
+  const entries = process.platform === 'linux' ? listPidsSince(since).flatMap(readEntry) : askPs();
+  return new Map(entries.map((entry) => [entry.pid, entry]));
+}
+
+/** A process and its ancestors. */
+export function listLine(table: ProcessTable, pid: number): ProcessEntry[] {
+  const line: ProcessEntry[] = [];
+  for (let entry = table.get(pid); entry && !line.includes(entry); entry = table.get(entry.parent)) line.push(entry);
+  return line;
 }
 
 /** The program and its arguments. Outside Linux they are split at every space. */
@@ -50,6 +56,13 @@ export function listPids(): number[] {
 /** Empty if it is gone or another user's. */
 export function readProc(path: string): string {
   return attempt(() => readFileSync(`/proc/${path}`, 'utf8')) ?? '';
+}
+
+function listPidsSince(since: PidClock | undefined): number[] {
+  const pids = listPids();
+  const now = since && readPidClock();
+  const inOrder = since && now && now.forks - since.forks < FEW_FORKS && now.lastPid >= since.lastPid;
+  return inOrder ? pids.filter((pid) => pid > since.lastPid) : pids;
 }
 
 function readEntry(pid: number): ProcessEntry[] {

@@ -1,7 +1,7 @@
 import { readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { findMarkedProcesses } from '@coppice/lease';
-import { listProcesses, type PidClock, type ProcessEntry, readArguments } from '@coppice/lease/process-table';
+import { listLine, listProcesses, type PidClock, type ProcessEntry, readArguments } from '@coppice/lease/process-table';
 import { attempt } from '@coppice/lease/processes';
 
 /** How the processes of a run are known. The descendants of each belong to it too. */
@@ -32,7 +32,7 @@ const INTERPRETER = /^(sh|bash|dash|zsh|node|python[\d.]*|perl|ruby)$/;
 /** Never this process, its ancestors or the program that reads its output: it may have been called from the run. */
 export function findRunMembers(membership: Membership): ProcessEntry[] {
   const { mark, commands, groups = [], since } = membership;
-  const table = new Map(listProcesses(since).map((entry) => [entry.pid, entry]));
+  const table = listProcesses(since);
   const callers = new Set(listLine(table, process.pid).map(({ pid }) => pid));
   const marked = new Set(mark === undefined ? [] : findMarkedProcesses(mark, [...table.keys()]));
   const isOrphanOfCommand = ({ group, parent }: ProcessEntry): boolean =>
@@ -54,13 +54,6 @@ export function findRunMembers(membership: Membership): ProcessEntry[] {
     const inRun = line.slice(0, line.findLastIndex(isKnown) + 1);
     return inRun.length > 0 && !inRun.some(isKept);
   });
-}
-
-/** A process and its ancestors. */
-function listLine(table: ReadonlyMap<number, ProcessEntry>, pid: number): ProcessEntry[] {
-  const line: ProcessEntry[] = [];
-  for (let entry = table.get(pid); entry && !line.includes(entry); entry = table.get(entry.parent)) line.push(entry);
-  return line;
 }
 
 function namesOf(pid: number, name: string): string[] {

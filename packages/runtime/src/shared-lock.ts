@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
 import { CoppiceError, type Holder, nameWithHash, printable, randomId, withCoppiceErrors } from '@coppice/core';
-import { acquireLease, describeHolder, type Lease, type LeaseStatus, readLease } from '@coppice/lease';
+import { acquireLease, describeHolder, isRunning, type Lease, type LeaseStatus, readLease } from '@coppice/lease';
+import { listLine, listProcesses } from '@coppice/lease/process-table';
+import { sharesPids } from '@coppice/lease/read';
 import { execute } from './exec.ts';
 import { heldTokens, lockVariables, withToken } from './held-locks.ts';
 import type { HeldLock } from './lock-types.ts';
@@ -57,9 +59,17 @@ function findSlot({ machine, name }: LockRequest): string {
   const outermost = join(machine, 'locks', nameWithHash(name));
   for (let slot = outermost; ; ) {
     const status = readLease(slot);
-    if (status?.liveness !== 'live' || !heldTokens().includes(status.token)) return slot;
+    if (status?.liveness !== 'live' || !isInsideHolder(status)) return slot;
     slot = `${outermost}.${status.token}`;
   }
+}
+
+/** A tool in between may have cleared the environment, so being started by the holder's command counts too. */
+function isInsideHolder({ token, claim }: LeaseStatus): boolean {
+  if (heldTokens().includes(token)) return true;
+  const commands = sharesPids(claim) ? claim.commands.filter(isRunning) : [];
+  const line = commands.length > 0 ? listLine(listProcesses(), process.pid) : [];
+  return line.some(({ pid }) => commands.some((command) => command.pid === pid));
 }
 
 function openLock(lease: Lease, processes: RunProcesses): HeldLock {
