@@ -20,6 +20,16 @@ export function toCoppiceError(thrown: unknown): CoppiceError {
       cause,
     });
   }
+  if (hasCode(error, 'ENOENT') && message.includes('uv_cwd')) {
+    return new CoppiceError(
+      'FILE_SYSTEM_ERROR',
+      'The current folder has been deleted, as a worktree is when its run ends.',
+      {
+        hint: 'Change to your checkout, then try again.',
+        cause,
+      },
+    );
+  }
   if (error instanceof Error && 'syscall' in error) {
     return new CoppiceError('FILE_SYSTEM_ERROR', message, {
       hint: 'Check that path, and that COPPICE_HOME names a folder, then try again.',

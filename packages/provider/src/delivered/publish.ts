@@ -8,6 +8,7 @@ import type { FinalizeOptions, Outcome } from '../types/ending.ts';
 import type { HeldDelivery } from './hold.ts';
 import { pushDelivered } from './push.ts';
 import { dropBaseline } from './without-baseline.ts';
+import { findBase } from './work.ts';
 
 export function asksToPublish({ withoutBaseline, push }: FinalizeOptions): boolean {
   return Boolean(withoutBaseline || push);
@@ -31,7 +32,9 @@ export async function publishBranch(
 ): Promise<Outcome> {
   if (options.withoutBaseline) reportStep(options, 'rebase', 'Taking the baseline out');
   const final = options.withoutBaseline ? await dropBaseline(held, committer) : held;
-  const { baseCommit, baseline } = final.delivered;
+  const { baseline } = final.delivered;
+  // The user may have rebased the branch since it was delivered.
+  const baseCommit = (await findBase(held.clone.git, final.tip, final.delivered, null)) ?? final.delivered.baseCommit;
   const files = (await diffTrees(held.clone.git, baseCommit, final.tip)).map(({ path, status }) => ({ path, status }));
   const local = { ...outcome, commit: final.tip, baseCommit, baseline, files };
   if (!options.push) return local;

@@ -43,7 +43,14 @@ export async function pushDelivered(held: HeldDelivery, outcome: Outcome, option
     return new CoppiceError(hasCode(cause, 'ABORTED') ? 'ABORTED' : 'PUSH_FAILED', message, { hint, cause, ...facts });
   };
 
-  if (!options.pushBaseline && (await wouldPublishBaseline(held, remote))) {
+  const risk = options.pushBaseline ? undefined : await findBaselineRisk(held, remote);
+  if (risk === 'possible') {
+    throw failed(
+      'its history was rewritten, so its commits may hold uncommitted work of yours that began as a baseline.',
+      `Look through \`git log -p ${name} --not --remotes=${where}\`. If all of that may be published, \`${again} --push-baseline\` pushes it.`,
+    );
+  }
+  if (risk === 'certain') {
     const without = options.withoutBaseline ? '' : `\`${again} --without-baseline\` pushes the run's work alone. `;
     throw failed(
       'that would publish uncommitted work of yours, which the branch holds as a baseline.',
@@ -65,14 +72,16 @@ export async function pushDelivered(held: HeldDelivery, outcome: Outcome, option
 }
 
 /** Also one from an earlier run, or from the run that started this one. One that the remote has is no secret. */
-async function wouldPublishBaseline({ clone, delivered, tip }: HeldDelivery, remote: string): Promise<boolean> {
+async function findBaselineRisk(
+  { clone: { git }, delivered, tip }: HeldDelivery,
+  remote: string,
+): Promise<'certain' | 'possible' | undefined> {
   const { baseline, baselineMixedIn } = delivered;
   const lacking = ['--not', `--remotes=${remote}/*`];
-  if (baselineMixedIn || (await findBaselines(clone.git, [tip, ...lacking])).length > 0) return true;
+  if ((await findBaselines(git, [tip, ...lacking])).length > 0) return 'certain';
   // Rewording or squashing the recorded one takes its trailer away and leaves its content.
-  return (
-    baseline !== null && (await listCommits(clone.git, ['--ignore-missing', '-1', baseline, ...lacking])).length > 0
-  );
+  const unpublished = baseline ? await listCommits(git, ['--ignore-missing', '-1', baseline, ...lacking]) : [];
+  return baselineMixedIn || unpublished.length > 0 ? 'possible' : undefined;
 }
 
 function noRemote(remotes: readonly string[], named: string | undefined): CoppiceError {

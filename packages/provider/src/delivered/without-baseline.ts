@@ -16,8 +16,8 @@ import { saveCommit } from '../run/saved-refs.ts';
 import { findBaselines } from '../snapshot/baseline.ts';
 import { type HeldDelivery, refuseCheckedOut } from './hold.ts';
 
-/** The new tip and base, or why there can be none. */
-type Rebuilt = { commit: string; baseCommit: string } | { obstacle: string };
+/** The new tip and base, and the new commit for each old one; or why there can be none. */
+type Rebuilt = { commit: string; baseCommit: string; replaced: Map<string, string> } | { obstacle: string };
 
 /** Moves the run's commits onto the baseline's parent. The work is delivered by now, so a failure is only a warning. */
 export async function dropBaseline(held: HeldDelivery, committer: Committer): Promise<HeldDelivery> {
@@ -35,8 +35,10 @@ export async function dropBaseline(held: HeldDelivery, committer: Committer): Pr
     await saveCommit(clone.git, branch, 'with-baseline', tip);
     held.lease.assertHeld();
     await updateRefs(clone.git, [{ ref: branchRef(branch), from: tip, to: rebuilt.commit }], 'drop the baseline');
-    const applied = delivered.applied?.commit === tip ? { ...delivered.applied, commit: rebuilt.commit } : null;
-    const record = { ...delivered, ...rebuilt, baseline: null, applied };
+    const { replaced, ...moved } = rebuilt;
+    const commit = delivered.applied && replaced.get(delivered.applied.commit);
+    const applied = delivered.applied && commit ? { ...delivered.applied, commit } : null;
+    const record = { ...delivered, ...moved, baseline: null, applied };
     deliveryRecords.write(clone, record);
     return { ...held, delivered: record, tip: rebuilt.commit };
   } catch (error) {
@@ -76,7 +78,7 @@ async function rebuild({ clone: { git }, delivered, tip }: HeldDelivery, committ
     const parents = [...new Set(old.parents.map((other) => replaced.get(other) ?? other))];
     replaced.set(commit, await writeCommit(git, { ...old, tree, parents }, committer));
   }
-  return { commit: replaced.get(tip) ?? parent, baseCommit: parent };
+  return { commit: replaced.get(tip) ?? parent, baseCommit: parent, replaced };
 }
 
 /** The baseline's paths that a merged branch changed too. Taking the baseline out there could undo that branch's work. */

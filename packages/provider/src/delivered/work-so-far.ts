@@ -25,11 +25,21 @@ export function readWorkSoFar(
   const git = { ...gitIn(clone, path), signal };
   const warnings = describeLiveRun(clone, branch);
   return withTemporaryFolder(async (scratch) => {
-    const job = { ...newScanJob(record, scratch), committer: async () => SCRATCH_COMMITTER, message: MESSAGE };
+    const job = {
+      ...newScanJob(record, scratch),
+      committer: async () => SCRATCH_COMMITTER,
+      message: MESSAGE,
+      pin: false,
+    };
     const capture = await retryBriefly(() => captureCheckout({ git, gitDir, prefix: '' }, job));
     const head = capture.head ?? record.initialCommit;
     const reflog = await readReflog(git, 'HEAD');
-    const { baseCommit, upstream } = await readHistory({ record, branch, warnings }, { git, reflog }, head);
+    const { baseCommit, upstream } = await readHistory(
+      { record, branch, warnings },
+      { git, reflog },
+      head,
+      capture.tree,
+    );
     const { tree } = await cleanTree({ git, record, scratch, upstream }, capture.tree);
     const nested = [...new Set(job.nestedRepositories)];
     if (nested.length > 0) warnings.push(`Left out, because each is a repository of its own: ${listNames(nested)}.`);

@@ -26,11 +26,12 @@ export interface History {
   baseline: string | null;
 }
 
-/** Finds where the run's work begins, also after it rebased, merged or reset. */
+/** Finds where the run's work begins, also after it rebased, merged or reset. `files` is the tree-ish that it ends with. */
 export async function readHistory(
   { record, branch, warnings }: Pick<Run, 'record' | 'branch' | 'warnings'>,
   { git, reflog }: Pick<Survey, 'git' | 'reflog'>,
   tip: string,
+  files: string,
 ): Promise<History> {
   const { initialCommit, baseCommit, baseline } = record;
   if (tip === initialCommit) return { own: [], upstream: [], baseCommit, baseline };
@@ -41,10 +42,13 @@ export async function readHistory(
   const ours = new Set(
     [...(await listCommits(git, [...range, ...others])), ...reflog.filter(wasMadeHere)].map(({ commit }) => commit),
   );
+  if (nodes.some(({ commit }) => !ours.has(commit))) {
+    for (const { commit } of await listSideWork(git, record, range)) ours.add(commit);
+  }
   const own = nodes.filter(({ commit }) => ours.has(commit));
   const upstream = tipsOf(nodes.filter(({ commit }) => !ours.has(commit)));
 
-  const found = await findBase(git, record, tip, upstream);
+  const found = await findBase(git, record, { tip, files }, upstream);
   if (found) return { own, upstream, ...found };
   // The fallback errs towards showing too much, never towards hiding some of the run's work.
   const fallback = (await findMergeBase(git, baseCommit, tip)) ?? baseCommit;
@@ -56,11 +60,21 @@ export async function readHistory(
   return { own, upstream, baseCommit: fallback, baseline: carried };
 }
 
+/** What a run merges from a helper's worktree is its work too: made since it began, and not yet on its target or a remote. */
+function listSideWork(
+  git: Git,
+  { createdAt, target }: WorktreeRecord,
+  range: readonly string[],
+): Promise<CommitNode[]> {
+  const since = `--max-age=${Math.floor(Date.parse(createdAt) / 1000)}`;
+  return listCommits(git, [since, '--ignore-missing', ...range, '--remotes', ...(target ? [target] : [])]);
+}
+
 /** The commit that has everything but the run's work, if there is one. */
 async function findBase(
   git: Git,
   record: WorktreeRecord,
-  tip: string,
+  { tip, files }: { tip: string; files: string },
   upstream: readonly string[],
 ): Promise<Pick<History, 'baseCommit' | 'baseline'> | undefined> {
   const { baseCommit, baseline, madeBranch } = record;
@@ -75,11 +89,12 @@ async function findBase(
     const base = madeBranch ? await findNewest(git, upstream) : undefined;
     return base ? { baseCommit: base, baseline: null } : undefined;
   }
-  // The run dropped the baseline, unless one of its paths shows that it was squashed into the run's commits.
+  // The run dropped the baseline, unless one of its paths shows that it is now among the run's commits or files.
   const dropped = baseline === baseCommit ? await describeCommit(git, baseline) : undefined;
   const base = dropped && (await findNewest(git, [dropped.parent, ...upstream]));
   if (!dropped || !base || !(await isAncestor(git, base, tip))) return undefined;
-  const mixed = (await diffTrees(git, base, tip)).some(({ path }) => dropped.paths.includes(path));
+  const changes = [...(await diffTrees(git, base, tip)), ...(await diffTrees(git, base, files))];
+  const mixed = changes.some(({ path }) => dropped.paths.includes(path));
   return mixed ? undefined : { baseCommit: base, baseline: null };
 }
 

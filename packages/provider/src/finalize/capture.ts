@@ -17,6 +17,8 @@ export interface CaptureJob extends ScanJob {
   /** For the commits that take what is uncommitted in submodules. */
   committer: () => Promise<Committer>;
   message: string;
+  /** Gives those commits a ref: the rescue of a submodule's repository takes what its refs reach. */
+  pin: boolean;
 }
 
 export interface Capture {
@@ -56,7 +58,6 @@ async function commitSubmodule(submodule: Checkout, job: CaptureJob): Promise<st
     { tree, parents: head ? [head] : [], message: job.message },
     await job.committer(),
   );
-  // The rescue of the submodule's repository takes what its refs reach.
-  await updateRefs(git, [{ ref: 'refs/coppice/captured', to: commit }], 'capture');
+  if (job.pin) await updateRefs(git, [{ ref: 'refs/coppice/captured', to: commit }], 'capture');
   return commit;
 }

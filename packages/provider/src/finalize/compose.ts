@@ -24,7 +24,7 @@ export async function composeDelivery(run: Run, survey: Survey, message: string)
   const { record } = run;
   const { git, scratch, committer } = survey;
   const { tip, withFiles } = await chooseTip(run, survey);
-  const history = await readHistory(run, survey, tip);
+  const history = await readHistory(run, survey, tip, withFiles ? survey.tree : tip);
   const cleaner = { git, record, scratch, upstream: history.upstream };
   const { tip: parent, replaced, published } = await rewriteHistory(cleaner, tip, history.own, committer);
   if (published.length > 0) {

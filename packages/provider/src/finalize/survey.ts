@@ -61,6 +61,7 @@ export async function surveyWorktree(
     ...newScanJob(record, makeScratch(run)),
     committer: () => committing,
     message,
+    pin: true,
   };
   const logging = readReflog(git, 'HEAD');
   const [capture, committer, headBranch, refs, operation, reflog, leftBehind] = await allOf([
