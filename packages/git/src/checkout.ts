@@ -9,6 +9,17 @@ export async function resetHard(git: Git, commit: string, options: Pick<RunOptio
   await runGit(parallelCheckout(git), ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'], options);
 }
 
+/** Takes an index and files that are exactly at `from` to `to`, and looks at no other file. Moves no ref. */
+export async function switchTrees(
+  git: Git,
+  from: string,
+  to: string,
+  options: Pick<RunOptions, 'onSpawn'>,
+): Promise<boolean> {
+  const args = ['read-tree', '-m', '-u', '--no-recurse-submodules', from, to];
+  return (await runGit(parallelCheckout(git), args, { ...options, allow: 'any' })).exitCode === 0;
+}
+
 /** Writes files from the index, also those outside a sparse checkout. */
 export async function checkOutPaths(git: Git, paths: readonly string[]): Promise<void> {
   if (paths.length === 0) return;

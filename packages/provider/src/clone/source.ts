@@ -1,6 +1,14 @@
 import { relative } from 'node:path';
 import { allOf, CoppiceError, isInside, realPath, statIfPresent } from '@coppice/core';
-import { discover, type Git, type Location, requireGit, scrubEnvironment } from '@coppice/git';
+import {
+  discover,
+  type Git,
+  type GitConfig,
+  type Location,
+  readConfig,
+  requireGit,
+  scrubEnvironment,
+} from '@coppice/git';
 import type { Context } from '../context.ts';
 import { type Clone, cloneAt, gitIn } from './clone.ts';
 
@@ -12,6 +20,13 @@ export interface Source extends Location {
   git: Git;
 }
 
+/** The two gits run side by side, which a create from a spare is quick enough to notice. */
+export function openSourceWithConfig(context: Context, repo = '.'): Promise<[Source, GitConfig]> {
+  const opening = openSource(context, repo);
+  // If both fail, the source's error is the better explanation.
+  return allOf([opening, readConfig(gitFrom(context, realPath(repo))).finally(() => opening)]);
+}
+
 export async function openSource(context: Context, repo = '.'): Promise<Source> {
   const cwd = realPath(repo);
   if (!statIfPresent(cwd)?.isDirectory()) {
@@ -20,7 +35,7 @@ export async function openSource(context: Context, repo = '.'): Promise<Source> 
       path: cwd,
     });
   }
-  const git = { cwd, env: scrubEnvironment(process.env), logger: context.logger };
+  const git = gitFrom(context, cwd);
   const version = requireGit(git);
   // An old git fails at discovery too, and the version is the better explanation.
   const [, location] = await allOf([version, discover(git).finally(() => version)]);
@@ -32,4 +47,8 @@ export async function openSource(context: Context, repo = '.'): Promise<Source> 
     subfolder: top && isInside(top, cwd) ? relative(top, cwd) : '',
     git: top ? gitIn(clone, top) : { ...clone.git, gitDir: location.gitDir },
   };
+}
+
+function gitFrom({ logger }: Context, cwd: string): Git {
+  return { cwd, env: scrubEnvironment(process.env), logger };
 }

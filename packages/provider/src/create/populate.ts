@@ -1,6 +1,6 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fsPath, ifPresent, isPresent, statIfPresent } from '@coppice/core';
+import { allOf, fsPath, ifPresent, isPresent, statIfPresent } from '@coppice/core';
 import {
   branchRef,
   checkOutPaths,
@@ -10,6 +10,7 @@ import {
   revertOf,
   setEntries,
   stagePaths,
+  switchTrees,
   type TreeChange,
   updateRefs,
   writeTree,
@@ -61,9 +62,15 @@ async function checkOut(request: Request, run: Run, git: Git, { gitDir, replay, 
   const { initialCommit: commit, startCommit, commonDir, untrusted } = run.record;
   const tree = replay.baseline ? replay.tree : commit;
   const reused = spare && (await moveSpareIn(spare, run, gitDir, tree));
-  if (!reused?.current) await resetHard(git, commit, { onSpawn: (pid) => run.lease.addWorker(pid) });
-  else if (replay.baseline)
-    await updateRefs(git, [{ ref: branchRef(run.branch), from: startCommit, to: commit }], 'baseline');
+  const asWorker = { onSpawn: (pid: number) => run.lease.addWorker(pid) };
+  const at = reused?.at;
+  const [arrived] = await allOf([
+    at !== undefined && (at === commit || switchTrees(git, at, commit, asWorker)),
+    at !== undefined &&
+      replay.baseline &&
+      updateRefs(git, [{ ref: branchRef(run.branch), from: startCommit, to: commit }], 'baseline'),
+  ]);
+  if (!arrived) await resetHard(git, commit, asWorker);
 
   const conditions = readConditions(request);
   const { size: poolSize, keep } = request.config.pool;

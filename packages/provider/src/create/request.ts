@@ -1,17 +1,9 @@
 import { basename } from 'node:path';
-import {
-  allOf,
-  CoppiceError,
-  invalidArgument,
-  parseDuration,
-  printable,
-  randomId,
-  throwIfAborted,
-} from '@coppice/core';
-import { findBranchNameFault, type GitConfig, readConfig } from '@coppice/git';
+import { CoppiceError, invalidArgument, parseDuration, printable, randomId, throwIfAborted } from '@coppice/core';
+import { findBranchNameFault, type GitConfig } from '@coppice/git';
 import { type HandOver, identifyProcess } from '@coppice/lease';
 import { describeCommand } from '@coppice/runtime';
-import { openSource, type Source } from '../clone/source.ts';
+import { openSourceWithConfig, type Source } from '../clone/source.ts';
 import { loadConfig } from '../config/load.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Context } from '../context.ts';
@@ -46,14 +38,14 @@ export async function prepareRequest(context: Context, options: CreateOptions): 
   const handOver = planHandOver(options);
   checkIdentity(options);
   checkFetchOptions(options);
-  const source = await openSource(context, options.repo);
+  const [source, gitConfig] = await openSourceWithConfig(context, options.repo);
   if (!source.head) {
     throw new CoppiceError('NO_COMMITS', `${source.top ?? source.commonDir} has no commit to start from.`, {
       hint: 'Make one first: `git add -A && git commit -m "First commit"`.',
     });
   }
   const trustedTop = await findTrustedCheckout(source);
-  const [config, gitConfig] = await allOf([loadConfig(context, trustedTop, options), readConfig(source.git)]);
+  const config = await loadConfig(context, trustedTop, options);
   const command = options.command ?? describeCommand(process.argv.slice(0, 2).map((word) => basename(word)));
   return { options, runId, branch, command, source, head: source.head, trustedTop, config, gitConfig, handOver };
 }

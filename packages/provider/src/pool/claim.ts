@@ -22,8 +22,8 @@ export interface Spare {
 }
 
 export interface Reuse {
-  /** False if a hard reset has yet to make the files those of the initial commit. */
-  current: boolean;
+  /** The commit that the files are exactly at; undefined if some are missing or have changed. */
+  at: string | undefined;
   inherited: Origin['inherited'];
 }
 
@@ -84,8 +84,11 @@ export async function moveSpareIn(
   run.clone.context.logger.info({ path, differing: differing.length }, 'used a spare');
   const { watched = [], kept = [], bytes = 0 } = record.seal ?? {};
   const recent = watched.filter(([, ctime]) => ctime > Date.now() - RECENT_MS).map(([file]) => file);
-  const rewritten = [...stale, ...differing];
-  return { current: rewritten.length === 0, inherited: { recent: [...recent, ...rewritten], kept, bytes } };
+  const at = differing.length === 0 ? initialCommit : record.commit;
+  return {
+    at: stale.length === 0 ? at : undefined,
+    inherited: { recent: [...recent, ...stale, ...differing], kept, bytes },
+  };
 }
 
 async function findSpare(
