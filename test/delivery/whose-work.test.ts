@@ -78,3 +78,18 @@ test('the diff of a live worktree writes no ref in its submodule', async () => {
   expect(paths(await diff(repo))).toEqual(['lib']);
   expect(tree.git('-C', 'lib', 'for-each-ref')).toBe(before);
 });
+
+test.each([
+  ['reworded', {}],
+  ['amended', { more: 'm' }],
+])('a baseline that a run %s is not pushed with a later branch', async (_how, files) => {
+  const remote = makeRepo().clone('--bare');
+  const repo = remote.clone().write({ secret: 'secret' });
+  const amend = (tree) => [tree.write(files).git('add', '-A'), tree.git('commit', '-q', '--amend', '-m', 'Mine')];
+  await deliver(repo, amend, { branch: 'earlier' });
+
+  const error = await failureOf(deliver(repo, { x: 'x' }, { from: 'earlier', push: true }));
+  await deliver(repo, { x: 'x' }, { branch: 'apart', from: 'main', push: true });
+
+  expect([error.code, remote.branches()]).toEqual(['PUSH_FAILED', ['apart', 'main']]);
+});
