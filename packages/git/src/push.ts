@@ -1,7 +1,6 @@
 import { decodeBytes } from '@coppice/core';
 import { branchRef } from './refs.ts';
-import type { Connection } from './remote.ts';
-import { runGit } from './run.ts';
+import { type Connection, runUntilSilent } from './remote.ts';
 
 export interface PushFailure {
   /** `behind`: the remote's branch has commits that this one lacks. */
@@ -10,30 +9,15 @@ export interface PushFailure {
   said: string;
 }
 
-/** With no terminal, git and ssh would ask in a dialog. GIT_ASKPASS stays: engines hand over their token that way. */
-const NO_PROMPT = { SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
-
 /** Pushes one branch to the same name and nothing else, whatever the config says. The user's pre-push hook runs. */
-export async function pushBranch(
-  { git, remote, silenceMs }: Connection,
-  branch: string,
-): Promise<PushFailure | undefined> {
-  const silence = new AbortController();
-  const timer = setTimeout(() => silence.abort(), Math.min(silenceMs, 2 ** 31 - 1));
-  const signal = AbortSignal.any([silence.signal, ...(git.signal ? [git.signal] : [])]);
+export async function pushBranch(connection: Connection, branch: string): Promise<PushFailure | undefined> {
+  const { remote, silenceMs } = connection;
   const flags = ['--porcelain', '--progress', '--no-follow-tags', '--recurse-submodules=no'];
   const ref = branchRef(branch);
   const args = ['-c', `remote.${remote}.mirror=false`, 'push', ...flags, '--', remote, `${ref}:${ref}`];
-  try {
-    const options = { asUser: true, env: NO_PROMPT, allow: 'any', onOutput: () => timer.refresh() } as const;
-    const { exitCode, stdout, stderr } = await runGit({ ...git, signal }, args, options);
-    return exitCode === 0 ? undefined : describeFailure(decodeBytes(stdout), stderr);
-  } catch (error) {
-    if (silence.signal.aborted) return { kind: 'silent', said: `nothing was heard for ${silenceMs / 1000}s` };
-    throw error;
-  } finally {
-    clearTimeout(timer);
-  }
+  const result = await runUntilSilent(connection, args, { asUser: true });
+  if (!result) return { kind: 'silent', said: `nothing was heard for ${silenceMs / 1000}s` };
+  return result.exitCode === 0 ? undefined : describeFailure(decodeBytes(result.stdout), result.stderr);
 }
 
 function describeFailure(stdout: string, stderr: string): PushFailure {

@@ -1,7 +1,7 @@
 // The git commands that talk to a remote. None of them prompts, and each gives up on a remote that has fallen silent.
 import { CoppiceError, decodeBytes, printable, throwIfAborted } from '@coppice/core';
 import type { GitConfig } from './config.ts';
-import { type Git, gitFailed, runGit } from './run.ts';
+import { type Git, type GitResult, gitFailed, runGit } from './run.ts';
 
 export interface Connection {
   git: Git;
@@ -18,8 +18,8 @@ export interface RemoteRefs {
   head: string | undefined;
 }
 
-/** Git and ssh have no terminal here, and would open a dialog in its place. */
-const NO_DIALOG = { SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never' };
+/** Git and ssh have no terminal here, and would open a dialog in its place. GIT_ASKPASS stays: it hands over tokens. */
+const NO_DIALOG = { SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function listRemotes(config: GitConfig): string[] {
@@ -53,22 +53,35 @@ export async function deleteRemoteRef(connection: Connection, ref: string, at: s
   await talk(connection, ['push', ...flags, '--', connection.remote, `:${ref}`]);
 }
 
-async function talk({ git, remote, silenceMs }: Connection, args: readonly string[]): Promise<string> {
+/** Returns undefined if git was stopped for its silence, and else its result, whatever the status. */
+export async function runUntilSilent(
+  { git, silenceMs }: Connection,
+  args: readonly string[],
+  { asUser = false } = {},
+): Promise<GitResult | undefined> {
   throwIfAborted(git.signal);
   const stop = new AbortController();
   const cancel = (): void => stop.abort(git.signal?.reason);
-  const timer = setTimeout(() => stop.abort(fellSilent(remote, silenceMs)), Math.min(silenceMs, LONGEST_TIMER_MS));
+  const timer = setTimeout(() => stop.abort(), Math.min(silenceMs, LONGEST_TIMER_MS));
   git.signal?.addEventListener('abort', cancel);
   try {
-    const options = { env: NO_DIALOG, allow: 'any', onOutput: () => timer.refresh() } as const;
-    const result = await runGit({ ...git, signal: stop.signal }, args, options);
-    if (result.exitCode === 0) return decodeBytes(result.stdout);
-    // Lines of progress would crowd out the reason.
-    throw gitFailed(args, { ...result, stderr: result.stderr.replace(/^.*\r(?!\n).*\n?/gm, '') });
+    const options = { asUser, env: NO_DIALOG, allow: 'any', onOutput: () => timer.refresh() } as const;
+    return await runGit({ ...git, signal: stop.signal }, args, options);
+  } catch (error) {
+    if (stop.signal.aborted && !git.signal?.aborted) return undefined;
+    throw error;
   } finally {
     clearTimeout(timer);
     git.signal?.removeEventListener('abort', cancel);
   }
+}
+
+async function talk(connection: Connection, args: readonly string[]): Promise<string> {
+  const result = await runUntilSilent(connection, args);
+  if (!result) throw fellSilent(connection.remote, connection.silenceMs);
+  if (result.exitCode === 0) return decodeBytes(result.stdout);
+  // Lines of progress would crowd out the reason.
+  throw gitFailed(args, { ...result, stderr: result.stderr.replace(/^.*\r(?!\n).*\n?/gm, '') });
 }
 
 function fellSilent(remote: string, silenceMs: number): CoppiceError {

@@ -3,6 +3,7 @@ import { listCommits, readConfig } from '@coppice/git';
 import { type PushFailure, pushBranch } from '@coppice/git/push';
 import { type Connection, listRemotes } from '@coppice/git/remote';
 import { type Clone, gitIn } from '../clone/clone.ts';
+import { deliveryRecords } from '../records/delivery-record.ts';
 import { chooseRemote } from '../remote/remote.ts';
 import { findBaselines } from '../snapshot/baseline.ts';
 import type { FinalizeOptions, Outcome } from '../types/ending.ts';
@@ -73,15 +74,21 @@ export async function pushDelivered(held: HeldDelivery, outcome: Outcome, option
 
 /** Also one from an earlier run, or from the run that started this one. One that the remote has is no secret. */
 async function findBaselineRisk(
-  { clone: { git }, delivered, tip }: HeldDelivery,
+  { clone, delivered, tip }: HeldDelivery,
   remote: string,
 ): Promise<'certain' | 'possible' | undefined> {
+  const { git } = clone;
   const { baseline, baselineMixedIn } = delivered;
   const lacking = ['--not', `--remotes=${remote}/*`];
   if ((await findBaselines(git, [tip, ...lacking])).length > 0) return 'certain';
   // Rewording or squashing the recorded one takes its trailer away and leaves its content.
   const unpublished = baseline ? await listCommits(git, ['--ignore-missing', '-1', baseline, ...lacking]) : [];
-  return baselineMixedIn || unpublished.length > 0 ? 'possible' : undefined;
+  if (baselineMixedIn || unpublished.length > 0) return 'possible';
+  // The branch may have been started from one to which that happened.
+  const others = deliveryRecords.list(clone).records;
+  const tainted = new Set(others.map((other) => (other.baselineMixedIn ? other.commit : other.baseline)));
+  const outgoing = await listCommits(git, [tip, ...lacking]);
+  return outgoing.some(({ commit }) => tainted.has(commit)) ? 'possible' : undefined;
 }
 
 function noRemote(remotes: readonly string[], named: string | undefined): CoppiceError {
