@@ -1,0 +1,93 @@
+// Has the built product write the samples that are missing. One that exists is never written again.
+// They are JSON, named .txt so that no formatter touches them.
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { WorktreeProvider } from 'coppice';
+import { makeRepo, type Repo, sandbox, startRun } from '../../fixtures/index.ts';
+import { Origin } from '../../fixtures/remotes.ts';
+import { FORMATS, listFiles } from './formats.ts';
+
+export const SAMPLES = fileURLToPath(new URL('samples', import.meta.url));
+
+const FILES = {
+  'a.txt': 'a\n',
+  'AGENTS.md': '# Rules\n',
+  '.gitignore': '*.log\n',
+  '.coppice.yaml': 'ports: [PORT]\nteardown: touch "$COPPICE_TASK_DIR/torn-down"\n',
+};
+
+/** What differs from one machine to the next. The longer values come first, since they contain the shorter. */
+export function placeholdersFor(repo: Repo): [string, string][] {
+  const key = `${basename(repo.path)}-${createHash('sha256').update(repo.path).digest('hex').slice(0, 10)}`;
+  return [
+    ['{source}', repo.path],
+    ['{home}', sandbox().coppiceHome],
+    ['{runtime}', process.env.COPPICE_RUNTIME_DIR],
+    ['{clone}', key],
+  ];
+}
+
+export async function recordFormats(): Promise<void> {
+  const origin = new Origin(FILES);
+  origin.publish('refs/pull/1/head', { 'pr.txt': 'pr\n' });
+  const repo = origin.clone().write({ 'a.txt': 'dirty\n' });
+  const provider = new WorktreeProvider();
+  await provider.warm({ repo: repo.path, count: 1 });
+  const review = await startRun(repo, { branch: 'review', pr: 1, command: 'my-agent' });
+  await review.release();
+  // A snapshot of files that changed just now is not remembered.
+  await sleep(2100);
+  await startSampleRun(repo);
+  const done = await startRun(repo, { branch: 'done', command: 'my-agent' });
+  done.tree.write({ 'done.txt': 'done\n', 'out.log': 'log\n' });
+  await done.finalize({ exitCode: 0 });
+  await provider.warm({ repo: repo.path, count: 1 });
+  await provider.apply('done', { repo: repo.path });
+
+  const files = listFiles(sandbox().root);
+  for (const [name, { at }] of Object.entries(FORMATS)) {
+    const text = files.filter((file) => at.test(file)).map((file) => readFileSync(file, 'utf8'))[0];
+    if (text) keep(`${name}.v${JSON.parse(text).format}.txt`, text, repo);
+  }
+}
+
+/** All that a released worktree consists of, apart from what git makes again from its history. */
+export async function recordReleasedWorktree(): Promise<void> {
+  const repo = makeRepo(FILES).write({ 'a.txt': 'dirty\n' });
+  const run = await startSampleRun(repo);
+  run.tree.write({ 'work.txt': 'work\n', 'AGENTS.md': `# More rules\n${run.tree.read('AGENTS.md')}` });
+  writeFileSync(join(run.env.COPPICE_STATE_DIR, 'session'), 'kept\n');
+  await run.release();
+
+  const isOurs = (file: string) =>
+    file.startsWith(sandbox().coppiceHome)
+      ? !file.endsWith('/.git')
+      : /\/\.git\/(coppice\/|.*\/coppice-id$)/.test(file);
+  const files = listFiles(sandbox().root)
+    .filter(isOurs)
+    .map((file) => [file, readFileSync(file, 'utf8')]);
+  const history = `${repo.git('fast-export', '--all')}\n`;
+  const state = { path: run.path, history, files: Object.fromEntries(files) };
+  keep('released-worktree.txt', `${JSON.stringify(state, null, 2)}\n`, repo);
+}
+
+async function startSampleRun(repo: Repo) {
+  const run = await startRun(repo, { branch: 'sample', command: 'my-agent' });
+  await run.writeSidecar('brief.md', 'The task\n');
+  await run.writeSidecar('.agent_context/notes.md', 'Notes\n');
+  await run.writeSidecarBlock('AGENTS.md', 'From the engine');
+  return run;
+}
+
+function keep(name: string, text: string, repo: Repo): void {
+  const file = join(SAMPLES, name);
+  if (existsSync(file)) return;
+  const general = placeholdersFor(repo)
+    .reduce((result, [placeholder, value]) => result.replaceAll(value, placeholder), text)
+    .replace(/"(host|boot|pidSpace|started)": ".*"/g, '"$1": "{$1}"')
+    .replace(/"pid": \d+/g, '"pid": 4242');
+  writeFileSync(file, general);
+}
