@@ -44,7 +44,7 @@ const schema = z.object({
   commands: z.array(z.union([z.string(), z.array(z.string())])),
   variables: z.record(z.string(), z.string()),
 });
-const TEARDOWN_FORMAT: RecordFormat<z.infer<typeof schema>> = { version: 1, schema };
+export const TEARDOWN_FORMAT: RecordFormat<z.infer<typeof schema>> = { version: 1, schema };
 const LAST_LINES = 20;
 
 export async function runSetup(request: Request, run: Run, equipment: Equipment, onFailure: OnFailure): Promise<void> {
