@@ -1,6 +1,27 @@
 import { expect, test } from 'vitest';
 import { runExamples } from './examples.ts';
 
+const PRICE_AGENT = `
+const { readFileSync, writeFileSync } = require('node:fs');
+console.log('agent: I see', readFileSync('price.js', 'utf8').trim());
+console.log('agent: and the note:', readFileSync('TODO.md', 'utf8').trim());
+writeFileSync('price.test.js', 'test();\\n');
+console.log('agent: wrote price.test.js');
+`;
+
+test('the README shows what a run really prints, and its engine type-checks and runs', async () => {
+  const repo = await runExamples('README.md', {
+    skip: /npm install/,
+    before: (code, source) => {
+      if (!code.includes('agent.cjs')) return;
+      source.commit({ 'agent.cjs': PRICE_AGENT, 'price.js': 'export const price = 10;\n' });
+      source.write({ 'price.js': 'export const price = 12;\n', 'TODO.md': 'Test the new price.\n' });
+    },
+  });
+
+  expect(repo.changed('fix/issue-123~2', 'fix/issue-123')).toEqual(['fix.txt', 'price.test.js']);
+});
+
 test('the examples of api.md type-check and run', async () => {
   const repo = await runExamples('docs/api.md');
 

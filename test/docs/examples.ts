@@ -1,6 +1,6 @@
 // Runs the fenced blocks of a page, from top to bottom, in one scratch clone that has a remote and uncommitted work.
 //   sh       must succeed
-//   console  each `$ ` line must print what follows it, if anything does; `…` stands for any text
+//   console  each `$ ` line must print what follows it, if anything does; `…` stands for any text in a line
 //   ts       must type-check against the built declarations, and then succeed
 //   yaml     becomes .coppice.yaml, with which a run must succeed
 import { mkdirSync, symlinkSync } from 'node:fs';
@@ -92,5 +92,5 @@ function patternFor(shown: string): RegExp {
   const varying =
     /…|(?<=^|[\s"])~?\/[^\s":]*\/|\b(?=[a-z]*\d)(?:[a-z\d]{10}|[a-f\d]{7,})\b|(?<=PID |\()\d+|\b\d+(?:\.\d+)?m?s\b/;
   const fixed = shown.trim().split(varying);
-  return new RegExp(`^${fixed.map((text) => text.replace(/[^\w\s]/g, '\\$&').replace(/\s+/g, '\\s+')).join('[^]*?')}$`);
+  return new RegExp(`^${fixed.map((text) => text.replace(/[^\w\s]/g, '\\$&').replace(/\s+/g, '\\s+')).join('.*?')}$`);
 }
