@@ -50,9 +50,7 @@ export class WorktreeProvider {
 
   /** As `create()`, for a worktree that must exist. Here and below, `target` is its branch or its path. */
   adopt(target: string, options: AdoptOptions = {}): Promise<Worktree> {
-    return withCoppiceErrors(async () => {
-      return openHandle(await adoptByName(this.#context, target, options));
-    });
+    return withCoppiceErrors(async () => openHandle(await adoptByName(this.#context, target, options)));
   }
 
   finalize(target: string, options: ByNameOptions & FinalizeOptions = {}): Promise<Outcome> {

@@ -3,23 +3,23 @@ import { join } from 'node:path';
 import { allOf, CoppiceError, isInside, printable, realPath, statIfPresent, throwIfAborted } from '@coppice/core';
 import type { LeaseStatus } from '@coppice/lease';
 import { rememberClone } from '../clone/known-clones.ts';
-import { type Context, reportStep } from '../context.ts';
+import type { Context } from '../context.ts';
 import { copyIgnoredFiles } from '../copy/copy.ts';
 import { runSetup } from '../equip/scripts.ts';
 import { claimSpare } from '../pool/claim.ts';
 import { type Recovered, recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke, sweepClone } from '../recovery/sweep.ts';
 import { type Equipment, equipRun, stopRun } from '../run/equip.ts';
-import { clearScratch, type Hold, holdBranch, makeScratch, type Run, releaseHold, saveRecord } from '../run/hold.ts';
+import { clearScratch, type Hold, holdBranch, type Run, releaseHold, saveRecord } from '../run/hold.ts';
 import { pinStashes } from '../run/stashes.ts';
-import { makeBaseline, type Replay } from '../snapshot/baseline.ts';
-import { isSourceDirty } from '../snapshot/source-rules.ts';
+import type { Replay } from '../snapshot/baseline.ts';
 import type { CreateOptions } from '../types/create.ts';
 import { adoptWorktree } from './adopt.ts';
 import { recordPreparedFiles, runCheckoutHook, warnOfAbsentHooks } from './hooks.ts';
-import { type Plan, planBranch } from './plan.ts';
+import { planBranch } from './plan.ts';
 import { populateWorktree } from './populate.ts';
 import { beginRecord, registerWorktree } from './register.ts';
+import { replaySource, skipReplay } from './replay.ts';
 import { prepareRequest, type Request } from './request.ts';
 import { type OnFailure, withRollback } from './rollback.ts';
 
@@ -83,38 +83,6 @@ async function continueWorktree(request: Request, existing: Recovered, onFailure
   adoptWorktree(request, existing, onFailure);
   const [replay] = await allOf([skipReplay(request, run, 'worktree'), pinStashes(run)]);
   return { run, equipment: await equipRun(request, run, onFailure), replay, adopted: true };
-}
-
-async function replaySource(request: Request, run: Run, plan: Plan): Promise<Replay> {
-  const { source, options } = request;
-  if (!plan.replay || !source.top) return skipReplay(request, run, plan.isNewBranch ? undefined : 'branch');
-  reportStep(options, 'replay', 'Capturing uncommitted work');
-  const replay = await makeBaseline(request, source.top, plan.start, makeScratch(run));
-  run.warnings.push(...replay.warnings);
-  return replay;
-}
-
-async function skipReplay(
-  { source, config, options }: Request,
-  run: Run,
-  existing: 'branch' | 'worktree' | undefined,
-): Promise<Replay> {
-  const sourceDirty = source.top !== run.record.path && (await isSourceDirty(source, config));
-  const continued = `The ${existing} for ${printable(run.branch)} exists and is continued as it is`;
-  if (existing && sourceDirty && options.replay !== false)
-    run.warnings.push(`${continued}, so your uncommitted work was not replayed.`);
-  if (existing && options.from !== undefined)
-    run.warnings.push(`${continued}, not started from ${printable(options.from)}.`);
-  return {
-    baseline: null,
-    tree: run.record.startCommit,
-    changes: [],
-    untrackedCount: 0,
-    sourceDirty,
-    hasGitlinks: false,
-    submoduleBaselines: new Map(),
-    warnings: [],
-  };
 }
 
 /** The subfolder may be one that git does not carry, such as an empty or an ignored one. */
