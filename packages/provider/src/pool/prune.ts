@@ -3,7 +3,7 @@ import { isPresent, listFolder } from '@coppice/core';
 import type { Clone } from '../clone/clone.ts';
 import { loadConfig } from '../config/load.ts';
 import { measureDiskUsage } from '../prune/disk-usage.ts';
-import { keep, type PruneJob, reclaim } from '../prune/job.ts';
+import { type PruneJob, reclaim } from '../prune/job.ts';
 import { poolOf } from './recycle.ts';
 import { dropSlot, isAbandoned, listSlots, poolsFolder, readSpare, type Slot } from './shelf.ts';
 
@@ -19,8 +19,6 @@ export async function pruneSpares(job: PruneJob, clone: Clone): Promise<void> {
     const reason =
       whyDrop(job, slot) ?? (slot.state === 'ready' && room-- <= 0 ? `beyond the pool's size of ${size}` : undefined);
     if (reason) await pruneSlot(job, slot, reason);
-    else if (slot.state === 'ready')
-      keep(job, { kind: 'spare', path: slot.path, branch: null }, 'ready for the next run');
   }
 }
 
