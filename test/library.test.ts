@@ -182,3 +182,10 @@ test('a logger hears of each git command, and `home` is where worktrees go', asy
   expect(existsSync(process.env.COPPICE_HOME)).toBe(false);
   expect(messages).toEqual(expect.arrayContaining(['git', 'worktree ready']));
 });
+
+test('an argument of the wrong type is INVALID_ARGUMENT', async () => {
+  const run = await startRun(makeRepo());
+
+  expect((await failureOf(new WorktreeProvider().create({ repo: 5 }))).code).toBe('INVALID_ARGUMENT');
+  expect((await failureOf(run.writeSidecar('brief.md'))).code).toBe('INVALID_ARGUMENT');
+});

@@ -30,6 +30,12 @@ export function toCoppiceError(thrown: unknown): CoppiceError {
       },
     );
   }
+  if (hasCode(error, 'ERR_INVALID_ARG_TYPE', 'ERR_INVALID_ARG_VALUE')) {
+    return new CoppiceError('INVALID_ARGUMENT', message, {
+      hint: 'docs/api.md gives the type of each argument.',
+      cause,
+    });
+  }
   if (error instanceof Error && 'syscall' in error) {
     return new CoppiceError('FILE_SYSTEM_ERROR', message, {
       hint: 'Check that path, and that COPPICE_HOME names a folder, then try again.',
