@@ -49,6 +49,15 @@ export function readArguments(pid: number): string[] {
   return askSystem('/bin/ps', ['-ww', '-o', 'command=', '-p', String(pid)]).split(/\s+/);
 }
 
+/** Those that it was started with. Outside Linux, an argument that looks like a variable counts too. */
+export function readVariableNames(pid: number): string[] {
+  const words =
+    process.platform === 'linux'
+      ? readProc(`${pid}/environ`).split('\0')
+      : askSystem('/bin/ps', ['-wwE', '-o', 'command=', '-p', String(pid)]).split(/\s+/);
+  return words.flatMap((word) => /^\w+(?==)/.exec(word) ?? []);
+}
+
 export function listPids(): number[] {
   return listFolder('/proc').map(Number).filter(Number.isInteger);
 }

@@ -52,7 +52,7 @@ export function openHandle(started: Started): Worktree {
 
   const handle: Worktree = {
     ...fields,
-    env: equipment.env,
+    env: { ...equipment.env, PWD: cwd },
     signal: run.lease.signal,
     toJSON: () => fields,
     writeSidecar: (path, content) => inTurn(() => whileHeld(() => writeSidecar(run, path, content))),
@@ -97,7 +97,7 @@ export function openHandle(started: Started): Worktree {
     release: () =>
       inTurn(async () => {
         if (ended?.by === 'release') return ended.result;
-        if (stopped) return describeReleased(run);
+        if (stopped) return { ...(await describeReleased(run)), ...equipment.report };
         ended = { by: 'release', result: await endByRelease(await beginEnding('release')) };
         return ended.result;
       }),
@@ -136,7 +136,7 @@ function describeRun({ run, equipment, replay, adopted, cwd }: Started): Worktre
     replayed: replay.changes.map((change) => ({ path: change.path, status: change.status })),
     untrackedCount: replay.untrackedCount,
     warnings: run.warnings,
-    env: equipment.variables,
+    env: { ...equipment.variables, PWD: cwd },
   };
 }
 

@@ -35,7 +35,8 @@ export async function execute({ mark, lease, processes }: CommandHost, command: 
   const ownGroup = process.platform !== 'win32' && !(command.stdio === 'foreground' && hasTerminal());
   const options: Options = {
     cwd,
-    env,
+    // Only a shell corrects it: make's $(PWD) would name the folder that Coppice was called in.
+    env: { ...env, PWD: cwd },
     extendEnv: false,
     detached: ownGroup,
     cleanup: false,

@@ -10,6 +10,8 @@ export interface CommandHandle {
   end(): Promise<void>;
 }
 
+const WATCH_MS = 1000;
+
 type Child = Pick<ChildProcess, 'pid' | 'once'>;
 
 /** The commands that were started for one run. */
@@ -52,7 +54,7 @@ export class RunProcesses {
     else this.#sharedGroup = true;
     void exited.then(() => {
       this.#running.delete(handle);
-      this.#forgetEmptyGroups();
+      this.#watchGroup(child.pid);
     });
     return handle;
   }
@@ -65,6 +67,12 @@ export class RunProcesses {
 
   async endAll(): Promise<void> {
     await Promise.all([...this.#running.keys()].map((handle) => handle.end()));
+  }
+
+  /** A group that outlives its command may empty at any time, and hours later its number may be a stranger's. */
+  #watchGroup(group: number | undefined): void {
+    this.#forgetEmptyGroups();
+    if (group && this.#groups.has(group)) setTimeout(() => this.#watchGroup(group), WATCH_MS).unref();
   }
 
   /** The number of an empty group may be given to a stranger. It shows if that one is alive as its leader. */

@@ -1,7 +1,14 @@
 import { readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { findMarkedProcesses } from '@coppice/lease';
-import { listLine, listProcesses, type PidClock, type ProcessEntry, readArguments } from '@coppice/lease/process-table';
+import {
+  listLine,
+  listProcesses,
+  type PidClock,
+  type ProcessEntry,
+  readArguments,
+  readVariableNames,
+} from '@coppice/lease/process-table';
 import { attempt } from '@coppice/lease/processes';
 
 /** How the processes of a run are known. The descendants of each belong to it too. */
@@ -32,14 +39,16 @@ const INTERPRETER = /^(sh|bash|dash|zsh|node|python[\d.]*|perl|ruby)$/;
 /** Never this process, its ancestors or the program that reads its output: it may have been called from the run. */
 export function findRunMembers(membership: Membership): ProcessEntry[] {
   const { mark, commands, groups = [], since } = membership;
-  const table = listProcesses(since);
+  // In a shared group, an older parent is what shows that a process is no orphan.
+  const table = listProcesses(membership.sharedGroup ? undefined : since);
   const callers = new Set(listLine(table, process.pid).map(({ pid }) => pid));
   const marked = new Set(mark === undefined ? [] : findMarkedProcesses(mark, [...table.keys()]));
-  const isOrphanOfCommand = ({ group, parent }: ProcessEntry): boolean =>
+  const isOrphanOfCommand = ({ pid, group, parent }: ProcessEntry): boolean =>
     membership.sharedGroup === true &&
     group === process.pid &&
     ![process.pid, process.ppid].includes(parent) &&
-    table.get(parent)?.group !== group;
+    table.get(parent)?.group !== group &&
+    hasClearedEnvironment(pid);
   const isKnown = (entry: ProcessEntry): boolean =>
     entry.pid !== process.pid &&
     (marked.has(entry.pid) || commands.includes(entry.pid) || groups.includes(entry.group) || isOrphanOfCommand(entry));
@@ -54,6 +63,15 @@ export function findRunMembers(membership: Membership): ProcessEntry[] {
     const inRun = line.slice(0, line.findLastIndex(isKnown) + 1);
     return inRun.length > 0 && !inRun.some(isKept);
   });
+}
+
+/**
+ * The group is also that of the rest of a pipeline, of an engine's own children and of its other runs. Those have most
+ * of this process's variables, whereas a process of the run lacks the mark only if its environment was cleared.
+ */
+function hasClearedEnvironment(pid: number): boolean {
+  const [theirs, ours] = [new Set(readVariableNames(pid)), readVariableNames(process.pid)];
+  return ours.filter((name) => theirs.has(name)).length < ours.length / 2;
 }
 
 function namesOf(pid: number, name: string): string[] {

@@ -21,10 +21,11 @@ const variable = matching(
   "a variable's name (letters, digits and _) that does not start with COPPICE_",
 );
 const program = matching(/^(?!\.\.?$)[^/\\\0\n]{1,200}$/, "a program's name without a folder");
-const script = z.union(
-  [text, z.array(z.union([text, z.array(word).check(z.minLength(1, 'a program and its arguments'))]))],
-  'a command, or a list of commands',
-);
+const words = z
+  .array(matching(/^[^\0]*$/, 'text (quote a number)'))
+  .check(z.minLength(1, 'a program and its arguments'));
+const command = z.union([text, words], 'a command (quote one that holds ": ")');
+const script = z.union([text, z.array(command)], 'a command, or a list of commands');
 
 const runKeys = {
   ports: listOf(variable).check(z.maxLength(1000, 'a list of at most 1000 names')),

@@ -19,7 +19,7 @@ export function validate<T>(schema: z.ZodMiniType<T>, content: unknown, refuse: 
   // A misspelt key often explains the other faults.
   const { issues } = result.error;
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
-  throw refuse(describeIssue(schema, issue));
+  throw refuse(describeIssue(schema, narrow(issue)));
 }
 
 /** A key with nothing after it, as when its entries are commented out, is not set. */
@@ -40,9 +40,22 @@ function describeIssue(schema: z.ZodMiniType, issue: z.core.$ZodIssue): Fault {
   }
   const { path, input } = issue;
   const expected = (issue.code === 'invalid_key' && issue.issues[0]?.message) || issue.message;
-  const suggestion = issue.code === 'invalid_value' ? didYouMean(String(input), issue.values.map(String)) : '';
+  const suggestion = suggestValue(issue);
   const subject = path.length > 0 ? `"${nameOf(path)}"` : 'the settings';
   return { path, message: `${subject} must be ${expected}, not ${describeValue(input)}.${suggestion}`, hint: HINT };
+}
+
+function suggestValue(issue: z.core.$ZodIssue): string {
+  const { input } = issue;
+  if (issue.code === 'invalid_value') return didYouMean(String(input), issue.values.map(String));
+  const wantsNumber = issue.code === 'invalid_type' && issue.expected === 'number';
+  return wantsNumber && typeof input === 'string' && /^\d/.test(input) ? ' Write plain digits, without quotes.' : '';
+}
+
+/** Of a list of commands that is wrong, the entry that is at fault. */
+function narrow(issue: z.core.$ZodIssue): z.core.$ZodIssue {
+  const inner = issue.code === 'invalid_union' && issue.errors.flat().find(({ path }) => path.length > 0);
+  return inner ? narrow({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
 }
 
 function listKeys(schema: z.core.$ZodType, path: string[]): string[][] {

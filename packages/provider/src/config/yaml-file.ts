@@ -20,6 +20,9 @@ export function parseYaml(file: string, text: string): YamlFile {
   const document = parseDocument(text, options);
   // An unquoted `!pattern` is only a warning to the library, and would be read as an empty value.
   const [fault] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
+  if (fault?.code === 'MULTIPLE_DOCS') {
+    throw invalidFile(file, 'a second document starts here.', 'Remove this --- line.', lineAt(fault.pos[0]));
+  }
   if (fault) {
     const hint = text.includes('\u00a0') ? NO_BREAK_HINT : HINT;
     throw invalidFile(file, `${printable(fault.message.slice(0, 200))}.`, hint, lineAt(fault.pos[0]));

@@ -9,6 +9,8 @@ import { makeScratch, type Run } from '../run/hold.ts';
 import { recordSidecars } from '../sidecars/matcher.ts';
 import type { Request } from './request.ts';
 
+const CHANGED = 'Tracked files were changed before the run began, and will be delivered with its work';
+
 /** Runs `post-checkout` once and to its end. Returns whether there was one. */
 export async function runCheckoutHook({ gitConfig, options }: Request, run: Run): Promise<boolean> {
   const { clone, record, lease, warnings } = run;
@@ -59,7 +61,8 @@ export async function recordPreparedFiles(run: Run, earlier?: ReadonlySet<string
   recordSidecars(run, made);
   const changed = [...new Set([...modified, ...deleted, ...staged])];
   if (earlier || changed.length === 0) return;
-  run.warnings.push(
-    `Tracked files were changed before the run began, and will be delivered with its work: ${listNames(changed)}.`,
-  );
+  // The list after setup includes what the hook changed.
+  const afterHook = run.warnings.findIndex((warning) => warning.startsWith(CHANGED));
+  if (afterHook >= 0) run.warnings.splice(afterHook, 1);
+  run.warnings.push(`${CHANGED}: ${listNames(changed)}.`);
 }

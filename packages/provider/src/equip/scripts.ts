@@ -31,6 +31,7 @@ import { locateWorktree } from '../run/locate.ts';
 import type { LongCallOptions } from '../types/common.ts';
 import type { ScriptCommand } from '../types/settings.ts';
 import { type EquipmentRecord, equipmentRecords, runFolder } from './record.ts';
+import { protectingWork } from './work-before-teardown.ts';
 
 interface Stage {
   name: 'setup' | 'teardown';
@@ -87,8 +88,10 @@ export async function runTeardown(run: Run, given: EquipmentRecord, options: Lon
     const host = { mark: markOf(given.runId), lease: run.lease, processes: new RunProcesses() };
     const env = { ...withoutOuterRun(run.clone.git.env), ...variables, ...lockVariables() };
     const earlier = await listLooseFiles(run);
-    for (const command of commands)
-      await runCommand(run, { name: 'teardown', given, host, env, options }, command).catch(warn);
+    await protectingWork(run, async () => {
+      for (const command of commands)
+        await runCommand(run, { name: 'teardown', given, host, env, options }, command).catch(warn);
+    });
     // Not delivered, and with no fingerprint not deleted either: a server of the run may have written one meanwhile.
     const made = [...(await listLooseFiles(run))].filter((path) => !earlier.has(path));
     saveRecord(run, { sidecars: [...run.record.sidecars, ...made.map((path) => ({ path, fingerprint: '' }))] });

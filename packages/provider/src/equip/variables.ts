@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { identityVariables } from '@coppice/git';
 import { buildEnvironment, type RunEnvironment } from '@coppice/runtime/environment';
 import { guardsFolder } from '@coppice/runtime/guards';
@@ -29,6 +30,10 @@ export function describeEnvironment(
     COPPICE_STATE_DIR: stateFolder(given),
     COPPICE_TASK_DIR: taskDir,
     TMPDIR: tmpDir,
+    PWD: record.path,
+    // A relative path would mean another folder in the worktree, with other locks and ports.
+    ...(inherited.COPPICE_RUNTIME_DIR && { COPPICE_RUNTIME_DIR: given.machine }),
+    ...(inherited.COPPICE_HOME && !isAbsolute(inherited.COPPICE_HOME) && { COPPICE_HOME: clone.context.home }),
     ...Object.fromEntries(['TMP', 'TEMP'].filter((name) => name in inherited).map((name) => [name, tmpDir])),
     ...lockVariables(),
     // In the environment an identity is the run's alone. `git config` in a worktree would change the whole clone's.

@@ -78,6 +78,7 @@ async function end<T>(
 ): Promise<T & RunReport> {
   try {
     const report = await stopRun(run, equipment, teardown);
+    if (equipment) equipment.report = report;
     run.lease.assertHeld();
     return { ...(await steps()), ...report };
   } finally {

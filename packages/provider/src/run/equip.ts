@@ -27,6 +27,7 @@ import { stopRun } from '../equip/stop.ts';
 import { openTaskFolder, taskFolder } from '../equip/tasks.ts';
 import { describeEnvironment } from '../equip/variables.ts';
 import { deleteTree } from '../janitor/delete.ts';
+import type { RunReport } from '../types/runtime.ts';
 import type { Run } from './hold.ts';
 
 export { stopRun };
@@ -37,6 +38,8 @@ export interface Equipment extends RunEnvironment {
   host: CommandHost;
   /** The folder that leads the PATH, if there are guards. */
   guards: string | undefined;
+  /** Set when the run is stopped, since its files may be removed next. */
+  report?: RunReport;
 }
 
 /** Needs none of the worktree's files. Starts no process, unless it is asked for a private home or a tag on the pane. */

@@ -5,6 +5,7 @@ export type SavedKind =
   | 'base'
   | 'baseline'
   | 'before-apply'
+  | 'before-teardown'
   | 'discarded'
   | 'detached'
   | 'staged'

@@ -59,7 +59,8 @@ export interface Released extends RunReport {
   warnings: string[];
 }
 
-export interface Removed {
+/** Has the run's report if there was a worktree to remove. */
+export interface Removed extends Partial<RunReport> {
   path: string;
   branch: string;
   branchDeleted: boolean;
