@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Pruned, PruneEntry, PruneOptions } from 'coppice';
 import { describe, expect, test } from 'vitest';
 import {
   Barrier,
@@ -13,39 +12,13 @@ import {
   inside,
   killAll,
   makeRepo,
-  type Repo,
-  readCheckout,
-  readFiles,
   sandbox,
   startCoppice,
   until,
   writeScript,
 } from '../../fixtures/index.ts';
 import { abandoned, create, daysAgo, delivered, editJson, provider, recordFile, released } from './helpers.ts';
-
-/** Every prune here is first tried as a dry run, which must change nothing and decide the same. */
-async function prune(repo: Repo, options: PruneOptions = {}): Promise<Pruned> {
-  const everything = () => [readFiles(repo.file('.git')), readFiles(join(sandbox().coppiceHome, 'worktrees'))];
-  const decisions = ({ removed, kept }: Pruned) =>
-    [removed, kept].map((rows) =>
-      rows.map(({ path, branch, reason }) => [path, branch, reason.replace(/\d+s\b|\S*index-\S*/g, '')]),
-    );
-  const [before, checkout] = [everything(), readCheckout(repo)];
-  const dry = await provider().prune({ repo: repo.path, ...options, dryRun: true });
-  expect(everything()).toEqual(before);
-  const real = await provider().prune({ repo: repo.path, ...options });
-  expect(decisions(real)).toEqual(decisions(dry));
-  expect(readCheckout(repo)).toEqual(checkout);
-  return real;
-}
-
-const branches = (rows: PruneEntry[]) => rows.flatMap(({ branch }) => branch ?? []).sort();
-const twoCommits = (name: string) => (tree: Repo) => ['1', '2'].map((text) => tree.commit({ [name]: `${text}\n` }));
-
-function squash(repo: Repo, base: string, branch: string): void {
-  repo.git('cherry-pick', '-n', `${base}..${branch}`);
-  repo.git('commit', '-qm', `squash ${branch}`);
-}
+import { branches, prune } from './prune-twice.ts';
 
 describe('by default', () => {
   test('an abandoned worktree goes only if it holds no work of any kind', async () => {
@@ -169,127 +142,6 @@ test('no flag takes a held, preserved, locked or foreign worktree', async () => 
   expect(branches(kept)).toEqual(['foreign', 'held', 'locked', 'locked-away', 'preserved', 'unplugged']);
   expect(repo.worktrees()).toHaveLength(6);
   expect(held.signal.aborted).toBe(false);
-});
-
-describe('--merged', () => {
-  test('takes branches that were merged, rebased or squashed, and no others', async () => {
-    const repo = makeRepo();
-    const base = repo.rev('HEAD');
-    repo.git('branch', 'users');
-    const names = ['merged', 'rebased', 'squashed', 'edited-since', 'partly', 'unmerged', 'grown', 'users', 'reborn'];
-    for (const name of names) await delivered(repo, name, twoCommits(name));
-    await released(repo, 'fresh');
-    repo.commit({ 'other.txt': 'o\n' });
-    repo.git('merge', '-q', '--no-edit', 'merged', 'users', 'reborn');
-    repo.git('cherry-pick', `${base}..rebased`);
-    repo.git('cherry-pick', 'partly~');
-    for (const name of ['squashed', 'edited-since', 'grown']) squash(repo, base, name);
-    repo.commit({ 'edited-since': 'changed again\n' });
-    repo.git('branch', '-D', 'reborn');
-    repo.git('branch', 'reborn');
-    repo.git('switch', '-q', 'grown');
-    repo.commit({ 'more.txt': 'm\n' });
-    repo.git('switch', '-q', 'main');
-
-    expect(branches((await prune(repo)).removed)).toEqual([]);
-    const { removed } = await prune(repo, { merged: true });
-
-    expect(branches(removed)).toEqual(['edited-since', 'merged', 'rebased', 'squashed']);
-    expect(repo.branches()).toEqual(['fresh', 'grown', 'main', 'partly', 'reborn', 'unmerged', 'users']);
-  });
-
-  test('takes a worktree with its branch, saves the baseline first, and leaves a dirty one', async () => {
-    const repo = makeRepo({ '.gitignore': '*.log\n' }).write({ 'mine.txt': 'uncommitted\n' });
-    const tree = await released(repo, 'clean', twoCommits('clean'));
-    tree.write({ 'out.log': 'kept in the trash' });
-    (await released(repo, 'dirty', twoCommits('dirty'))).write({ 'late.txt': 'l\n' });
-    for (const name of ['clean', 'dirty']) squash(repo, `${name}~2`, name);
-
-    const { removed, warnings } = await prune(repo, { merged: true });
-
-    expect(removed).toMatchObject([{ branch: 'clean', reason: expect.stringContaining('merged into main') }]);
-    expect(repo.branches()).toEqual(['dirty', 'main']);
-    expect(repo.refs('refs/coppice').map((ref) => repo.show(ref, 'mine.txt'))).toEqual(['uncommitted\n']);
-    expect(warnings.join()).toContain('out.log');
-  });
-
-  test('judges by the recorded target and its upstream, and touches no remote branch', async () => {
-    const upstream = makeRepo();
-    const repo = upstream.clone();
-    repo.git('branch', 'release');
-    await delivered(repo, 'for-release', twoCommits('r'), { from: 'release' });
-    for (const name of ['landed', 'pushed']) await delivered(repo, name, twoCommits(name));
-    repo.git('push', '-q', 'origin', 'landed', 'pushed', 'for-release');
-    const base = upstream.rev('HEAD');
-    for (const name of ['landed', 'for-release']) squash(upstream, base, name);
-    repo.git('fetch', '-q');
-    const remote = [repo.refs('refs/remotes'), upstream.branches()];
-
-    expect((await prune(repo, { merged: true })).removed).toMatchObject([{ branch: 'landed' }]);
-    expect([repo.refs('refs/remotes'), upstream.branches()]).toEqual(remote);
-  });
-
-  test('is not misled by a merge driver, by work that undoes its baseline, or by a checked-out branch', async () => {
-    const repo = makeRepo({ '.gitattributes': 'a.txt merge=ours\n', 'a.txt': 'a\n' });
-    repo.git('config', 'merge.ours.driver', 'true');
-    await delivered(repo, 'driver', twoCommits('a.txt'));
-    await delivered(repo, 'current', twoCommits('current'));
-    repo.git('merge', '-q', 'current');
-    repo.commit({ 'a.txt': 'different\n' });
-    repo.git('worktree', 'add', '-q', freshPath(), 'current');
-    await delivered(repo.write({ 'mine.txt': 'm\n' }), 'undo', (tree) => tree.write({ 'mine.txt': null }));
-
-    expect(branches((await prune(repo, { merged: true })).removed)).toEqual([]);
-  });
-
-  test('saves commits below the work that no other branch has', async () => {
-    const repo = makeRepo();
-    repo.git('checkout', '-q', '--detach');
-    const below = repo.commit({ 'below.txt': 'b\n' });
-    await delivered(repo, 'work', twoCommits('work'));
-    repo.git('switch', '-q', 'main');
-    squash(repo, below, 'work');
-
-    expect(branches((await prune(repo, { merged: true })).removed)).toEqual(['work']);
-    expect(repo.refs('refs/coppice').map((ref) => repo.rev(ref))).toEqual([below]);
-  });
-});
-
-describe('--older-than', () => {
-  function age(repo: Repo, tree: Repo, branch: string, ...files: string[]): void {
-    editJson(recordFile(repo, branch), { usedAt: daysAgo(8) });
-    const log = join(tree.git('rev-parse', '--absolute-git-dir'), 'logs/HEAD');
-    for (const file of [log, ...files.map((name) => tree.file(name))].filter(existsSync))
-      utimesSync(file, daysAgo(8), daysAgo(8));
-  }
-
-  test('commits the work of an old worktree to its branch, and leaves one that was used or edited lately', async () => {
-    const repo = makeRepo();
-    const edit = (tree: Repo) => tree.write({ 'new.txt': 'n\n' });
-    age(repo, (await released(repo, 'old', edit)).write({ '.multica/x': 'sidecar' }), 'old', 'new.txt', '.multica/x');
-    age(repo, await released(repo, 'old-clean'), 'old-clean');
-    age(repo, await released(repo, 'edited', edit), 'edited');
-    await released(repo, 'recent', edit);
-
-    expect(branches((await prune(repo, { olderThan: '7d' })).removed)).toEqual(['old', 'old-clean']);
-
-    expect(repo.changed('main', 'old')).toEqual(['new.txt']);
-    expect(repo.branches()).toContain('old-clean');
-    expect(repo.worktrees()).toHaveLength(2);
-  });
-
-  test('keeps a worktree whose work no commit can hold, or whose commit fails', async () => {
-    const repo = makeRepo();
-    await released(repo, 'nested', (tree) => tree.git('init', '-q', 'inner'));
-    await released(repo, 'bisecting', (tree) => tree.git('bisect', 'start'));
-    expect(branches((await prune(repo, { olderThan: 0 })).kept)).toEqual(['bisecting', 'nested']);
-
-    const tree = await released(repo, 'unsigned', (unsigned) => unsigned.write({ 'new.txt': 'n\n' }));
-    repo.git('config', 'commit.gpgSign', 'true');
-    repo.git('config', 'gpg.program', 'false');
-    expect(branches((await provider().prune({ repo: repo.path, olderThan: 0 })).kept)).toContain('unsigned');
-    expect(tree.read('new.txt')).toBe('n\n');
-  });
 });
 
 test('a pruned worktree frees its space, runs its teardown, and leaves its task folder until that is old', async () => {

@@ -3,6 +3,7 @@ import { listRegistrations, readHeadBranch } from '@coppice/git';
 import { describeHolder, type LeaseStatus, readLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
 import { leaseSlot } from '../clone/layout.ts';
+import { readEquipment } from '../equip/record.ts';
 import { decideState } from '../list/state.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
@@ -107,8 +108,15 @@ async function report(
     await act?.();
     return keep(job, subject, reason);
   }
-  const sizeOf = (paths: string[]): number => paths.reduce((sum, one) => sum + measureDiskUsage(one), 0);
-  const folders = [...(locateWorktree(clone, record).kind === 'present' ? [path] : []), ...(gitDir ? [gitDir] : [])];
+  const sizeOf = (paths: (string | undefined)[]): number =>
+    paths.reduce((sum, one) => sum + (one ? measureDiskUsage(one) : 0), 0);
+  const given = readEquipment({ clone, record });
+  const folders = [
+    locateWorktree(clone, record).kind === 'present' ? path : undefined,
+    gitDir,
+    given?.folder,
+    given?.tmpDir,
+  ];
   const bytes = sizeOf(folders) - sizeOf(contents?.toTrash.map((file) => join(path, file)) ?? []);
   const tip = action === 'drop-merged' ? contents?.tip : undefined;
   const fate = tip && (await ownsBranch(clone, record, tip)) ? `; its branch goes too (was ${tip.slice(0, 10)})` : '';

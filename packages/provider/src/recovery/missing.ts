@@ -24,7 +24,12 @@ import { findSubmoduleWork, rescueSubmoduleWork } from '../submodules/rescue.ts'
 export async function clearMissing(run: Run, { gitDir }: Missing): Promise<boolean> {
   const { clone, branch, record } = run;
   // Coppice itself moved the folder away, and only after its work was safe.
-  if (record.phase === 'removing') return removeWorktree(run, { kind: 'folder-gone' }, record.dropBranchAt);
+  if (record.phase === 'removing') {
+    run.warnings.push(
+      `A command was cut off after it had secured the work of ${printable(branch)}. Its worktree is now cleared.`,
+    );
+    return removeWorktree(run, { kind: 'folder-gone' }, record.dropBranchAt);
+  }
 
   if (gitDir) await saveRegistration(run, gitDir);
   await checkStashes(run);
