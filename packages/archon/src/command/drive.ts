@@ -76,7 +76,7 @@ async function findWorkflowSource(source: Source, { path, branch }: Worktree): P
 function explainRefusal({ exitCode }: ExecResult): Driven['remark'] {
   if (exitCode === 0) return undefined;
   return [
-    'Archon has no run here to resume',
+    'Archon ran nothing here, and says why above',
     [
       "If it refused --no-worktree, the workflow demands Archon's own worktree, and would leave Coppice's empty.",
       'Take `worktree.enabled: true` out of it, or make Coppice the provider as docs/archon.md shows.',

@@ -2,9 +2,10 @@ import { hasCode, toCoppiceError } from '@coppice/core';
 import { requireGit, scrubEnvironment } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
-import { openSource } from '../clone/source.ts';
+import { openSource, type Source } from '../clone/source.ts';
 import { loadConfig } from '../config/load.ts';
 import type { Context } from '../context.ts';
+import { findTrustedCheckout } from '../remote/trust.ts';
 import type { Diagnosis, DoctorOptions, Finding } from '../types/prune.ts';
 import { checkGitLocks, checkKnownClones, checkStorage } from './places.ts';
 import type { Problem } from './problem.ts';
@@ -36,12 +37,15 @@ export async function diagnose(context: Context, options: DoctorOptions): Promis
     return [];
   });
   await examine('home', () => checkStorage(context.home));
-  const { clones, top } = gitVersion ? await chooseClones(context, options) : { clones: [], top: null };
-  await examine('settings', () => loadConfig(context, top).then(() => []));
+  const { clones, source } = gitVersion ? await chooseClones(context, options) : { clones: [], source: undefined };
+  await examine('settings', async () => {
+    await loadConfig(context, source ? await findTrustedCheckout(source) : null);
+    return [];
+  });
   for (const clone of clones) {
     for (const check of CLONE_CHECKS) await examine('clone', () => check(clone));
   }
-  await examine('home', () => checkKnownClones(context, options.all || top === null ? undefined : clones));
+  await examine('home', () => checkKnownClones(context, options.all || !source?.top ? undefined : clones));
   const repos = clones.map(({ root }) => root);
   return { healthy: findings.every(({ fixed }) => fixed), gitVersion, home: context.home, repos, findings, warnings };
 }
@@ -50,12 +54,13 @@ export async function diagnose(context: Context, options: DoctorOptions): Promis
 async function chooseClones(
   context: Context,
   { repo, all }: DoctorOptions,
-): Promise<{ clones: Clone[]; top: string | null }> {
+): Promise<{ clones: Clone[]; source: Source | undefined }> {
   const source = await openSource(context, repo).catch((error: unknown) => {
     if (repo !== undefined || !hasCode(error, 'NOT_A_REPOSITORY')) throw error;
+    return undefined;
   });
   const others = all ? listKnownClones(context).filter(({ commonDir }) => commonDir !== source?.commonDir) : [];
-  return { clones: source ? [source.clone, ...others] : others, top: source?.top ?? null };
+  return { clones: source ? [source.clone, ...others] : others, source };
 }
 
 /** A check that fails has found a problem too. */

@@ -1,9 +1,9 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, statIfPresent } from '@coppice/core';
+import { allOf, messageOf, statIfPresent } from '@coppice/core';
 import { copyIndex, diffTrees } from '@coppice/git';
-import { listStaleEntries } from '@coppice/git/loose-checkout';
+import { listIgnoredPaths, listStaleEntries } from '@coppice/git/loose-checkout';
 import type { Request } from '../create/request.ts';
 import type { OnFailure } from '../create/rollback.ts';
 import { startJanitor } from '../janitor/start.ts';
@@ -40,12 +40,15 @@ export async function claimSpare(request: Request, run: Run, onFailure: OnFailur
   if (!found) return undefined;
   const { slot, record } = found;
   try {
-    const checking = listStaleEntries(gitInSpare(slot, record, clone.git));
+    const git = gitInSpare(slot, record, clone.git);
+    const caches = record.seal?.kept ?? [];
+    const checking = allOf([listStaleEntries(git), listIgnoredPaths(git, caches)]);
     const intact = record.seal?.watched.every(
       ([path, ctime]) => statIfPresent(`${slot.path}/tree/${path}`)?.ctimeMs === ctime,
     );
-    const stale = await checking;
+    const [stale, ignored] = await checking;
     if (!intact) throw new Error('something in it has changed since its scrub');
+    if (ignored.length < caches.length) throw new Error('git no longer ignores one of its caches');
     onFailure(() => moveSlot(slot, 'ready'));
     return { slot, record, stale };
   } catch (error) {

@@ -7,7 +7,7 @@ import type { Request } from '../create/request.ts';
 import type { Origin } from './records.ts';
 
 /** What decides how a commit comes out as files, besides the commit itself. */
-export type Conditions = Pick<Origin, 'conditions' | 'settings' | 'hasFilters'>;
+export type Conditions = Pick<Origin, 'conditions' | 'writer' | 'settings' | 'hasFilters'>;
 
 const CONVERSION_KEYS = { 'core.autocrlf': 'false', 'core.eol': 'native', 'core.symlinks': 'true' };
 
@@ -20,8 +20,10 @@ export function readConditions(request: Request): Conditions | undefined {
   // There is no telling on Windows whether a process still uses a folder.
   if (process.platform === 'win32') return undefined;
 
+  const writer = describeWriter();
   return {
-    conditions: digest([describeConversions(request), readUmask(), process.getuid?.(), process.getgid?.()]),
+    conditions: digest([describeConversions(request), writer]),
+    writer,
     settings: Object.entries(CONVERSION_KEYS).map(([key, fallback]) => `${key}=${gitConfig.get(key) ?? fallback}`),
     hasFilters: keys.some((key) => key.startsWith('filter.')),
   };
@@ -36,6 +38,11 @@ export function describeConversions({ gitConfig, source }: Request): unknown {
   const files = [join(source.commonDir, 'info', 'attributes'), resolve(source.git.cwd, global)];
   const settings = [...gitConfig].filter(([key]) => /^(core|filter|attr)\./.test(key));
   return [settings, files.map(readAttributes), env.GIT_ATTR_SOURCE];
+}
+
+/** What decides the owner and the mode of the files that this process writes. */
+export function describeWriter(): string {
+  return [readUmask(), process.getuid?.(), process.getgid?.()].join(' ');
 }
 
 export function digest(value: unknown): string {

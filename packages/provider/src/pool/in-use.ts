@@ -1,8 +1,12 @@
-import { readdirSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { basename } from 'node:path';
 import { listFolder } from '@coppice/core';
 import { askSystem, attempt } from '@coppice/lease/processes';
 
-/** Whether a process has its directory, its program or an open file in the folder. True if that cannot be told. */
+/**
+ * Whether a process has its directory, its program, an open file or a mount in the folder, whose name must be unique.
+ * True if that cannot be told.
+ */
 export function isInUse(folder: string): boolean {
   const isInside = (path: string | undefined): boolean => `${path}/`.startsWith(`${folder}/`);
   if (process.platform !== 'linux') {
@@ -14,7 +18,18 @@ export function isInUse(folder: string): boolean {
   }
   const pids = listFolder('/proc').filter((name) => /^\d+$/.test(name));
   return (
-    pids.length === 0 || pids.some((pid) => linksOf(pid).some((link) => isInside(attempt(() => readlinkSync(link)))))
+    pids.length === 0 ||
+    pids.some((pid) => linksOf(pid).some((link) => isInside(attempt(() => readlinkSync(link))))) ||
+    isMounted(pids, basename(folder))
+  );
+}
+
+/** A container's mount follows the folder through every rename, and its processes know that by another path. */
+function isMounted(pids: readonly string[], name: string): boolean {
+  // One process speaks for its namespace. Another user's hides which that is, but not its mounts.
+  const namespaces = new Map(pids.map((pid) => [attempt(() => readlinkSync(`/proc/${pid}/ns/mnt`)) ?? pid, pid]));
+  return [...namespaces.values()].some((pid) =>
+    attempt(() => readFileSync(`/proc/${pid}/mountinfo`, 'latin1'))?.includes(`/${name}/`),
   );
 }
 

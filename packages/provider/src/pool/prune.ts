@@ -4,6 +4,7 @@ import type { Clone } from '../clone/clone.ts';
 import { loadConfig } from '../config/load.ts';
 import { measureDiskUsage } from '../prune/disk-usage.ts';
 import { type PruneJob, reclaim } from '../prune/job.ts';
+import { findTrustedRoot } from '../remote/trust.ts';
 import { poolOf } from './recycle.ts';
 import { dropSlot, isAbandoned, listSlots, poolsFolder, readSpare, type Slot } from './shelf.ts';
 
@@ -13,7 +14,7 @@ const NEVER_SCRUBBED_MS = 60_000;
 export async function pruneSpares(job: PruneJob, clone: Clone): Promise<void> {
   const slots = listSlots(poolOf(clone));
   if (slots.length === 0) return;
-  const { size } = (await loadConfig(job.context, clone.root === clone.commonDir ? null : clone.root)).pool;
+  const { size } = (await loadConfig(job.context, await findTrustedRoot(clone))).pool;
   let room = size;
   for (const slot of slots) {
     const reason =

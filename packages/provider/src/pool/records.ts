@@ -11,6 +11,8 @@ const origin = z.object({
   /** A digest of all else that shaped the files, and the git settings that shape them again in the same way. */
   conditions: text,
   settings: z.array(text),
+  /** The umask, user and group of the checkout, which a scrub must have too. */
+  writer: z.optional(text),
   hasFilters: z.boolean(),
   poolSize: z.int(),
   /** Null unless it was made from a spare. `recent` are the only files that were written about then. */
@@ -23,6 +25,8 @@ const spare = z.extend(origin, {
   /** In milliseconds, by the file system's clock. Whatever has changed since was changed by the run. */
   checkedOutAt: z.number(),
   files: z.int(),
+  /** The last run's, which must not stay in a cache. */
+  sidecars: z.optional(z.array(text)),
   /** Written when the scrub is done. */
   seal: z.optional(
     z.object({

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { messageOf, readRecord, replaceRecord } from '@coppice/core';
 import { copyIndex, countIndexEntries } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
+import type { Run } from '../run/hold.ts';
 import type { Present } from '../run/locate.ts';
 import { ORIGIN_FORMAT, type Origin, SPARE_FORMAT } from './records.ts';
 import { dropSlot, listSpares, makeSlot, moveSlot, poolsFolder, type Slot } from './shelf.ts';
@@ -31,7 +32,7 @@ export function keepOutOfPool(gitDir: string): void {
 }
 
 /** Moves a worktree's folder into the pool, to be scrubbed. Returns false, with the folder in place, if it is not taken. */
-export function recycleFolder(clone: Clone, { path, gitDir }: Present): boolean {
+export function recycleFolder({ clone, record }: Run, { path, gitDir }: Present): boolean {
   let slot: Slot | undefined;
   try {
     const origin = readRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT);
@@ -41,6 +42,7 @@ export function recycleFolder(clone: Clone, { path, gitDir }: Present): boolean 
     const facts = {
       checkedOutAt: statSync(join(gitDir, ORIGIN)).mtimeMs,
       files: countIndexEntries(join(gitDir, INDEX)),
+      sidecars: origin.keep.length > 0 ? record.sidecars.map((sidecar) => sidecar.path) : [],
     };
     replaceRecord(join(slot.path, 'spare.json'), SPARE_FORMAT, { ...origin, ...facts });
     renameSync(path, join(slot.path, 'tree'));

@@ -2,15 +2,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allOf, messageOf, replaceRecord, statIfPresent } from '@coppice/core';
 import { checkOutPaths, foldersOf, type Git } from '@coppice/git';
-import {
-  listFilteredPaths,
-  listIgnoredPaths,
-  listStaleEntries,
-  listTrackedPaths,
-  refreshIndex,
-} from '@coppice/git/loose-checkout';
-import { FEW_FILES, moveAside } from '../janitor/chores.ts';
+import { listFilteredPaths, listStaleEntries, listTrackedPaths, refreshIndex } from '@coppice/git/loose-checkout';
+import { FEW_FILES } from '../janitor/chores.ts';
 import { matcherFor } from '../patterns.ts';
+import { cleanCaches } from './caches.ts';
+import { describeWriter } from './conditions.ts';
 import { isInUse } from './in-use.ts';
 import { SPARE_FORMAT, type SpareRecord } from './records.ts';
 import { dropSlot, gitInSpare, homeOf, moveSlot, readSpare, type Slot } from './shelf.ts';
@@ -26,6 +22,7 @@ export async function scrubSpare(used: Slot, tools: Pick<Git, 'env' | 'logger'>)
   try {
     const record = readSpare(slot);
     if (!record) throw new Error('its record cannot be read');
+    if (record.writer !== describeWriter()) throw new Error('it was checked out with another umask or user');
     if (isInUse(slot.path)) throw new Error('a process still uses it');
     const seal = await restore(slot, record, gitInSpare(slot, record, tools));
     replaceRecord(join(slot.path, 'spare.json'), SPARE_FORMAT, { ...record, seal });
@@ -59,7 +56,7 @@ async function restore(slot: Slot, record: SpareRecord, git: Git): Promise<Spare
   await checkOutPaths(git, restored);
   if (!(await refreshIndex(git))) throw new Error('its files differ from its index');
 
-  const kept = await keepIgnored(slot, git, swept.kept);
+  const kept = await cleanCaches(homeOf(slot), git, swept.kept, record.sidecars ?? []);
   const watched: [string, number][] = [];
   for (const path of new Set(['.', ...folders, ...suspect, ...swept.moved, ...restored])) {
     const stats = statIfPresent(`${git.cwd}/${path}`);
@@ -67,13 +64,6 @@ async function restore(slot: Slot, record: SpareRecord, git: Git): Promise<Spare
     if (stats && (stats.isDirectory() || stats.ctimeMs >= thisSecond)) watched.push([path, stats.ctimeMs]);
   }
   return { kept, watched, bytes: inherited?.bytes ?? swept.bytes };
-}
-
-/** A cache that git does not ignore would be delivered as the next run's work. */
-async function keepIgnored(slot: Slot, git: Git, caches: readonly string[]): Promise<string[]> {
-  const kept = await listIgnoredPaths(git, caches);
-  for (const path of caches.filter((other) => !kept.includes(other))) moveAside(homeOf(slot), join(git.cwd, path));
-  return kept;
 }
 
 /** Git reads every file again that is of the same second as its index. An index of a later second spares it that. */

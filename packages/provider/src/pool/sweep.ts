@@ -2,6 +2,7 @@
 // every write, chmod, link and rename advances and which a run cannot set back.
 import { mkdirSync, readdirSync, renameSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
 import { decodeBytes, fsPath, randomId, statIfPresent } from '@coppice/core';
+import { foldersOf } from '@coppice/git';
 import { moveAside } from '../janitor/chores.ts';
 import type { Matcher } from '../patterns.ts';
 
@@ -57,9 +58,12 @@ export function sweepTree(job: SweepJob): Swept {
  */
 function judgeFolders(job: SweepJob): Map<string, boolean> {
   const folders = new Map([['', true]]);
+  const aboveChanges = foldersOf(job.spoilt);
   for (const folder of [...job.folders].sort()) {
     const stats = folders.has(parentOf(folder)) ? statIfPresent(`${job.tree}/${folder}`) : undefined;
-    if (stats?.isDirectory()) folders.set(folder, job.unclean.has(folder) || wasTouched(job, stats));
+    // A rename stamps a folder but not those in it. If one of them came from elsewhere, all its files have changed.
+    const mayBeAnother = aboveChanges.has(folder) && parentOf(folder) !== '' && folders.get(parentOf(folder));
+    if (stats?.isDirectory()) folders.set(folder, mayBeAnother || job.unclean.has(folder) || wasTouched(job, stats));
   }
   return folders;
 }

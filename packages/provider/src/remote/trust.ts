@@ -24,7 +24,11 @@ export function isSourceUntrusted(source: Source): boolean {
 /** The source; if that holds a pull request, the clone's main checkout; if that does too, none. */
 export async function findTrustedCheckout(source: Source): Promise<string | null> {
   if (!isSourceUntrusted(source) && !findOwnRecord(source)?.pullRequest) return source.top;
-  const { clone } = source;
+  return findTrustedRoot(source.clone);
+}
+
+/** The clone's main checkout, unless it has none or that holds a pull request. */
+export async function findTrustedRoot(clone: Clone): Promise<string | null> {
   if (clone.root === clone.commonDir || !isPresent(clone.root)) return null;
   const branch = await readHeadBranch(clone.git, clone.commonDir);
   return branch !== null && isUntrusted(clone, branch) ? null : clone.root;

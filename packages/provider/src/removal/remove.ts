@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { chmodSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CoppiceError, hasCode, isPresent, listFolder, randomId, removeIfEmpty } from '@coppice/core';
 import { findMkdirCause } from '@coppice/core/mkdir-failure';
@@ -67,10 +67,13 @@ function checkProof({ record }: Run, place: Place, { kind }: Proof): void {
 }
 
 /** Into the pool if it is whole and there is room, or else out of the way. */
-function removeFolder({ clone }: Run, place: Present, proof: Proof): void {
-  if (proof.kind === 'captured' && recycleFolder(clone, place)) return;
+function removeFolder(run: Run, place: Present, proof: Proof): void {
+  // A read-only folder cannot be moved into another.
+  const { mode } = statSync(place.path);
+  if ((mode & 0o200) === 0) chmodSync(place.path, mode | 0o200);
+  if (proof.kind === 'captured' && recycleFolder(run, place)) return;
   try {
-    moveAside(clone.context.home, place.path);
+    moveAside(run.clone.context.home, place.path);
   } catch (error) {
     // The worktree is on another file system than the home, or there is no room to make a folder.
     if (!hasCode(findMkdirCause(error), 'EXDEV', 'ENOSPC')) throw error;
