@@ -32,9 +32,9 @@ export function endByFinalize(ending: Ending, options: FinalizeOptions): Promise
   );
 }
 
-export async function endByDiscard(ending: Ending, options: DiscardOptions): Promise<Removed> {
+export function endByDiscard(ending: Ending, options: DiscardOptions): Promise<Removed> {
   const { run } = ending;
-  const ended = await end(ending, options, async () => {
+  return end(ending, options, async () => {
     const discard = async (): Promise<Removed> => {
       const worktree = await findWorktree(run);
       return 'branchDeleted' in worktree ? worktree : discardWorktree(worktree, options);
@@ -46,9 +46,6 @@ export async function endByDiscard(ending: Ending, options: DiscardOptions): Pro
       throw error;
     });
   });
-  // A delivered branch has no run to report on, and every discard has one shape.
-  const { blockedCalls: _calls, overlappingRuns: _runs, ...removed } = ended;
-  return removed;
 }
 
 export function endByRelease(ending: Ending): Promise<Released> {
