@@ -141,3 +141,13 @@ test("what is not this clone's worktree to remove is refused, even with force", 
   }
   expect(readCheckout(repo)).toEqual(before);
 });
+
+test("a branch's name is not taken for a path that is gone", async () => {
+  const repo = new Origin().clone();
+  const { path } = await create(repo);
+
+  expect((await failureOf(destroy({ path: branchName }, { canonicalRepoPath: repo.path }))).code).toBe(
+    'INVALID_ARGUMENT',
+  );
+  expect(existsSync(path)).toBe(true);
+});

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { CoppiceError, invalidArgument, isPresent, nameWithHash, printable, randomId, realPath } from '@coppice/core';
 import { readHeadBranch } from '@coppice/git';
 import type { Clone } from '@coppice/provider/clone/clone';
@@ -25,7 +25,8 @@ export async function destroyEnvironment(
   id: string,
   options: DestroyOptions,
 ): Promise<DestroyResult> {
-  if (typeof id !== 'string' || id === '') throw invalidArgument('An id is needed.', "Give the worktree's path.");
+  if (typeof id !== 'string' || !isAbsolute(id))
+    throw invalidArgument('An id is a full path.', "Give the worktree's path.");
   const path = realPath(id);
   const source = await findClone(adapter, path, options.canonicalRepoPath);
   const record = source && (await findRecord(source, path));
