@@ -69,7 +69,7 @@ test('a wait ends at its limit, and when it is cancelled', async () => {
   expect((await failureOf(startRun(repo, { wait: 0.05 }))).code).toBe('WORKTREE_HELD');
   expect(
     (await failureOf(startRun(repo, { wait: '1h', signal: cancel.signal, onProgress: () => cancel.abort() }))).code,
-  ).toBe('ABORTED');
+  ).toBe('CANCELLED');
 });
 
 test('another COPPICE_HOME sees the same lease, and adopts the same folder', async () => {

@@ -80,7 +80,7 @@ test('a command is ended when its call is cancelled, and before its run is final
   const pids = await barrier.reached(2);
 
   cancel.abort();
-  expect((await cancelled).code).toBe('ABORTED');
+  expect((await cancelled).code).toBe('CANCELLED');
   await run.finalize();
 
   expect((await outlasting).signal).toBe('SIGTERM');
@@ -96,7 +96,7 @@ test('a create that is cancelled in a slow hook leaves nothing', async () => {
 
   cancel.abort();
 
-  expect((await creating).code).toBe('ABORTED');
+  expect((await creating).code).toBe('CANCELLED');
   expect(steps).toEqual(expect.arrayContaining(['replay', 'checkout', 'hook']));
   expect(findLitter(repo)).toEqual([]);
 });

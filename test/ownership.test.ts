@@ -137,7 +137,7 @@ test('a create that is rolled back leaves an existing branch as it was', async (
     startRun(repo, { signal: cancel.signal, onProgress: ({ step }) => step === 'checkout' && cancel.abort() }),
   );
 
-  expect(error.code).toBe('ABORTED');
+  expect(error.code).toBe('CANCELLED');
   expect(findLitter(repo)).toEqual(['work']);
 });
 

@@ -176,6 +176,6 @@ test('a silent remote is given up on, holds up no other create, and can be cance
   cancel.abort();
 
   expect(error).toMatchObject({ code: 'FETCH_FAILED', message: expect.stringContaining('said nothing') });
-  expect((await waiting).code).toBe('ABORTED');
+  expect((await waiting).code).toBe('CANCELLED');
   expect(findLitter(repo)).toEqual([]);
 });

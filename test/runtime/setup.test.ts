@@ -98,7 +98,7 @@ test('a setup that cannot start, or is cancelled, leaves nothing', async () => {
   const failure = failureOf(startRun(slow, { signal: cancel.signal }));
   const [pid] = await barrier.reached();
   cancel.abort();
-  expect([(await failure).code, isAlive(pid)]).toEqual(['ABORTED', false]);
+  expect([(await failure).code, isAlive(pid)]).toEqual(['CANCELLED', false]);
   expect([missing, slow].flatMap(findLitter)).toEqual([]);
 });
 

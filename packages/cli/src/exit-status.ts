@@ -10,5 +10,5 @@ export function exitStatusOf({ code, exitCode }: CoppiceError): number {
   if (code === 'INVALID_ARGUMENT') return 2;
   if (code === 'COMMAND_NOT_FOUND') return exitCode ?? 1;
   const signal = interruptedBy();
-  return code === 'ABORTED' && signal ? 128 + constants.signals[signal] : 1;
+  return code === 'CANCELLED' && signal ? 128 + constants.signals[signal] : 1;
 }

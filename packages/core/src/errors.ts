@@ -1,9 +1,9 @@
 /** Stable across releases. docs/errors.md explains each. */
 export type ErrorCode =
-  | 'ABORTED'
   | 'APPLY_CONFLICT'
   | 'APPLY_FAILED'
   | 'BRANCH_IN_USE'
+  | 'CANCELLED'
   | 'COMMAND_FAILED'
   | 'COMMAND_NOT_FOUND'
   | 'DISK_FULL'

@@ -7,7 +7,7 @@ export function toCoppiceError(thrown: unknown): CoppiceError {
   const error = findMkdirCause(thrown);
   const cause = error;
   const message = messageOf(error);
-  if (hasCode(error, 'ABORT_ERR')) return abortedError(error);
+  if (hasCode(error, 'ABORT_ERR')) return cancelledError(error);
   if (hasCode(error, 'ENOSPC', 'EDQUOT')) {
     return new CoppiceError('DISK_FULL', `The disk is full (${message}).`, {
       hint: 'Free some space, then try again. `coppice prune` reclaims what Coppice no longer needs.',
@@ -58,7 +58,7 @@ export async function withCoppiceErrors<T>(call: () => T | Promise<T>): Promise<
 }
 
 export function throwIfAborted(signal: AbortSignal | undefined): void {
-  if (signal?.aborted) throw signal.reason instanceof CoppiceError ? signal.reason : abortedError(signal.reason);
+  if (signal?.aborted) throw signal.reason instanceof CoppiceError ? signal.reason : cancelledError(signal.reason);
 }
 
 export function invalidArgument(message: string, hint: string): CoppiceError {
@@ -73,6 +73,9 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-function abortedError(cause: unknown): CoppiceError {
-  return new CoppiceError('ABORTED', 'The call was cancelled.', { hint: 'Start it again when you are ready.', cause });
+function cancelledError(cause: unknown): CoppiceError {
+  return new CoppiceError('CANCELLED', 'The call was cancelled.', {
+    hint: 'Start it again when you are ready.',
+    cause,
+  });
 }

@@ -18,15 +18,7 @@ import { warmPool } from './pool/warm.ts';
 import { prune } from './prune/prune.ts';
 import type { LongCallOptions, ProviderOptions, RepoOptions } from './types/common.ts';
 import type { AdoptOptions, CreateOptions } from './types/create.ts';
-import type {
-  Applied,
-  ApplyOptions,
-  BranchInfo,
-  DeliveredBranch,
-  Diff,
-  DiffOptions,
-  ListDeliveredOptions,
-} from './types/delivery.ts';
+import type { Applied, ApplyOptions, BranchInfo, DeliveredBranch, Diff, DiffOptions } from './types/delivery.ts';
 import type { ByNameOptions, DestroyOptions, FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
 import type { DiffStat, ListOptions, WorktreeInfo } from './types/listing.ts';
 import type { SpareInfo, Warmed, WarmOptions } from './types/pool.ts';
@@ -107,7 +99,7 @@ export class WorktreeProvider {
   }
 
   /** The branches that finished runs left. `discard()` takes them too. */
-  listDelivered(options: ListDeliveredOptions = {}): Promise<DeliveredBranch[]> {
+  listDelivered(options: ListOptions = {}): Promise<DeliveredBranch[]> {
     return withCoppiceErrors(() => listDelivered(this.#context, options));
   }
 

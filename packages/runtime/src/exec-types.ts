@@ -16,7 +16,7 @@ export interface ExecOptions {
   reject?: boolean;
   /** Called once the command is running. */
   onStart?: (pid: number) => void;
-  /** Ends the command, and rejects with ABORTED. */
+  /** Ends the command, and rejects with CANCELLED. */
   signal?: AbortSignal;
 }
 

@@ -7,7 +7,8 @@ import { openSource } from '../clone/source.ts';
 import type { Context } from '../context.ts';
 import { findMergeTarget } from '../prune/merged.ts';
 import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
-import type { DeliveredBranch, ListDeliveredOptions } from '../types/delivery.ts';
+import type { DeliveredBranch } from '../types/delivery.ts';
+import type { ListOptions } from '../types/listing.ts';
 import { countLines } from './diff.ts';
 import { withTemporaryFolder } from './scratch.ts';
 import { findBase } from './work.ts';
@@ -17,7 +18,7 @@ const PARALLEL_DETAILS = 8;
 /** Oldest first. Takes no lock and moves no ref. A branch that the user has deleted is left out. */
 export async function listDelivered(
   context: Context,
-  { all, repo, details = false }: ListDeliveredOptions,
+  { all, repo, details = false }: ListOptions,
 ): Promise<DeliveredBranch[]> {
   const clones = all ? listKnownClones(context) : [(await openSource(context, repo)).clone];
   return (await mapLimited(clones, 1, (clone) => listClone(clone, details))).flat();

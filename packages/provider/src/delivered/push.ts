@@ -41,7 +41,11 @@ export async function pushDelivered(held: HeldDelivery, outcome: Outcome, option
     const { commit, baseCommit, baseline, warnings } = outcome;
     const message = `The work is delivered on ${name}, but was not pushed to ${where}: ${why}`;
     const facts = { branch: held.branch, commit, baseCommit, baseline, remote, warnings };
-    return new CoppiceError(hasCode(cause, 'ABORTED') ? 'ABORTED' : 'PUSH_FAILED', message, { hint, cause, ...facts });
+    return new CoppiceError(hasCode(cause, 'CANCELLED') ? 'CANCELLED' : 'PUSH_FAILED', message, {
+      hint,
+      cause,
+      ...facts,
+    });
   };
 
   const risk = options.pushBaseline ? undefined : await findBaselineRisk(held, remote);

@@ -80,7 +80,7 @@ export function hasTeardown(run: Run, given: EquipmentRecord): boolean {
 /** A failure is a warning, and holds up no delivery. Returns false if it was cancelled, and is still to be done. */
 export async function runTeardown(run: Run, given: EquipmentRecord, options: LongCallOptions): Promise<boolean> {
   const warn = (error: unknown): void => {
-    if (hasCode(error, 'ABORTED', 'LEASE_LOST')) throw error;
+    if (hasCode(error, 'CANCELLED', 'LEASE_LOST')) throw error;
     run.warnings.push(messageOf(error));
   };
   try {
@@ -96,7 +96,7 @@ export async function runTeardown(run: Run, given: EquipmentRecord, options: Lon
     const made = [...(await listLooseFiles(run))].filter((path) => !earlier.has(path));
     saveRecord(run, { sidecars: [...run.record.sidecars, ...made.map((path) => ({ path, fingerprint: '' }))] });
   } catch (error) {
-    if (hasCode(error, 'ABORTED', 'LEASE_LOST')) return false;
+    if (hasCode(error, 'CANCELLED', 'LEASE_LOST')) return false;
     run.warnings.push(`Teardown failed: ${messageOf(error)}`);
   }
   rmSync(teardownFile(given), { force: true });

@@ -23,7 +23,7 @@ export async function preservingOnFailure<T>(
         ? `\`coppice finalize ${name}\` delivers it; \`coppice discard ${name}\` drops it`
         : `\`coppice discard ${name}\` tries again`;
     throw new CoppiceError(
-      hasCode(cause, 'ABORTED') ? 'ABORTED' : 'FINALIZE_FAILED',
+      hasCode(cause, 'CANCELLED') ? 'CANCELLED' : 'FINALIZE_FAILED',
       `${cause.message} The worktree is kept at ${preservedPath}`,
       {
         hint: `${cause.hint} Then ${next}.`,

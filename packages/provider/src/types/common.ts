@@ -14,7 +14,7 @@ export interface Progress {
 }
 
 export interface LongCallOptions {
-  /** Cancels the call, which then rejects with ABORTED and leaves nothing half-made. */
+  /** Cancels the call, which then rejects with CANCELLED and leaves nothing half-made. */
   signal?: AbortSignal;
   /** Called as each step begins. */
   onProgress?: (progress: Progress) => void;

@@ -1,13 +1,6 @@
 import type { ChangedFile, LongCallOptions, RepoOptions } from './common.ts';
 import type { DiffStat } from './listing.ts';
 
-export interface ListDeliveredOptions extends RepoOptions {
-  /** Every clone that has used this home. */
-  all?: boolean;
-  /** Fills in `change` and `merged`, at the cost of git processes for each branch. */
-  details?: boolean;
-}
-
 /** A branch that a finished run delivered. */
 export interface DeliveredBranch {
   branch: string;

@@ -6,7 +6,7 @@ export type WorktreeState = 'held' | 'idle' | 'abandoned' | 'preserved' | 'missi
 export interface ListOptions extends RepoOptions {
   /** Every clone that has used this home. */
   all?: boolean;
-  /** Fills in `uncommitted` and `ahead`, at the cost of two git processes a worktree. */
+  /** Fills in a worktree's `uncommitted` and `ahead`, or a branch's `change` and `merged`, at git processes for each. */
   details?: boolean;
 }
 
