@@ -14,7 +14,6 @@ import {
   makeRepo,
   sandbox,
   startCoppice,
-  until,
   writeScript,
 } from '../../fixtures/index.ts';
 import { abandoned, create, daysAgo, delivered, editJson, provider, recordFile, released } from './helpers.ts';
@@ -156,8 +155,7 @@ test('a pruned worktree frees its space, runs its teardown, and leaves its task 
   expect(await prune(repo)).toMatchObject({ removed: [{ branch: 'work' }], kept: [{ kind: 'task', path: task }] });
   expect([log, state, join(sandbox().coppiceHome, 'spares')].filter(existsSync)).toEqual([log]);
 
-  await (await create(repo)).finalize();
-  await until(async () => (await provider().prune({ repo: repo.path, dryRun: true })).kept.length === 2);
+  await provider().warm({ repo: repo.path, count: 1 });
   expect((await prune(repo, { olderThan: 0 })).removed).toMatchObject([{ kind: 'spare' }, { kind: 'task' }]);
 });
 
