@@ -303,3 +303,28 @@ test('destroy refuses a held or dirty worktree; with force it saves the work, an
   expect(repo.rev('work')).toBe(commit);
   expect(repo.show(savedRef, 'two.txt')).toBe('2\n');
 });
+
+test.each(['finalize', 'discard'])('a file that is saved while %s is under way keeps the worktree', async (ending) => {
+  const repo = makeRepo();
+  const run = await startRun(repo);
+  run.tree.write({ 'a.txt': 'first\n' });
+  const save = ({ step }) => step === 'remove' && run.tree.write({ 'a.txt': 'saved late\n', 'late.txt': 'late\n' });
+
+  expect(await failureOf(run[ending]({ onProgress: save }))).toMatchObject({
+    preservedPath: run.path,
+    files: ['a.txt', 'late.txt'],
+  });
+
+  await run.finalize();
+  expect([repo.show('work', 'a.txt'), repo.show('work', 'late.txt')]).toEqual(['saved late\n', 'late\n']);
+});
+
+test('an ignored file that is written while finalize is under way goes to the trash too', async () => {
+  const run = await startRun(makeRepo({ '.gitignore': '*.log\n' }));
+
+  const { trash } = await run.finalize({
+    onProgress: ({ step }) => step === 'remove' && run.tree.write({ 'late.log': 'late\n' }),
+  });
+
+  expect(trash.files).toEqual(['late.log']);
+});

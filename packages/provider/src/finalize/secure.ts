@@ -6,6 +6,7 @@ import { saveUnreachable } from '../run/saved-refs.ts';
 import { checkStashes } from '../run/stashes.ts';
 import { rescueSubmoduleWork } from '../submodules/rescue.ts';
 import type { Trash } from '../types/ending.ts';
+import { takeSecondLook } from './second-look.ts';
 import type { Survey } from './survey.ts';
 
 /**
@@ -27,7 +28,8 @@ export async function secureTheRest(
   if (survey.hasStashes || record.stashes.length > 0) await checkStashes(run);
   await rescueSubmoduleWork(run, survey.submoduleWork);
 
-  const undelivered = findUndelivered(record, [...survey.leftOut, ...moreFiles]);
+  const leftOut = new Set([...survey.leftOut, ...moreFiles, ...(await takeSecondLook(run, survey))]);
+  const undelivered = findUndelivered(record, [...leftOut]);
   const trash = moveToTrash(run, undelivered);
   // A folder that stays, such as node_modules, may hold any number of files.
   const hasCaches = survey.leftOut.some((path) => path.endsWith('/') && !undelivered.includes(path));

@@ -39,6 +39,8 @@ export interface Survey
   leftBehind: string[];
   submoduleWork: SubmoduleWork[];
   hasStashes: boolean;
+  /** When the survey began, in milliseconds. */
+  takenAt: number;
 }
 
 export interface SurveyOptions {
@@ -55,6 +57,7 @@ export async function surveyWorktree(
   { message, sign, signal }: SurveyOptions,
 ): Promise<Survey> {
   const { clone, record, branch } = run;
+  const takenAt = Date.now();
   const git = { ...gitIn(clone, record.path), signal };
   const committing = readCommitter(run, git, sign);
   const job: CaptureJob = {
@@ -88,6 +91,7 @@ export async function surveyWorktree(
     leftBehind,
     submoduleWork,
     hasStashes: refs.has(STASH_REF),
+    takenAt,
   };
 }
 
