@@ -1,15 +1,21 @@
-// A short-lived process that scrubs spares and deletes folders, so that the caller need not wait.
-// Its arguments are the home and one clone's pool.
+// A short-lived process that does slow chores, so that the caller need not wait. Given a home, it deletes what was moved
+// out of the way there. Given a pool too, it tends that instead: once for each nudge on stdin, until stdin is closed.
 import { setPriority } from 'node:os';
-import { silentLogger } from '@coppice/core';
+import { listFolder, silentLogger } from '@coppice/core';
 import { scrubEnvironment } from '@coppice/git';
+import { removedFolder } from '../clone/layout.ts';
 import { tendPool } from '../pool/tend.ts';
 import { emptyRemovedFolder } from './chores.ts';
+import { startJanitor } from './start.ts';
 
 const [home, pool] = process.argv.slice(2);
-if (home) {
-  if (pool) await tendPool(pool, { env: scrubEnvironment(process.env), logger: silentLogger });
-  // A create may be waiting for a scrub. Nobody waits for a deletion.
+if (home && pool) {
+  for await (const _nudge of process.stdin) {
+    await tendPool(pool, { env: scrubEnvironment(process.env), logger: silentLogger });
+    // A create may be waiting for the next scrub, and nobody waits for a deletion.
+    if (listFolder(removedFolder(home)).length > 0) startJanitor(home);
+  }
+} else if (home) {
   setPriority(19);
   emptyRemovedFolder(home);
 }

@@ -8,7 +8,7 @@ import { removedFolder } from '../clone/layout.ts';
 import { removeEquipment } from '../equip/remove.ts';
 import { FEW_FILES, moveAside } from '../janitor/chores.ts';
 import { deleteTree } from '../janitor/delete.ts';
-import { doChores, startJanitor } from '../janitor/start.ts';
+import { doChores, nudgeJanitor } from '../janitor/start.ts';
 import { poolOf, recycleFolder } from '../pool/recycle.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
@@ -51,7 +51,7 @@ export async function removeWorktree(run: Run, proof: Proof, dropBranchAt: strin
   clone.context.logger.info({ branch, path: run.record.path, dropped }, 'worktree removed');
   const { home, logger } = clone.context;
   if (place.kind === 'present')
-    await (quick ? doChores(home, poolOf(clone), logger) : startJanitor(home, poolOf(clone)));
+    await (quick ? doChores(home, poolOf(clone), logger) : nudgeJanitor(home, poolOf(clone)));
   return dropped;
 }
 
