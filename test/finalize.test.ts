@@ -206,6 +206,17 @@ test('commits that the run left behind on a detached HEAD are saved, whatever th
   expect(warnings).toEqual([expect.stringContaining(ref)]);
 });
 
+test("a commit that only one of the worktree's private refs reaches is saved", async () => {
+  const repo = makeRepo();
+  const run = await startRun(repo);
+  const commit = run.tree.git('commit-tree', '-p', 'HEAD', '-m', 'private', 'HEAD^{tree}');
+  run.tree.git('update-ref', 'refs/worktree/mine', commit);
+
+  await run.finalize();
+
+  expect(repo.refs('refs/coppice/saved').map((ref) => repo.rev(ref))).toEqual([commit]);
+});
+
 test('a run that ends beside its branch, with work on both sides, keeps its worktree', async () => {
   const repo = makeRepo();
   const run = await startRun(repo);

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { readIfPresent } from '@coppice/core';
 import { type Git, readFields, readGit, readLines, runGit, toFields } from './run.ts';
 
 export interface RefUpdate {
@@ -51,6 +53,17 @@ export async function readReflog(git: Git, ref: string): Promise<ReflogEntry[]> 
     commit: entry.slice(0, entry.indexOf(' ')),
     subject: entry.slice(entry.indexOf(' ') + 1),
   }));
+}
+
+/** As `readReflog` for HEAD. Where refs are files, it reads the log as gitrepository-layout(5) has it, with no process. */
+export async function readHeadLog(git: Git, gitDir: string): Promise<ReflogEntry[]> {
+  const log = readIfPresent(join(gitDir, 'logs', 'HEAD'));
+  if (log === undefined) return readReflog(git, 'HEAD');
+  const entries = log.split('\n').flatMap((line) => {
+    const [, commit, subject = ''] = /^[0-9a-f]+ ([0-9a-f]*[1-9a-f][0-9a-f]*) [^\t]*(?:\t(.*))?$/s.exec(line) ?? [];
+    return commit ? [{ commit, subject }] : [];
+  });
+  return entries.reverse();
 }
 
 function toCommand({ ref, to, from }: RefUpdate): string[] {

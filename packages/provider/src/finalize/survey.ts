@@ -10,7 +10,7 @@ import {
   type ReflogEntry,
   readConfig,
   readHeadBranch,
-  readReflog,
+  readHeadLog,
 } from '@coppice/git';
 import { gitIn } from '../clone/clone.ts';
 import type { Recovered } from '../recovery/recover.ts';
@@ -18,7 +18,7 @@ import { makeScratch, type Run } from '../run/hold.ts';
 import { STASH_REF } from '../run/stashes.ts';
 import { findSubmoduleWork, type SubmoduleWork } from '../submodules/rescue.ts';
 import { type Capture, type CaptureJob, captureCheckout } from './capture.ts';
-import { findLeftBehind } from './left-behind.ts';
+import { PRIVATE_REFS, pickLeftBehind } from './left-behind.ts';
 import { newScanJob } from './scan.ts';
 
 /** Everything that a worktree holds, gathered once for a finalize, a discard or a prune. */
@@ -66,15 +66,13 @@ export async function surveyWorktree(
     message,
     pin: true,
   };
-  const logging = readReflog(git, 'HEAD');
-  const [capture, committer, headBranch, refs, operation, reflog, leftBehind] = await allOf([
+  const [capture, committer, headBranch, refs, operation, reflog] = await allOf([
     captureCheckout({ git, gitDir, prefix: '' }, job),
     committing,
     readHeadBranch(git, gitDir),
-    listRefs(git, [branchRef(branch), STASH_REF]),
+    listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS]),
     findOperation(git, gitDir),
-    logging,
-    logging.then((entries) => findLeftBehind(git, entries)),
+    readHeadLog(git, gitDir),
   ]);
   const submoduleWork = await findSubmoduleWork(run, gitDir);
   const tip = refs.get(branchRef(branch));
@@ -88,7 +86,7 @@ export async function surveyWorktree(
     tip,
     operation,
     reflog,
-    leftBehind,
+    leftBehind: pickLeftBehind(reflog, refs),
     submoduleWork,
     hasStashes: refs.has(STASH_REF),
     takenAt,
