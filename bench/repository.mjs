@@ -2,30 +2,18 @@ import { execFile, execFileSync } from 'node:child_process';
 import { appendFileSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
 export const git = (cwd, ...args) => promisify(execFile)('git', args, { cwd, maxBuffer: 1 << 28 });
 
-/** `files` source files of 5 to 120 lines, 20 to a folder, in one packed commit. The same every time. */
 export async function generateRepository(path, files) {
-  let seed = 1;
-  const random = () => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return seed;
-  };
-  const commands = ['commit refs/heads/main\ncommitter Bench <bench@example.com> 0 +0000\ndata 0\n'];
-  for (let at = 0; at < files; at++) {
-    const text = Array.from(
-      { length: 5 + (random() % 116) },
-      (_, line) => `export const value${line} = ${random()}${random()};\n`,
-    ).join('');
-    commands.push(
-      `M 100644 inline p${Math.floor(at / 500)}/d${Math.floor(at / 20)}/f${at}.ts\ndata ${text.length}\n${text}\n`,
-    );
-  }
   mkdirSync(path, { recursive: true });
   await git(path, 'init', '--quiet', '--initial-branch=main');
-  execFileSync('git', ['fast-import', '--quiet', '--depth=0'], { cwd: path, input: commands.join('') });
+  // In a process of its own: what it leaves in memory would slow each later fork of this one.
+  execFileSync(process.execPath, [fileURLToPath(new URL('generate.mjs', import.meta.url)), String(files)], {
+    cwd: path,
+  });
   await git(path, 'reset', '--quiet', '--hard');
   return makeDirty(path);
 }
