@@ -1,7 +1,7 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, symlinkSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
-import { makeRepo, readFiles, until } from '../fixtures/index.ts';
+import { failureOf, findLitter, inside, makeRepo, readFiles, until } from '../fixtures/index.ts';
 
 /** Returns what a run sees, and whether a new snapshot was taken for it. */
 async function replay(repo) {
@@ -9,6 +9,7 @@ async function replay(repo) {
   const logger = { info() {}, warn() {}, debug: ({ args }) => args?.[0] === 'stash' && snapshots++ };
   const worktree = await new WorktreeProvider({ logger, config: { pool: { size: 0 } } }).create({ repo: repo.path });
   const files = readFiles(worktree.path);
+  expect([repo.rev(worktree.branch), inside(worktree).status()]).toEqual([worktree.baseCommit, []]);
   await worktree.discard();
   return { files, snapshots };
 }
@@ -55,4 +56,12 @@ test('a file that has become ignored is no longer replayed', async () => {
   repo.write({ '.git/info/exclude': 'new.txt\n' });
 
   expect(Object.keys((await replay(repo)).files)).toEqual(['a.txt', 'b.txt']);
+});
+
+test('a source that can no longer be replayed leaves no branch at the remembered snapshot', async () => {
+  const repo = await rememberedSource();
+  symlinkSync('../outside', repo.file('link'));
+
+  expect((await failureOf(replay(repo))).code).toBe('REPLAY_FAILED');
+  expect(findLitter(repo)).toEqual([]);
 });

@@ -1,10 +1,10 @@
-import { CoppiceError, printable, shellWord } from '@coppice/core';
+import { allOf, CoppiceError, printable, shellWord } from '@coppice/core';
 import { branchRef, findCheckouts, isAncestor, listRefs } from '@coppice/git';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import { isUntrusted, warnOfIgnoredSettings } from '../remote/trust.ts';
 import type { Hold } from '../run/hold.ts';
 import { STASH_REF } from '../run/stashes.ts';
-import { findBaselines } from '../snapshot/baseline.ts';
+import { findBaselines, type Guess, guessBaseline } from '../snapshot/baseline.ts';
 import type { Request } from './request.ts';
 import { defaultTarget, resolveStart, warnOfUnusedStart } from './start.ts';
 
@@ -17,13 +17,20 @@ export interface Plan {
   baseline: string | null;
   target: string | null;
   replay: boolean;
+  /** The likely baseline, at which a new branch is made straight away. */
+  guess?: Guess | undefined;
   hasStashes: boolean;
   untrusted: boolean;
 }
 
 export async function planBranch(request: Request, hold: Hold): Promise<Plan> {
   const { branch, source, options } = request;
-  const refs = await listRefs(source.git, [branchRef(branch), `refs/remotes/*/${branch}`, STASH_REF]);
+  const atHead = [options.from, options.base, options.pr].every((option) => option === undefined);
+  const replay = options.replay ?? atHead;
+  const [guess, refs] = await allOf([
+    replay && atHead ? guessBaseline(request, request.head) : undefined,
+    listRefs(source.git, [branchRef(branch), `refs/remotes/*/${branch}`, STASH_REF]),
+  ]);
   warnOfIgnoredSettings(request, hold);
   const hasStashes = refs.has(STASH_REF);
   const tip = refs.get(branchRef(branch));
@@ -35,7 +42,6 @@ export async function planBranch(request: Request, hold: Hold): Promise<Plan> {
   }
 
   const { start, target, untrusted } = await resolveStart(request);
-  const atHead = [options.from, options.base, options.pr].every((option) => option === undefined);
   const remote = [...refs].find(([ref, commit]) => ref.startsWith('refs/remotes/') && commit !== start)?.[0];
   if (remote && atHead) {
     const name = printable(shellWord(remote.slice('refs/remotes/'.length)));
@@ -43,8 +49,7 @@ export async function planBranch(request: Request, hold: Hold): Promise<Plan> {
       `This is a new branch at your HEAD, although ${name} exists. To continue that one, pass --from ${name}.`,
     );
   }
-  const replay = options.replay ?? atHead;
-  return { isNewBranch: true, start, baseCommit: start, baseline: null, target, replay, hasStashes, untrusted };
+  return { isNewBranch: true, guess, start, baseCommit: start, baseline: null, target, replay, hasStashes, untrusted };
 }
 
 export function branchInUse(branch: string, path: string): CoppiceError {

@@ -36,14 +36,13 @@ interface Parts {
 export async function populateWorktree(request: Request, run: Run, parts: Parts): Promise<void> {
   const { gitDir, replay } = parts;
   const { source, options, config, head } = request;
-  const { baseline } = replay;
-  if (baseline) saveRecord(run, { baseline, baseCommit: baseline, initialCommit: baseline });
+  const branchAt = await recordBaseline(run, replay);
   await pinSubmoduleBaselines(run, replay.submoduleBaselines);
 
   const { path, initialCommit, startCommit } = run.record;
   const git = { ...gitIn(run.clone, path), signal: options.signal };
   reportStep(options, 'checkout', 'Checking out files');
-  await checkOut(request, run, git, parts);
+  await checkOut(request, run, git, { ...parts, branchAt });
   const files = replay.changes.filter(({ mode }) => /^1[02]0/.test(mode));
   // The user has these even where a sparse checkout would leave them out.
   await checkOutPaths(
@@ -58,17 +57,33 @@ export async function populateWorktree(request: Request, run: Run, parts: Parts)
   await initializeSubmodules(run, { git, gitDir, prefix: '' }, lenders, config.submodules);
 }
 
-async function checkOut(request: Request, run: Run, git: Git, { gitDir, replay, spare }: Parts): Promise<void> {
-  const { initialCommit: commit, startCommit, commonDir, untrusted } = run.record;
+/** Returns the commit that the branch is at, which is always one that a recovery knows to be Coppice's. */
+async function recordBaseline(run: Run, { baseline }: Replay): Promise<string> {
+  const { startCommit, initialCommit: guessed } = run.record;
+  const initialCommit = baseline ?? startCommit;
+  if (guessed !== initialCommit && guessed !== startCommit) await moveBranch(run, guessed, startCommit);
+  saveRecord(run, { initialCommit, ...(baseline && { baseline, baseCommit: baseline }) });
+  return guessed === initialCommit ? guessed : startCommit;
+}
+
+function moveBranch({ clone, branch }: Run, from: string, to: string): Promise<void> {
+  return updateRefs(clone.git, [{ ref: branchRef(branch), from, to }], 'baseline');
+}
+
+async function checkOut(
+  request: Request,
+  run: Run,
+  git: Git,
+  { gitDir, replay, spare, branchAt }: Parts & { branchAt: string },
+): Promise<void> {
+  const { initialCommit: commit, commonDir, untrusted } = run.record;
   const tree = replay.baseline ? replay.tree : commit;
   const reused = spare && (await moveSpareIn(spare, run, gitDir, tree));
   const asWorker = { onSpawn: (pid: number) => run.lease.addWorker(pid) };
   const at = reused?.at;
   const [arrived] = await allOf([
     at !== undefined && (at === commit || switchTrees(git, at, commit, asWorker)),
-    at !== undefined &&
-      replay.baseline &&
-      updateRefs(git, [{ ref: branchRef(run.branch), from: startCommit, to: commit }], 'baseline'),
+    at !== undefined && branchAt !== commit && moveBranch(run, branchAt, commit),
   ]);
   if (!arrived) await resetHard(git, commit, asWorker);
 

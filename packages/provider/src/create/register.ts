@@ -66,7 +66,7 @@ export function newRecord(
     dropBranchAt: null,
     madeBranch: plan.isNewBranch,
     startCommit: plan.start,
-    initialCommit: plan.start,
+    initialCommit: plan.guess?.replay.baseline ?? plan.start,
     baseCommit: plan.baseCommit,
     baseline: plan.baseline,
     target: plan.target,
@@ -102,7 +102,7 @@ async function createBranch(run: Run): Promise<void> {
   const { clone, branch, record } = run;
   const ref = branchRef(branch);
   try {
-    await updateRefs(clone.git, [{ ref, from: null, to: record.startCommit }], 'create');
+    await updateRefs(clone.git, [{ ref, from: null, to: record.initialCommit }], 'create');
   } catch (error) {
     // Whatever has that name now is someone else's.
     saveRecord(run, { madeBranch: false });

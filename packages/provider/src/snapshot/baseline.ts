@@ -1,4 +1,4 @@
-import { allOf, CoppiceError, hasCode, listNames, messageOf } from '@coppice/core';
+import { CoppiceError, hasCode, listNames, messageOf } from '@coppice/core';
 import {
   diffTrees,
   fillIdentity,
@@ -29,32 +29,49 @@ export interface Replay {
   warnings: string[];
 }
 
+export interface Guess {
+  replay: Replay;
+  holds: Promise<boolean>;
+}
+
 const TRAILER = 'Coppice-Baseline';
 
 /** The user may be editing: a file can vanish or grow between git's look at it and its read. */
 const ATTEMPTS = 3;
 
 /** Commits the source's uncommitted work on top of `start`. Moves no ref. */
-export async function makeBaseline(request: Request, top: string, start: string, scratch: string): Promise<Replay> {
-  const git = { ...request.source.git, signal: request.options.signal };
-  const reusable = !findOwnRecord(request.source);
-  const memo = reusable ? recallSnapshot(request, top) : undefined;
-  if (memo) {
-    // Committing it also shows that its objects are still there.
-    const captured = { ...memo, hasGitlinks: false, submoduleBaselines: new Map() };
-    const [holds, replay] = await allOf([
-      stillHolds(request, git, memo),
-      commitSnapshot(request, git, start, captured),
-    ]).catch(() => []);
-    if (holds && replay) return replay;
-  }
+export async function makeBaseline(
+  request: Request,
+  top: string,
+  start: string,
+  scratch: string,
+  guess?: Guess,
+): Promise<Replay> {
+  const recalled = guess ?? (await guessBaseline(request, start));
+  if (recalled && (await recalled.holds)) return recalled.replay;
 
+  const git = { ...request.source.git, signal: request.options.signal };
   const takenAt = Date.now();
   const { snapshot, job } = await takeSnapshot(request, git, top, scratch);
   const { tree, changes, hasGitlinks, untracked } = snapshot;
   const found = { tree, changes, untrackedCount: job.untracked.paths.size, warnings: describeLeftOut(job) };
-  if (reusable && untracked) rememberSnapshot(request, top, { ...found, takenAt }, untracked);
+  if (untracked && !findOwnRecord(request.source)) rememberSnapshot(request, top, { ...found, takenAt }, untracked);
   return commitSnapshot(request, git, start, { ...found, hasGitlinks, submoduleBaselines: job.submoduleBaselines });
+}
+
+/** Commits the last snapshot again, if there is one, while git is still checking that it holds. Never fails. */
+export async function guessBaseline(request: Request, start: string): Promise<Guess | undefined> {
+  const { source, options } = request;
+  const memo = source.top && !findOwnRecord(source) ? recallSnapshot(request, source.top) : undefined;
+  if (!memo) return undefined;
+  const git = { ...source.git, signal: options.signal };
+  const holds = stillHolds(request, git, memo).catch(() => false);
+  // The commit also shows that the snapshot's objects are still there.
+  const captured = { ...memo, hasGitlinks: false, submoduleBaselines: new Map() };
+  return commitSnapshot(request, git, start, captured).then(
+    (replay) => ({ replay, holds }),
+    () => undefined,
+  );
 }
 
 /** The baselines among `revisions`, newest first. */
