@@ -60,9 +60,9 @@ export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
 export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Scan> {
   const { prefix } = checkout;
   const git = await withPrivateIndex(checkout, job.scratch);
-  const [listing, firstStatus] = await allOf([
-    listFiles(git, { untracked: false }),
+  const [firstStatus, listing] = await allOf([
     readStatus(git, { ignored: true }),
+    listFiles(git, { untracked: false }),
   ]);
   const status =
     (await revealHiddenEdits(git, listing)).length > 0 ? await readStatus(git, { ignored: true }) : firstStatus;

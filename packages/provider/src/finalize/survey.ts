@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { allOf } from '@coppice/core';
 import {
   branchRef,
@@ -59,7 +60,9 @@ export async function surveyWorktree(
   const { clone, record, branch } = run;
   const takenAt = Date.now();
   const git = { ...gitIn(clone, record.path), signal };
-  const committing = readCommitter(run, git, sign);
+  // The capture takes longest, so its gits are started before the others.
+  const captureStarted = setImmediate();
+  const committing = captureStarted.then(() => readCommitter(run, git, sign));
   const job: CaptureJob = {
     ...newScanJob(record, makeScratch(run)),
     committer: () => committing,
@@ -70,7 +73,7 @@ export async function surveyWorktree(
     captureCheckout({ git, gitDir, prefix: '' }, job),
     committing,
     readHeadBranch(git, gitDir),
-    listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS]),
+    captureStarted.then(() => listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS])),
     findOperation(git, gitDir),
     readHeadLog(git, gitDir),
   ]);
