@@ -22,9 +22,10 @@ export interface Source extends Location {
 
 /** The two gits run side by side, which a create from a spare is quick enough to notice. */
 export function openSourceWithConfig(context: Context, repo = '.'): Promise<[Source, GitConfig]> {
-  const opening = openSource(context, repo);
+  const cwd = realPath(repo);
+  const opening = openSource(context, cwd);
   // If both fail, the source's error is the better explanation.
-  return allOf([opening, readConfig(gitFrom(context, realPath(repo))).finally(() => opening)]);
+  return allOf([opening, readConfig(gitFrom(context, cwd)).finally(() => opening)]);
 }
 
 export async function openSource(context: Context, repo = '.'): Promise<Source> {
