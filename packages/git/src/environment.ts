@@ -70,3 +70,16 @@ export const OWN_SETTINGS: readonly string[] = [
   'core.packedRefsTimeout=10000',
   'reftable.lockTimeout=10000',
 ];
+
+/** Git compresses a streamed file even when it only wants its hash, which takes ten times as long. */
+const ONLY_HASHING = ['pack.compression=0'];
+/** Git would map all of a large file's pack into memory. */
+const SMALL_WINDOWS = ['core.packedGitWindowSize=32m', 'core.packedGitLimit=96m'];
+
+export const COMMAND_SETTINGS: Readonly<Record<string, readonly string[]>> = {
+  status: ONLY_HASHING,
+  'diff-files': ONLY_HASHING,
+  reset: SMALL_WINDOWS,
+  'read-tree': SMALL_WINDOWS,
+  'checkout-index': SMALL_WINDOWS,
+};

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { CoppiceError, decodeBytes, encodeBytes, hasCode, isPresent, type Logger, throwIfAborted } from '@coppice/core';
-import { type Environment, OWN_SETTINGS, OWN_VARIABLES } from './environment.ts';
+import { COMMAND_SETTINGS, type Environment, OWN_SETTINGS, OWN_VARIABLES } from './environment.ts';
 import { blameFullDisk } from './full-disk.ts';
 
 /** Where and how git runs. Derive one from another by spreading: `{ ...git, cwd }`. */
@@ -98,7 +98,7 @@ export function gitFailed(args: readonly string[], { exitCode, stderr }: GitResu
 
 // This is Node's own spawn: a create starts about ten gits in a row, and a wrapper's few milliseconds each add up.
 function startGit(git: Git, args: readonly string[], { asUser, env, input, output }: RunOptions): ChildProcess {
-  const settings = asUser ? [] : [...OWN_SETTINGS, ...(git.settings ?? [])];
+  const settings = asUser ? [] : [...OWN_SETTINGS, ...(COMMAND_SETTINGS[args[0] ?? ''] ?? []), ...(git.settings ?? [])];
   return spawn('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
     cwd: git.cwd,
     env: {
