@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
 import { freshPath } from '../../../fixtures/sandbox.ts';
-import { decodeBytes, encodeBytes, parseDuration, readRecord, writeRecord } from '../src/index.ts';
+import { decodeBytes, encodeBytes, parseDuration, readRecord, shareLooks, writeRecord } from '../src/index.ts';
 
 test('any bytes survive the way through a string', () => {
   const pieces = fc.oneof(
@@ -43,4 +43,15 @@ test('a record that is damaged or newer is refused, not guessed at', () => {
   expect(readRecord(file, format)).toEqual({ name: 'x' });
   expect(codeOf('{"format":2,"name":"x"}')).toBe('RECORD_TOO_NEW');
   expect(['', 'null', '{"format":1}', '{"name":"x"}'].map(codeOf)).toEqual(Array(4).fill('RECORD_UNREADABLE'));
+});
+
+test('calls share a look, but never one that began before them', async () => {
+  const share = shareLooks();
+  let looks = 0;
+  const look = async () => ++looks;
+
+  expect(await Promise.all([share('a', look), share('a', look), share('a', look), share('b', look)])).toEqual([
+    1, 3, 3, 2,
+  ]);
+  expect(await share('a', look)).toBe(4);
 });

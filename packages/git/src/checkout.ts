@@ -5,8 +5,16 @@ import { parallelCheckout } from './loose-checkout.ts';
 import { type Git, type GitResult, type RunOptions, runGit, toFields } from './run.ts';
 
 /** Moves HEAD's branch, the index and the files to `commit`. Only for a worktree that holds no work. */
-export async function resetHard(git: Git, commit: string, options: Pick<RunOptions, 'onSpawn'> = {}): Promise<void> {
-  await runGit(parallelCheckout(git), ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'], options);
+export async function resetHard(
+  git: Git,
+  commit: string,
+  { checkouts, ...options }: Pick<RunOptions, 'onSpawn'> & { checkouts?: number } = {},
+): Promise<void> {
+  await runGit(
+    parallelCheckout(git, checkouts),
+    ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'],
+    options,
+  );
 }
 
 /** Takes an index and files that are exactly at `from` to `to`, and looks at no other file. Moves no ref. */

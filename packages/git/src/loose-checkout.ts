@@ -3,9 +3,14 @@ import { availableParallelism } from 'node:os';
 import { type Git, readFields, runGit, toFields } from './run.ts';
 import { GITLINK_MODE } from './trees.ts';
 
-/** Workers also wait on the disk, so two for each core do better than one. */
-export function parallelCheckout(git: Git): Git {
-  return { ...git, settings: [...(git.settings ?? []), `checkout.workers=${Math.min(2 * availableParallelism(), 8)}`] };
+/**
+ * Workers also wait on the disk, so two for each core do better than one. They cost more in all, though, so there are
+ * none once `checkouts`, the number that are under way, can keep the cores busy by themselves.
+ */
+export function parallelCheckout(git: Git, checkouts = 1): Git {
+  const cores = availableParallelism();
+  const workers = checkouts > 1 && checkouts >= cores ? 1 : Math.min(Math.floor((2 * cores) / checkouts), 8);
+  return { ...git, settings: [...(git.settings ?? []), `checkout.workers=${workers}`] };
 }
 
 /** Fills the folder and the index from a commit. It moves no ref. */

@@ -20,6 +20,7 @@ import { reportStep } from '../context.ts';
 import { moveSpareIn, type Spare } from '../pool/claim.ts';
 import { readConditions } from '../pool/conditions.ts';
 import { noteOrigin } from '../pool/recycle.ts';
+import { worktreeRecords } from '../records/worktree-record.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
 import type { Replay } from '../snapshot/baseline.ts';
 import { initializeSubmodules, pinSubmoduleBaselines } from '../submodules/initialize.ts';
@@ -66,6 +67,10 @@ async function recordBaseline(run: Run, { baseline }: Replay): Promise<string> {
   return guessed === initialCommit ? guessed : startCommit;
 }
 
+function countCreates({ clone }: Run): number {
+  return Math.max(worktreeRecords.list(clone).records.filter(({ phase }) => phase === 'making').length, 1);
+}
+
 function moveBranch({ clone, branch }: Run, from: string, to: string): Promise<void> {
   return updateRefs(clone.git, [{ ref: branchRef(branch), from, to }], 'baseline');
 }
@@ -85,7 +90,7 @@ async function checkOut(
     at !== undefined && (at === commit || switchTrees(git, at, commit, asWorker)),
     at !== undefined && branchAt !== commit && moveBranch(run, branchAt, commit),
   ]);
-  if (!arrived) await resetHard(git, commit, asWorker);
+  if (!arrived) await resetHard(git, commit, { ...asWorker, checkouts: countCreates(run) });
 
   const conditions = readConditions(request);
   const { size: poolSize, keep } = request.config.pool;

@@ -1,7 +1,7 @@
 // Many runs start from one checkout in a row. The last snapshot is reused for as long as it provably still holds.
 import { join } from 'node:path';
-import { messageOf, type RecordFormat, readRecord, statIfPresent, writeRecord } from '@coppice/core';
-import { type Git, readStatus } from '@coppice/git';
+import { messageOf, type RecordFormat, readRecord, shareLooks, statIfPresent, writeRecord } from '@coppice/core';
+import { type Git, readStatus, type Status } from '@coppice/git';
 import * as z from 'zod/mini';
 import type { Request } from '../create/request.ts';
 import { describeConversions, digest } from '../pool/conditions.ts';
@@ -28,6 +28,9 @@ export const MEMO_FORMAT: RecordFormat<Memo> = { version: 1, schema };
 /** Its objects are reachable from no ref, so it must not outlive git's grace for such objects. */
 const LONGEST_USE_MS = 3_600_000;
 
+/** Creates that one process starts at once would otherwise each scan the same source. */
+const shareStatus = shareLooks<Status>();
+
 /** The memo, if nothing that it depends on has changed as far as stat data tell. `stillHolds` checks the rest. */
 export function recallSnapshot(request: Request, top: string): Memo | undefined {
   try {
@@ -41,7 +44,7 @@ export function recallSnapshot(request: Request, top: string): Memo | undefined 
 
 /** Whether git finds no change and no untracked file beyond those that the memo knows. */
 export async function stillHolds({ head }: Request, git: Git, memo: Memo): Promise<boolean> {
-  const now = await readStatus(git);
+  const now = await shareStatus(memo.state, () => readStatus(git));
   const known = new Set(memo.changes.map(({ path }) => path));
   const isKnown = [...now.modified, ...now.deleted, ...now.staged].every((path) => known.has(path));
   return now.head === head && isKnown && !now.complained && digestPaths(now.untracked) === memo.untracked;
