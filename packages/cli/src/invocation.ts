@@ -5,7 +5,7 @@ import { printJson } from './output/print.ts';
 import { clearProgress, showProgress } from './output/progress.ts';
 
 /** What the entry point needs to know of the command that ran. */
-export interface Session {
+export interface Launch {
   json: boolean;
   verbose: boolean;
   status: number;
@@ -48,19 +48,19 @@ export function addCommonOptions(command: Command): Command {
     .option('--verbose', 'log each step and git command on stderr');
 }
 
-export function addCommand<Flags>(program: Command, session: Session, spec: CommandSpec<Flags>): void {
+export function addCommand<Flags>(program: Command, launch: Launch, spec: CommandSpec<Flags>): void {
   const command = addCommonOptions(spec.define(program));
   command.addHelpText('after', `\nExamples:\n${spec.examples.map((example) => `  ${example}`).join('\n')}`);
   command.action(async () => {
     const { cwd, json = false, verbose = false } = { ...program.opts<CommonFlags>(), ...command.opts<CommonFlags>() };
-    Object.assign(session, { json, verbose });
+    Object.assign(launch, { json, verbose });
     const { WorktreeProvider } = await import('@coppice/provider');
     const provider = new WorktreeProvider({ logger: verbose ? await openLogger() : undefined });
     const invocation = { provider, repo: cwd, json, onProgress: showProgress };
     const report = await spec.handle(invocation, command.opts() as Flags, command.args).finally(clearProgress);
     if (json) printJson(report.document);
     else await report.print();
-    session.status = report.status ?? 0;
+    launch.status = report.status ?? 0;
   });
 }
 

@@ -2,7 +2,7 @@ import { type CoppiceError, invalidArgument, toCoppiceError } from '@coppice/cor
 import { CommanderError } from 'commander';
 import { printCandidates } from './commands/completion.ts';
 import { exitStatusOf } from './exit-status.ts';
-import type { Session } from './invocation.ts';
+import type { Launch } from './invocation.ts';
 import { printError } from './output/print.ts';
 import { buildProgram } from './program.ts';
 
@@ -14,18 +14,18 @@ process.exitCode = await main(process.argv.slice(2));
 async function main(args: string[]): Promise<number> {
   // A first guess, for errors that come before the arguments are understood.
   const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-  const session: Session = { json: own.includes('--json'), verbose: own.includes('--verbose'), status: 0 };
-  const program = buildProgram(session);
+  const launch: Launch = { json: own.includes('--json'), verbose: own.includes('--verbose'), status: 0 };
+  const program = buildProgram(launch);
   // Half-typed words are nothing that commander could parse.
   if (args[0] === '__complete') return printCandidates(program, args.slice(1)).then(() => 0);
   try {
     await program.parseAsync(args, { from: 'user' });
-    return session.status;
+    return launch.status;
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
     const command = program.commands.find((known) => own.includes(known.name()));
     const error = thrown instanceof CommanderError ? usageError(thrown, command?.name(), own) : toCoppiceError(thrown);
-    printError(error, session);
+    printError(error, launch);
     return exitStatusOf(error);
   }
 }

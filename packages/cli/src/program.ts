@@ -15,7 +15,7 @@ import { release } from './commands/release.ts';
 import { run } from './commands/run.ts';
 import { warm } from './commands/warm.ts';
 import { whoami } from './commands/whoami.ts';
-import { addCommand, addCommonOptions, type Session } from './invocation.ts';
+import { addCommand, addCommonOptions, type Launch } from './invocation.ts';
 
 declare const COPPICE_VERSION: string;
 
@@ -27,7 +27,7 @@ Examples:
   coppice list
   coppice run --help`;
 
-export function buildProgram(session: Session): Command {
+export function buildProgram(launch: Launch): Command {
   const program = addCommonOptions(new Command('coppice'))
     .description('Gives each run its own git worktree, and hands the work back as a branch.')
     .version(COPPICE_VERSION)
@@ -36,21 +36,21 @@ export function buildProgram(session: Session): Command {
     // The entry point prints every error, in one form.
     .configureOutput({ outputError: () => {} })
     .addHelpText('after', EXAMPLES);
-  addCommand(program, session, run);
-  addCommand(program, session, create);
-  addCommand(program, session, finalize);
-  addCommand(program, session, release);
-  addCommand(program, session, discard);
-  addCommand(program, session, list);
-  addCommand(program, session, prune);
-  addCommand(program, session, doctor);
-  addCommand(program, session, warm);
-  addCommand(program, session, diff);
-  addCommand(program, session, apply);
-  addCommand(program, session, path);
-  addCommand(program, session, lock);
-  addCommand(program, session, whoami);
-  addCommand(program, session, completion);
-  addArchonCommand(program, session);
+  addCommand(program, launch, run);
+  addCommand(program, launch, create);
+  addCommand(program, launch, finalize);
+  addCommand(program, launch, release);
+  addCommand(program, launch, discard);
+  addCommand(program, launch, list);
+  addCommand(program, launch, prune);
+  addCommand(program, launch, doctor);
+  addCommand(program, launch, warm);
+  addCommand(program, launch, diff);
+  addCommand(program, launch, apply);
+  addCommand(program, launch, path);
+  addCommand(program, launch, lock);
+  addCommand(program, launch, whoami);
+  addCommand(program, launch, completion);
+  addArchonCommand(program, launch);
   return program;
 }

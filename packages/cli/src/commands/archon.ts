@@ -4,7 +4,7 @@ import type { Driven } from '@coppice/archon/command/drive';
 import type { Job } from '@coppice/archon/command/plan';
 import { describeCommand } from '@coppice/runtime';
 import { Command } from 'commander';
-import { addCommand, addCommonOptions, type CommandSpec, type Session } from '../invocation.ts';
+import { addCommand, addCommonOptions, type CommandSpec, type Launch } from '../invocation.ts';
 import { note } from '../output/print.ts';
 import { type RunFlags, run, runEngine } from './run.ts';
 
@@ -26,7 +26,7 @@ Examples:
   coppice archon workflow list`;
 
 /** Not a `CommandSpec`: Coppice's options stand among Archon's, and most commands have no report of Coppice's. */
-export function addArchonCommand(program: Command, session: Session): void {
+export function addArchonCommand(program: Command, launch: Launch): void {
   const command = program.command('archon').summary('run an Archon workflow in its own worktree');
   command.description(DESCRIPTION).usage('workflow run <name> [options] [message]').argument('[words...]');
   for (const option of addCommonOptions(run.define(new Command().enablePositionalOptions())).options)
@@ -35,11 +35,11 @@ export function addArchonCommand(program: Command, session: Session): void {
   // Commander would refuse some of Archon's arguments and reorder others, so it is shown none of them.
   command.parseOptions = (words) => ({ operands: words, unknown: [] });
   command.action(async () => {
-    session.status = await dispatch(program, command, session);
+    launch.status = await dispatch(program, command, launch);
   });
 }
 
-async function dispatch(program: Command, command: Command, session: Session): Promise<number> {
+async function dispatch(program: Command, command: Command, launch: Launch): Promise<number> {
   const { splitArguments, hasOption } = await import('@coppice/archon/command/arguments');
   const { findArchon, passThrough } = await import('@coppice/archon/command/program');
   const { planJob } = await import('@coppice/archon/command/plan');
@@ -59,9 +59,9 @@ async function dispatch(program: Command, command: Command, session: Session): P
   // With a private HOME, Archon's database would go with the worktree.
   process.env.ARCHON_HOME ||= join(homedir(), '.archon');
   const parser = new Command('coppice').copyInheritedSettings(program);
-  addCommand(parser, session, asRun(job, command.args));
+  addCommand(parser, launch, asRun(job, command.args));
   await parser.parseAsync(['run', ...line.own], { from: 'user' });
-  return session.status;
+  return launch.status;
 }
 
 function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
