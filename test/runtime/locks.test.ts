@@ -17,6 +17,7 @@ import {
   startLiveRun,
   startRun,
   until,
+  untilRecorded,
 } from '../../fixtures/index.ts';
 import { COPPICE } from '../../fixtures/runtime.ts';
 
@@ -65,6 +66,7 @@ test('--wait bounds the wait and names the holder, and a signal ends it', async 
 
 test('a lock is held while its command lives, and a dead holder frees it', async () => {
   const { pid, commandPid } = await holdLock('db');
+  await untilRecorded(process.env.COPPICE_RUNTIME_DIR, commandPid);
   await killAll(pid);
   expect(await isFree('db')).toBe(false);
   await killAll(commandPid);
