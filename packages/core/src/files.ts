@@ -1,4 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, type Stats } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fsPath } from './bytes.ts';
 import { hasCode } from './failures.ts';
@@ -53,4 +54,14 @@ export function realPath(path: string): string {
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Reads a leading `~` as the user's home directory. */
+export function expandHome(path: string): string {
+  return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;
+}
+
+/** For a path with forward slashes, as git spells it. Empty at the top. */
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 }

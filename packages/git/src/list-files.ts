@@ -1,4 +1,4 @@
-import { decodeBytes } from '@coppice/core';
+import { decodeBytes, parentOf } from '@coppice/core';
 import { type Git, runGit } from './run.ts';
 
 /** The entries of an index that need more than git's usual care. */
@@ -76,16 +76,12 @@ function parseListing(text: string): FileListing {
 /** Every folder on the way to one of `paths`. */
 export function foldersOf(paths: readonly string[]): Set<string> {
   const folders = new Set<string>();
-  for (const path of paths) addWithParents(folders, path.slice(0, Math.max(path.lastIndexOf('/'), 0)));
+  for (const path of paths) addWithParents(folders, parentOf(path));
   return folders;
 }
 
 function addWithParents(folders: Set<string>, path: string): void {
-  for (
-    let folder = path;
-    folder && !folders.has(folder);
-    folder = folder.slice(0, Math.max(folder.lastIndexOf('/'), 0))
-  ) {
+  for (let folder = path; folder && !folders.has(folder); folder = parentOf(folder)) {
     folders.add(folder);
   }
 }

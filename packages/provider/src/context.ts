@@ -1,6 +1,4 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
-import { type Logger, realPath, silentLogger } from '@coppice/core';
+import { expandHome, type Logger, realPath, silentLogger } from '@coppice/core';
 import type { LongCallOptions, ProviderOptions } from './types/common.ts';
 import type { Settings } from './types/settings.ts';
 
@@ -13,8 +11,7 @@ export interface Context {
 
 export function createContext({ home, logger = silentLogger, config = {} }: ProviderOptions): Context {
   const folder = home || process.env.COPPICE_HOME || '~/.coppice';
-  const expanded = /^~([/\\]|$)/.test(folder) ? join(homedir(), folder.slice(1)) : folder;
-  return { home: realPath(expanded), logger, overrides: config };
+  return { home: realPath(expandHome(folder)), logger, overrides: config };
 }
 
 export function reportStep({ onProgress }: LongCallOptions, step: string, message: string): void {

@@ -1,7 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { CoppiceError, isInside, listFolder, printable, realPath } from '@coppice/core';
+import { CoppiceError, expandHome, isInside, listFolder, printable, realPath } from '@coppice/core';
 import type { Clone } from '../clone/clone.ts';
 import { branchKey, worktreePath } from '../clone/layout.ts';
 import type { Source } from '../clone/source.ts';
@@ -12,7 +11,7 @@ export function choosePath({ clone, top }: Source, { path }: Config, branch: str
   if (path === undefined) return worktreePath(clone, branch);
   // From the main checkout, so that a run which another run starts is not inside that one's worktree.
   const anchor = clone.root === clone.commonDir ? (top ?? dirname(clone.root)) : clone.root;
-  const folder = realPath(/^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(anchor, path));
+  const folder = realPath(resolve(anchor, expandHome(path)));
   if (isInside(clone.commonDir, folder)) {
     throw new CoppiceError('INVALID_CONFIG', `The setting "path" (${printable(path)}) is inside the git directory.`, {
       hint: 'Name another folder, such as .worktrees.',

@@ -1,7 +1,7 @@
 // Takes out of a used folder everything that is not provably as it was checked out. The proof is the ctime, which
 // every write, chmod, link and rename advances and which a run cannot set back.
 import { mkdirSync, readdirSync, renameSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
-import { decodeBytes, fsPath, randomId, statIfPresent } from '@coppice/core';
+import { decodeBytes, fsPath, parentOf, randomId, statIfPresent } from '@coppice/core';
 import { foldersOf } from '@coppice/git';
 import { moveAside } from '../janitor/chores.ts';
 import type { Matcher } from '../patterns.ts';
@@ -96,10 +96,6 @@ function remove({ home, tree }: SweepJob, entry: string): void {
 function wasTouched({ checkedOutAt }: SweepJob, { ctimeMs }: Stats): boolean {
   // A file system that keeps whole seconds rounds down, by up to two.
   return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 0) >= checkedOutAt;
-}
-
-function parentOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 }
 
 function readNames(folder: string): string[] {
