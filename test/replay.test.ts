@@ -166,6 +166,16 @@ test('ignored files stay behind', async () => {
   expect(existsSync(run.tree.file('.env'))).toBe(false);
 });
 
+test('a file that was taken out of the index and is now ignored stays behind', async () => {
+  const repo = makeRepo({ '.env': 'SECRET=\n' }).write({ '.env': 'SECRET=1\n', '.gitignore': '.env\n' });
+  repo.git('rm', '-q', '--cached', '.env');
+
+  const run = await startRun(repo);
+
+  expect(repo.filesAt(run.baseCommit)).toEqual(['.gitignore']);
+  expect(existsSync(run.tree.file('.env'))).toBe(false);
+});
+
 test.each(['merge', 'rebase'])(
   'an unresolved %s is refused by name, and --no-replay gets past it',
   async (operation) => {

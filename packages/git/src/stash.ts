@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { allOf, statIfPresent } from '@coppice/core';
+import { allOf, isPresent, statIfPresent } from '@coppice/core';
 import type { Environment } from './environment.ts';
 import { stagePaths, unstagePaths, writeTree } from './index-file.ts';
 import { type Git, readFields, runGit } from './run.ts';
@@ -10,12 +10,13 @@ import { readStatus } from './status.ts';
  * `git.indexFile` must be a private copy, because `git stash create` rewrites the index.
  */
 export async function stashTrackedFiles(git: Git, identity: Environment): Promise<string> {
-  const [{ exitCode, stdout }, misses] = await allOf([
+  const [{ exitCode, stdout }, ...misses] = await allOf([
     runGit(git, ['stash', 'create'], { env: identity, allow: 'any' }),
     hasFileTurnedFolder(git),
+    hasFileLeftIndex(git),
   ]);
   const stash = stdout.toString().trim();
-  if (exitCode === 0 && !misses) return stash ? `${stash}^{tree}` : writeTree(git);
+  if (exitCode === 0 && !misses.includes(true)) return stash ? `${stash}^{tree}` : writeTree(git);
 
   // It gives up on a file that was only touched, and on one that became a folder or the reverse.
   const { modified, deleted } = await readStatus(git);
@@ -28,4 +29,18 @@ export async function stashTrackedFiles(git: Git, identity: Environment): Promis
 async function hasFileTurnedFolder(git: Git): Promise<boolean> {
   const deleted = await readFields(git, ['diff-files', '-z', '--name-only', '--diff-filter=D', '--ignore-submodules']);
   return deleted.some((path) => statIfPresent(join(git.cwd, path))?.isDirectory());
+}
+
+/** `git stash create` takes such a file as it is now, even if it has since been ignored because it holds a secret. */
+async function hasFileLeftIndex(git: Git): Promise<boolean> {
+  const removed = await readFields(git, [
+    'diff-index',
+    '--cached',
+    '-z',
+    '--name-only',
+    '--diff-filter=D',
+    'HEAD',
+    '--',
+  ]);
+  return removed.some((path) => isPresent(join(git.cwd, path)));
 }
