@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readIfPresent } from '@coppice/core';
+import { isPresent, readIfPresent } from '@coppice/core';
 import { type Git, readFields, readGit, readLines, runGit, toFields } from './run.ts';
 
 export interface RefUpdate {
@@ -64,6 +64,13 @@ export async function readHeadLog(git: Git, gitDir: string): Promise<ReflogEntry
     return commit ? [{ commit, subject }] : [];
   });
   return entries.reverse();
+}
+
+/** False if the files show that there is no stash and no ref under `refs/worktree/`, which git never packs. */
+export function mayHaveSideRefs(commonDir: string, gitDir: string): boolean {
+  return [join(commonDir, 'reftable'), join(commonDir, 'logs/refs/stash'), join(gitDir, 'refs/worktree')].some(
+    isPresent,
+  );
 }
 
 function toCommand({ ref, to, from }: RefUpdate): string[] {

@@ -8,6 +8,7 @@ import {
   type Git,
   identityVariables,
   listRefs,
+  mayHaveSideRefs,
   type ReflogEntry,
   readConfig,
   readHeadBranch,
@@ -69,16 +70,15 @@ export async function surveyWorktree(
     message,
     pin: true,
   };
-  const [capture, committer, headBranch, refs, operation, reflog] = await allOf([
+  const [capture, committer, { headBranch, refs }, operation, reflog] = await allOf([
     captureCheckout({ git, gitDir, prefix: '' }, job),
     committing,
-    readHeadBranch(git, gitDir),
-    captureStarted.then(() => listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS])),
+    captureStarted.then(() => readRefs(run, git, gitDir)),
     findOperation(git, gitDir),
     readHeadLog(git, gitDir),
   ]);
   const submoduleWork = await findSubmoduleWork(run, gitDir);
-  const tip = refs.get(branchRef(branch));
+  const tip = headBranch === branch ? (capture.head ?? undefined) : refs.get(branchRef(branch));
   return {
     ...job,
     ...capture,
@@ -94,6 +94,17 @@ export async function surveyWorktree(
     hasStashes: refs.has(STASH_REF),
     takenAt,
   };
+}
+
+/** The usual worktree, on its own branch and with no stash, takes no process. */
+async function readRefs(
+  { clone, branch }: Run,
+  git: Git,
+  gitDir: string,
+): Promise<{ headBranch: string | null; refs: Map<string, string> }> {
+  const headBranch = await readHeadBranch(git, gitDir);
+  const isUsual = headBranch === branch && !mayHaveSideRefs(clone.commonDir, gitDir);
+  return { headBranch, refs: isUsual ? new Map() : await listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS]) };
 }
 
 async function readCommitter({ record }: Run, git: Git, sign: boolean): Promise<Committer> {
