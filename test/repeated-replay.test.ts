@@ -1,64 +1,124 @@
-import { chmodSync, existsSync, symlinkSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
-import { failureOf, findLitter, inside, makeRepo, readFiles, until } from '../fixtures/index.ts';
+import { failureOf, findLitter, freshPath, inside, makeRepo, readCheckout, readFiles } from '../fixtures/index.ts';
+import { untilSnapshotHolds } from './safety/helpers.ts';
 
-/** Returns what a run sees, and whether a new snapshot was taken for it. */
+const LARGE = 'line\r\n'.repeat(200_000);
+
+/** Returns what a run with no spare sees, and how the snapshot came about. */
 async function replay(repo) {
-  let snapshots = 0;
-  const logger = { info() {}, warn() {}, debug: ({ args }) => args?.[0] === 'stash' && snapshots++ };
+  const commands = new Set();
+  const logger = { info() {}, warn() {}, debug: ({ args }) => commands.add(args?.[0]) };
   const worktree = await new WorktreeProvider({ logger, config: { pool: { size: 0 } } }).create({ repo: repo.path });
-  const files = readFiles(worktree.path);
+  const snapshot = commands.has('stash') ? 'taken anew' : commands.has('write-tree') ? 'caught up' : 'reused';
+  const { sourceDirty, untrackedCount, warnings } = worktree;
+  const seen = { files: readFiles(worktree.path), tree: repo.rev(`${worktree.baseCommit}^{tree}`) };
   expect([repo.rev(worktree.branch), inside(worktree).status()]).toEqual([worktree.baseCommit, []]);
   await worktree.discard();
-  return { files, snapshots };
+  return { ...seen, sourceDirty, untrackedCount, warnings, snapshot };
 }
 
-async function rememberedSource() {
-  const repo = makeRepo({ 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n' }).write({
-    'a.txt': 'A\n',
-    'c.txt': null,
-    'new.txt': 'n\n',
-  });
-  // A snapshot of files that have only just changed is not remembered.
-  await until(async () => (await replay(repo)) && existsSync(repo.file('.git/coppice/snapshot.json')));
+/** Expects the same as from a create that knows of no earlier one. */
+async function replayAndCompare(repo) {
+  const before = readCheckout(repo);
+  const repeated = await replay(repo);
+  rmSync(repo.file('.git/coppice/snapshot.json'));
+  expect(await replay(repo)).toEqual({ ...repeated, snapshot: 'taken anew' });
+  expect(readCheckout(repo)).toEqual(before);
+  return repeated;
+}
+
+async function rememberedSource(more = {}) {
+  const repo = makeRepo({ 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n', 'src/d.txt': 'd\n' });
+  await untilSnapshotHolds(repo.write({ 'a.txt': 'A\n', 'c.txt': null, 'new.txt': 'n\n', ...more }));
   return repo;
 }
 
 test('a source that has not changed is captured once', async () => {
   const repo = await rememberedSource();
 
-  expect(await replay(repo)).toEqual({ files: readFiles(repo.path), snapshots: 0 });
+  expect(await replayAndCompare(repo)).toMatchObject({ files: readFiles(repo.path), snapshot: 'reused' });
 });
 
 test.each([
-  ['a same-size edit of a changed file', (repo) => repo.write({ 'a.txt': 'Z\n' })],
-  ['a same-size edit of an untracked file', (repo) => repo.write({ 'new.txt': 'z\n' })],
-  ['an edit of a clean file', (repo) => repo.write({ 'b.txt': 'z\n' })],
-  ['an edit that was taken back', (repo) => repo.write({ 'a.txt': 'a\n' })],
-  ['a deleted file that is back', (repo) => repo.write({ 'c.txt': 'c\n' })],
-  ['a new untracked file', (repo) => repo.write({ 'deep/other.txt': 'o\n' })],
-  ['a mode change', (repo) => chmodSync(repo.file('new.txt'), 0o755)],
-  ['a commit', (repo) => repo.commit({ 'b.txt': 'z\n' })],
-  ['a hidden edit', (repo) => repo.write({ 'b.txt': 'z\n' }).git('update-index', '--assume-unchanged', 'b.txt')],
-  ['the pruning of its objects', (repo) => repo.git('gc', '-q', '--prune=now')],
-])('the next run sees the source after %s', async (_what, change) => {
+  ['a same-size edit of a changed file', 'caught up', (repo) => repo.write({ 'a.txt': 'Z\n' })],
+  ['a same-size edit of an untracked file', 'caught up', (repo) => repo.write({ 'new.txt': 'z\n' })],
+  ['an edit of a clean file', 'caught up', (repo) => repo.write({ 'b.txt': 'z\n' })],
+  ['an edit that was taken back', 'caught up', (repo) => repo.write({ 'a.txt': 'a\n' })],
+  ['all edits were taken back', 'caught up', (repo) => repo.write({ 'a.txt': 'a\n', 'c.txt': 'c\n', 'new.txt': null })],
+  ['a new untracked file', 'caught up', (repo) => repo.write({ 'deep/other.txt': 'o\n' })],
+  ['a mode change', 'caught up', (repo) => chmodSync(repo.file('new.txt'), 0o755)],
+  ['a file became a folder', 'caught up', (repo) => repo.write({ 'b.txt': null, 'b.txt/in': 'i\n' })],
+  ['a folder became a file', 'caught up', (repo) => repo.write({ src: null }).write({ src: 'file\n' })],
+  ['`git add -N`', 'caught up', (repo) => repo.git('add', '-N', 'new.txt')],
+  ['the pruning of its objects', 'caught up', (repo) => repo.git('gc', '-q', '--prune=now')],
+  ['a commit', 'taken anew', (repo) => repo.commit({ 'b.txt': 'z\n' })],
+  [
+    'a hidden edit',
+    'taken anew',
+    (repo) => repo.write({ 'b.txt': 'z\n' }).git('update-index', '--assume-unchanged', 'b.txt'),
+  ],
+])('the next run sees the source after %s', async (_what, snapshot, change) => {
   const repo = await rememberedSource();
 
   change(repo);
 
-  expect(await replay(repo)).toEqual({ files: readFiles(repo.path), snapshots: 1 });
+  expect(await replayAndCompare(repo)).toMatchObject({ files: readFiles(repo.path), snapshot });
 });
 
-test('a file that has become ignored is no longer replayed', async () => {
+test.each([
+  ['has become ignored', 'new.txt', (repo) => repo.write({ '.git/info/exclude': 'new.txt\n' })],
+  [
+    'left the index and is ignored',
+    'a.txt',
+    (repo) => repo.write({ '.git/info/exclude': 'a.txt\n' }).git('rm', '-q', '--cached', 'a.txt'),
+  ],
+  ['is a staged sidecar', '.agent_context/x', (repo) => repo.write({ '.agent_context/x': 'x' }).git('add', '-A')],
+  ['is in a nested repository', 'nested/x', (repo) => repo.write({ 'nested/x': 'x' }).git('init', '-q', 'nested')],
+])('a file that %s is not replayed', async (_what, path, change) => {
   const repo = await rememberedSource();
 
-  repo.write({ '.git/info/exclude': 'new.txt\n' });
+  change(repo);
 
-  expect(Object.keys((await replay(repo)).files)).toEqual(['a.txt', 'b.txt']);
+  const { [path]: leftOut, ...files } = readFiles(repo.path);
+  expect([leftOut, (await replayAndCompare(repo)).files]).toEqual([expect.any(String), files]);
 });
 
-test('a source that can no longer be replayed leaves no branch at the remembered snapshot', async () => {
+test('a large untracked file is not read again because another file changed', async () => {
+  const repo = makeRepo({ 'a.txt': 'a\n', '.gitattributes': 'large filter=count\n' }).write({ large: LARGE });
+  const reads = freshPath();
+  repo.git('config', 'filter.count.clean', `pwd >> '${reads}'; cat`);
+  await untilSnapshotHolds(repo);
+  writeFileSync(reads, '');
+
+  repo.write({ 'a.txt': 'edited\n' });
+
+  expect(await replay(repo)).toMatchObject({ files: readFiles(repo.path), snapshot: 'caught up' });
+  expect(readFileSync(reads, 'utf8').split('\n')).not.toContain(repo.path);
+});
+
+test.each([
+  ['a same-size edit', (repo) => repo.write({ large: LARGE.replace('line', 'LINE') })],
+  ['a change of attributes', (repo) => repo.write({ '.gitattributes': 'large text\n' })],
+  ['the pruning of its content', (repo) => repo.write({ 'b.txt': 'z\n' }).git('gc', '-q', '--prune=now')],
+])('a large untracked file is read again after %s', async (_what, change) => {
+  const repo = await rememberedSource({ large: LARGE });
+
+  change(repo);
+
+  expect((await replayAndCompare(repo)).files).toEqual(readFiles(repo.path));
+});
+
+test("files that were checked out ahead of a change of attributes come out as in git's own checkout", async () => {
+  const repo = await rememberedSource();
+
+  repo.write({ 'src/.gitattributes': '*.txt eol=crlf\n' });
+
+  expect((await replayAndCompare(repo)).files['src/d.txt']).toBe('file d\r\n');
+});
+
+test('a source that can no longer be replayed leaves no branch or checkout of the last snapshot', async () => {
   const repo = await rememberedSource();
   symlinkSync('../outside', repo.file('link'));
 

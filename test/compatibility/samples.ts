@@ -38,7 +38,7 @@ export async function recordFormats(): Promise<void> {
   await provider.warm({ repo: repo.path, count: 1 });
   const review = await startRun(repo, { branch: 'review', pr: 1, command: 'my-agent' });
   await review.release();
-  // A snapshot of files that changed just now is not remembered.
+  // A snapshot keeps no stat data of files that changed just now.
   await sleep(2100);
   await startSampleRun(repo);
   const done = await startRun(repo, { branch: 'done', command: 'my-agent' });

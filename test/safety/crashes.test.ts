@@ -16,7 +16,7 @@ import {
   sandbox,
   start,
 } from '../../fixtures/index.ts';
-import { abandoned, create, provider, released, THOROUGH } from './helpers.ts';
+import { abandoned, create, provider, released, THOROUGH, untilSnapshotHolds } from './helpers.ts';
 
 const FAULTS = fileURLToPath(new URL('faults.cjs', import.meta.url));
 const SAMPLES = 2;
@@ -76,6 +76,15 @@ const CREATE: Scene = {
 const SCENES: Record<string, Scene> = {
   create: CREATE,
   'a create from a spare': { ...CREATE, prepare: (repo) => provider().warm({ repo: repo.path, count: 1 }) },
+  'a create whose last snapshot is out of date': {
+    ...CREATE,
+    async prepare(repo) {
+      // Where the pool is off, the checkout begins at the last snapshot's tree.
+      repo.write({ '.coppice.yaml': 'pool: { size: 0 }\n' });
+      await untilSnapshotHolds(repo);
+      repo.write({ 'src/b.txt': 'edited since\n' });
+    },
+  },
   finalize: {
     args: ['finalize', 'work'],
     prepare: prepareWork,

@@ -3,7 +3,17 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { type CreateOptions, type Outcome, type Worktree, WorktreeProvider } from 'coppice';
 import { expect } from 'vitest';
-import { inside, killAll, makeRepo, type Repo, readCheckout, readFiles, sandbox, start } from '../../fixtures/index.ts';
+import {
+  inside,
+  killAll,
+  makeRepo,
+  type Repo,
+  readCheckout,
+  readFiles,
+  sandbox,
+  start,
+  until,
+} from '../../fixtures/index.ts';
 
 /** Set by `npm run sweep`, which takes minutes where `npm test` takes a sample. */
 export const THOROUGH = import.meta.env.MODE === 'thorough';
@@ -58,6 +68,16 @@ export async function expectRoundTrip(source: Repo, branch = 'work'): Promise<Ou
   expect(source.worktrees()).not.toContain(tree.path);
   expect(readCheckout(source)).toEqual(before);
   return outcome;
+}
+
+/** Creates until the snapshot is one that the next create can reuse: files that have only just changed prove nothing. */
+export function untilSnapshotHolds(repo: Repo): Promise<void> {
+  const cold = new WorktreeProvider({ config: { pool: { size: 0 } } });
+  return until(async () => {
+    await (await cold.create({ repo: repo.path })).discard();
+    const { index, stamps } = JSON.parse(repo.read('.git/coppice/snapshot.json'));
+    return ![index, ...stamps].includes(null);
+  });
 }
 
 /** A repository with the submodule `lib`, which has the submodule `deep`. Their remotes are gone. */

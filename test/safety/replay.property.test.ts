@@ -1,31 +1,9 @@
-import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { WorktreeProvider } from 'coppice';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inside, makeRepo, type Repo, readCheckout, readFiles } from '../../fixtures/index.ts';
+import { inside, makeRepo, readCheckout, readFiles } from '../../fixtures/index.ts';
 import { create, THOROUGH } from './helpers.ts';
-
-// Few names, so that edits meet: a file becomes a folder, a staged file is deleted, a link takes a file's place.
-const name = fc.constantFrom('a', 'b', 'c d', '-é*\n');
-const path = fc.array(name, { minLength: 1, maxLength: 2 }).map((parts) => parts.join('/'));
-const content = fc.oneof(fc.constantFrom('', 'x\n', 'y\n', 'x\r\ny'), fc.uint8Array({ maxLength: 40 }));
-const flags = ['add', 'add -N', 'rm --cached -rf', 'update-index --assume-unchanged', 'update-index --skip-worktree'];
-const write = fc.record({ kind: fc.constant('write'), path, content });
-const edit = fc.oneof(
-  { arbitrary: write, weight: 3 },
-  fc.record({ kind: fc.constantFrom('delete', 'chmod'), path }),
-  fc.record({ kind: fc.constant('link'), path, to: name }),
-  fc.record({ kind: fc.constant('move'), path, to: name }),
-  { arbitrary: fc.record({ kind: fc.constant('git'), path, to: fc.constantFrom(...flags) }), weight: 3 },
-);
-const edits = fc.array(edit, { maxLength: 12, size: 'max' });
-
-interface Edit {
-  kind: string;
-  path: string;
-  content?: string | Uint8Array;
-  to?: string;
-}
+import { apply, edits, firstFiles } from './random-edits.ts';
 
 const put = (at: string) => ({ kind: 'write', path: at, content: '' }) as const;
 const git = (to: string) => ({ kind: 'git', path: 'a', to }) as const;
@@ -39,48 +17,57 @@ const HARD_CASES = [
   [[put('b')], [put('a'), git('add'), git('update-index --skip-worktree'), { kind: 'delete', path: 'a' }], []],
 ];
 
-function apply(repo: Repo, { kind, path: at, content: text = '', to = '' }: Edit): void {
-  const file = repo.file(at);
-  const statOf = (place: string) => lstatSync(place, { throwIfNoEntry: false });
-  if (kind === 'git') return void repo.tryGit('--literal-pathspecs', ...to.split(' '), '--', at);
-  if (!statOf(dirname(file))?.isDirectory()) {
-    rmSync(dirname(file), { force: true });
-    mkdirSync(dirname(file));
-  }
-  if (kind === 'chmod') return void (statOf(file)?.isFile() && chmodSync(file, (statOf(file)?.mode ?? 0) ^ 0o111));
-  if (kind === 'move') return void (statOf(file) && !statOf(repo.file(to)) && renameSync(file, repo.file(to)));
-  if (kind !== 'write' || !statOf(file)?.isFile()) rmSync(file, { recursive: true, force: true });
-  if (kind === 'write') writeFileSync(file, text);
-  if (kind === 'link') symlinkSync(to, file);
-}
-
 test('for random working trees, the run sees what the user sees, and the branch has what the run left', {
   timeout: 3_600_000,
 }, async () => {
-  const property = fc.asyncProperty(
-    fc.array(write, { minLength: 2, maxLength: 6 }),
-    edits,
-    edits,
-    async (first, byUser, byRun) => {
-      const repo = makeRepo(null);
-      for (const one of first) apply(repo, one);
-      repo.commit();
-      for (const one of byUser) apply(repo, one);
+  const property = fc.asyncProperty(firstFiles, edits, edits, async (first, byUser, byRun) => {
+    const repo = makeRepo(null);
+    for (const one of first) apply(repo, one);
+    repo.commit();
+    for (const one of byUser) apply(repo, one);
+    const before = readCheckout(repo);
+
+    const worktree = await create(repo);
+    const tree = inside(worktree);
+    expect([readFiles(tree.path), tree.status(), worktree.warnings]).toEqual([before.files, [], []]);
+
+    for (const one of byRun) apply(tree, one);
+    const left = readFiles(tree.path);
+    const { commit } = await worktree.finalize();
+    expect(readCheckout(repo)).toEqual(before);
+    const check = makeRepo(null);
+    repo.git(`--work-tree=${check.path}`, 'read-tree', '--empty');
+    repo.git(`--work-tree=${check.path}`, 'read-tree', '--reset', '-u', commit);
+    expect(readFiles(check.path)).toEqual(left);
+  });
+  await fc.assert(property, { seed: 20_261_225, examples: HARD_CASES, numRuns: THOROUGH ? 300 : 12 });
+});
+
+test('a user who edits between creates is seen each time, with a spare and without', {
+  timeout: 3_600_000,
+}, async () => {
+  const rounds = fc.array(
+    edits.map((all) => all.slice(0, 5)),
+    { minLength: 3, maxLength: 3 },
+  );
+  const property = fc.asyncProperty(firstFiles, rounds, fc.constantFrom(0, 2), async (first, byUser, size) => {
+    const repo = makeRepo(null);
+    for (const one of first) apply(repo, one);
+    repo.commit();
+    const provider = new WorktreeProvider({ config: { pool: { size } } });
+
+    for (const round of [[], ...byUser]) {
+      for (const one of round) apply(repo, one);
       const before = readCheckout(repo);
 
-      const worktree = await create(repo);
+      const worktree = await provider.create({ repo: repo.path });
+
       const tree = inside(worktree);
       expect([readFiles(tree.path), tree.status(), worktree.warnings]).toEqual([before.files, [], []]);
-
-      for (const one of byRun) apply(tree, one);
-      const left = readFiles(tree.path);
-      const { commit } = await worktree.finalize();
+      expect(tree.rev('HEAD')).toBe(worktree.baseCommit);
+      expect((await worktree.finalize()).branch).toBeNull();
       expect(readCheckout(repo)).toEqual(before);
-      const check = makeRepo(null);
-      repo.git(`--work-tree=${check.path}`, 'read-tree', '--empty');
-      repo.git(`--work-tree=${check.path}`, 'read-tree', '--reset', '-u', commit);
-      expect(readFiles(check.path)).toEqual(left);
-    },
-  );
-  await fc.assert(property, { seed: 20_261_225, examples: HARD_CASES, numRuns: THOROUGH ? 300 : 12 });
+    }
+  });
+  await fc.assert(property, { seed: 20_261_226, numRuns: THOROUGH ? 300 : 6 });
 });

@@ -1,14 +1,15 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { GitConfig } from './config.ts';
-import { parallelCheckout } from './loose-checkout.ts';
+import { type CheckoutOptions, FEW_PATHS, parallelCheckout } from './loose-checkout.ts';
 import { type Git, type GitResult, type RunOptions, runGit, toFields } from './run.ts';
+import { GITLINK_MODE, isFileMode, type TreeChange } from './trees.ts';
 
 /** Moves HEAD's branch, the index and the files to `commit`. Only for a worktree that holds no work. */
 export async function resetHard(
   git: Git,
   commit: string,
-  { checkouts, ...options }: Pick<RunOptions, 'onSpawn'> & { checkouts?: number } = {},
+  { checkouts, ...options }: CheckoutOptions = {},
 ): Promise<void> {
   await runGit(
     parallelCheckout(git, checkouts),
@@ -20,12 +21,18 @@ export async function resetHard(
 /** Takes an index and files that are exactly at `from` to `to`, and looks at no other file. Moves no ref. */
 export async function switchTrees(
   git: Git,
-  from: string,
-  to: string,
+  { from, to, changes }: { from: string; to: string; changes: readonly TreeChange[] },
   options: Pick<RunOptions, 'onSpawn'>,
 ): Promise<boolean> {
-  const args = ['read-tree', '-m', '-u', '--no-recurse-submodules', from, to];
-  return (await runGit(parallelCheckout(git), args, { ...options, allow: 'any' })).exitCode === 0;
+  if (changes.length === 0) return true;
+  // With no deletion, no path can be in another's way, not even where the file system folds case.
+  const byName =
+    changes.length <= FEW_PATHS && changes.every(({ mode, oldMode }) => isFileMode(mode) && oldMode !== GITLINK_MODE);
+  const args = byName
+    ? ['checkout', '--quiet', '--no-recurse-submodules', '--pathspec-from-file=-', '--pathspec-file-nul', to, '--']
+    : ['read-tree', '-m', '-u', '--no-recurse-submodules', from, to];
+  const input = byName ? toFields(changes.map(({ path }) => path)) : '';
+  return (await runGit(parallelCheckout(git), args, { ...options, input, allow: 'any' })).exitCode === 0;
 }
 
 /** Writes files from the index, also those outside a sparse checkout. */

@@ -80,6 +80,7 @@ export const COMMAND_SETTINGS: Readonly<Record<string, readonly string[]>> = {
   status: ONLY_HASHING,
   'diff-files': ONLY_HASHING,
   reset: SMALL_WINDOWS,
+  checkout: SMALL_WINDOWS,
   'read-tree': SMALL_WINDOWS,
   'checkout-index': SMALL_WINDOWS,
 };

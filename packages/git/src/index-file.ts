@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync, utimesSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { ifPresent } from '@coppice/core';
 import { type Git, readGit, runGit, toFields } from './run.ts';
 
@@ -25,6 +25,15 @@ export function copyIndex(from: string, to: string): boolean {
     closeSync(descriptor);
   }
   return true;
+}
+
+/**
+ * Has the next git trust the stat data of files that are as new as the index, instead of reading them all again.
+ * Only for files that nothing else can have written to, and only just before a command that rewrites the index.
+ */
+export function trustIndex(file: string): void {
+  const seconds = statSync(file).mtimeMs / 1000 + 2;
+  utimesSync(file, seconds, seconds);
 }
 
 /** Makes the index hold what the working tree has at each path, which may be nothing. */

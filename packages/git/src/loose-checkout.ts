@@ -1,7 +1,14 @@
 // Operations on a folder and an index that belong to no worktree.
 import { availableParallelism } from 'node:os';
-import { type Git, readFields, runGit, toFields } from './run.ts';
+import { type Git, type RunOptions, readFields, runGit, toFields } from './run.ts';
 import { GITLINK_MODE } from './trees.ts';
+
+/** Git matches each entry of the index against each path that it is given, so only this many are worth naming. */
+export const FEW_PATHS = 64;
+
+export interface CheckoutOptions extends Pick<RunOptions, 'onSpawn'> {
+  checkouts?: number;
+}
 
 /**
  * Workers also wait on the disk, so two for each core do better than one. They cost more in all, though, so there are
@@ -13,9 +20,17 @@ export function parallelCheckout(git: Git, checkouts = 1): Git {
   return { ...git, settings: [...(git.settings ?? []), `checkout.workers=${workers}`] };
 }
 
-/** Fills the folder and the index from a commit. It moves no ref. */
-export async function checkOutTree(git: Git, commit: string): Promise<void> {
-  await runGit(parallelCheckout(git), ['read-tree', '--reset', '-u', '--no-recurse-submodules', commit]);
+/** Fills the folder and the index from a tree-ish. It moves no ref. */
+export async function checkOutTree(
+  git: Git,
+  tree: string,
+  { checkouts, ...options }: CheckoutOptions = {},
+): Promise<void> {
+  await runGit(
+    parallelCheckout(git, checkouts),
+    ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree],
+    options,
+  );
 }
 
 export async function listTrackedPaths(git: Git): Promise<{ paths: string[]; gitlinks: string[] }> {
@@ -54,4 +69,10 @@ export async function listIgnoredPaths(git: Git, paths: readonly string[]): Prom
 /** Brings the index's stat data up to date. Returns false if a file that is there differs from the index. */
 export async function refreshIndex(git: Git): Promise<boolean> {
   return (await runGit(git, ['update-index', '--ignore-missing', '--refresh'], { allow: [1] })).exitCode === 0;
+}
+
+/** Brings the stat data of these files up to date, and looks at no others. One that differs stays stale. */
+export async function refreshPaths(git: Git, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
+  await runGit(git, ['add', '--refresh', '--pathspec-from-file=-', '--pathspec-file-nul'], { input: toFields(paths) });
 }

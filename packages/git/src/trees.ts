@@ -14,6 +14,16 @@ export interface TreeChange {
 }
 
 export const GITLINK_MODE = '160000';
+const NO_MODE = '000000';
+
+/** A regular file or a link. */
+export function isFileMode(mode: string): boolean {
+  return /^1[02]0/.test(mode);
+}
+
+export function isAttributesFile(path: string): boolean {
+  return /(^|\/)\.gitattributes$/i.test(path);
+}
 
 /** `flags` narrow the result, such as a pickaxe. */
 export async function diffTrees(
@@ -32,6 +42,19 @@ export async function diffTrees(
     changes.push({ path: fields[at + 1] ?? '', status, oldMode, oldOid, mode, oid });
   }
   return changes;
+}
+
+/** How one tree differs from another, given how each differs from a third. */
+export function compareChanges(from: readonly TreeChange[], to: readonly TreeChange[]): TreeChange[] {
+  const before = new Map(from.map((change) => [change.path, change]));
+  const after = new Map(to.map((change) => [change.path, change]));
+  return [...new Map([...before, ...after]).values()].flatMap((change) => {
+    const { path } = change;
+    const { mode: oldMode, oid: oldOid } = before.get(path) ?? revertOf(change);
+    const { mode, oid } = after.get(path) ?? revertOf(change);
+    const status = oldMode === NO_MODE ? 'added' : mode === NO_MODE ? 'deleted' : 'modified';
+    return mode === oldMode && oid === oldOid ? [] : [{ path, status, oldMode, oldOid, mode, oid }];
+  });
 }
 
 /** Returns a new tree. `scratch` is a folder for the index that this takes. */
@@ -54,6 +77,10 @@ export function removalOf({ path, oid }: { path: string; oid: string }): IndexEd
 
 export async function treeHasPath(git: Git, tree: string, path: string): Promise<boolean> {
   return (await readFields(git, ['ls-tree', '--full-tree', '-z', tree, '--', path])).length > 0;
+}
+
+export async function hasObject(git: Git, object: string): Promise<boolean> {
+  return (await runGit(git, ['cat-file', '-e', object], { allow: 'any' })).exitCode === 0;
 }
 
 export async function readBlob(git: Git, oid: string): Promise<Buffer> {

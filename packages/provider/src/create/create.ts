@@ -6,7 +6,6 @@ import { rememberClone } from '../clone/known-clones.ts';
 import type { Context } from '../context.ts';
 import { copyIgnoredFiles } from '../copy/copy.ts';
 import { runSetup } from '../equip/scripts.ts';
-import { claimSpare } from '../pool/claim.ts';
 import { type Recovered, recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke, sweepClone } from '../recovery/sweep.ts';
 import { type Equipment, equipRun, stopRun } from '../run/equip.ts';
@@ -15,6 +14,7 @@ import { pinStashes } from '../run/stashes.ts';
 import type { Replay } from '../snapshot/baseline.ts';
 import type { CreateOptions } from '../types/create.ts';
 import { adoptWorktree } from './adopt.ts';
+import { getHeadStart } from './head-start.ts';
 import { recordPreparedFiles, runCheckoutHook, warnOfAbsentHooks } from './hooks.ts';
 import { planBranch } from './plan.ts';
 import { populateWorktree } from './populate.ts';
@@ -64,13 +64,14 @@ export async function createWorktree(
 async function makeWorktree(request: Request, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
   const plan = await planBranch(request, hold);
   const run = beginRecord(request, hold, plan, onFailure);
-  const [replay, gitDir, spare, equipment] = await allOf([
+  const registered = registerWorktree(request, run);
+  const [replay, gitDir, headStart, equipment] = await allOf([
     replaySource(request, run, plan),
-    registerWorktree(request, run),
-    claimSpare(request, run, onFailure),
+    registered,
+    getHeadStart(request, run, { plan, registered }, onFailure),
     equipRun(request, run, onFailure),
   ]);
-  await populateWorktree(request, run, { gitDir, replay, spare });
+  await populateWorktree(request, run, { gitDir, replay, ...headStart });
   if (plan.hasStashes) await pinStashes(run);
   await copyIgnoredFiles(request, run);
   if (await runCheckoutHook(request, run)) await recordPreparedFiles(run);
@@ -100,7 +101,7 @@ function enterSubfolder({ record, warnings }: Run, subfolder: string): string {
 
 function markReady({ handOver }: Request, run: Run): void {
   clearScratch(run);
-  saveRecord(run, { phase: 'ready' });
+  saveRecord(run, { phase: 'ready', dropBranchAt: null });
   // After `ready`: a crash must leave a half-made worktree with a dead holder, never with one that cannot die.
   if (handOver) run.lease.handOver(handOver);
   run.clone.context.logger.info({ runId: run.runId, branch: run.branch, path: run.record.path }, 'worktree ready');

@@ -17,7 +17,7 @@ export interface Plan {
   baseline: string | null;
   target: string | null;
   replay: boolean;
-  /** The likely baseline, at which a new branch is made straight away. */
+  /** The likely baseline, at which the branch and the files are made straight away. */
   guess?: Guess | undefined;
   hasStashes: boolean;
   untrusted: boolean;

@@ -66,7 +66,7 @@ export function newRecord(
     dropBranchAt: null,
     madeBranch: plan.isNewBranch,
     startCommit: plan.start,
-    initialCommit: plan.guess?.replay.baseline ?? plan.start,
+    initialCommit: plan.guess?.replay?.baseline ?? plan.start,
     baseCommit: plan.baseCommit,
     baseline: plan.baseline,
     target: plan.target,

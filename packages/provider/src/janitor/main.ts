@@ -4,13 +4,14 @@ import { setPriority } from 'node:os';
 import { listFolder, silentLogger } from '@coppice/core';
 import { scrubEnvironment } from '@coppice/git';
 import { removedFolder } from '../clone/layout.ts';
-import { tendPool } from '../pool/tend.ts';
+import { tendPool, yieldToCreate } from '../pool/tend.ts';
 import { emptyRemovedFolder } from './chores.ts';
 import { startJanitor } from './start.ts';
 
 const [home, pool] = process.argv.slice(2);
 if (home && pool) {
   for await (const _nudge of process.stdin) {
+    await yieldToCreate(pool);
     await tendPool(pool, { env: scrubEnvironment(process.env), logger: silentLogger });
     // A create may be waiting for the next scrub, and nobody waits for a deletion.
     if (listFolder(removedFolder(home)).length > 0) startJanitor(home);

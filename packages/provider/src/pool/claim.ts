@@ -2,14 +2,16 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allOf, messageOf, statIfPresent } from '@coppice/core';
-import { copyIndex, diffTrees } from '@coppice/git';
+import { copyIndex, isAttributesFile, type TreeChange } from '@coppice/git';
 import { listIgnoredPaths, listStaleEntries } from '@coppice/git/loose-checkout';
+import type { InPlace } from '../create/check-out.ts';
 import type { Request } from '../create/request.ts';
 import type { OnFailure } from '../create/rollback.ts';
 import { startJanitor } from '../janitor/start.ts';
 import type { Run } from '../run/hold.ts';
+import { diffToReplay, type Replay } from '../snapshot/baseline.ts';
 import { type Conditions, readConditions } from './conditions.ts';
-import type { Origin, SpareRecord } from './records.ts';
+import type { SpareRecord } from './records.ts';
 import { poolOf } from './recycle.ts';
 import { dropSlot, gitInSpare, listSpares, moveSlot, readSpare, type Slot } from './shelf.ts';
 
@@ -19,12 +21,6 @@ export interface Spare {
   record: SpareRecord;
   /** The tracked files that are not there, or have changed. */
   stale: string[];
-}
-
-export interface Reuse {
-  /** The commit that the files are exactly at; undefined if some are missing or have changed. */
-  at: string | undefined;
-  inherited: Origin['inherited'];
 }
 
 /** A fresh checkout takes about this long for each file, so a scrub is not awaited for longer. */
@@ -56,27 +52,23 @@ export async function claimSpare(request: Request, run: Run, onFailure: OnFailur
   }
 }
 
-/**
- * Makes the spare's files and index those of a registered, empty worktree. Returns undefined if it cannot serve.
- * `tree` is a tree-ish of the worktree's initial commit.
- */
+/** Makes the spare's files and index those of a registered, empty worktree. Returns undefined if it cannot serve. */
 export async function moveSpareIn(
   { slot, record, stale }: Spare,
   run: Run,
   gitDir: string,
-  tree: string,
-): Promise<Reuse | undefined> {
-  const { path, initialCommit } = run.record;
+  replay: Replay,
+): Promise<InPlace | undefined> {
+  const { path, startCommit } = run.record;
+  const { watched = [], kept = [], bytes = 0 } = record.seal ?? {};
   const [folder, link] = [join(slot.path, 'tree'), join(path, '.git')];
-  let differing: string[];
+  let changes: TreeChange[];
   try {
-    differing =
-      record.tree === tree
-        ? []
-        : (await diffTrees(run.clone.git, record.commit, initialCommit)).map((change) => change.path);
+    changes = await diffToReplay(run.clone.git, record.tree, startCommit, replay);
     // New attributes change how the other files come out, and new ignore rules may expose a kept cache.
-    const rules = record.seal?.kept.length ? /(^|\/)\.git(attributes|ignore)$/ : /(^|\/)\.gitattributes$/;
-    if (differing.some((file) => rules.test(file))) throw new Error('it was checked out under other rules');
+    const isRule = (file: string): boolean =>
+      isAttributesFile(file) || (kept.length > 0 && /(^|\/)\.gitignore$/.test(file));
+    if (changes.some((change) => isRule(change.path))) throw new Error('it was checked out under other rules');
     renameSync(link, join(folder, '.git'));
   } catch (error) {
     return giveUp(run, slot, error);
@@ -84,13 +76,12 @@ export async function moveSpareIn(
   renameSync(folder, path);
   copyIndex(join(slot.path, 'index'), join(gitDir, 'index'));
   rmSync(slot.path, { recursive: true, force: true });
-  run.clone.context.logger.info({ path, differing: differing.length }, 'used a spare');
-  const { watched = [], kept = [], bytes = 0 } = record.seal ?? {};
+  run.clone.context.logger.info({ path, differing: changes.length }, 'used a spare');
   const recent = watched.filter(([, ctime]) => ctime > Date.now() - RECENT_MS).map(([file]) => file);
-  const at = differing.length === 0 ? initialCommit : record.commit;
   return {
-    at: stale.length === 0 ? at : undefined,
-    inherited: { recent: [...recent, ...stale, ...differing], kept, bytes },
+    at: stale.length === 0 ? record.tree : undefined,
+    changes,
+    inherited: { recent: [...recent, ...stale, ...changes.map((change) => change.path)], kept, bytes },
   };
 }
 

@@ -2,7 +2,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allOf, messageOf, replaceRecord, statIfPresent } from '@coppice/core';
 import { checkOutPaths, foldersOf, type Git } from '@coppice/git';
-import { listFilteredPaths, listStaleEntries, listTrackedPaths, refreshIndex } from '@coppice/git/loose-checkout';
+import {
+  FEW_PATHS,
+  listFilteredPaths,
+  listStaleEntries,
+  listTrackedPaths,
+  refreshIndex,
+  refreshPaths,
+} from '@coppice/git/loose-checkout';
 import { FEW_FILES } from '../janitor/chores.ts';
 import { matcherFor } from '../patterns.ts';
 import { cleanCaches } from './caches.ts';
@@ -54,7 +61,8 @@ async function restore(slot: Slot, record: SpareRecord, git: Git): Promise<Spare
   });
   const restored = swept.missing.filter((path) => !filtered.has(path));
   await checkOutPaths(git, restored);
-  if (!(await refreshIndex(git))) throw new Error('its files differ from its index');
+  if (inherited && swept.moved.length <= FEW_PATHS) await refreshPaths(git, swept.moved);
+  else if (!(await refreshIndex(git))) throw new Error('its files differ from its index');
 
   const kept = await cleanCaches(homeOf(slot), git, swept.kept, record.sidecars ?? []);
   const watched: [string, number][] = [];

@@ -28,7 +28,7 @@ const schema = z.object({
   reason: maybeText,
   /** Set while the branch is being moved to this commit, which the worktree's index does not know yet. */
   delivering: maybeText,
-  /** Set while `removing`: the branch goes too, if it is still at this commit. */
+  /** Set while `making` or `removing`: if the worktree goes, the branch goes too, if it is still at this commit. */
   dropBranchAt: maybeText,
 
   /** Whether the branch was made with the worktree. */

@@ -45,9 +45,9 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
 }
 
 export async function removeHalfMade(run: Run): Promise<void> {
-  const { madeBranch, startCommit, initialCommit } = run.record;
+  const { madeBranch, dropBranchAt, initialCommit } = run.record;
   const tip = madeBranch ? await readRef(run.clone.git, branchRef(run.branch)) : undefined;
-  await removeWorktree(run, { kind: 'never-ready' }, tip === startCommit || tip === initialCommit ? tip : null);
+  await removeWorktree(run, { kind: 'never-ready' }, tip === dropBranchAt || tip === initialCommit ? tip : null);
 }
 
 /** The folder is still in place and may have been edited since, so the worktree lives on. */

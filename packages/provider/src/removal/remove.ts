@@ -43,7 +43,8 @@ export async function removeWorktree(run: Run, proof: Proof, dropBranchAt: strin
   else if (run.record.commonDir === clone.commonDir && isPresent(run.record.path)) removeIfEmpty(run.record.path);
   if (place.gitDir) await removeRegistration(run, place.gitDir);
   const dropped = dropBranchAt !== null && (await dropBranch(run, dropBranchAt));
-  if (dropped && run.record.initialCommit === dropBranchAt) await unpinSubmoduleBaselines(run);
+  if (dropped && (proof.kind === 'never-ready' || run.record.initialCommit === dropBranchAt))
+    await unpinSubmoduleBaselines(run);
   await unpinStashes(run);
   await removeEquipment(run);
   lease.assertHeld();

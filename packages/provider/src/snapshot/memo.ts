@@ -1,22 +1,29 @@
 // Many runs start from one checkout in a row. The last snapshot is reused for as long as it provably still holds.
+import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, type RecordFormat, readRecord, shareLooks, statIfPresent, writeRecord } from '@coppice/core';
-import { type Git, readStatus, type Status } from '@coppice/git';
+import { type Git, readStatus, type Status, type TreeChange } from '@coppice/git';
 import * as z from 'zod/mini';
 import type { Request } from '../create/request.ts';
 import { describeConversions, digest } from '../pool/conditions.ts';
 
 const text = z.string();
 const status = z.enum(['added', 'modified', 'deleted']);
+/** A file's stat data; null if they were too new to prove anything. */
+const stamp = z.nullable(text);
 
 const schema = z.object({
+  /** When the snapshot began. */
   takenAt: z.number(),
-  /** A digest of HEAD, the index, the settings and the stat data of each changed file. */
-  state: text,
+  /** A digest of the checkout's place, its HEAD and the settings. */
+  basis: text,
+  index: stamp,
   /** A digest of the untracked paths. */
   untracked: text,
   tree: text,
   changes: z.array(z.object({ path: text, status, oldMode: text, oldOid: text, mode: text, oid: text })),
+  /** One for each change. */
+  stamps: z.array(stamp),
   untrackedCount: z.int(),
   warnings: z.array(text),
 });
@@ -25,66 +32,96 @@ export type Memo = z.infer<typeof schema>;
 
 export const MEMO_FORMAT: RecordFormat<Memo> = { version: 1, schema };
 
+/** The last snapshot, beside what the source is like now. */
+export interface Recalled {
+  memo: Memo;
+  recalledAt: number;
+  /** The stamp of the index, from before `status` began. */
+  index: string;
+  /** The memo's changes whose files are still the same. */
+  unchanged: TreeChange[];
+  /** Undefined if git fails. */
+  status: Promise<Status | undefined>;
+}
+
 /** Its objects are reachable from no ref, so it must not outlive git's grace for such objects. */
 const LONGEST_USE_MS = 3_600_000;
 
 /** Creates that one process starts at once would otherwise each scan the same source. */
 const shareStatus = shareLooks<Status>();
 
-/** The memo, if nothing that it depends on has changed as far as stat data tell. `stillHolds` checks the rest. */
-export function recallSnapshot(request: Request, top: string): Memo | undefined {
+/** Undefined if there is no snapshot of this checkout at this HEAD, under these settings. */
+export function recallSnapshot(request: Request, git: Git): Recalled | undefined {
   try {
+    const recalledAt = Date.now();
     const memo = readRecord(memoFile(request), MEMO_FORMAT);
-    if (!memo || Math.abs(Date.now() - memo.takenAt) > LONGEST_USE_MS) return undefined;
-    return memo.state === describeState(request, top, memo.changes).state ? memo : undefined;
+    if (memo?.basis !== describeBasis(request) || Math.abs(recalledAt - memo.takenAt) > LONGEST_USE_MS)
+      return undefined;
+    const index = stampIndex(request.source.gitDir);
+    const stats = memo.changes.map(({ path }) => statIfPresent(join(git.cwd, path)));
+    const unchanged = memo.changes.filter((_change, at) => memo.stamps[at] === toStamp(stats[at]));
+    const status = shareStatus(memo.basis, () => readStatus(git)).catch(() => undefined);
+    return { memo, recalledAt, index, unchanged, status };
   } catch {
     return undefined;
   }
 }
 
-/** Whether git finds no change and no untracked file beyond those that the memo knows. */
-export async function stillHolds({ head }: Request, git: Git, memo: Memo): Promise<boolean> {
-  const now = await shareStatus(memo.state, () => readStatus(git));
-  const known = new Set(memo.changes.map(({ path }) => path));
-  const isKnown = [...now.modified, ...now.deleted, ...now.staged].every((path) => known.has(path));
-  return now.head === head && isKnown && !now.complained && digestPaths(now.untracked) === memo.untracked;
+/** As far as stat data tell. `stillHolds` checks the rest. */
+export function seemsToHold({ memo, index, unchanged }: Recalled): boolean {
+  return memo.index === index && unchanged.length === memo.changes.length;
 }
 
-/** `takenAt` is when the snapshot began. */
+/** Whether git finds no change and no untracked file beyond those that the memo knows. */
+export async function stillHolds({ head }: Request, { memo, status }: Recalled): Promise<boolean> {
+  const now = await status;
+  if (now?.head !== head || now.complained) return false;
+  const known = new Set(memo.changes.map(({ path }) => path));
+  const isKnown = [...now.modified, ...now.deleted, ...now.staged].every((path) => known.has(path));
+  return isKnown && digestPaths(now.untracked) === memo.untracked;
+}
+
 export function rememberSnapshot(
   request: Request,
   top: string,
-  memo: Omit<Memo, 'state' | 'untracked'>,
+  memo: Omit<Memo, 'basis' | 'index' | 'stamps' | 'untracked'>,
   untracked: readonly string[],
 ): void {
+  const { source } = request;
   try {
-    const { state, newest, consistent } = describeState(request, top, memo.changes);
-    // What changed just before the snapshot could change again within the same tick of the file system's clock.
-    const tickMs = newest % 1000 === 0 ? 2000 : 50;
-    if (!consistent || newest + tickMs >= memo.takenAt) return;
-    writeRecord(memoFile(request), MEMO_FORMAT, { ...memo, state, untracked: digestPaths(untracked) });
+    const stampOf = (file: string, belongs: boolean): string | null => {
+      const stats = statIfPresent(file);
+      return (stats ? belongs && wasSettled(stats, memo.takenAt) : !belongs) ? toStamp(stats) : null;
+    };
+    writeRecord(memoFile(request), MEMO_FORMAT, {
+      ...memo,
+      basis: describeBasis(request),
+      index: stampOf(join(source.gitDir, 'index'), true),
+      stamps: memo.changes.map((change) => stampOf(join(top, change.path), change.status !== 'deleted')),
+      untracked: digestPaths(untracked),
+    });
   } catch (error) {
-    request.source.git.logger.debug({ error: messageOf(error) }, 'could not remember the snapshot');
+    source.git.logger.debug({ error: messageOf(error) }, 'could not remember the snapshot');
   }
 }
 
-function describeState(
-  request: Request,
-  top: string,
-  changes: Memo['changes'],
-): { state: string; newest: number; consistent: boolean } {
+export function stampIndex(gitDir: string): string {
+  return toStamp(statIfPresent(join(gitDir, 'index')));
+}
+
+function toStamp(stats: Stats | undefined): string {
+  return stats ? [stats.ino, stats.size, stats.mode, stats.mtimeMs, stats.ctimeMs].join(' ') : 'absent';
+}
+
+/** What changed just before the snapshot could change again within the same tick of the file system's clock. */
+function wasSettled({ ctimeMs }: Stats, takenAt: number): boolean {
+  return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 50) < takenAt;
+}
+
+function describeBasis(request: Request): string {
   const { source, head, config } = request;
-  const index = statIfPresent(join(source.gitDir, 'index'));
-  const files = changes.map(({ path }) => statIfPresent(join(top, path)));
-  const stamps = [index, ...files].map(
-    (stats) => stats && [stats.ino, stats.size, stats.mode, stats.mtimeMs, stats.ctimeMs],
-  );
   const rules = [config.replay, config.sidecars, source.clone.context.home, describeConversions(request)];
-  return {
-    state: digest([source.gitDir, top, head, rules, stamps]),
-    newest: files.reduce((time, stats) => Math.max(time, stats?.ctimeMs ?? 0), index?.ctimeMs ?? Date.now()),
-    consistent: changes.every((change, at) => (change.status === 'deleted') === (files[at] === undefined)),
-  };
+  return digest([source.gitDir, source.top, head, rules]);
 }
 
 function digestPaths(paths: readonly string[]): string {

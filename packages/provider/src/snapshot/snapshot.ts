@@ -7,6 +7,7 @@ import {
   editTree,
   type FileListing,
   GITLINK_MODE,
+  type Git,
   type IndexEdit,
   listFiles,
   readGitLink,
@@ -67,11 +68,26 @@ export async function snapshotCheckout(checkout: Checkout, head: string, job: Sn
     ...leaveOut(checkout, found, job),
     ...(await snapshotSubmodules(checkout, listing, found, job)),
   ];
-  const tree = await editTree(git, stashed, edits, job.scratch);
-  const changes = edits.length > 0 ? await diffTrees(git, head, tree) : found;
-  const { gitlinks, assumeUnchanged, skipWorktree, complained } = listing;
-  const plain = gitlinks.size + assumeUnchanged.length + skipWorktree.length === 0 && !complained;
-  return { tree, changes, hasGitlinks: gitlinks.size > 0, untracked: plain ? listing.untracked : undefined };
+  const captured = await withEdits(git, head, { tree: stashed, changes: found }, edits, job);
+  const hasGitlinks = listing.gitlinks.size > 0;
+  return { ...captured, hasGitlinks, untracked: isPlain(listing) ? listing.untracked : undefined };
+}
+
+/** Whether `git status` shows each change to a checkout with this index. */
+export function isPlain({ gitlinks, assumeUnchanged, skipWorktree, unmerged, complained }: FileListing): boolean {
+  return gitlinks.size + assumeUnchanged.length + skipWorktree.length + unmerged.length === 0 && !complained;
+}
+
+export async function withEdits(
+  git: Git,
+  head: string,
+  captured: Pick<Snapshot, 'tree' | 'changes'>,
+  edits: readonly IndexEdit[],
+  { scratch }: SnapshotJob,
+): Promise<Pick<Snapshot, 'tree' | 'changes'>> {
+  if (edits.length === 0) return captured;
+  const tree = await editTree(git, captured.tree, edits, scratch);
+  return { tree, changes: await diffTrees(git, head, tree) };
 }
 
 function refuseConflicts({ prefix }: Checkout, { unmerged }: FileListing): void {
@@ -84,7 +100,11 @@ function refuseConflicts({ prefix }: Checkout, { unmerged }: FileListing): void 
   );
 }
 
-function chooseUntracked({ git, prefix }: Checkout, listing: FileListing, job: SnapshotJob): string[] {
+export function chooseUntracked(
+  { git, prefix }: Checkout,
+  listing: Pick<FileListing, 'untracked' | 'complained'>,
+  job: SnapshotJob,
+): string[] {
   const chosen: string[] = [];
   for (const path of listing.untracked.map((name) => prefix + name)) {
     if (job.isSidecar(path)) continue;
@@ -115,7 +135,7 @@ function findDeletedAgain(
 }
 
 /** The user's index can hold what `chooseUntracked` would have passed over. */
-function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], job: SnapshotJob): IndexEdit[] {
+export function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], job: SnapshotJob): IndexEdit[] {
   const excluded = changes.filter(({ path }) => job.isExcluded(prefix + path));
   job.excluded.push(...excluded.map(({ path }) => prefix + path));
   const sidecars = changes.filter(({ path, status }) => status === 'added' && job.isSidecar(prefix + path));
@@ -151,7 +171,7 @@ async function snapshotSubmodules(
 }
 
 /** Returns the commit that has the submodule's files as they are. */
-async function snapshotSubmodule(git: Checkout['git'], prefix: string, job: SnapshotJob): Promise<string | null> {
+async function snapshotSubmodule(git: Git, prefix: string, job: SnapshotJob): Promise<string | null> {
   const { gitDir, head, top } = await discover(git);
   if (!head || top !== git.cwd) return null;
   const { tree, changes } = await snapshotCheckout({ git, gitDir, prefix }, head, job);

@@ -1,0 +1,86 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { allOf } from '@coppice/core';
+import {
+  branchRef,
+  type Git,
+  isAttributesFile,
+  resetHard,
+  switchTrees,
+  type TreeChange,
+  trustIndex,
+  updateRefs,
+} from '@coppice/git';
+import { deleteTree } from '../janitor/delete.ts';
+import { moveSpareIn } from '../pool/claim.ts';
+import { readConditions } from '../pool/conditions.ts';
+import type { Origin } from '../pool/records.ts';
+import { noteOrigin } from '../pool/recycle.ts';
+import type { Run } from '../run/hold.ts';
+import { diffToReplay, nameTree, type Replay } from '../snapshot/baseline.ts';
+import { checkoutOptions, type EarlyCheckout, type HeadStart } from './head-start.ts';
+import type { Request } from './request.ts';
+
+/** What the steps that ran side by side have made. */
+export interface Parts extends HeadStart {
+  gitDir: string;
+  replay: Replay;
+}
+
+/** Files that are in the worktree already. */
+export interface InPlace {
+  /** The tree-ish that they and the index are exactly at; undefined if some are missing or have changed. */
+  at: string | undefined;
+  /** How the worktree's first commit differs from that. */
+  changes: TreeChange[];
+  inherited: Origin['inherited'];
+}
+
+/** Takes the files, the index and the branch, which is at `branchAt`, to the worktree's first commit. */
+export async function checkOut(request: Request, run: Run, git: Git, parts: Parts, branchAt: string): Promise<void> {
+  const { gitDir, replay, spare, early } = parts;
+  const { initialCommit: commit, startCommit, commonDir, untrusted } = run.record;
+  const inPlace = spare
+    ? await moveSpareIn(spare, run, gitDir, replay)
+    : early && (await awaitEarly(run, git, early, parts));
+  const { at, changes = [], inherited = null } = inPlace ?? {};
+  const [arrived] = await allOf([
+    at !== undefined &&
+      switchTrees(git, { from: at, to: commit, changes }, { onSpawn: (pid) => run.lease.addWorker(pid) }),
+    at !== undefined && branchAt !== commit && moveBranch(run, branchAt, commit),
+  ]);
+  if (!arrived && early) startOver(git.cwd, gitDir);
+  if (!arrived) await resetHard(git, commit, checkoutOptions(run));
+
+  const conditions = readConditions(request);
+  if (!conditions) return;
+  const { size: poolSize, keep } = request.config.pool;
+  const tree = nameTree(startCommit, replay);
+  noteOrigin(gitDir, { ...conditions, commonDir, commit, tree, poolSize, keep: untrusted ? [] : keep, inherited });
+}
+
+async function awaitEarly(
+  { record }: Run,
+  git: Git,
+  { tree, done }: EarlyCheckout,
+  { gitDir, replay }: Parts,
+): Promise<InPlace | undefined> {
+  if (!(await done)) return undefined;
+  const changes = await diffToReplay(git, tree, record.startCommit, replay);
+  // New attributes change how the other files come out.
+  if (changes.some(({ path }) => isAttributesFile(path))) return undefined;
+  if (changes.length > 0) trustIndex(join(gitDir, 'index'));
+  return { at: tree, changes, inherited: null };
+}
+
+/** No run has been in the worktree yet, so all that it holds is git's. */
+function startOver(path: string, gitDir: string): void {
+  rmSync(join(gitDir, 'index'), { force: true });
+  for (const name of readdirSync(path, 'buffer')) {
+    if (name.toString() !== '.git') deleteTree(Buffer.concat([Buffer.from(path + sep), name]));
+  }
+}
+
+function moveBranch({ clone, branch }: Run, from: string, to: string): Promise<void> {
+  return updateRefs(clone.git, [{ ref: branchRef(branch), from, to }], 'baseline');
+}

@@ -1,0 +1,56 @@
+// What can be done for a worktree's files while the source is still being captured.
+import { type CheckoutOptions, checkOutTree } from '@coppice/git/loose-checkout';
+import { gitIn } from '../clone/clone.ts';
+import { claimSpare, type Spare } from '../pool/claim.ts';
+import { worktreeRecords } from '../records/worktree-record.ts';
+import type { Run } from '../run/hold.ts';
+import { nameTree } from '../snapshot/baseline.ts';
+import type { Plan } from './plan.ts';
+import type { Request } from './request.ts';
+import type { OnFailure } from './rollback.ts';
+
+/** A checkout of the likely tree, under way in the worktree. */
+export interface EarlyCheckout {
+  tree: string;
+  /** False if it failed. */
+  done: Promise<boolean>;
+}
+
+export interface HeadStart {
+  spare?: Spare;
+  early?: EarlyCheckout;
+}
+
+export async function getHeadStart(
+  request: Request,
+  run: Run,
+  { plan, registered }: { plan: Plan; registered: Promise<unknown> },
+  onFailure: OnFailure,
+): Promise<HeadStart> {
+  const spare = await claimSpare(request, run, onFailure);
+  if (spare) return { spare };
+  const tree = plan.replay ? plan.guess && nameTree(plan.start, plan.guess.recalled.memo) : plan.start;
+  if (!tree) return {};
+  await registered;
+  return { early: checkOutEarly(request, run, tree, onFailure) };
+}
+
+/** How git is to check out files for this run. */
+export function checkoutOptions({ clone, lease }: Run): CheckoutOptions {
+  const creates = worktreeRecords.list(clone).records.filter(({ phase }) => phase === 'making');
+  return { onSpawn: (pid) => lease.addWorker(pid), checkouts: Math.max(creates.length, 1) };
+}
+
+function checkOutEarly({ options }: Request, run: Run, tree: string, onFailure: OnFailure): EarlyCheckout {
+  const stopper = new AbortController();
+  const signal = AbortSignal.any([stopper.signal, ...(options.signal ? [options.signal] : [])]);
+  const done = checkOutTree({ ...gitIn(run.clone, run.record.path), signal }, tree, checkoutOptions(run)).then(
+    () => true,
+    () => false,
+  );
+  onFailure(() => {
+    stopper.abort();
+    return done;
+  });
+  return { tree, done };
+}

@@ -1,0 +1,70 @@
+// The check that finds the last snapshot out of date has listed all that a new one needs, so git need not look again.
+import { join } from 'node:path';
+import { statIfPresent } from '@coppice/core';
+import {
+  changedPaths,
+  diffTrees,
+  GITLINK_MODE,
+  type Git,
+  hasObject,
+  isAttributesFile,
+  listFiles,
+  type Status,
+  setEntries,
+  stagePaths,
+  type TreeChange,
+  unstagePaths,
+  writeTree,
+} from '@coppice/git';
+import { type Recalled, stampIndex } from './memo.ts';
+import { type Checkout, withPrivateIndex } from './private-index.ts';
+import { chooseUntracked, isPlain, leaveOut, type Snapshot, type SnapshotJob, withEdits } from './snapshot.ts';
+
+/** Reading this much takes about as long as the two git processes that avoid it. Each file counts as a block. */
+const WORTH_REUSING_BYTES = 1024 * 1024;
+const BLOCK_BYTES = 4096;
+
+/** Gives what `snapshotCheckout` would, or undefined where that cannot be relied on. Writes objects and nothing else. */
+export async function catchUp(
+  checkout: Checkout,
+  head: string,
+  job: SnapshotJob,
+  recalled: Recalled,
+): Promise<Snapshot | undefined> {
+  const status = await recalled.status;
+  if (status?.head !== head || status.complained) return undefined;
+  const git = await withPrivateIndex(checkout, job.scratch);
+  if (stampIndex(checkout.gitDir) !== recalled.index) return undefined;
+  if (recalled.index !== recalled.memo.index && !isPlain(await listFiles(git, { untracked: false }))) return undefined;
+
+  const untracked = chooseUntracked(checkout, status, job);
+  const known = await findKnownBlobs(git, recalled, status, untracked);
+  await unstagePaths(git, status.deleted);
+  await setEntries(git, [...known.values()]);
+  await stagePaths(git, [...status.modified, ...untracked.filter((path) => !known.has(path))]);
+  const tree = await writeTree(git);
+
+  const changes = await diffTrees(git, head, tree);
+  if (changes.some(({ mode }) => mode === GITLINK_MODE)) return undefined;
+  const captured = await withEdits(git, head, { tree, changes }, leaveOut(checkout, changes, job), job);
+  return { ...captured, hasGitlinks: false, untracked: status.untracked };
+}
+
+/** The untracked files that the last snapshot has as they are now, if that saves reading much. */
+async function findKnownBlobs(
+  git: Git,
+  { memo, unchanged }: Recalled,
+  status: Status,
+  untracked: readonly string[],
+): Promise<Map<string, TreeChange>> {
+  const wanted = new Set(untracked);
+  const known = unchanged.filter((change) => change.status === 'added' && wanted.has(change.path));
+  const sizeOf = ({ path }: TreeChange): number => Math.max(statIfPresent(join(git.cwd, path))?.size ?? 0, BLOCK_BYTES);
+  if (known.reduce((bytes, change) => bytes + sizeOf(change), 0) < WORTH_REUSING_BYTES) return new Map();
+
+  const same = new Set(unchanged.map(({ path }) => path));
+  const touched = [...memo.changes.map(({ path }) => path), ...changedPaths(status)].filter((path) => !same.has(path));
+  // Git keeps a tree's blobs for as long as it keeps the tree.
+  const valid = !touched.some(isAttributesFile) && (await hasObject(git, memo.tree));
+  return new Map(valid ? known.map((change) => [change.path, change]) : []);
+}

@@ -1,0 +1,113 @@
+import { CoppiceError, hasCode, listNames, messageOf } from '@coppice/core';
+import { diffTrees, fillIdentity, type Git, type TreeChange } from '@coppice/git';
+import type { Request } from '../create/request.ts';
+import { matcherFor } from '../patterns.ts';
+import { stripBlocks } from '../sidecars/clean-tree.ts';
+import { catchUp } from './catch-up.ts';
+import { type Recalled, rememberSnapshot } from './memo.ts';
+import { type Snapshot, type SnapshotJob, snapshotCheckout } from './snapshot.ts';
+import { findOwnRecord, sourceSidecarMatcher } from './source-rules.ts';
+
+/** The source's files as a tree. */
+export interface Taken {
+  /** A tree-ish. */
+  tree: string;
+  changes: TreeChange[];
+  untrackedCount: number;
+  /** Whether the source has gitlinks, which need not be in any `.gitmodules`. */
+  hasGitlinks: boolean;
+  submoduleBaselines: ReadonlyMap<string, string>;
+  warnings: string[];
+}
+
+/** The user may be editing: a file can vanish or grow between git's look at it and its read. */
+const ATTEMPTS = 3;
+
+/** Captures the source, whose top is `git.cwd`, and remembers the result for the next create. */
+export async function takeSnapshot(request: Request, git: Git, scratch: string, recalled?: Recalled): Promise<Taken> {
+  const takenAt = recalled?.recalledAt ?? Date.now();
+  const { snapshot, job } =
+    (recalled && (await tryCatchingUp(request, git, scratch, recalled))) ?? (await takeAnew(request, git, scratch));
+  const { tree, changes, hasGitlinks, untracked } = snapshot;
+  const found = { tree, changes, untrackedCount: job.untracked.paths.size, warnings: describeLeftOut(job) };
+  if (untracked && !findOwnRecord(request.source)) rememberSnapshot(request, git.cwd, { ...found, takenAt }, untracked);
+  return { ...found, hasGitlinks, submoduleBaselines: job.submoduleBaselines };
+}
+
+interface Attempt {
+  snapshot: Snapshot;
+  job: SnapshotJob;
+}
+
+async function tryCatchingUp(
+  request: Request,
+  git: Git,
+  scratch: string,
+  recalled: Recalled,
+): Promise<Attempt | undefined> {
+  const job = newJob(request, git.cwd, scratch);
+  try {
+    const snapshot = await catchUp({ git, gitDir: request.source.gitDir, prefix: '' }, request.head, job, recalled);
+    return snapshot && { snapshot, job };
+  } catch (error) {
+    if (mayPass(error)) return undefined;
+    throw error;
+  }
+}
+
+async function takeAnew(request: Request, git: Git, scratch: string): Promise<Attempt> {
+  const { source, head } = request;
+  for (let attempt = 1; ; attempt++) {
+    const job = newJob(request, git.cwd, scratch);
+    try {
+      const snapshot = await snapshotCheckout({ git, gitDir: source.gitDir, prefix: '' }, head, job);
+      const own = findOwnRecord(source);
+      if (!own?.blocks.length) return { snapshot, job };
+      const tree = await stripBlocks(git, own, head, snapshot.tree, scratch);
+      return { snapshot: { ...snapshot, tree, changes: await diffTrees(git, head, tree) }, job };
+    } catch (cause) {
+      if (!mayPass(cause)) throw cause;
+      if (attempt < ATTEMPTS) continue;
+      throw new CoppiceError(
+        'REPLAY_FAILED',
+        `The source's uncommitted work could not be captured: ${messageOf(cause)}`,
+        {
+          hint: 'Mend that, list the path in replay.exclude, or start from the last commit with --no-replay.',
+          cause,
+        },
+      );
+    }
+  }
+}
+
+function mayPass(error: unknown): boolean {
+  return hasCode(error, 'GIT_FAILED', 'ENOENT');
+}
+
+function newJob({ source, config, gitConfig }: Request, top: string, scratch: string): SnapshotJob {
+  return {
+    top,
+    scratch,
+    limits: config.replay,
+    identity: fillIdentity(gitConfig, source.git.env),
+    isSidecar: sourceSidecarMatcher(source, config),
+    isExcluded: matcherFor(config.replay.exclude),
+    withSubmodules: config.submodules !== 'none',
+    untracked: { paths: new Set(), bytes: 0 },
+    excluded: [],
+    nestedRepositories: [],
+    unreadable: [],
+    submoduleBaselines: new Map(),
+  };
+}
+
+function describeLeftOut({ nestedRepositories, excluded, unreadable }: SnapshotJob): string[] {
+  const groups: [string[], string][] = [
+    [nestedRepositories, 'each is a repository of its own'],
+    [excluded, 'replay.exclude matches'],
+    [unreadable, 'it cannot be read'],
+  ];
+  return groups.flatMap(([paths, why]) =>
+    paths.length > 0 ? [`Not replayed, because ${why}: ${listNames(paths)}.`] : [],
+  );
+}
