@@ -1,6 +1,6 @@
 // One worktree at a time: Coppice and plain git take turns, and each starts on a quiet machine.
 import assert from 'node:assert';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WorktreeProvider } from 'coppice';
@@ -9,6 +9,7 @@ import { git } from './repository.mjs';
 
 const TARGETS = { 5000: { spare: 0.25, cold: 1, cycle: 0.3 }, 50000: { spare: 0.12, cold: 0.9, cycle: 0.2 } };
 const CYCLES = 8;
+const STATES = ['', ', source just edited', ', no earlier snapshot'];
 const ADD = '`git worktree add`';
 const GIT_CYCLE = "git's add, commit, remove";
 
@@ -33,20 +34,21 @@ export async function benchLifecycle(title, repo, scratch, rounds) {
       backgroundDone(home),
     );
   };
-  const editSource = () => {
-    appendFileSync(join(repo.path, repo.edited), '// more\n');
-    return sleep(100);
+  const createInEachState = async (samples, name, kind) => {
+    rmSync(join(repo.path, '.git/coppice/snapshot.json'), { force: true });
+    await create(samples, `${name}, no earlier snapshot`, kind);
+    // A file that was clean is the dearer case, since only git's look at every file finds it.
+    appendFileSync(join(repo.path, repo.clean.pop() ?? repo.edited), '// more\n');
+    await sleep(100);
+    await create(samples, `${name}, source just edited`, kind);
+    await create(samples, name, kind);
   };
   const playRound = async (samples) => {
     const path = join(scratch, 'plain');
     await samples.time(ADD, () => git(repo.path, 'worktree', 'add', '--quiet', '-b', `plain-${++branches}`, path));
     await git(repo.path, 'worktree', 'remove', path);
-    await editSource();
-    await create(samples, 'cold create, source just edited', 'cold');
-    await create(samples, 'cold create', 'cold');
-    await editSource();
-    await create(samples, 'create from a spare, source just edited', 'spare');
-    await create(samples, 'create from a spare', 'spare');
+    await createInEachState(samples, 'cold create', 'cold');
+    await createInEachState(samples, 'create from a spare', 'spare');
 
     await samples.time(GIT_CYCLE, () => cycleWithGit(repo, path));
     const start = performance.now();
@@ -63,10 +65,8 @@ export async function benchLifecycle(title, repo, scratch, rounds) {
   const target = TARGETS[repo.files] ?? {};
   samples.print(title, [
     [ADD],
-    ['create from a spare', ADD, target.spare],
-    ['create from a spare, source just edited', ADD, target.spare],
-    ['cold create', ADD, target.cold],
-    ['cold create, source just edited', ADD, target.cold],
+    ...STATES.map((state) => [`create from a spare${state}`, ADD, target.spare]),
+    ...STATES.map((state) => [`cold create${state}`, ADD, target.cold]),
     [GIT_CYCLE],
     ['create, edit, finalize, repeated', GIT_CYCLE, target.cycle],
     ['the same, until the background is done', GIT_CYCLE],

@@ -34,5 +34,5 @@ async function makeDirty(path) {
   await git(path, 'status');
   for (const file of edited) appendFileSync(join(path, file), '\n// uncommitted\n');
   for (let at = 0; at < 5; at++) writeFileSync(join(path, `untracked-${at}.txt`), `note ${at}\n`);
-  return { path, files: tracked.length, edited: edited[0] };
+  return { path, files: tracked.length, edited: edited[0], clean: plain.filter((file) => !edited.includes(file)) };
 }
