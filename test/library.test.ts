@@ -189,3 +189,10 @@ test('an argument of the wrong type is INVALID_ARGUMENT', async () => {
   expect((await failureOf(new WorktreeProvider().create({ repo: 5 }))).code).toBe('INVALID_ARGUMENT');
   expect((await failureOf(run.writeSidecar('brief.md'))).code).toBe('INVALID_ARGUMENT');
 });
+
+test.each(['path/to/repo', null])('%s in place of the options is refused, and not read as none', async (options) => {
+  const refusal = { code: 'INVALID_ARGUMENT', message: 'The options must be an object.' };
+
+  expect(await failureOf(new WorktreeProvider().list(options))).toMatchObject(refusal);
+  expect(() => new WorktreeProvider(options)).toThrow(refusal.message);
+});

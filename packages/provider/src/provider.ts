@@ -1,4 +1,4 @@
-import { withCoppiceErrors } from '@coppice/core';
+import { invalidArgument, withCoppiceErrors } from '@coppice/core';
 import { applyBranch } from './apply/apply.ts';
 import { type Context, createContext } from './context.ts';
 import { adoptByName } from './create/by-name.ts';
@@ -32,113 +32,128 @@ export class WorktreeProvider {
   readonly #context: Context;
 
   constructor(options: ProviderOptions = {}) {
+    checkOptions(options);
     this.#context = createContext(options);
   }
 
   /** Gives a run its worktree, new or adopted, and holds it until the run is ended. */
   create(options: CreateOptions = {}): Promise<Worktree> {
-    return withCoppiceErrors(async () => openHandle(await createWorktree(this.#context, options)));
+    return call(options, async () => openHandle(await createWorktree(this.#context, options)));
   }
 
   /** As `create()`, for a worktree that must exist. Here and below, `target` is its branch or its path. */
   adopt(target: string, options: AdoptOptions = {}): Promise<Worktree> {
-    return withCoppiceErrors(async () => openHandle(await adoptByName(this.#context, target, options)));
+    return call(options, async () => openHandle(await adoptByName(this.#context, target, options)));
   }
 
   finalize(target: string, options: ByNameOptions & FinalizeOptions = {}): Promise<Outcome> {
-    return withCoppiceErrors(() => finalizeByName(this.#context, target, options));
+    return call(options, () => finalizeByName(this.#context, target, options));
   }
 
   /** Fails as a later `finalize()` with these options would at its start, so that a mistake need not cost a run. */
   checkFinalize(options: FinalizeOptions & Pick<CreateOptions, 'repo' | 'branch'>): Promise<void> {
-    return withCoppiceErrors(() => checkAhead(this.#context, options));
+    return call(options, () => checkAhead(this.#context, options));
   }
 
   release(target: string, options: ByNameOptions = {}): Promise<Released> {
-    return withCoppiceErrors(() => releaseByName(this.#context, target, options));
+    return call(options, () => releaseByName(this.#context, target, options));
   }
 
   discard(target: string, options: ByNameOptions & LongCallOptions = {}): Promise<Removed> {
-    return withCoppiceErrors(() => discardByName(this.#context, target, options));
+    return call(options, () => discardByName(this.#context, target, options));
   }
 
   /** Removes a worktree and leaves its commits on the branch. Uncommitted work is refused, or saved with `force`. */
   destroy(target: string, options: DestroyOptions = {}): Promise<Removed> {
-    return withCoppiceErrors(() =>
+    return call(options, () =>
       discardByName(this.#context, target, { ...options, keepBranch: true, onlyIfClean: !options.force }),
     );
   }
 
   list(options: ListOptions = {}): Promise<WorktreeInfo[]> {
-    return withCoppiceErrors(() => listWorktrees(this.#context, options));
+    return call(options, () => listWorktrees(this.#context, options));
   }
 
   /** Null if Coppice has no such worktree. */
   get(target: string, options: Omit<ListOptions, 'all'> = {}): Promise<WorktreeInfo | null> {
-    return withCoppiceErrors(() => getWorktree(this.#context, target, options));
+    return call(options, () => getWorktree(this.#context, target, options));
   }
 
   /** Whether the worktree is whole, belongs to its clone and works with git. */
   healthCheck(target: string, options: RepoOptions = {}): Promise<boolean> {
-    return withCoppiceErrors(() => checkHealth(this.#context, target, options.repo));
+    return call(options, () => checkHealth(this.#context, target, options.repo));
   }
 
   /** Removes what is no longer needed and holds no work, and gives a reason for all that it removes or keeps. */
   prune(options: PruneOptions = {}): Promise<Pruned> {
-    return withCoppiceErrors(() => prune(this.#context, options));
+    return call(options, () => prune(this.#context, options));
   }
 
   /** Explains what is wrong with git, the home or the clone. With `fix` it repairs what is safe to. */
   doctor(options: DoctorOptions = {}): Promise<Diagnosis> {
-    return withCoppiceErrors(() => diagnose(this.#context, options));
+    return call(options, () => diagnose(this.#context, options));
   }
 
   /** The folder of a worktree. Fails if there is none. */
   path(target: string, options: RepoOptions = {}): Promise<string> {
-    return withCoppiceErrors(() => findPath(this.#context, target, options.repo));
+    return call(options, () => findPath(this.#context, target, options.repo));
   }
 
   /** The branches that finished runs left. `discard()` takes them too. */
   listDelivered(options: ListOptions = {}): Promise<DeliveredBranch[]> {
-    return withCoppiceErrors(() => listDelivered(this.#context, options));
+    return call(options, () => listDelivered(this.#context, options));
   }
 
   /** Every branch that the clone knows, by name, as for completion. */
   listBranches(options: RepoOptions = {}): Promise<BranchInfo[]> {
-    return withCoppiceErrors(() => listBranches(this.#context, options.repo));
+    return call(options, () => listBranches(this.#context, options.repo));
   }
 
   /** The work on a branch without its baseline, and with what is uncommitted in its worktree if it has one. */
   diff(target: string, options: DiffOptions = {}): Promise<Diff> {
-    return withCoppiceErrors(() => diffBranch(this.#context, target, options));
+    return call(options, () => diffBranch(this.#context, target, options));
   }
 
   /** Merges that work into the files of the checkout at `repo`, wholly or not at all. Its index and HEAD stay. */
   apply(target: string, options: ApplyOptions = {}): Promise<Applied> {
-    return withCoppiceErrors(() => applyBranch(this.#context, target, options));
+    return call(options, () => applyBranch(this.#context, target, options));
   }
 
   /** The run whose worktree holds `repo`, or else the current directory. */
   whoami(options: RepoOptions = {}): Promise<RunInfo> {
-    return withCoppiceErrors(() => identifyRun(this.#context, options.repo));
+    return call(options, () => identifyRun(this.#context, options.repo));
   }
 
   /** Runs `step` while no one else on this machine holds the lock `name`. It may take the same lock again. */
-  withLock<T>(name: string, step: (lock: HeldLock) => T | Promise<T>, options: LockOptions = {}): Promise<T> {
+  async withLock<T>(name: string, step: (lock: HeldLock) => T | Promise<T>, options: LockOptions = {}): Promise<T> {
+    checkOptions(options);
     return withSharedLock(this.#context, name, step, options);
   }
 
   /** Checks out spares ahead of time. A create turns one into its worktree by changing only what differs. */
   warm(options: WarmOptions = {}): Promise<Warmed> {
-    return withCoppiceErrors(() => warmPool(this.#context, options));
+    return call(options, () => warmPool(this.#context, options));
   }
 
   listSpares(options: Omit<ListOptions, 'details'> = {}): Promise<SpareInfo[]> {
-    return withCoppiceErrors(() => listPools(this.#context, options));
+    return call(options, () => listPools(this.#context, options));
   }
 
   /** The size of the change between two commits, such as an outcome's `baseCommit` and `commit`. */
   diffStat(from: string, to: string, options: RepoOptions = {}): Promise<DiffStat> {
-    return withCoppiceErrors(() => measureDiff(this.#context, from, to, options.repo));
+    return call(options, () => measureDiff(this.#context, from, to, options.repo));
   }
+}
+
+function call<Result>(options: unknown, step: () => Promise<Result>): Promise<Result> {
+  return withCoppiceErrors(() => {
+    checkOptions(options);
+    return step();
+  });
+}
+
+/** A path in their place would read as no options at all, and the call would act on the current directory. */
+function checkOptions(options: unknown): void {
+  if (typeof options === 'object' && options !== null && !Array.isArray(options)) return;
+  throw invalidArgument('The options must be an object.', "Name each one, as in { repo: '.' }, or leave them out.");
 }
