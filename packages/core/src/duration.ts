@@ -1,7 +1,9 @@
 import { invalidArgument } from './failures.ts';
 
-const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-const A_CENTURY = 100 * 365 * 86_400_000;
+export const DAY_MS = 86_400_000;
+
+const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
+const A_CENTURY = 100 * 365 * DAY_MS;
 
 /** Reads seconds, or text such as `90s`, `24h` and `7d`, as milliseconds. `name` is the option, for the error. */
 export function parseDuration(value: number | string, name: string): number {

@@ -1,7 +1,16 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import { CoppiceError, encodeBytes, isInside, isPresent, printable, realPath, statIfPresent } from '@coppice/core';
+import {
+  CoppiceError,
+  encodeBytes,
+  expandHome,
+  isInside,
+  isPresent,
+  printable,
+  realPath,
+  statIfPresent,
+} from '@coppice/core';
 import type { Environment, Git } from '@coppice/git';
 import { formatConfig, readUserConfig } from '@coppice/git/user-config';
 
@@ -24,7 +33,7 @@ export function privateHomeVariables(home: string): Environment {
 /** Makes the paths relative to the home, and drops those that another of them holds. */
 export function resolveSharedPaths(paths: readonly string[]): string[] {
   const shared = paths.map((path) => {
-    const full = resolve(homedir(), path.replace(/^~(?=[/\\]|$)/, '.'));
+    const full = resolve(homedir(), expandHome(path));
     const way = relative(homedir(), full);
     if (way !== '' && isInside(homedir(), full)) return way;
     throw new CoppiceError('INVALID_CONFIG', `"${printable(path)}" cannot be shared: it is not inside ${homedir()}.`, {

@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { expandHome } from '@coppice/core';
 import type { Guard } from '@coppice/runtime/guard-types';
 import type { ScriptCommand, Settings } from '../types/settings.ts';
 import { toBytes } from './byte-size.ts';
@@ -91,8 +91,7 @@ function resolveGuards(layers: readonly Layer[]): Guard[] {
   for (const { settings, origin, folder } of layers) {
     for (const name of settings.allow ?? []) guards.delete(name);
     for (const [name, path] of Object.entries(settings.pin ?? {})) {
-      const standIn = path.startsWith('~/') ? resolve(homedir(), path.slice(2)) : resolve(folder, path);
-      guards.set(name, { name, standIn, origin });
+      guards.set(name, { name, standIn: resolve(folder, expandHome(path)), origin });
     }
     for (const name of settings.deny ?? []) guards.set(name, { name, standIn: null, origin });
   }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isPresent, listFolder } from '@coppice/core';
+import { DAY_MS, isPresent, listFolder } from '@coppice/core';
 import type { Clone } from '../clone/clone.ts';
 import { loadConfig } from '../config/load.ts';
 import { measureDiskUsage } from '../prune/disk-usage.ts';
@@ -37,7 +37,7 @@ function whyDrop({ olderThanMs }: PruneJob, slot: Slot): string | undefined {
   if (isAbandoned(slot) || (slot.state === 'used' && age > NEVER_SCRUBBED_MS)) return 'it was never finished';
   if (slot.pid !== undefined) return undefined;
   if (olderThanMs !== null && age >= olderThanMs) return 'older than the limit';
-  return age > UNUSED_DAYS * 86_400_000 ? `not used for ${UNUSED_DAYS} days` : undefined;
+  return age > UNUSED_DAYS * DAY_MS ? `not used for ${UNUSED_DAYS} days` : undefined;
 }
 
 function pruneSlot(job: PruneJob, slot: Slot, reason: string): Promise<void> {

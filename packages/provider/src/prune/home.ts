@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isPresent, listFolder, readRecord, statIfPresent } from '@coppice/core';
+import { DAY_MS, isPresent, listFolder, readRecord, statIfPresent } from '@coppice/core';
 import { cloneAt } from '../clone/clone.ts';
 import { CLONE_FORMAT } from '../clone/known-clones.ts';
 import { trashFolder } from '../clone/layout.ts';
@@ -7,8 +7,6 @@ import { emptyRemovedFolder } from '../janitor/chores.ts';
 import { TRASH_DAYS, TRASH_FORMAT } from '../removal/trash.ts';
 import { keep, keepOnFailure, type PruneJob } from './job.ts';
 import { pruneDrafts, pruneLeftover } from './leftovers.ts';
-
-const DAY_MS = 86_400_000;
 
 export async function pruneTrash(job: PruneJob): Promise<void> {
   const folder = trashFolder(job.context.home);
