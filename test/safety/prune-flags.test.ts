@@ -1,7 +1,7 @@
 import { existsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { freshPath, makeRepo, type Repo } from '../../fixtures/index.ts';
+import { Barrier, freshPath, makeRepo, type Repo, start } from '../../fixtures/index.ts';
 import { daysAgo, delivered, editJson, provider, recordFile, released } from './helpers.ts';
 import { branches, prune } from './prune-twice.ts';
 
@@ -131,4 +131,18 @@ describe('--older-than', () => {
     expect(branches((await provider().prune({ repo: repo.path, olderThan: 0 })).kept)).toContain('unsigned');
     expect(tree.read('new.txt')).toBe('n\n');
   });
+});
+
+test('a released worktree stays for as long as a process is in it', async () => {
+  const [repo, barrier] = [makeRepo(), new Barrier()];
+  const tree = await released(repo, 'work');
+  const visitor = start('sh', ['-c', `${barrier.script}; echo late > late.txt`], { cwd: tree.path });
+  await barrier.reached();
+
+  expect((await prune(repo, { olderThan: 0 })).kept).toMatchObject([{ reason: expect.stringContaining('a process') }]);
+
+  barrier.open();
+  await visitor.done;
+  expect(branches((await prune(repo, { olderThan: 0 })).removed)).toEqual(['work']);
+  expect(repo.show('work', 'late.txt')).toBe('late\n');
 });

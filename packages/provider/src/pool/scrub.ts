@@ -12,9 +12,9 @@ import {
 } from '@coppice/git/loose-checkout';
 import { FEW_FILES } from '../janitor/chores.ts';
 import { matcherFor } from '../patterns.ts';
+import { isInUse } from '../removal/in-use.ts';
 import { cleanCaches } from './caches.ts';
 import { describeWriter } from './conditions.ts';
-import { isInUse } from './in-use.ts';
 import { SPARE_FORMAT, type SpareRecord } from './records.ts';
 import { dropSlot, gitInSpare, homeOf, moveSlot, readSpare, type Slot } from './shelf.ts';
 import { sweepTree } from './sweep.ts';
@@ -30,7 +30,7 @@ export async function scrubSpare(used: Slot, tools: Pick<Git, 'env' | 'logger'>)
     const record = readSpare(slot);
     if (!record) throw new Error('its record cannot be read');
     if (record.writer !== describeWriter()) throw new Error('it was checked out with another umask or user');
-    if (isInUse(slot.path)) throw new Error('a process still uses it');
+    if (isInUse(slot.path) !== false) throw new Error('a process still uses it');
     const seal = await restore(slot, record, gitInSpare(slot, record, tools));
     replaceRecord(join(slot.path, 'spare.json'), SPARE_FORMAT, { ...record, seal });
     moveSlot(slot, 'ready');

@@ -8,6 +8,7 @@ import { decideState } from '../list/state.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke } from '../recovery/sweep.ts';
+import { isInUse } from '../removal/in-use.ts';
 import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
 import { isLockedByUser, locateWorktree } from '../run/locate.ts';
 import { type Inspection, inspectContents } from './contents.ts';
@@ -93,7 +94,10 @@ async function judge(
   const decision = decideByStanding(standing, job);
   if (decision || place.kind !== 'present') return { action: 'keep', reason: state, ...decision, ...where };
   const contents = await inspectContents(job, clone, record, place);
-  return { ...decideByContents(state, contents, job), ...where, contents };
+  const verdict = { ...decideByContents(state, contents, job), ...where, contents };
+  // No lease tells of an editor in a released worktree, or of an engine that has come back to it.
+  const isBusy = verdict.action !== 'keep' && state === 'idle' && isInUse(place.path);
+  return isBusy ? { ...verdict, action: 'keep', reason: 'a process has its directory or a file open in it' } : verdict;
 }
 
 async function report(

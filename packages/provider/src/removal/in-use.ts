@@ -5,20 +5,19 @@ import { askSystem, attempt } from '@coppice/lease/processes';
 
 /**
  * Whether a process has its directory, its program, an open file or a mount in the folder, whose name must be unique.
- * True if that cannot be told.
+ * Undefined if that cannot be told.
  */
-export function isInUse(folder: string): boolean {
+export function isInUse(folder: string): boolean | undefined {
   const isInside = (path: string | undefined): boolean => `${path}/`.startsWith(`${folder}/`);
   if (process.platform !== 'linux') {
     const names = askSystem('/usr/sbin/lsof', ['-n', '-P', '-w', '-Fn']).split('\n');
     // lsof escapes what is not plain ASCII, and such a name would never match.
-    return (
-      names.length < 2 || /[^ -~]/.test(folder) || names.some((line) => line.startsWith('n') && isInside(line.slice(1)))
-    );
+    if (names.length < 2 || /[^ -~]/.test(folder)) return undefined;
+    return names.some((line) => line.startsWith('n') && isInside(line.slice(1)));
   }
   const pids = listFolder('/proc').filter((name) => /^\d+$/.test(name));
+  if (pids.length === 0) return undefined;
   return (
-    pids.length === 0 ||
     pids.some((pid) => linksOf(pid).some((link) => isInside(attempt(() => readlinkSync(link))))) ||
     isMounted(pids, basename(folder))
   );
