@@ -151,3 +151,12 @@ test("a branch's name is not taken for a path that is gone", async () => {
   );
   expect(existsSync(path)).toBe(true);
 });
+
+test("the branch of a fork's pull request goes under the name that Archon's own provider reported", async () => {
+  const repo = new Origin().clone();
+  const { path } = addOldWorktree(repo, 'pr-77-review');
+
+  const result = await new WorktreeProvider().destroy(path, { branchName: 'archon/pr-77-review' });
+
+  expect([result.branchDeleted, repo.branches()]).toEqual([true, ['main']]);
+});

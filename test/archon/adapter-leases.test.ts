@@ -50,6 +50,22 @@ test("another process's lease is respected by every call, and ends with that pro
   expect(await stateOf({ id })).toBe('idle');
 });
 
+test('the health check by which Archon reuses a worktree holds it, unless another process does', async () => {
+  const request = requestFor(new Origin().clone());
+  const { id, pid } = await createElsewhere(request, { stay: true });
+  expect(await provider().healthCheck(id)).toBe(true);
+  expect((await new Coppice().get(id)).holder.pid).toBe(pid);
+  await killAll(pid);
+  for (const options of [{ lease: false }, { exclusive: true }]) await provider(options).healthCheck(id);
+  expect(await stateOf({ id })).toBe('idle');
+
+  expect(await provider().healthCheck(id)).toBe(true);
+
+  expect((await createElsewhere(request)).error).toMatchObject({ code: 'WORKTREE_HELD', holder: { pid: process.pid } });
+  expect((await provider().create(request)).metadata.adopted).toBe(true);
+  expect((await provider().destroy(id)).worktreeRemoved).toBe(true);
+});
+
 test('an exclusive provider refuses within the process too, until release', async () => {
   const request = requestFor(new Origin().clone());
   const exclusive = provider({ exclusive: true });

@@ -13,7 +13,7 @@ import { otherClone } from './errors.ts';
 import { findForeign, importWorktree } from './foreign.ts';
 import { applyIdentity, trackUpstream } from './git-config.ts';
 import { type Adapter, findHeld, inTurn, keepHeld, letGo } from './leases.ts';
-import { branchFor, checkIdentity, loadSettings } from './requests.ts';
+import { branchFor, checkIdentity, formerReviewBranch, loadSettings } from './requests.ts';
 import { planStart } from './start.ts';
 
 interface Taken {
@@ -63,10 +63,9 @@ export async function adoptEnvironment(adapter: Adapter, path: string): Promise<
   });
 }
 
-/** Archon's own provider reports `archon/pr-N-review` for a fork's pull request, and checks out `pr-N-review`. */
 async function chooseBranch({ clone }: Source, wanted: string, isFork: boolean): Promise<string> {
   if (!isFork || worktreeRecords.read(clone, wanted)) return wanted;
-  const old = wanted.slice('archon/'.length);
+  const old = formerReviewBranch(wanted);
   return worktreeRecords.read(clone, old) || (await findForeign(clone, old)) ? old : wanted;
 }
 

@@ -18,6 +18,7 @@ import { openWorktree } from './environments.ts';
 import { otherClone } from './errors.ts';
 import { importWorktree, listForeign } from './foreign.ts';
 import { type Adapter, findHeld, inTurn, letGo } from './leases.ts';
+import { formerReviewBranch } from './requests.ts';
 
 /** Archon takes any return for a removal, so every refusal throws. */
 export async function destroyEnvironment(
@@ -40,10 +41,10 @@ export async function destroyEnvironment(
     remoteBranchDeleted: null,
     warnings,
   };
-  const { branchName } = options;
-  if (!branchName) return result;
+  if (!options.branchName) return result;
+  const branchName = record?.branch === formerReviewBranch(options.branchName) ? record.branch : options.branchName;
   if (source) {
-    const isOurs = branchName.startsWith('archon/') || (record?.branch === branchName && record.madeBranch);
+    const isOurs = options.branchName.startsWith('archon/') || (record?.branch === branchName && record.madeBranch);
     return { ...result, ...(await deleteBranches(source, branchName, { ...options, isOurs }, warnings)) };
   }
   warnings.push(`Cannot delete ${printable(branchName)}: the worktree is gone, and no canonicalRepoPath was given.`);

@@ -13,6 +13,7 @@ import { destroyEnvironment } from './destroy.ts';
 import { getEnvironment, listEnvironments } from './environments.ts';
 import { withArchonErrors } from './errors.ts';
 import { type Adapter, releasePath } from './leases.ts';
+import { checkBeforeReuse } from './reuse.ts';
 
 /**
  * Archon's `IIsolationProvider`. An environment's id is its path.
@@ -60,8 +61,9 @@ export class WorktreeProvider<Request extends IsolationRequest = IsolationReques
     return this.#branded(withArchonErrors('read', () => listEnvironments(this.#adapter.context, codebaseId)));
   }
 
-  async healthCheck(envId: string): Promise<boolean> {
-    return (await this.get(envId)) !== null;
+  /** Archon asks this, and nothing else, before it runs in a worktree again. So this process then holds a free one. */
+  healthCheck(envId: string): Promise<boolean> {
+    return withArchonErrors('read', () => checkBeforeReuse(this.#adapter, envId));
   }
 
   #branded<T>(result: Promise<IsolatedEnvironment | IsolatedEnvironment[] | null>): Promise<T> {

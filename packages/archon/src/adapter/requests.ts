@@ -30,6 +30,11 @@ export function branchFor(request: IsolationRequest): string {
   }
 }
 
+/** Archon's own provider reports `archon/pr-N-review` for a fork's pull request, and checks out `pr-N-review`. */
+export function formerReviewBranch(reported: string): string {
+  return reported.replace(/^archon\/(?=pr-\d+-review$)/, '');
+}
+
 /** Comes before anything is made: a line break would end up in a config file. */
 export function checkIdentity({ gitIdentity }: IsolationRequest): void {
   if (gitIdentity && /[\p{Cc}<>]/u.test(`${gitIdentity.name} ${gitIdentity.email}`)) {

@@ -1,0 +1,40 @@
+import { hasCode, randomId } from '@coppice/core';
+import type { Clone } from '@coppice/provider/clone/clone';
+import { worktreeRecords } from '@coppice/provider/records/worktree-record';
+import { holdBranch, releaseHold, saveRecord } from '@coppice/provider/run/hold';
+import { locateWorktree, lockRegistration } from '@coppice/provider/run/locate';
+import { findOwnRecord } from '@coppice/provider/snapshot/source-rules';
+import { ADAPTER_COMMAND } from './command.ts';
+import { getEnvironment, openWorktree } from './environments.ts';
+import { type Adapter, inTurn, keepHeld } from './leases.ts';
+
+/** Whether the worktree is whole. A caller that is exclusive, or takes no lease, says itself when it holds one. */
+export async function checkBeforeReuse(adapter: Adapter, path: string): Promise<boolean> {
+  const { context, exclusive, lease } = adapter;
+  const worktree = exclusive || lease === false ? undefined : await openWorktree(context, path);
+  const record = worktree && findOwnRecord(worktree);
+  if (worktree && record?.command === ADAPTER_COMMAND) {
+    const { clone } = worktree;
+    await inTurn(clone, record.branch, () => holdIfFree(adapter, clone, record.branch)).catch((error: unknown) => {
+      if (!hasCode(error, 'WORKTREE_HELD')) throw error;
+    });
+  }
+  return (await getEnvironment(context, path)) !== null;
+}
+
+async function holdIfFree(adapter: Adapter, clone: Clone, branch: string): Promise<void> {
+  const hold = await holdBranch(clone, branch, { runId: randomId(), command: ADAPTER_COMMAND });
+  let isKept = false;
+  try {
+    const record = worktreeRecords.read(clone, branch);
+    const place = record && locateWorktree(clone, record);
+    if (record?.phase !== 'ready' || record.state !== 'released' || place?.kind !== 'present') return;
+    const run = { ...hold, record };
+    saveRecord(run, { runId: hold.runId, usedAt: new Date().toISOString() });
+    lockRegistration(place.gitDir, hold.runId);
+    keepHeld(adapter, run);
+    isKept = true;
+  } finally {
+    if (!isKept) releaseHold(hold);
+  }
+}
