@@ -10,6 +10,7 @@ import {
   coppiceJson,
   findLitter,
   freshPath,
+  makeRepo,
   readCheckout,
   startCoppice,
   until,
@@ -175,6 +176,51 @@ test.each([[['--resume']], [['--resume', '--branch', 'fix']]])(
   },
 );
 
+test.each(['inherit', 'worktree'])(
+  'approving a sub-workflow with isolation %s, as Coppice says to, delivers its parent',
+  async (isolation) => {
+    const parent = workflow('parent', [{ workflow: 'gated', isolation }, 'touch last.txt'], { interactive: true });
+    const repo = new Origin({ ...GATED, ...parent }).clone();
+    const { json } = await coppiceJson(repo, ...RUN, 'parent', '--branch', 'fix');
+    expect(json).toMatchObject({ kept: true, archonRun: { status: 'paused' } });
+
+    const approved = await coppice(repo, 'archon', 'workflow', 'approve', json.archonRun.id);
+
+    expect(approved).toMatchObject({ status: 0, stderr: expect.stringContaining('delivered fix') });
+    expect(repo.filesAt('fix')).toContain('last.txt');
+  },
+);
+
+test('a run whose worktree was discarded is not taken for one in the next worktree of its branch', async () => {
+  const repo = new Origin(GATED).clone();
+  await coppice(repo, ...RUN, 'gated', '--branch', 'fix');
+  const [{ id, started_at }] = archonRuns(repo);
+  await coppice(repo, 'discard', 'fix');
+  // Archon's times are in whole seconds.
+  await until(() => Date.now() >= Date.parse(`${started_at}Z`) + 1000);
+
+  const blocked = await coppice(repo, ...RUN, 'gated', '--branch', 'fix');
+  expect(blocked).toMatchObject({ status: 1, stderr: expect.stringContaining(`workflow abandon ${id}`) });
+  expect([await states(repo), repo.branches()]).toEqual([[], ['main']]);
+
+  await coppice(repo, 'run', '--branch', 'fix', '--keep', '--', 'true');
+  const refused = await coppice(repo, 'archon', 'workflow', 'approve', id);
+  expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('earlier worktree') });
+
+  await coppice(repo, 'archon', 'workflow', 'abandon', id);
+  expect((await coppiceJson(repo, ...RUN, 'gated', '--branch', 'fix')).json.archonRun.status).toBe('paused');
+});
+
+test('runs are approved in repositories that have one name and no remote', async () => {
+  for (const repo of [1, 2, 3].map(() => makeRepo(GATED))) {
+    const { json } = await coppiceJson(repo, ...RUN, 'gated', '--branch', 'fix');
+
+    await coppice(repo, 'archon', 'workflow', 'approve', json.archonRun.id);
+
+    expect(repo.show('fix', 'two.txt')).toBe('one\n');
+  }
+});
+
 test('the worktree stays if Archon cannot say whether the run is over', async () => {
   const repo = new Origin(workflow('touch', ['touch work.txt'])).clone();
   process.env.ARCHON_BIN = writeScript(
@@ -187,13 +233,14 @@ test('the worktree stays if Archon cannot say whether the run is over', async ()
 });
 
 test("the workflow is the checkout's if git ignores it, or if the run is on a pull request", async () => {
-  const origin = new Origin({ '.gitignore': 'private.yaml\n', ...workflow('review', ['echo mine > by.txt']) });
+  const team = { '.gitignore': 'private.yaml\n', '.archon/workflows/team/notes.txt': '' };
+  const origin = new Origin({ ...team, ...workflow('review', ['echo mine > by.txt']) });
   const repo = origin.clone();
   origin.publish('refs/pull/4/head', workflow('review', ['echo theirs > by.txt']));
   await coppice(repo, ...RUN, 'review', '--pr', '4', '-b', 'review');
   expect(repo.show('review', 'by.txt')).toBe('mine\n');
 
-  repo.write(workflow('private', ['touch ran.txt']));
+  repo.write({ '.archon/workflows/team/private.yaml': Object.values(workflow('private', ['touch ran.txt']))[0] });
   expect((await coppiceJson(repo, ...RUN, 'private')).json.files).toEqual([{ path: 'ran.txt', status: 'added' }]);
 });
 

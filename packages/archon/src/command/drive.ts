@@ -1,13 +1,15 @@
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { listFolder, messageOf, printable, shellWord } from '@coppice/core';
+import { ifPresent, messageOf, printable, shellWord } from '@coppice/core';
 import type { ExecResult, Worktree } from '@coppice/provider';
 import { openSource, type Source } from '@coppice/provider/clone/source';
+import { worktreeRecords } from '@coppice/provider/records/worktree-record';
 import { findTrustedCheckout, isUntrusted } from '@coppice/provider/remote/trust';
 import { hasOption } from './arguments.ts';
 import type { Job } from './plan.ts';
 import type { Place } from './program.ts';
 import { findProject, registerProject, resumeInProject } from './project.ts';
-import { type ArchonRun, findNeed, listRuns } from './runs.ts';
+import { type ArchonRun, findNeed, isOpen, listRuns, predates } from './runs.ts';
 
 export interface Driven extends ExecResult {
   /** Whether Archon may still need the worktree. */
@@ -22,18 +24,21 @@ type Start = (words: string[]) => Promise<ExecResult>;
 
 /** Starts Archon in the worktree, and finds out afterwards whether its run is over. */
 export async function driveArchon(job: Job, worktree: Worktree, start: Start): Promise<Driven> {
-  const { path, adopted } = worktree;
-  const result = await startArchon(job, worktree, start);
+  const { path, branch, adopted } = worktree;
+  const source = await openSource(job.context, job.repo);
+  const createdAt = worktreeRecords.read(source.clone, branch)?.createdAt ?? '';
+  const result = await startArchon(job, source, worktree, start);
   const list = await listRuns(placeIn(job, worktree), 'all');
-  const need = findNeed(list, { path, adopted, exitCode: result.exitCode });
-  const remark = need === false ? explainRefusal(result) : explainKept(need, worktree, list === undefined);
+  const ended = { path, createdAt, adopted, exitCode: result.exitCode };
+  const need = findNeed(list, ended);
+  const old = typeof list === 'object' ? list.runs.findLast((run) => isOpen(run) && predates(run, ended)) : undefined;
+  const remark = need === false ? explainRefusal(result, old) : explainKept(need, worktree, list === undefined);
   const archonRun = typeof need === 'object' ? { id: need.id, status: need.status } : null;
   return { ...result, keep: need !== false, archonRun, remark };
 }
 
-async function startArchon(job: Job, worktree: Worktree, start: Start): Promise<ExecResult> {
-  const { archon, context, line, repo, resumes } = job;
-  const source = await openSource(context, repo);
+async function startArchon(job: Job, source: Source, worktree: Worktree, start: Start): Promise<ExecResult> {
+  const { archon, context, line, resumes } = job;
   const place = placeIn(job, worktree);
   const project = await findProject(source, place);
   const words = [archon, ...buildArguments(job, resumes ? undefined : await findWorkflowSource(source, worktree))];
@@ -69,12 +74,20 @@ function buildArguments({ line, resumes }: Job, workflowSource: string | undefin
 async function findWorkflowSource(source: Source, { path, branch }: Worktree): Promise<string | undefined> {
   const checkout = await findTrustedCheckout(source);
   if (!checkout) return undefined;
-  const [own = [], there = []] = [checkout, path].map((top) => listFolder(join(top, '.archon', 'workflows')));
+  const [own = [], there = []] = [checkout, path].map((top) =>
+    ifPresent(() => readdirSync(join(top, '.archon', 'workflows'), { encoding: 'utf8', recursive: true })),
+  );
   return isUntrusted(source.clone, branch) || own.some((name) => !there.includes(name)) ? checkout : undefined;
 }
 
-function explainRefusal({ exitCode }: ExecResult): Driven['remark'] {
+/** `old` is a run that is still open in an earlier worktree of the branch. */
+function explainRefusal({ exitCode }: ExecResult, old: ArchonRun | undefined): Driven['remark'] {
   if (exitCode === 0) return undefined;
+  if (old)
+    return [
+      'Archon still has a run from an earlier worktree of this branch',
+      [`End it: ${commandFor(old, 'abandon')}`],
+    ];
   return [
     'Archon ran nothing here, and says why above',
     [
@@ -89,11 +102,14 @@ function explainKept(need: ArchonRun | true, { branch }: Worktree, unanswered: b
     const why = unanswered ? '`archon workflow runs` failed' : 'Archon may still need it';
     return [`the worktree of ${shellWord(branch)} stays, since ${why}`, []];
   }
-  const command = (action: string): string => `coppice archon workflow ${action} ${printable(shellWord(need.id))}`;
   return [
     `Archon's run ${need.status === 'failed' ? 'failed' : `is ${need.status}`}, so its worktree stays`,
     need.status === 'paused'
-      ? [`Approve it: ${command('approve')}`, `Reject it:  ${command('reject')}`]
-      : [`Resume it:  ${command('resume')}`],
+      ? [`Approve it: ${commandFor(need, 'approve')}`, `Reject it:  ${commandFor(need, 'reject')}`]
+      : [`Resume it:  ${commandFor(need, 'resume')}`],
   ];
+}
+
+function commandFor({ id }: ArchonRun, action: string): string {
+  return `coppice archon workflow ${action} ${printable(shellWord(id))}`;
 }

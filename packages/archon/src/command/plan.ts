@@ -1,11 +1,11 @@
-import { invalidArgument, isPresent } from '@coppice/core';
+import { invalidArgument, isPresent, printable, shellWord } from '@coppice/core';
 import { scrubEnvironment } from '@coppice/git';
 import { openSource } from '@coppice/provider/clone/source';
 import type { Context } from '@coppice/provider/context';
 import { type Found, findWorktree } from '@coppice/provider/list/find';
 import { ADAPTER_COMMAND } from '../adapter/command.ts';
 import { type CommandLine, hasOption } from './arguments.ts';
-import { type ArchonRun, isResumable, listRuns } from './runs.ts';
+import { type ArchonRun, isResumable, listRuns, predates, withParents } from './runs.ts';
 
 /** A command of Archon's that runs a workflow in one of Coppice's worktrees. */
 export interface Job {
@@ -47,17 +47,27 @@ async function planResume(job: Job, workflow: string): Promise<Job | undefined> 
   const here = named.filter((run) => run.working_path === top);
   for (const run of here.length > 0 ? here : named) {
     const found = await findOwnWorktree(job, run);
-    if (found?.clone.commonDir === commonDir) return { ...job, resumes: { branch: found.record.branch } };
+    if (found?.clone.commonDir !== commonDir) continue;
+    refuseOutlived(run, found);
+    return { ...job, resumes: { branch: found.record.branch } };
   }
   return undefined;
 }
 
 async function planContinuation(job: Job, prefix: string): Promise<Job | undefined> {
-  const [run, ...others] = (await readRuns(job)).filter(({ id }) => id.startsWith(prefix));
-  const found = run && others.length === 0 ? await findOwnWorktree(job, run) : undefined;
-  if (!run || !found) return undefined;
-  const { source, branch } = found.record;
-  return { ...job, repo: source && isPresent(source) ? source : found.clone.root, resumes: { branch, runId: run.id } };
+  const runs = await readRuns(job);
+  const [named, ...others] = runs.filter(({ id }) => id.startsWith(prefix));
+  if (!named || others.length > 0) return undefined;
+  // A sub-workflow may have a worktree of Archon's, and its parent goes on as soon as it is done.
+  for (const run of withParents(named, runs)) {
+    const found = await findOwnWorktree(job, run);
+    if (!found) continue;
+    refuseOutlived(run, found);
+    const { source, branch } = found.record;
+    const repo = source && isPresent(source) ? source : found.clone.root;
+    return { ...job, repo, resumes: { branch, runId: named.id } };
+  }
+  return undefined;
 }
 
 async function readRuns({ archon, repo }: Job): Promise<ArchonRun[]> {
@@ -72,6 +82,15 @@ async function findOwnWorktree({ context, repo }: Job, { working_path: path }: A
   if (!path || !isPresent(path) || path === process.env.COPPICE_WORKTREE) return undefined;
   const found = await findWorktree(context, path, repo);
   return found?.record.command === ADAPTER_COMMAND ? undefined : found;
+}
+
+function refuseOutlived(run: ArchonRun, { record }: Found): void {
+  if (!predates(run, record)) return;
+  const [id, branch] = [run.id, record.branch].map((word) => printable(shellWord(word)));
+  throw invalidArgument(
+    `Archon's run ${id} was in an earlier worktree of ${branch}, and would skip steps whose work this one may lack.`,
+    `Run the workflow anew. \`coppice archon workflow abandon ${id}\` ends the old run.`,
+  );
 }
 
 function refuseUnsupported(line: CommandLine): void {

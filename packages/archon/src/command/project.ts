@@ -1,7 +1,7 @@
 // Archon knows one folder for each remote: the first that it ran in, to which it keeps a link in its home.
 import { readlinkSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ifPresent, nameWithHash, randomId, realPath, statIfPresent } from '@coppice/core';
 import { readConfig } from '@coppice/git';
@@ -14,6 +14,8 @@ export interface Project {
   /** The folder that Archon takes any worktree of the clone to belong to. */
   checkout: string;
   link: string;
+  /** With no `origin`, Archon names a project after its folder. */
+  isLocal: boolean;
   lock: string;
 }
 
@@ -27,10 +29,11 @@ export async function findProject({ clone, top, git }: Source, { env }: Place): 
   if (!checkout) return undefined;
   const url = (await readConfig(git)).get('remote.origin.url') ?? '';
   const parts = url.replace(/\.git$|\/+$/, '').split(/[/:]/);
-  const name = parts.at(-2) ? parts.slice(-2) : ['_local', basename(checkout)];
+  const isLocal = !parts.at(-2);
+  const name = isLocal ? ['_local', basename(checkout)] : parts.slice(-2);
   const home = (env.ARCHON_HOME || '~/.archon').replace(/^~/, () => homedir());
   const link = join(home, 'workspaces', ...name, 'source');
-  return { checkout, link, lock: join(clone.context.home, 'locks', nameWithHash('archon', link)) };
+  return { checkout, link, isLocal, lock: join(clone.context.home, 'locks', nameWithHash('archon', link)) };
 }
 
 /**
@@ -55,19 +58,22 @@ export async function registerProject(place: Place, project: Project, workflow: 
  * So the link steps aside until Archon has made one to the worktree, which shows that it is past that check.
  */
 export async function resumeInProject<T>(project: Project, worktree: string, resume: () => Promise<T>): Promise<T> {
-  const { checkout, link } = project;
+  const { checkout, link, isLocal } = project;
   const aside = `${link}.coppice-aside`;
   const { resuming } = await withProjectLock(project, async () => {
     // One that a killed Coppice left.
     ifPresent(() => renameSync(aside, link));
     if ((readLink(link) ?? checkout) === checkout) return { resuming: resume() };
-    renameSync(link, aside);
+    // With no remote the link is named after the worktree, as that of the same branch in another clone would be.
+    const made = isLocal ? join(dirname(link), '..', basename(worktree), 'source') : link;
+    if (!isLocal) renameSync(link, aside);
     try {
       const resuming = resume();
-      await awaitLink(link, worktree, resuming);
+      await awaitLink(made, worktree, resuming);
       return { resuming };
     } finally {
-      renameSync(aside, link);
+      if (!isLocal) renameSync(aside, link);
+      else if (readLink(made) === worktree) rmSync(made);
     }
   });
   return resuming;

@@ -7,6 +7,10 @@ const runSchema = z.object({
   workflow_name: z.string(),
   status: z.string(),
   working_path: z.nullish(z.string()),
+  /** Set for the run of a `workflow:` node. */
+  parent_run_id: z.nullish(z.string()),
+  /** Renewed when the run is resumed. */
+  started_at: z.nullish(z.string()),
 });
 
 const listSchema = z.object({
@@ -19,8 +23,13 @@ const listSchema = z.object({
 export type ArchonRun = z.infer<typeof runSchema>;
 export type RunList = z.infer<typeof listSchema>;
 
-export interface Ended {
+/** A worktree. Those of one branch all have the same path. */
+export interface Folder {
   path: string;
+  createdAt: string;
+}
+
+export interface Ended extends Folder {
   exitCode: number;
   /** Whether the worktree was there before this run. */
   adopted: boolean;
@@ -41,18 +50,44 @@ export async function listRuns(place: Place, scope: 'all' | 'project'): Promise<
   }
 }
 
-export function isResumable({ status }: ArchonRun): boolean {
-  return status === 'failed' || !OVER.includes(status);
+export function isOpen({ status }: ArchonRun): boolean {
+  return !OVER.includes(status);
+}
+
+export function isResumable(run: ArchonRun): boolean {
+  return run.status === 'failed' || isOpen(run);
+}
+
+/** Whether the run was in an earlier worktree at the same path. Only SQLite's times are from this machine's clock. */
+export function predates({ working_path, started_at }: ArchonRun, { path, createdAt }: Folder): boolean {
+  if (working_path !== path || !/^[\d-]{10} [\d:]{8}$/.test(started_at ?? '')) return false;
+  return Date.parse(`${started_at}Z`) + 1000 <= Date.parse(createdAt);
+}
+
+/** The run, and then those that it is a part of. */
+export function withParents(run: ArchonRun, runs: readonly ArchonRun[]): ArchonRun[] {
+  const others = runs.filter((other) => other !== run);
+  const parent = others.find(({ id }) => id === run.parent_run_id);
+  return [run, ...(parent ? withParents(parent, others) : [])];
 }
 
 /** Whether Archon may still need the worktree: for one of its runs, or (`true`) because that cannot be ruled out. */
-export function findNeed(list: RunList | string | undefined, { path, exitCode, adopted }: Ended): ArchonRun | boolean {
+export function findNeed(list: RunList | string | undefined, ended: Ended): ArchonRun | boolean {
+  const { path, exitCode, adopted } = ended;
   if (list === undefined) return true;
   if (typeof list === 'string') return exitCode !== 0 || /\bpaused\b/i.test(list);
-  const runs = list.runs.filter((run) => run.working_path === path);
-  const open = runs.find(({ status }) => !OVER.includes(status));
-  if (open) return open;
+  const runs = list.runs.filter((run) => run.working_path === path && !predates(run, ended));
+  const open = runs.find(isOpen);
+  if (open) return findAwaited(open, list.runs);
   if (runs.length === 0 && (list.total ?? 0) > list.runs.length) return true;
+  const failed = runs.find(({ status, parent_run_id }) => status === 'failed' && !parent_run_id);
   // A run that Archon refused to start must not end what an earlier one left.
-  return exitCode !== 0 && (runs.find(({ status }) => status === 'failed') ?? adopted);
+  return exitCode !== 0 && (failed ?? adopted);
+}
+
+/** A run that waits for a sub-workflow goes on when that one is approved. */
+function findAwaited(run: ArchonRun, runs: readonly ArchonRun[]): ArchonRun {
+  const others = runs.filter((other) => other !== run);
+  const child = others.find((other) => other.parent_run_id === run.id && other.status === 'paused');
+  return child ? findAwaited(child, others) : run;
 }

@@ -51,7 +51,7 @@ export async function runEngine(invocation: Invocation, flags: RunFlags, engine:
   const { exitCode } = ended;
   const report =
     flags.keep || ended.keep
-      ? await keep(worktree)
+      ? await keep(worktree, ended.keep)
       : await deliver(invocation, worktree, { ...toFinalizeOptions(flags), exitCode });
   const { runId, path, adopted } = worktree;
   const warnings = [...worktree.warnings, ...report.warnings];
@@ -101,7 +101,7 @@ async function deliver(
   return { ...reportOutcome(invocation, outcome), warnings: outcome.warnings };
 }
 
-async function keep(worktree: Worktree): Promise<Report & { warnings: string[] }> {
+async function keep(worktree: Worktree, isAwaited: boolean | undefined): Promise<Report & { warnings: string[] }> {
   const released = await worktree.release();
   const { warnings } = released;
   const { baseCommit, baseline } = worktree;
@@ -114,5 +114,5 @@ async function keep(worktree: Worktree): Promise<Report & { warnings: string[] }
     pushedTo: null,
     trash: null,
   };
-  return { document, warnings, print: () => printReleased(released) };
+  return { document, warnings, print: () => printReleased(released, isAwaited) };
 }

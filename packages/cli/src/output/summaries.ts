@@ -65,14 +65,15 @@ export function listChanges(files: readonly ChangedFile[]): Line[] {
   ];
 }
 
-export function printReleased({ branch, path, warnings, overlappingRuns }: Released): void {
+/** `isAwaited` is for a worktree that its engine will go on in, and has said how. */
+export function printReleased({ branch, path, warnings, overlappingRuns }: Released, isAwaited = false): void {
   printWarnings(warnings);
   printOverlaps(overlappingRuns);
   const name = shellWord(branch);
-  note(`kept ${branch} in ${shortPath(path)}`, [
-    `Go on:      coppice run --branch ${name} -- <command>`,
-    `Deliver it: coppice finalize ${name}`,
-  ]);
+  const ways = isAwaited
+    ? [`To give that run up and deliver its work so far: coppice finalize ${name}`]
+    : [`Go on:      coppice run --branch ${name} -- <command>`, `Deliver it: coppice finalize ${name}`];
+  note(`kept ${branch} in ${shortPath(path)}`, ways);
 }
 
 export function describeSpares(spares: readonly SpareInfo[]): string {
