@@ -1,7 +1,16 @@
-import { chmodSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
-import { failureOf, findLitter, freshPath, inside, makeRepo, readCheckout, readFiles } from '../fixtures/index.ts';
+import {
+  failureOf,
+  findLitter,
+  freshPath,
+  inside,
+  makeRepo,
+  readCheckout,
+  readFiles,
+  until,
+} from '../fixtures/index.ts';
 import { untilSnapshotHolds } from './safety/helpers.ts';
 
 const LARGE = 'line\r\n'.repeat(200_000);
@@ -116,6 +125,79 @@ test("files that were checked out ahead of a change of attributes come out as in
   repo.write({ 'src/.gitattributes': '*.txt eol=crlf\n' });
 
   expect((await replayAndCompare(repo)).files['src/d.txt']).toBe('file d\r\n');
+});
+
+/** Runs `script` in the source once, while git reads the file `pause`, which sorts between `gen/` and `zebra`. */
+async function replayDuring(repo, script) {
+  const once = freshPath();
+  repo.git('config', 'filter.pause.clean', `if rm '${once}' 2>/dev/null; then ${script}; fi; cat`);
+  await untilSnapshotHolds(repo.write({ '.gitattributes': 'pause filter=pause\n' }));
+  writeFileSync(once, '');
+  repo.write({ pause: 'p\n', 'gen/api': 'old\n', zebra: 'z\n' });
+  // Files that are this new get no stamp anyway.
+  await until(() => Date.now() > lstatSync(repo.file('zebra')).ctimeMs + 100);
+  await replay(repo);
+  expect(existsSync(once)).toBe(false);
+}
+
+test('an untracked file that was away for a moment during one create is there for the next', async () => {
+  const repo = makeRepo();
+  await replayDuring(repo, 'rm zebra');
+
+  repo.write({ zebra: 'back\n' });
+
+  expect((await replayAndCompare(repo)).files).toEqual(readFiles(repo.path));
+});
+
+test('a folder that was swapped during one create is new for the next', async () => {
+  const [repo, other] = [makeRepo(), makeRepo(null).write({ 'gen/api': 'new\n' })];
+
+  await replayDuring(repo, `mv gen '${other.file('old')}'; mv '${other.file('gen')}' gen`);
+
+  expect((await replayAndCompare(repo)).files['gen/api']).toBe('file new\n');
+});
+
+test('a mode that only the index had goes with its entry', async () => {
+  const repo = makeRepo().write({ large: LARGE, 'run.sh': 'true\n' });
+  repo.git('config', 'core.fileMode', 'false');
+  repo.git('add', '--chmod=+x', 'run.sh');
+  await untilSnapshotHolds(repo);
+
+  repo.git('reset', '-q');
+
+  expect((await replayAndCompare(repo)).files['run.sh']).toBe('file true\n');
+});
+
+test('ignored attributes count for as long as they are there', async () => {
+  const repo = makeRepo({ '.gitignore': '.gitattributes\n' }).write({ '.gitattributes': 'n filter=up\n', n: 'n\n' });
+  repo.git('config', 'filter.up.clean', 'tr a-z A-Z');
+  await untilSnapshotHolds(repo);
+
+  repo.write({ '.gitattributes': null });
+
+  expect((await replayAndCompare(repo)).files.n).toBe('file n\n');
+});
+
+test('the warning of an excluded change goes with the change', async () => {
+  const repo = makeRepo({ 'a.txt': 'a\n', '.coppice.yaml': 'replay: { exclude: [a.txt] }\n' });
+  await untilSnapshotHolds(repo.write({ 'a.txt': 'edited\n' }));
+
+  repo.write({ 'a.txt': 'a\n' });
+
+  expect((await replayAndCompare(repo)).warnings).toEqual([]);
+});
+
+test('a link that has come to lead back into the source is refused', async () => {
+  const [repo, outside] = [makeRepo(), freshPath()];
+  symlinkSync(makeRepo().path, outside);
+  symlinkSync(outside, repo.file('data'));
+  await until(() => Date.now() > lstatSync(repo.file('data')).ctimeMs + 100);
+  await replay(repo);
+
+  rmSync(outside);
+  symlinkSync(repo.path, outside);
+
+  expect(await failureOf(replay(repo))).toMatchObject({ code: 'REPLAY_FAILED', files: ['data'] });
 });
 
 test('a source that can no longer be replayed leaves no branch or checkout of the last snapshot', async () => {

@@ -79,6 +79,11 @@ export async function treeHasPath(git: Git, tree: string, path: string): Promise
   return (await readFields(git, ['ls-tree', '--full-tree', '-z', tree, '--', path])).length > 0;
 }
 
+/** For objects that may have been pruned, which a partial clone would ask its remote for. */
+export function withoutLazyFetch(git: Git): Git {
+  return { ...git, env: { ...git.env, GIT_NO_LAZY_FETCH: '1' } };
+}
+
 export async function hasObject(git: Git, object: string): Promise<boolean> {
   return (await runGit(git, ['cat-file', '-e', object], { allow: 'any' })).exitCode === 0;
 }

@@ -2,7 +2,7 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allOf, messageOf, statIfPresent } from '@coppice/core';
-import { copyIndex, isAttributesFile, type TreeChange } from '@coppice/git';
+import { copyIndex, isAttributesFile, type TreeChange, withoutLazyFetch } from '@coppice/git';
 import { listIgnoredPaths, listStaleEntries } from '@coppice/git/loose-checkout';
 import type { InPlace } from '../create/check-out.ts';
 import type { Request } from '../create/request.ts';
@@ -64,7 +64,7 @@ export async function moveSpareIn(
   const [folder, link] = [join(slot.path, 'tree'), join(path, '.git')];
   let changes: TreeChange[];
   try {
-    changes = await diffToReplay(run.clone.git, record.tree, startCommit, replay);
+    changes = await diffToReplay(withoutLazyFetch(run.clone.git), record.tree, startCommit, replay);
     // New attributes change how the other files come out, and new ignore rules may expose a kept cache.
     const isRule = (file: string): boolean =>
       isAttributesFile(file) || (kept.length > 0 && /(^|\/)\.gitignore$/.test(file));

@@ -7,6 +7,7 @@ import {
   type Git,
   mergeTrees,
   type TreeChange,
+  withoutLazyFetch,
   writeCommit,
 } from '@coppice/git';
 import type { Request } from '../create/request.ts';
@@ -50,7 +51,10 @@ export async function guessBaseline(request: Request, start: string): Promise<Gu
   if (!seemsToHold(recalled)) return { recalled, replay: undefined };
   // The commit also shows that the snapshot's objects are still there.
   const taken = { ...recalled.memo, hasGitlinks: false, submoduleBaselines: new Map() };
-  return { recalled, replay: await commitSnapshot(request, git, start, taken).catch(() => undefined) };
+  return {
+    recalled,
+    replay: await commitSnapshot(request, withoutLazyFetch(git), start, taken).catch(() => undefined),
+  };
 }
 
 /** A tree-ish of the worktree's first commit, which a repeated snapshot names in the same way. */

@@ -2,23 +2,22 @@
 import { join } from 'node:path';
 import { statIfPresent } from '@coppice/core';
 import {
-  changedPaths,
   diffTrees,
   GITLINK_MODE,
   type Git,
   hasObject,
-  isAttributesFile,
   listFiles,
-  type Status,
   setEntries,
   stagePaths,
   type TreeChange,
   unstagePaths,
+  withoutLazyFetch,
   writeTree,
 } from '@coppice/git';
-import { type Recalled, stampIndex } from './memo.ts';
+import type { Recalled } from './memo.ts';
 import { type Checkout, withPrivateIndex } from './private-index.ts';
 import { chooseUntracked, isPlain, leaveOut, type Snapshot, type SnapshotJob, withEdits } from './snapshot.ts';
+import { stampIndex } from './stamps.ts';
 
 /** Reading this much takes about as long as the two git processes that avoid it. Each file counts as a block. */
 const WORTH_REUSING_BYTES = 1024 * 1024;
@@ -34,11 +33,11 @@ export async function catchUp(
   const status = await recalled.status;
   if (status?.head !== head || status.complained) return undefined;
   const git = await withPrivateIndex(checkout, job.scratch);
-  if (stampIndex(checkout.gitDir) !== recalled.index) return undefined;
+  if (stampIndex(checkout.gitDir).text !== recalled.index) return undefined;
   if (recalled.index !== recalled.memo.index && !isPlain(await listFiles(git, { untracked: false }))) return undefined;
 
   const untracked = chooseUntracked(checkout, status, job);
-  const known = await findKnownBlobs(git, recalled, status, untracked);
+  const known = await findKnownBlobs(git, recalled, untracked);
   await unstagePaths(git, status.deleted);
   await setEntries(git, [...known.values()]);
   await stagePaths(git, [...status.modified, ...untracked.filter((path) => !known.has(path))]);
@@ -54,17 +53,17 @@ export async function catchUp(
 async function findKnownBlobs(
   git: Git,
   { memo, unchanged }: Recalled,
-  status: Status,
   untracked: readonly string[],
 ): Promise<Map<string, TreeChange>> {
   const wanted = new Set(untracked);
-  const known = unchanged.filter((change) => change.status === 'added' && wanted.has(change.path));
+  // Any other mode may have come from the index, which no longer has the file.
+  const known = unchanged.filter(
+    ({ path, status, mode }) => status === 'added' && mode === '100644' && wanted.has(path),
+  );
   const sizeOf = ({ path }: TreeChange): number => Math.max(statIfPresent(join(git.cwd, path))?.size ?? 0, BLOCK_BYTES);
   if (known.reduce((bytes, change) => bytes + sizeOf(change), 0) < WORTH_REUSING_BYTES) return new Map();
 
-  const same = new Set(unchanged.map(({ path }) => path));
-  const touched = [...memo.changes.map(({ path }) => path), ...changedPaths(status)].filter((path) => !same.has(path));
   // Git keeps a tree's blobs for as long as it keeps the tree.
-  const valid = !touched.some(isAttributesFile) && (await hasObject(git, memo.tree));
+  const valid = await hasObject(withoutLazyFetch(git), memo.tree);
   return new Map(valid ? known.map((change) => [change.path, change]) : []);
 }

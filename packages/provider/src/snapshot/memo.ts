@@ -1,15 +1,15 @@
 // Many runs start from one checkout in a row. The last snapshot is reused for as long as it provably still holds.
-import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, type RecordFormat, readRecord, shareLooks, statIfPresent, writeRecord } from '@coppice/core';
+import { messageOf, type RecordFormat, readRecord, shareLooks, writeRecord } from '@coppice/core';
 import { type Git, readStatus, type Status, type TreeChange } from '@coppice/git';
 import * as z from 'zod/mini';
 import type { Request } from '../create/request.ts';
 import { describeConversions, digest } from '../pool/conditions.ts';
+import { type Stamp, stamperFor, stampIndex } from './stamps.ts';
 
 const text = z.string();
 const status = z.enum(['added', 'modified', 'deleted']);
-/** A file's stat data; null if they were too new to prove anything. */
+/** Null if it was too new to prove anything. */
 const stamp = z.nullable(text);
 
 const schema = z.object({
@@ -18,7 +18,7 @@ const schema = z.object({
   /** A digest of the checkout's place, its HEAD and the settings. */
   basis: text,
   index: stamp,
-  /** A digest of the untracked paths. */
+  /** A digest of the paths that git must list as untracked for the snapshot to hold. */
   untracked: text,
   tree: text,
   changes: z.array(z.object({ path: text, status, oldMode: text, oldOid: text, mode: text, oid: text })),
@@ -57,9 +57,9 @@ export function recallSnapshot(request: Request, git: Git): Recalled | undefined
     const memo = readRecord(memoFile(request), MEMO_FORMAT);
     if (memo?.basis !== describeBasis(request) || Math.abs(recalledAt - memo.takenAt) > LONGEST_USE_MS)
       return undefined;
-    const index = stampIndex(request.source.gitDir);
-    const stats = memo.changes.map(({ path }) => statIfPresent(join(git.cwd, path)));
-    const unchanged = memo.changes.filter((_change, at) => memo.stamps[at] === toStamp(stats[at]));
+    const index = stampIndex(request.source.gitDir).text;
+    const stampOf = stamperFor(git.cwd);
+    const unchanged = memo.changes.filter(({ path }, at) => memo.stamps[at] === stampOf(path).text);
     const status = shareStatus(memo.basis, () => readStatus(git)).catch(() => undefined);
     return { memo, recalledAt, index, unchanged, status };
   } catch {
@@ -89,33 +89,19 @@ export function rememberSnapshot(
 ): void {
   const { source } = request;
   try {
-    const stampOf = (file: string, belongs: boolean): string | null => {
-      const stats = statIfPresent(file);
-      return (stats ? belongs && wasSettled(stats, memo.takenAt) : !belongs) ? toStamp(stats) : null;
-    };
+    const stampOf = stamperFor(top);
+    const proofOf = ({ text, isPresent, settledAt }: Stamp, belongs: boolean): string | null =>
+      isPresent === belongs && settledAt < memo.takenAt ? text : null;
     writeRecord(memoFile(request), MEMO_FORMAT, {
       ...memo,
       basis: describeBasis(request),
-      index: stampOf(join(source.gitDir, 'index'), true),
-      stamps: memo.changes.map((change) => stampOf(join(top, change.path), change.status !== 'deleted')),
+      index: proofOf(stampIndex(source.gitDir), true),
+      stamps: memo.changes.map((change) => proofOf(stampOf(change.path), change.status !== 'deleted')),
       untracked: digestPaths(untracked),
     });
   } catch (error) {
     source.git.logger.debug({ error: messageOf(error) }, 'could not remember the snapshot');
   }
-}
-
-export function stampIndex(gitDir: string): string {
-  return toStamp(statIfPresent(join(gitDir, 'index')));
-}
-
-function toStamp(stats: Stats | undefined): string {
-  return stats ? [stats.ino, stats.size, stats.mode, stats.mtimeMs, stats.ctimeMs].join(' ') : 'absent';
-}
-
-/** What changed just before the snapshot could change again within the same tick of the file system's clock. */
-function wasSettled({ ctimeMs }: Stats, takenAt: number): boolean {
-  return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 50) < takenAt;
 }
 
 function describeBasis(request: Request): string {

@@ -30,8 +30,19 @@ export async function takeSnapshot(request: Request, git: Git, scratch: string, 
     (recalled && (await tryCatchingUp(request, git, scratch, recalled))) ?? (await takeAnew(request, git, scratch));
   const { tree, changes, hasGitlinks, untracked } = snapshot;
   const found = { tree, changes, untrackedCount: job.untracked.paths.size, warnings: describeLeftOut(job) };
-  if (untracked && !findOwnRecord(request.source)) rememberSnapshot(request, git.cwd, { ...found, takenAt }, untracked);
+  if (untracked && !findOwnRecord(request.source))
+    rememberSnapshot(request, git.cwd, { ...found, takenAt }, listAccountedFor(untracked, changes, job));
   return { ...found, hasGitlinks, submoduleBaselines: job.submoduleBaselines };
+}
+
+/**
+ * Git passes over a file that vanishes after it was listed, so the snapshot does not hold once that is back. With an
+ * excluded change of a tracked file it never holds, since the warning would outlast the change.
+ */
+function listAccountedFor(untracked: readonly string[], changes: readonly TreeChange[], job: SnapshotJob): string[] {
+  const captured = new Set(changes.map(({ path }) => path));
+  const found = untracked.filter((path) => captured.has(path) || !job.untracked.paths.has(path));
+  return [...new Set([...found, ...job.excluded])];
 }
 
 interface Attempt {

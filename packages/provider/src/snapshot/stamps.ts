@@ -1,0 +1,50 @@
+// A stamp is the stat data that decide how git reads a file. The same stamp means the same blob.
+import { readlinkSync, type Stats } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { fsPath, parentOf, statIfPresent } from '@coppice/core';
+
+export interface Stamp {
+  text: string;
+  isPresent: boolean;
+  /** From when a further change is sure to show: another could come within the same tick of the file system's clock. */
+  settledAt: number;
+}
+
+export function stampIndex(gitDir: string): Stamp {
+  return toStamp(statIfPresent(join(gitDir, 'index')));
+}
+
+/** Returns a function that stamps a path below `top`, together with the attribute files that apply to it. */
+export function stamperFor(top: string): (path: string) => Stamp {
+  const folders = new Map<string, Stamp>();
+  const stampFolder = (folder: string): Stamp => {
+    const known = folders.get(folder);
+    if (known) return known;
+    const attributes = toStamp(statIfPresent(join(top, folder, '.gitattributes')));
+    // The rename of a folder puts other files at its paths, and leaves their ctimes alone.
+    const settledAt = Math.max(attributes.settledAt, toStamp(statIfPresent(join(top, folder))).settledAt);
+    const stamp = within({ ...attributes, settledAt }, folder === '' ? undefined : stampFolder(parentOf(folder)));
+    folders.set(folder, stamp);
+    return stamp;
+  };
+  return (path) => {
+    const file = join(top, path);
+    const stats = statIfPresent(file);
+    const stamp = within(toStamp(stats), stampFolder(parentOf(path)));
+    // Whether such a link may be replayed depends on what is at its other end.
+    const leadsOut = stats?.isSymbolicLink() && isAbsolute(readlinkSync(fsPath(file)));
+    return leadsOut ? { ...stamp, settledAt: Number.POSITIVE_INFINITY } : stamp;
+  };
+}
+
+function within(stamp: Stamp, folder: Stamp | undefined): Stamp {
+  if (!folder) return stamp;
+  return { ...stamp, text: `${stamp.text}/${folder.text}`, settledAt: Math.max(stamp.settledAt, folder.settledAt) };
+}
+
+function toStamp(stats: Stats | undefined): Stamp {
+  if (!stats) return { text: '', isPresent: false, settledAt: 0 };
+  const { ino, size, mode, mtimeMs, ctimeMs } = stats;
+  const tickMs = ctimeMs % 1000 === 0 ? 2000 : 50;
+  return { text: [ino, size, mode, mtimeMs, ctimeMs].join(' '), isPresent: true, settledAt: ctimeMs + tickMs };
+}
