@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { inside, makeRepo, type Repo, readFiles } from '../../fixtures/index.ts';
-import { addGitConfig, create, provider } from './helpers.ts';
+import { freshPath, inside, makeRepo, type Repo, readFiles } from '../../fixtures/index.ts';
+import { addGitConfig, create, hasGit, provider } from './helpers.ts';
 
 const MEDDLING = `[status]
   showUntrackedFiles = no
@@ -111,4 +112,28 @@ test("the user's git config and locale change no result", async () => {
 
   expect(await play(other)).toEqual(plain);
   expect(plain).toMatchObject({ removed: ['work'], saved: ['work'], listed: [2, 1], sameBase: true });
+});
+
+test('a filter whose script is a tracked file works as in `git worktree add`', async () => {
+  const repo = makeRepo({ '.gitattributes': 'conf filter=host\n', '.smudge': 'sed s/HOST/one/\n', conf: 'HOST\n' });
+  repo.git('config', 'filter.host.smudge', 'sh .smudge');
+  repo.git('config', 'filter.host.clean', 'echo HOST; cat >/dev/null');
+
+  for (const host of ['one', 'two']) {
+    const worktree = await create(repo.write({ '.smudge': `sed s/HOST/${host}/\n` }));
+    expect(inside(worktree).read('conf')).toBe(`${host}\n`);
+    await worktree.discard();
+  }
+});
+
+test.skipIf(!hasGit(2, 56))('of the hooks in the config, only post-checkout runs, once for each create', async () => {
+  const [repo, log] = [makeRepo(), freshPath()];
+  for (const event of ['post-checkout', 'post-index-change', 'reference-transaction']) {
+    repo.git('config', `hook.log-${event}.event`, event);
+    repo.git('config', `hook.log-${event}.command`, `sh -c 'echo ${event} >> ${log}' --`);
+  }
+
+  for (const text of ['one\n', 'two\n']) await (await create(repo.write({ 'a.txt': text }))).finalize();
+
+  expect(readFileSync(log, 'utf8')).toBe('post-checkout\npost-checkout\n');
 });

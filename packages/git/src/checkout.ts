@@ -22,12 +22,16 @@ export async function resetHard(
 export async function switchTrees(
   git: Git,
   { from, to, changes }: { from: string; to: string; changes: readonly TreeChange[] },
+  config: GitConfig,
   options: Pick<RunOptions, 'onSpawn'>,
 ): Promise<boolean> {
   if (changes.length === 0) return true;
   // With no deletion, no path can be in another's way, not even where the file system folds case.
+  // `git checkout` fires a hook, which not every git that has hooks in its config can turn off.
   const byName =
-    changes.length <= FEW_PATHS && changes.every(({ mode, oldMode }) => isFileMode(mode) && oldMode !== GITLINK_MODE);
+    !hasConfiguredHooks(config) &&
+    changes.length <= FEW_PATHS &&
+    changes.every(({ mode, oldMode }) => isFileMode(mode) && oldMode !== GITLINK_MODE);
   const args = byName
     ? ['checkout', '--quiet', '--no-recurse-submodules', '--pathspec-from-file=-', '--pathspec-file-nul', to, '--']
     : ['read-tree', '-m', '-u', '--no-recurse-submodules', from, to];
@@ -40,6 +44,21 @@ export async function checkOutPaths(git: Git, paths: readonly string[]): Promise
   if (paths.length === 0) return;
   const args = ['checkout-index', '--force', '--index', '--ignore-skip-worktree-bits', '-z', '--stdin'];
   await runGit(git, args, { input: toFields(paths) });
+}
+
+/** A filter other than Git LFS may call a script in the tree. */
+export function hasOwnFilter(config: GitConfig): boolean {
+  return [...config.keys()].some((key) => /^filter\.(?!lfs\.).*\.(smudge|process)$/.test(key));
+}
+
+/** Workers would write a filter's script only after the files that go through the filter. */
+export function checkoutSettings(config: GitConfig): string[] {
+  return hasOwnFilter(config) ? ['checkout.workers=1'] : [];
+}
+
+/** Newer gits also take hooks from the config. */
+export function hasConfiguredHooks(config: GitConfig): boolean {
+  return [...config.keys()].some((key) => key.startsWith('hook.'));
 }
 
 /** Where git looks for hooks when it runs in `checkout`. */

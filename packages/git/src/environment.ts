@@ -48,6 +48,8 @@ export const OWN_VARIABLES: Environment = {
 /** Settings that would otherwise hide a change, run the user's hooks, or write into the user's git directory. */
 export const OWN_SETTINGS: readonly string[] = [
   'core.hooksPath=/dev/null',
+  // Newer gits also take hooks from the config.
+  ...['post-checkout', 'post-index-change', 'reference-transaction'].map((event) => `hook.${event}.enabled=false`),
   'core.fsmonitor=false',
   'core.untrackedCache=false',
   'core.splitIndex=false',

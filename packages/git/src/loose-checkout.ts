@@ -17,7 +17,7 @@ export interface CheckoutOptions extends Pick<RunOptions, 'onSpawn'> {
 export function parallelCheckout(git: Git, checkouts = 1): Git {
   const cores = availableParallelism();
   const workers = checkouts > 1 && checkouts >= cores ? 1 : Math.min(Math.floor((2 * cores) / checkouts), 8);
-  return { ...git, settings: [...(git.settings ?? []), `checkout.workers=${workers}`] };
+  return { ...git, settings: [`checkout.workers=${workers}`, ...(git.settings ?? [])] };
 }
 
 /** Fills the folder and the index from a tree-ish. It moves no ref. */

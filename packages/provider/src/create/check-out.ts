@@ -46,7 +46,9 @@ export async function checkOut(request: Request, run: Run, git: Git, parts: Part
   const { at, changes = [], inherited = null } = inPlace ?? {};
   const [arrived] = await allOf([
     at !== undefined &&
-      switchTrees(git, { from: at, to: commit, changes }, { onSpawn: (pid) => run.lease.addWorker(pid) }),
+      switchTrees(git, { from: at, to: commit, changes }, request.gitConfig, {
+        onSpawn: (pid) => run.lease.addWorker(pid),
+      }),
     at !== undefined && branchAt !== commit && moveBranch(run, branchAt, commit),
   ]);
   if (!arrived && early) startOver(git.cwd, gitDir);

@@ -1,4 +1,5 @@
 // What can be done for a worktree's files while the source is still being captured.
+import { hasOwnFilter, withoutLazyFetch } from '@coppice/git';
 import { type CheckoutOptions, checkOutTree } from '@coppice/git/loose-checkout';
 import { gitIn } from '../clone/clone.ts';
 import { claimSpare, type Spare } from '../pool/claim.ts';
@@ -30,7 +31,8 @@ export async function getHeadStart(
   const spare = await claimSpare(request, run, onFailure);
   if (spare) return { spare };
   const tree = plan.replay ? plan.guess && nameTree(plan.start, plan.guess.recalled.memo) : plan.start;
-  if (!tree) return {};
+  // The likely tree may have an older version of a filter's script.
+  if (!tree || hasOwnFilter(request.gitConfig)) return {};
   await registered;
   return { early: checkOutEarly(request, run, tree, onFailure) };
 }
@@ -44,7 +46,12 @@ export function checkoutOptions({ clone, lease }: Run): CheckoutOptions {
 function checkOutEarly({ options }: Request, run: Run, tree: string, onFailure: OnFailure): EarlyCheckout {
   const stopper = new AbortController();
   const signal = AbortSignal.any([stopper.signal, ...(options.signal ? [options.signal] : [])]);
-  const done = checkOutTree({ ...gitIn(run.clone, run.record.path), signal }, tree, checkoutOptions(run)).then(
+  const git = { ...gitIn(run.clone, run.record.path), signal };
+  const done = checkOutTree(
+    tree === run.record.startCommit ? git : withoutLazyFetch(git),
+    tree,
+    checkoutOptions(run),
+  ).then(
     () => true,
     () => false,
   );

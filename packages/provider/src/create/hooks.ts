@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isInside, isPresent, listNames, printable } from '@coppice/core';
-import { hooksFolder, readStatus, runPostCheckout } from '@coppice/git';
+import { hasConfiguredHooks, hooksFolder, readStatus, runPostCheckout } from '@coppice/git';
 import { gitIn } from '../clone/clone.ts';
 import { reportStep } from '../context.ts';
 import { matcherFor } from '../patterns.ts';
@@ -19,9 +19,7 @@ export async function runCheckoutHook({ gitConfig, options }: Request, run: Run)
     warnings.push("The post-checkout hook was not run, because it is one of the pull request's files.");
     return false;
   }
-  // Newer gits also take hooks from the config.
-  const configured = [...gitConfig.keys()].some((key) => key.startsWith('hook.'));
-  if (!configured && !isPresent(join(folder, 'post-checkout'))) return false;
+  if (!hasConfiguredHooks(gitConfig) && !isPresent(join(folder, 'post-checkout'))) return false;
 
   reportStep(options, 'hook', 'Running the post-checkout hook');
   // A file, not a pipe, which a daemon that the hook starts would hold open.

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fsPath, ifPresent, isPresent, statIfPresent } from '@coppice/core';
 import {
   checkOutPaths,
+  checkoutSettings,
   diffTrees,
   type Git,
   isFileMode,
@@ -28,7 +29,7 @@ export async function populateWorktree(request: Request, run: Run, parts: Parts)
   await pinSubmoduleBaselines(run, replay.submoduleBaselines);
 
   const { path, initialCommit, startCommit } = run.record;
-  const git = { ...gitIn(run.clone, path), signal: options.signal };
+  const git = { ...gitIn(run.clone, path), signal: options.signal, settings: checkoutSettings(request.gitConfig) };
   reportStep(options, 'checkout', 'Checking out files');
   await checkOut(request, run, git, parts, branchAt);
   const files = replay.changes.filter(({ mode }) => isFileMode(mode));

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readIfPresent } from '@coppice/core';
-import { isEnabled } from '@coppice/git';
+import { checkoutSettings, isEnabled } from '@coppice/git';
 import type { Request } from '../create/request.ts';
 import type { Origin } from './records.ts';
 
@@ -24,7 +24,10 @@ export function readConditions(request: Request): Conditions | undefined {
   return {
     conditions: digest([describeConversions(request), writer]),
     writer,
-    settings: Object.entries(CONVERSION_KEYS).map(([key, fallback]) => `${key}=${gitConfig.get(key) ?? fallback}`),
+    settings: [
+      ...Object.entries(CONVERSION_KEYS).map(([key, fallback]) => `${key}=${gitConfig.get(key) ?? fallback}`),
+      ...checkoutSettings(gitConfig),
+    ],
     hasFilters: keys.some((key) => key.startsWith('filter.')),
   };
 }
