@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { freshPath, PROJECT } from '../../fixtures/index.ts';
 import { readRecord } from '../../packages/core/src/records.ts';
 import { CLAIM_FORMAT } from '../../packages/lease/src/claim.ts';
+import { APPLIED_FORMAT } from '../../packages/provider/src/apply/applied.ts';
 import { CLONE_FORMAT } from '../../packages/provider/src/clone/known-clones.ts';
 import { branchKey } from '../../packages/provider/src/clone/layout.ts';
 import { readOverlaps } from '../../packages/provider/src/equip/overlaps.ts';
@@ -25,6 +26,7 @@ const byBranch = (folder, read) => (file) => {
 
 export const FORMATS = {
   lease: { constant: 'CLAIM_FORMAT', at: /\/leases\/sample-.*\.json$/, read: byFormat(CLAIM_FORMAT) },
+  applied: { constant: 'APPLIED_FORMAT', at: /\/coppice-applied\.json$/, read: byFormat(APPLIED_FORMAT) },
   clone: { constant: 'CLONE_FORMAT', at: /\/clones\/.*\.json$/, read: byFormat(CLONE_FORMAT) },
   memo: { constant: 'MEMO_FORMAT', at: /\/snapshot\.json$/, read: byFormat(MEMO_FORMAT) },
   origin: { constant: 'ORIGIN_FORMAT', at: /\/sample-.*\/coppice-origin\.json$/, read: byFormat(ORIGIN_FORMAT) },

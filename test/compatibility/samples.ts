@@ -45,7 +45,7 @@ export async function recordFormats(): Promise<void> {
   done.tree.write({ 'done.txt': 'done\n', 'out.log': 'log\n' });
   await done.finalize({ exitCode: 0 });
   await provider.warm({ repo: repo.path, count: 1 });
-  await provider.apply('done', { repo: repo.path });
+  for (const branch of ['done', 'sample']) await provider.apply(branch, { repo: repo.path });
 
   const files = listFiles(sandbox().root);
   for (const [name, { at }] of Object.entries(FORMATS)) {

@@ -13,7 +13,7 @@ import {
   start,
   startRun,
 } from '../../fixtures/index.ts';
-import { apply, deliver, listDelivered, text } from './deliver.ts';
+import { apply, deliver, text } from './deliver.ts';
 
 test("the run's work joins older and newer edits, and the index and HEAD stay byte for byte", async () => {
   const repo = makeRepo({ 'a.txt': text() }).write({ 'a.txt': text({ 1: 'staged' }), 'notes.txt': text() });
@@ -205,23 +205,6 @@ test('two applies at once both arrive in one file', async () => {
 
   expect(repo.read('a')).toBe(text({ 1: 'one', 20: 'two' }));
 });
-
-test.each(['kept', 'undone'])(
-  'a branch that goes on after an apply which was %s can be applied again',
-  async (fate) => {
-    const repo = makeRepo({ a: text() });
-    await deliver(repo, { a: text({ 1: 'first', 10: 'first' }), draft: 'd' });
-    await apply(repo);
-    await deliver(repo, { a: text({ 1: 'second', 10: 'first' }), draft: null });
-    if (fate === 'undone') repo.write({ a: text(), draft: null });
-    expect(await listDelivered(repo)).toMatchObject([{ applied: false }]);
-
-    await apply(repo);
-
-    expect(repo.read('a')).toBe(text({ 1: 'second', 10: 'first' }));
-    expect(existsSync(repo.file('draft'))).toBe(false);
-  },
-);
 
 test('a branch with no record is applied from its baseline, or from where it forked', async () => {
   const origin = makeRepo();

@@ -6,12 +6,10 @@ import { withShortLock } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
 import { openSource } from '../clone/source.ts';
 import { type Context, reportStep } from '../context.ts';
-import { continues, findWork } from '../delivered/work.ts';
-import { deliveryRecords } from '../records/delivery-record.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
-import { holdBriefly, releaseHold } from '../run/hold.ts';
-import type { Applied, ApplyOptions, BranchWork } from '../types/delivery.ts';
-import { type ApplyJob, type Plan, planApply } from './plan.ts';
+import { findWork } from '../delivered/work.ts';
+import type { Applied, ApplyOptions } from '../types/delivery.ts';
+import { rememberApplied } from './applied.ts';
+import { planRemainingWork } from './remaining.ts';
 import { explainRefusal, withWayBack } from './way-back.ts';
 import { prepareFiles, writeFiles } from './write.ts';
 
@@ -32,7 +30,7 @@ export async function applyBranch(context: Context, target: string, options: App
     reportStep(options, 'write', 'Writing your files');
     throwIfAborted(options.signal);
     if (plan.writes.length > 0) await withWayBack(job, plan, () => writeFiles(job, plan, source.subfolder));
-    rememberApplied(job, work);
+    rememberApplied(clone, work.branch, { commit: work.commit, baseCommit: work.baseCommit, path: top });
     return {
       ...work,
       path: top,
@@ -53,33 +51,6 @@ function oneAtATime<T>(clone: Clone, { signal }: ApplyOptions, steps: (scratch: 
     mkdirSync(scratch);
     return steps(scratch).finally(clear);
   });
-}
-
-/** If the branch was continued after an apply, what the checkout has already must not conflict with its sequel. */
-async function planRemainingWork(job: ApplyJob, { baseCommit, commit, warnings }: BranchWork): Promise<Plan> {
-  const applied = deliveryRecords.read(job.clone, job.branch)?.applied;
-  if (applied?.path !== job.top || applied.commit === commit || !(await continues(job.git, applied.commit, commit))) {
-    return planApply(job, baseCommit, commit);
-  }
-  const earlier = await planApply(job, baseCommit, applied.commit);
-  if (earlier.refusals.length > 0) {
-    warnings.push('You have edited the work of an earlier apply, so only what the branch has gained since is applied.');
-  }
-  const undone = earlier.refusals.length === 0 && earlier.writes.length > 0;
-  return planApply(job, undone ? baseCommit : applied.commit, commit);
-}
-
-/** The record is its holder's to write, so nothing is noted for a branch that is in use again. */
-function rememberApplied({ clone, branch, top }: ApplyJob, { commit }: BranchWork): void {
-  if (!deliveryRecords.read(clone, branch) || worktreeRecords.read(clone, branch)) return;
-  const hold = holdBriefly(clone, branch, 'coppice apply');
-  if (!hold) return;
-  try {
-    const record = deliveryRecords.read(clone, branch);
-    if (record) deliveryRecords.write(clone, { ...record, applied: { commit, path: top } });
-  } finally {
-    releaseHold(hold);
-  }
 }
 
 function describeSubmodule({ path, mode, oid, oldMode }: TreeChange): string {

@@ -9,7 +9,7 @@ const REFUSALS: Record<Refusal['why'], { what: string; wayOut: (branch: string) 
     what: "The run's work conflicts with yours in",
     wayOut: (branch) =>
       `See its side with \`coppice diff ${branch}\`. Undo your edits at those places and apply again, ` +
-      `or commit your work and settle it in \`git merge ${branch}\`.`,
+      `or commit your work and settle it with \`coppice diff ${branch} | git apply --3way\`.`,
   },
   'in-the-way': { what: "Files of yours stand where the run's must go:", wayOut: () => 'Move them, and apply again.' },
   sparse: {

@@ -1,5 +1,5 @@
 import { mapLimited, messageOf } from '@coppice/core';
-import { branchRef, listRefs, resolveCommit } from '@coppice/git';
+import { branchRef, diffTrees, listRefs, resolveCommit, withoutLazyFetch } from '@coppice/git';
 import { readFileStats } from '@coppice/git/patch';
 import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
@@ -33,16 +33,22 @@ async function listClone(clone: Clone, details: boolean): Promise<DeliveredBranc
   const described = await mapLimited(records, PARALLEL_DETAILS, async (record) => {
     const tip = tips.get(branchRef(record.branch));
     if (!tip) return [];
-    const info = describeDelivered(clone, record, tip);
+    const info = { ...describeDelivered(clone, record, tip), applied: await wasApplied(clone, record, tip) };
     return [details ? await withDetails(clone, record, info) : info];
   });
   return described.flat();
 }
 
-function describeDelivered({ root }: Clone, record: DeliveryRecord, commit: string): DeliveredBranch {
+function describeDelivered({ root }: Clone, record: DeliveryRecord, commit: string): Omit<DeliveredBranch, 'applied'> {
   const { branch, runId, command, exitCode, deliveredAt, baseCommit, baseline } = record;
   const facts = { branch, repo: root, runId, command, exitCode, deliveredAt, commit, baseCommit, baseline };
-  return { ...facts, change: null, applied: record.applied?.commit === commit, merged: null };
+  return { ...facts, change: null, merged: null };
+}
+
+/** The work may have been applied before it was committed. */
+async function wasApplied({ git }: Clone, { applied }: DeliveryRecord, tip: string): Promise<boolean> {
+  if (!applied || applied.commit === tip) return applied !== null;
+  return (await diffTrees(withoutLazyFetch(git), applied.commit, tip).catch(() => undefined))?.length === 0;
 }
 
 async function withDetails(clone: Clone, record: DeliveryRecord, info: DeliveredBranch): Promise<DeliveredBranch> {

@@ -18,6 +18,7 @@ export function asksToPublish({ withoutBaseline, push }: FinalizeOptions): boole
 export async function publishDelivered(held: HeldDelivery, options: FinalizeOptions): Promise<Outcome> {
   const { clone, branch, tip, delivered, warnings } = held;
   await checkFinalizeOptions(clone, branch, options);
+  if (options.message !== undefined) warnings.push('The work was committed earlier, so the message was not used.');
   const { baseCommit, baseline } = delivered;
   const facts = { branch, commit: tip, baseCommit, baseline, autoCommitted: false, files: [], ...emptyReport() };
   const committer = committerFor(clone.git, await readConfig(clone.git));

@@ -37,7 +37,7 @@ export async function dropBaseline(held: HeldDelivery, committer: Committer): Pr
     await updateRefs(clone.git, [{ ref: branchRef(branch), from: tip, to: rebuilt.commit }], 'drop the baseline');
     const { replaced, ...moved } = rebuilt;
     const commit = delivered.applied && replaced.get(delivered.applied.commit);
-    const applied = delivered.applied && commit ? { ...delivered.applied, commit } : null;
+    const applied = delivered.applied && commit ? { ...delivered.applied, commit, baseCommit: moved.baseCommit } : null;
     const record = { ...delivered, ...moved, baseline: null, applied };
     deliveryRecords.write(clone, record);
     return { ...held, delivered: record, tip: rebuilt.commit };

@@ -9,6 +9,9 @@ import type { BranchWork, DiffOptions } from '../types/delivery.ts';
 import { suggestBranch } from './branches.ts';
 import { readWorkSoFar } from './work-so-far.ts';
 
+type Known = Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'target'>;
+
+const MERGED_IN = 'Its target was merged into this branch, so this includes commits from there.';
 const MIXED_IN = 'A run rewrote the history of this branch, so this may include uncommitted work of your own.';
 
 /** Finds the work on a branch, with or without a worktree or a record. Takes no lease and moves no branch. */
@@ -29,6 +32,8 @@ export async function findWork(source: Source, target: string, options: DiffOpti
   const known = record ? { ...record, commit: record.initialCommit } : delivered;
   const baseCommit = await findBase(git, commit, known, source.head);
   const warnings = delivered?.baselineMixedIn ? [MIXED_IN] : [];
+  // With a baseline, no commit has all but the run's work.
+  if (known && baseCommit === known.baseCommit && (await findMergedIn(git, commit, known))) warnings.push(MERGED_IN);
   if (baseCommit) return { branch, baseCommit, commit, warnings };
   throw new CoppiceError('INVALID_REF', `${printable(branch)} shares no history with your HEAD.`, {
     hint: 'Switch to the branch that its run started from, then try again.',
@@ -40,15 +45,27 @@ export async function findWork(source: Source, target: string, options: DiffOpti
 export async function findBase(
   git: Git,
   tip: string,
-  known: Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'target'> | undefined,
+  known: Known | undefined,
   head: string | null,
 ): Promise<string | undefined> {
-  if (known && (await continues(git, known.commit, tip))) return known.baseCommit;
+  if (known && (await continues(git, known.commit, tip))) {
+    const upstream = await findMergedIn(git, tip, known);
+    return upstream && (await isAncestor(git, known.baseCommit, upstream)) ? upstream : known.baseCommit;
+  }
   const target = known?.target && (await listRefs(git, [known.target])).get(known.target);
   const other = target || head;
   if (!other) return undefined;
   const [baseline] = await findBaselines(git, [tip, '--not', other]);
   return baseline ?? findMergeBase(git, tip, other);
+}
+
+/** The commit of the target that was merged into the branch after it was delivered, if there is one. */
+async function findMergedIn(git: Git, tip: string, { commit, target }: Known): Promise<string | undefined> {
+  const other = tip !== commit && target && (await listRefs(git, [target])).get(target);
+  const shared = other ? await findMergeBase(git, tip, other) : undefined;
+  return shared && !(await continues(git, shared, commit)) && !(await continues(git, commit, shared))
+    ? shared
+    : undefined;
 }
 
 /** False too if git has since collected the older commit. */

@@ -1,5 +1,6 @@
 import { throwIfAborted } from '@coppice/core';
 import { branchRef, updateRefs } from '@coppice/git';
+import { readWorktreeNote } from '../apply/applied.ts';
 import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
 import { saveCommit } from '../run/saved-refs.ts';
@@ -28,8 +29,13 @@ export async function moveBranch(
   await updateRefs(clone.git, [{ ref: branchRef(branch), from: tip ?? null, to: commit }], 'finalize');
 }
 
-export function recordDelivery(run: Run, delivery: Delivered, exitCode?: number): void {
-  deliveryRecords.write(run.clone, describeDelivery(run, delivery, exitCode));
+export function recordDelivery(run: Run, delivery: Delivered): void {
+  deliveryRecords.write(run.clone, describeDelivery(run, delivery, undefined));
+}
+
+/** Whether the run went on with a branch that an earlier one delivered. */
+export function followsDelivery({ clone, branch, record }: Run): boolean {
+  return !record.madeBranch && deliveryRecords.read(clone, branch)?.baseCommit === record.baseCommit;
 }
 
 export function describeDelivery(
@@ -50,7 +56,7 @@ export function describeDelivery(
     baseCommit,
     baseline,
     baselineMixedIn: (record.baseline !== null && baseline === null) || (found?.baselineMixedIn ?? false),
-    applied: earlier?.applied ?? null,
+    applied: readWorktreeNote(clone, branch) ?? earlier?.applied ?? null,
     madeBranch: record.madeBranch || (earlier?.madeBranch ?? false),
     target: record.target,
   };

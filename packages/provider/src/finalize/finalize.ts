@@ -1,12 +1,13 @@
 import { reportStep } from '../context.ts';
 import { asksToPublish, publishBranch } from '../delivered/publish.ts';
 import { emptyReport } from '../equip/report.ts';
+import { deliveryRecords } from '../records/delivery-record.ts';
 import type { Recovered } from '../recovery/recover.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import type { Run } from '../run/hold.ts';
 import type { FinalizeOptions, Outcome, Trash } from '../types/ending.ts';
 import { composeDelivery, type Delivery } from './compose.ts';
-import { describeDelivery, moveBranch, recordDelivery } from './deliver.ts';
+import { describeDelivery, followsDelivery, moveBranch } from './deliver.ts';
 import { refuseObstacles } from './obstacles.ts';
 import { secureTheRest } from './secure.ts';
 import { surveyWorktree } from './survey.ts';
@@ -24,14 +25,15 @@ export async function finalizeWorktree(worktree: Recovered, options: FinalizeOpt
 
   reportStep(options, 'remove', 'Removing the worktree');
   const unchanged = delivery.commit === run.record.initialCommit;
-  if (!unchanged) recordDelivery(run, delivery, options.exitCode);
+  // Before the removal, which takes what is noted beside the worktree.
+  const delivered = describeDelivery(run, delivery, options.exitCode);
+  if (!unchanged || followsDelivery(run)) deliveryRecords.write(run.clone, delivered);
   const { proof, trash } = await secureTheRest(run, survey, delivery.trackedSidecars);
   const dropped = await removeWorktree(run, proof, unchanged && run.record.madeBranch ? delivery.commit : null);
   const outcome = toOutcome(run, delivery, dropped, trash);
   if (dropped || !asksToPublish(options)) return outcome;
 
-  const held = { ...run, delivered: describeDelivery(run, delivery, options.exitCode), tip: delivery.commit };
-  return publishBranch(held, outcome, survey.committer, options);
+  return publishBranch({ ...run, delivered, tip: delivery.commit }, outcome, survey.committer, options);
 }
 
 function toOutcome({ branch, warnings }: Run, delivery: Delivery, dropped: boolean, trash: Trash | null): Outcome {

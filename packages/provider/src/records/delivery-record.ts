@@ -3,6 +3,11 @@ import { type BranchRecords, branchRecords } from './store.ts';
 
 const text = z.string();
 
+/** The work that was last applied, and the checkout that got it. */
+export const appliedSchema = z.object({ commit: text, baseCommit: text, path: text });
+
+export type AppliedNote = z.infer<typeof appliedSchema>;
+
 const schema = z.object({
   branch: text,
   runId: text,
@@ -14,8 +19,7 @@ const schema = z.object({
   baseline: z.nullable(text),
   /** Whether a run rewrote history so that a baseline's content may be in commits that do not say so. */
   baselineMixedIn: z.boolean(),
-  /** The tip that was last applied, and the checkout that got it. */
-  applied: z.nullable(z.object({ commit: text, path: text })),
+  applied: z.nullable(appliedSchema),
   /** Whether Coppice made the branch. One that it only continued is never its to delete. */
   madeBranch: z.boolean(),
   /** The full name of the branch that the work is meant for. */

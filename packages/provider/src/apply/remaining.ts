@@ -1,0 +1,57 @@
+// A branch may go on after the user has taken its work. What they have made of that since must not conflict with the rest.
+import { listNames } from '@coppice/core';
+import { diffTrees, findMergeBase, hasObject, isAncestor, withoutLazyFetch } from '@coppice/git';
+import { continues } from '../delivered/work.ts';
+import { type AppliedNote, deliveryRecords } from '../records/delivery-record.ts';
+import type { BranchWork } from '../types/delivery.ts';
+import { readWorktreeNote } from './applied.ts';
+import { type ApplyJob, type Plan, planApply } from './plan.ts';
+
+type Taken = Pick<AppliedNote, 'commit' | 'baseCommit'>;
+
+/** All of the work if the checkout has none of it, and otherwise what the branch has gained since it was taken. */
+export async function planRemainingWork(job: ApplyJob, work: BranchWork): Promise<Plan> {
+  const { baseCommit, commit, warnings } = work;
+  const taken = await findTaken(job, work);
+  if (!taken || (await diffTrees(job.git, taken.commit, commit)).length === 0)
+    return planApply(job, baseCommit, commit);
+
+  const again = await planApply(job, taken.baseCommit, taken.commit);
+  const lacking = listCleanWrites(again);
+  const isUndone =
+    lacking.length > 0 && listCleanWrites(await planApply(job, taken.commit, taken.baseCommit)).length === 0;
+  if (isUndone) return planApply(job, baseCommit, commit);
+  const edited = [...new Set([...lacking, ...again.refusals.map(({ path }) => path)])];
+  if (edited.length > 0) {
+    warnings.push(
+      `You have changed the work that you took earlier in ${listNames(edited)}, so only what the branch has gained since is applied.`,
+    );
+  }
+  return planApply(job, taken.commit, commit);
+}
+
+/** The last of the branch that was applied to this checkout, or merged into its HEAD. */
+async function findTaken(job: ApplyJob, work: BranchWork): Promise<Taken | undefined> {
+  const { git } = job;
+  const { baseCommit, commit } = work;
+  const applied = await findApplied(job, work);
+  const merged = await findMergeBase(git, 'HEAD', commit).catch(() => undefined);
+  if (!merged || merged === baseCommit || !(await isAncestor(git, baseCommit, merged))) return applied;
+  return applied && (await isAncestor(git, merged, applied.commit)) ? applied : { baseCommit, commit: merged };
+}
+
+async function findApplied({ clone, branch, git, top }: ApplyJob, work: BranchWork): Promise<Taken | undefined> {
+  const own = readWorktreeNote(clone, branch);
+  const delivered = deliveryRecords.read(clone, branch);
+  const applied = own ?? delivered?.applied;
+  if (applied?.path !== top || !(await hasObject(withoutLazyFetch(git), applied.commit))) return undefined;
+  if (await continues(git, applied.commit, work.commit)) return applied;
+  // What was uncommitted in a worktree is in no history, and a later branch of the same name must not undo it.
+  const isSameBranch = own !== undefined || (delivered && (await continues(git, delivered.commit, work.commit)));
+  return isSameBranch && applied.baseCommit === work.baseCommit ? applied : undefined;
+}
+
+function listCleanWrites({ writes, refusals }: Plan): string[] {
+  const refused = new Set(refusals.map(({ path }) => path));
+  return writes.map(({ path }) => path).filter((path) => !refused.has(path));
+}
