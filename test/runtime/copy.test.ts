@@ -70,6 +70,19 @@ test('a link to a full path in the source leads to the same place in the worktre
   expect(readlinkSync((await startRun(repo)).tree.file('data/link'))).toBe('../src/a.txt');
 });
 
+test('so does one that gets there by another name, and one that climbs out is named', async () => {
+  const [repo, alias] = [repoWith('data/', { 'data/x': '' }), freshPath()];
+  symlinkSync(repo.path, alias);
+  symlinkSync(`${alias}/data/x`, repo.file('data/aliased'));
+  symlinkSync('../../repo/data/x', repo.file('data/back'));
+  symlinkSync('../../elsewhere', repo.file('data/out'));
+
+  const run = await startRun(repo);
+
+  expect(['aliased', 'back'].map((name) => readlinkSync(run.tree.file(`data/${name}`)))).toEqual(['x', 'x']);
+  expect(run.warnings).toEqual([expect.stringMatching(/climb out.*: data\/out\.$/)]);
+});
+
 test('nothing is written through a link or over a file that the branch tracks', async () => {
   const outside = freshPath('outside');
   mkdirSync(outside);

@@ -56,6 +56,12 @@ export function isInside(folder: string, path: string): boolean {
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
+/** Whether a link at a relative `path` leads to `target` without ever leaving the folder that the path starts in. */
+export function staysInside(path: string, target: string): boolean {
+  // A link that climbs out and back in depends on that folder's name, so it is followed from a place with another.
+  return !isAbsolute(target) && isInside(resolve('/\0'), resolve('/\0', dirname(path), target));
+}
+
 /** Reads a leading `~` as the user's home directory. */
 export function expandHome(path: string): string {
   return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;

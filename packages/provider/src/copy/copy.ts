@@ -1,6 +1,6 @@
 import { chmodSync, constants, lstatSync, mkdirSync, readlinkSync, symlinkSync, utimesSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import {
   decodeBytes,
   fsPath,
@@ -8,7 +8,9 @@ import {
   isInside,
   listNames,
   mapLimited,
+  realPath,
   statIfPresent,
+  staysInside,
   throwIfAborted,
 } from '@coppice/core';
 import { gitIn } from '../clone/clone.ts';
@@ -26,6 +28,8 @@ interface Job {
   to: string;
   /** What could not be copied. */
   skipped: string[];
+  /** Links that lead elsewhere from the worktree than from the source. */
+  astray: string[];
   signal: AbortSignal | undefined;
 }
 
@@ -36,7 +40,7 @@ export async function copyIgnoredFiles({ trustedTop: top, config, options }: Req
   const rules = top && readCopyRules(top, config, run.warnings);
   if (!top || !rules) return;
   reportStep(options, 'copy', 'Copying ignored files');
-  const job: Job = { from: top, to: run.record.path, skipped: [], signal: options.signal };
+  const job: Job = { from: top, to: run.record.path, skipped: [], astray: [], signal: options.signal };
   const isKeptInSpare = matcherFor(config.pool.keep);
   const findPlaces = (path: string): string[] => {
     const there = statIfPresent(join(job.to, bare(path)));
@@ -53,6 +57,10 @@ export async function copyIgnoredFiles({ trustedTop: top, config, options }: Req
   await copyAll(job, paths);
   recordSidecars(run, paths);
   if (job.skipped.length > 0) run.warnings.push(`These ignored paths could not be copied: ${listNames(job.skipped)}.`);
+  if (job.astray.length > 0)
+    run.warnings.push(
+      `These copied links climb out of the checkout, and need a full path to work here: ${listNames(job.astray)}.`,
+    );
 }
 
 /** On this branch a folder on the way may be a link, which could lead anywhere. */
@@ -96,10 +104,17 @@ async function copyEntry(job: Job, path: string): Promise<void> {
   }
 }
 
-/** Through a link to a full path in the source, the run would write into the user's checkout. */
-function retarget({ from }: Job, path: string, target: string): string {
-  const intoSource = isAbsolute(target) && isInside(from, resolve(target));
-  return intoSource ? relative(dirname(join(from, path)), target) || '.' : target;
+/** Through a link that leaves the source and comes back, the run would write into the user's checkout. */
+function retarget({ from, astray }: Job, path: string, target: string): string {
+  const folder = dirname(join(from, path));
+  if (staysInside(path, target)) return target;
+  const named = resolve(folder, target);
+  const inSource = [join(realPath(dirname(named)), basename(named)), realPath(named)].find((place) =>
+    isInside(from, place),
+  );
+  if (inSource) return relative(folder, inSource) || '.';
+  if (!isAbsolute(target)) astray.push(path);
+  return target;
 }
 
 /** With its slash, a path would be followed if it is a link. */

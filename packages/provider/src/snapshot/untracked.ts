@@ -1,5 +1,5 @@
 import { readlinkSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import {
   CoppiceError,
   count,
@@ -11,6 +11,7 @@ import {
   listNames,
   realPath,
   statIfPresent,
+  staysInside,
 } from '@coppice/core';
 import type { Config } from '../config/resolve.ts';
 
@@ -57,8 +58,7 @@ export function admitUntracked(top: string, paths: readonly string[], limits: Co
 function isPortableLink(top: string, path: string): boolean {
   const link = join(top, path);
   const target = decodeBytes(readlinkSync(fsPath(link), 'buffer'));
-  // A link that climbs out and back in depends on the checkout's name, so it is followed from a place with another.
-  if (!isAbsolute(target)) return isInside(resolve('/\0'), resolve('/\0', dirname(path), target));
+  if (!isAbsolute(target)) return staysInside(path, target);
   const real = realPath(target);
   return isPresent(real) && !isInside(top, real);
 }
