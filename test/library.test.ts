@@ -196,3 +196,13 @@ test.each(['path/to/repo', null])('%s in place of the options is refused, and no
   expect(await failureOf(new WorktreeProvider().list(options))).toMatchObject(refusal);
   expect(() => new WorktreeProvider(options)).toThrow(refusal.message);
 });
+
+test('a dry run of a call that has none is refused', async () => {
+  const repo = makeRepo();
+  const run = await startRun(repo);
+  run.tree.write({ 'a.txt': 'edited\n' });
+
+  const error = await failureOf(new WorktreeProvider().apply('work', { repo: repo.path, dryRun: true }));
+
+  expect([error.code, repo.status()]).toEqual(['INVALID_ARGUMENT', []]);
+});

@@ -68,3 +68,35 @@ test.each([
 ])('the slip in %j is pointed out', async (text, message) => {
   expect((await failureOf(startRun(makeRepo().write({ '.coppice.yaml': text })))).message).toMatch(message);
 });
+
+test.each([
+  [{ privatehome: true }, 'Did you mean "privateHome"?'],
+  [{ setup: 'npm ci' }, "Put it in the provider's config."],
+  [{ deny: ['gh,open'] }, 'Give each program by itself'],
+  [{ shareHome: ['~/.tool'] }, 'without --private-home'],
+])('the options %j, which do not isolate as they seem to, get a warning', async (options, warning) => {
+  expect((await startRun(makeRepo(), options)).warnings).toEqual([expect.stringContaining(warning)]);
+});
+
+test('a run that goes on without the guards or the private home of the last is told so', async () => {
+  const repo = makeRepo();
+  await (await startRun(repo, { privateHome: true, deny: ['gh', 'open'] })).release();
+
+  expect((await startRun(repo, { allow: ['open'] })).warnings).toEqual([
+    expect.stringContaining('private home'),
+    expect.stringContaining('guarded gh, and'),
+  ]);
+});
+
+test('settings in .coppice.yml are refused, and not passed over', async () => {
+  expect(await failureOf(startRun(makeRepo({ '.coppice.yml': 'deny: [gh]\n' })))).toMatchObject({
+    code: 'INVALID_CONFIG',
+    hint: 'Rename it to .coppice.yaml.',
+  });
+});
+
+test("a port that the run asks for replaces the file's fixed one", async () => {
+  const { env } = await startRun(makeRepo({ '.coppice.yaml': 'env: { PORT: 3000 }\n' }), { ports: ['PORT'] });
+
+  expect(env.PORT).toBe(env.COPPICE_PORT_BASE);
+});

@@ -86,7 +86,7 @@ export class WorktreeProvider {
 
   /** Removes what is no longer needed and holds no work, and gives a reason for all that it removes or keeps. */
   prune(options: PruneOptions = {}): Promise<Pruned> {
-    return call(options, () => prune(this.#context, options));
+    return call(options, () => prune(this.#context, options), { hasDryRun: true });
   }
 
   /** Explains what is wrong with git, the home or the clone. With `fix` it repairs what is safe to. */
@@ -145,15 +145,17 @@ export class WorktreeProvider {
   }
 }
 
-function call<Result>(options: unknown, step: () => Promise<Result>): Promise<Result> {
+function call<Result>(options: unknown, step: () => Promise<Result>, { hasDryRun = false } = {}): Promise<Result> {
   return withCoppiceErrors(() => {
     checkOptions(options);
+    if (!hasDryRun && 'dryRun' in options && options.dryRun)
+      throw invalidArgument('Only prune() has a dry run.', 'Leave dryRun out. diff() shows the work on a branch.');
     return step();
   });
 }
 
 /** A path in their place would read as no options at all, and the call would act on the current directory. */
-function checkOptions(options: unknown): void {
+function checkOptions(options: unknown): asserts options is object {
   if (typeof options === 'object' && options !== null && !Array.isArray(options)) return;
   throw invalidArgument('The options must be an object.', "Name each one, as in { repo: '.' }, or leave them out.");
 }

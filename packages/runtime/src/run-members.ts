@@ -32,7 +32,7 @@ const OPENED_BY_USER = [
   ...['tmux', 'tmux: server', 'tmux: client', 'screen', 'zellij'],
   ...['code', 'code-insiders', 'code-oss', 'codium', 'cursor', 'windsurf', 'zed', 'zed-editor', 'subl', 'sublime_text'],
   ...['idea', 'webstorm', 'pycharm', 'goland', 'clion', 'rider', 'rubymine', 'phpstorm', 'rustrover', 'studio'],
-  ...['vi', 'vim', 'gvim', 'mvim', 'nvim', 'neovide', 'emacs', 'emacsclient', 'nano', 'hx', 'micro', 'kate', 'gedit'],
+  ...['vi', 'vim', 'gvim', 'mvim', 'nvim', 'neovide', 'emacs', 'emacsclient', 'nano', 'hx', 'kate', 'gedit'],
 ];
 const INTERPRETER = /^(sh|bash|dash|zsh|node|python[\d.]*|perl|ruby)$/;
 

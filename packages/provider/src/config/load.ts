@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CoppiceError, invalidArgument } from '@coppice/core';
+import { CoppiceError, invalidArgument, isPresent } from '@coppice/core';
 import type * as z from 'zod/mini';
 import type { Context } from '../context.ts';
 import type { RunSettings, Settings } from '../types/settings.ts';
@@ -33,7 +33,10 @@ export function fromArchonKeys(keys: NonNullable<z.infer<typeof archonSchema>['w
 
 async function readLayer(folder: string, name: string): Promise<Layer> {
   const origin = join(folder, name);
-  return { origin, folder, settings: (await readSettings(origin, settingsSchema)) ?? {} };
+  const settings = await readSettings(origin, settingsSchema);
+  const misnamed = origin.replace(/\.yaml$/, '.yml');
+  if (!settings && isPresent(misnamed)) throw invalidFile(misnamed, 'this name is not read.', `Rename it to ${name}.`);
+  return { origin, folder, settings: settings ?? {} };
 }
 
 async function readArchonLayer(folder: string): Promise<Layer> {

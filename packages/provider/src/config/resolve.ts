@@ -72,9 +72,7 @@ export function resolveConfig(layers: readonly Layer[]): Config {
       // Below the ports that systems hand out for outgoing connections.
       ...(pick(({ portRange }) => portRange) ?? { from: 20_000, to: 29_999 }),
     },
-    env: layers.flatMap(({ settings, origin }) =>
-      Object.entries(settings.env ?? {}).map(([name, value]) => ({ name, template: String(value), origin })),
-    ),
+    env: resolveEnv(layers),
     privateHome: pick(({ privateHome }) => privateHome) ?? false,
     shareHome: gather('shareHome'),
     guards: resolveGuards(layers),
@@ -83,6 +81,15 @@ export function resolveConfig(layers: readonly Layer[]): Config {
     teardown: toCommands(pick(({ teardown }) => teardown)),
     keepProcesses: gather('keepProcesses'),
   };
+}
+
+/** A port that a later layer names replaces the variable. */
+function resolveEnv(layers: readonly Layer[]): Config['env'] {
+  return layers.flatMap(({ settings, origin }, at) =>
+    Object.entries(settings.env ?? {})
+      .filter(([name]) => !layers.slice(at + 1).some((later) => later.settings.ports?.includes(name)))
+      .map(([name, value]) => ({ name, template: String(value), origin })),
+  );
 }
 
 /** For each program the last layer that names it decides. Within a layer, `deny` beats `pin`, and both beat `allow`. */

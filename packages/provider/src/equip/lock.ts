@@ -14,9 +14,10 @@ export async function withSharedLock<T>(
   step: (lock: HeldLock) => T | Promise<T>,
   options: LockOptions,
 ): Promise<T> {
-  if (typeof name !== 'string' || name === '' || typeof step !== 'function') {
-    throw invalidArgument('A lock needs a name and something to run.', "For example: withLock('database', migrate).");
-  }
+  if (typeof name !== 'string' || name === '')
+    throw invalidArgument('A lock needs a name.', 'Name what it guards, such as staging-db.');
+  if (typeof step !== 'function')
+    throw invalidArgument('A lock needs something to run.', "For example: withLock('database', migrate).");
   const lock = await withCoppiceErrors(() => take(context, name, options));
   try {
     return await lock.enter(step);

@@ -10,6 +10,7 @@ import { reservePorts } from '@coppice/runtime/ports';
 import { makePrivateHome, resolveSharedPaths, unshare } from '@coppice/runtime/private-home';
 import { findPane, tagPane } from '@coppice/runtime/tmux';
 import { leaseSlot } from '../clone/layout.ts';
+import { findOversights } from '../create/oversights.ts';
 import type { Request } from '../create/request.ts';
 import type { OnFailure } from '../create/rollback.ts';
 import { noteOverlaps } from '../equip/overlaps.ts';
@@ -47,6 +48,7 @@ export async function equipRun(request: Request, run: Run, onFailure: OnFailure)
   const { config } = request;
   const { clone, runId, lease } = run;
   const earlier = readEquipment(run);
+  run.warnings.push(...findOversights(request, earlier));
   if (earlier) forgetEarlierRun(earlier);
   const given = await allot(request, run, earlier);
   // Before any folder is made, so that a crash leaves none that is not on record.
