@@ -146,3 +146,15 @@ test('a released worktree stays for as long as a process is in it', async () => 
   expect(branches((await prune(repo, { olderThan: 0 })).removed)).toEqual(['work']);
   expect(repo.show('work', 'late.txt')).toBe('late\n');
 });
+
+test.each([
+  ['an attribute', (repo: Repo) => repo.write({ '.git/info/attributes': 'log merge=union\n' })],
+  ['merge.default', (repo: Repo) => repo.git('config', 'merge.default', 'union')],
+])("git's union driver, chosen by %s, does not make work look merged", async (_how, choose) => {
+  const repo = makeRepo({ log: 'one\ntwo\nthree\n' });
+  choose(repo);
+  await delivered(repo, 'work', (tree) => tree.write({ log: 'one\nthree\n' }));
+  repo.commit({ log: 'one\ntwo, reworded\nthree\n' });
+
+  expect((await prune(repo, { merged: true })).kept).toMatchObject([{ reason: 'its work is not merged' }]);
+});

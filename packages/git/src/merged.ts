@@ -63,8 +63,9 @@ async function listCandidates(git: Git, fork: string, target: string, paths: rea
   return (await readLines(git, ['rev-list', '--reverse', '--stdin'], { input })).slice(0, MOST_CANDIDATES);
 }
 
-/** A driver such as `merge=ours` drops one side without a conflict, which would pass for "already there". */
+/** A driver such as `merge=ours`, or git's own `union`, drops one side without a conflict, which would pass for "already there". */
 async function withoutMergeDrivers(git: Git): Promise<Git> {
   const drivers = [...(await readConfig(git)).keys()].filter((key) => /^merge\..+\.driver$/.test(key));
-  return { ...git, settings: [...(git.settings ?? []), ...drivers.map((key) => `${key}=false`)] };
+  const off = [...drivers, 'merge.union.driver'].map((key) => `${key}=false`);
+  return { ...git, settings: [...(git.settings ?? []), ...off] };
 }
