@@ -198,3 +198,17 @@ test('a stray folder, a stale git lock, bad settings and a home that is a file a
   process.env.COPPICE_HOME = sandbox().gitConfig;
   expect(await problems(makeRepo())).toEqual(['not-writable']);
 });
+
+test('a worktree is found again in a home that was moved', async () => {
+  const repo = makeRepo();
+  await released(repo, 'work', (tree) => tree.write({ 'work.txt': 'w\n' }));
+  const home = freshPath('home');
+  renameSync(sandbox().coppiceHome, home);
+  process.env.COPPICE_HOME = home;
+
+  expect((await provider().prune({ repo: repo.path })).removed).toEqual([]);
+  const worktree = await create(repo);
+
+  expect([worktree.adopted, repo.worktrees()]).toEqual([true, [worktree.path]]);
+  expect((await worktree.finalize()).files).toEqual([{ path: 'work.txt', status: 'added' }]);
+});

@@ -45,3 +45,8 @@ export function setLockReason(gitDir: string, reason: string | undefined): void 
 function readLine(file: string): string | undefined {
   return readIfPresent(file)?.replace(/\r?\n$/, '');
 }
+
+/** Points a registration at its folder again. */
+export function setRegisteredPath(gitDir: string, path: string): void {
+  writeFileSync(join(gitDir, 'gitdir'), `${join(path, '.git')}\n`);
+}

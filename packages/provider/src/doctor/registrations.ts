@@ -1,7 +1,6 @@
-import { writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { messageOf, printable, realPath } from '@coppice/core';
-import { listFiles, listRegistrations, readRegistration } from '@coppice/git';
+import { listFiles, listRegistrations, readRegistration, setRegisteredPath } from '@coppice/git';
 import { type Clone, gitIn } from '../clone/clone.ts';
 import { listRecordKeys } from '../prune/leftovers.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
@@ -48,7 +47,7 @@ async function checkRegistration(clone: Clone, record: WorktreeRecord): Promise<
       ...found,
       message: `Git does not know where the worktree for ${printable(branch)} is, and \`git worktree prune\` would unregister it.`,
       hint: '`coppice doctor --fix` points the registration at its folder.',
-      repair: () => void writeFileSync(join(gitDir, 'gitdir'), `${join(path, '.git')}\n`),
+      repair: () => void setRegisteredPath(gitDir, path),
     };
   }
   const git = gitIn(clone, path);

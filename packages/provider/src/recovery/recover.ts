@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isInside } from '@coppice/core';
-import { branchRef, readRef, resetIndex } from '@coppice/git';
+import { branchRef, readRef, readRegistration, resetIndex, setRegisteredPath } from '@coppice/git';
 import { type Clone, gitIn } from '../clone/clone.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { removeWorktree } from '../removal/remove.ts';
@@ -38,7 +38,10 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
   if (place.kind === 'broken') throw worktreeBroken(record, place);
   if (place.kind === 'missing') return clearMissing(run, place).then(() => undefined);
   if (crashed) clearGitLocks(place.gitDir);
-  if (place.path !== record.path) saveRecord(run, { path: place.path });
+  if (place.path !== record.path) {
+    if (readRegistration(place.gitDir).path !== place.path) setRegisteredPath(place.gitDir, place.path);
+    saveRecord(run, { path: place.path });
+  }
   if (record.commonDir !== clone.commonDir) saveRecord(run, followMove(record, clone));
   await resumeAfterEnding(run);
   return { run, gitDir: place.gitDir };

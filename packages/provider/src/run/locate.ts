@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { CoppiceError, isPresent, listFolder, readIfPresent, realPath, statIfPresent } from '@coppice/core';
 import { listRegistrations, readGitLink, readRegistration, setLockReason } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
+import { worktreePath } from '../clone/layout.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 
 /** The folder and the registration point at each other, and the registration is the one made for this record. */
@@ -34,8 +35,10 @@ const LOCK_PREFIX = 'coppice run ';
 /** The proof of ownership that comes before any adoption or deletion. Starts no process. */
 export function locateWorktree(clone: Clone, record: WorktreeRecord): Place {
   const gitDir = findRegistration(clone, record);
-  // `git worktree move` updates the registration and knows nothing of the record.
-  const candidates = gitDir ? [record.path, readRegistration(gitDir).path ?? record.path] : [];
+  // `git worktree move` updates the registration and knows nothing of the record. A move of the home updates neither.
+  const candidates = gitDir
+    ? [record.path, readRegistration(gitDir).path ?? record.path, worktreePath(clone, record.branch)]
+    : [];
   const path = candidates.find(
     (folder) => statIfPresent(folder)?.isDirectory() && readGitLink(folder) === realPath(gitDir ?? ''),
   );
