@@ -1,4 +1,4 @@
-import { type Git, readFields, runGit, toFields } from './run.ts';
+import { type Git, runGit, toFields } from './run.ts';
 
 /** Writes files of the index below `folder`, as a checkout would: with their modes, line endings and filters. */
 export async function exportFiles(git: Git, paths: readonly string[], folder: string): Promise<void> {
@@ -7,6 +7,3 @@ export async function exportFiles(git: Git, paths: readonly string[], folder: st
 }
 
 /** Every path in the index. */
-export function listIndexPaths(git: Git): Promise<string[]> {
-  return readFields(git, ['ls-files', '-z']);
-}

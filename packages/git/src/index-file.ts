@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { ifPresent } from '@coppice/core';
-import { type Git, readGit, runGit, toFields } from './run.ts';
+import { join } from 'node:path';
+import { ifPresent, statIfPresent } from '@coppice/core';
+import { type Git, type GitResult, readFields, readGit, runGit, toFields } from './run.ts';
 
 /** A mode of all zeros removes the path. */
 export interface IndexEdit {
@@ -36,9 +37,16 @@ export function trustIndex(file: string): void {
   utimesSync(file, seconds, seconds);
 }
 
-/** Makes the index hold what the working tree has at each path, which may be nothing. */
-export async function stagePaths(git: Git, paths: readonly string[]): Promise<void> {
-  await updateIndex(git, ['--add', '--remove', '--replace'], paths);
+/** Makes the index hold what the working tree has at each path, which may be nothing. Returns those that git refuses. */
+export async function stagePaths(git: Git, paths: readonly string[]): Promise<string[]> {
+  // Of a name such as `.Git/x` it only complains.
+  if (!(await updateIndex(git, ['--add', '--remove', '--replace'], paths))?.stderr) return [];
+  const staged = new Set(await listIndexPaths(git));
+  return paths.filter((path) => !staged.has(path) && statIfPresent(join(git.cwd, path))?.isDirectory() === false);
+}
+
+export function listIndexPaths(git: Git): Promise<string[]> {
+  return readFields(git, ['ls-files', '-z']);
 }
 
 export async function unstagePaths(git: Git, paths: readonly string[]): Promise<void> {
@@ -69,8 +77,13 @@ export async function resetIndex(git: Git): Promise<void> {
   await runGit(git, ['reset', '--quiet', '--mixed', 'HEAD', '--']);
 }
 
-async function updateIndex(git: Git, flags: readonly string[], paths: readonly string[]): Promise<void> {
-  if (paths.length > 0) await runGit(git, ['update-index', ...flags, '-z', '--stdin'], { input: toFields(paths) });
+async function updateIndex(
+  git: Git,
+  flags: readonly string[],
+  paths: readonly string[],
+): Promise<GitResult | undefined> {
+  if (paths.length === 0) return undefined;
+  return runGit(git, ['update-index', ...flags, '-z', '--stdin'], { input: toFields(paths) });
 }
 
 export async function readTree(git: Git, tree: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { CoppiceError, decodeBytes, encodeBytes, hasCode, isPresent, type Logger, throwIfAborted } from '@coppice/core';
 import { COMMAND_SETTINGS, type Environment, OWN_SETTINGS, OWN_VARIABLES } from './environment.ts';
 import { blameFullDisk } from './full-disk.ts';
@@ -98,7 +99,7 @@ export function gitFailed(args: readonly string[], { exitCode, stderr }: GitResu
 
 // This is Node's own spawn: a create starts about ten gits in a row, and a wrapper's few milliseconds each add up.
 function startGit(git: Git, args: readonly string[], { asUser, env, input, output }: RunOptions): ChildProcess {
-  const settings = asUser ? [] : [...OWN_SETTINGS, ...(COMMAND_SETTINGS[args[0] ?? ''] ?? []), ...(git.settings ?? [])];
+  const settings = asUser ? [] : chooseSettings(git, args[0] ?? '');
   return spawn('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
     cwd: git.cwd,
     env: {
@@ -113,6 +114,13 @@ function startGit(git: Git, args: readonly string[], { asUser, env, input, outpu
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
+}
+
+function chooseSettings({ cwd, settings = [] }: Git, command: string): string[] {
+  // A clone that was copied from a disk that folds case says so still, and git would not see `A` beside `a`.
+  const tellsCase = existsSync(`${cwd}/.git`) && !existsSync(`${cwd}/.GIT`);
+  const probed = tellsCase ? ['core.ignoreCase=false'] : [];
+  return [...OWN_SETTINGS, ...probed, ...(COMMAND_SETTINGS[command] ?? []), ...settings];
 }
 
 function finish(child: ChildProcess, { input, onSpawn, onOutput }: RunOptions): Promise<GitResult> {

@@ -27,8 +27,14 @@ export async function stashTrackedFiles(git: Git, identity: Environment): Promis
 
 /** `git stash create` keeps such a file, and says nothing, if the folder holds nothing that git would add. */
 async function hasFileTurnedFolder(git: Git): Promise<boolean> {
-  const deleted = await readFields(git, ['diff-files', '-z', '--name-only', '--diff-filter=D', '--ignore-submodules']);
-  return deleted.some((path) => statIfPresent(join(git.cwd, path))?.isDirectory());
+  const gone = await readFields(git, [
+    'diff-files',
+    '-z',
+    '--name-only',
+    '--diff-filter=DT',
+    '--ignore-submodules=dirty',
+  ]);
+  return gone.some((path) => statIfPresent(join(git.cwd, path))?.isDirectory());
 }
 
 /** `git stash create` takes such a file as it is now, even if it has since been ignored because it holds a secret. */

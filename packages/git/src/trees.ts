@@ -72,7 +72,7 @@ export function revertOf({ path, oldMode, oldOid }: TreeChange): IndexEdit {
 }
 
 export function removalOf({ path, oid }: { path: string; oid: string }): IndexEdit {
-  return { path, mode: '0', oid };
+  return { path, mode: NO_MODE, oid };
 }
 
 export async function treeHasPath(git: Git, tree: string, path: string): Promise<boolean> {

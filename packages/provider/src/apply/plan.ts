@@ -5,6 +5,7 @@ import {
   GITLINK_MODE,
   type Git,
   listFiles,
+  listIndexPaths,
   mergeTrees,
   readTree,
   stagePaths,
@@ -12,7 +13,6 @@ import {
   unstagePaths,
   writeTree,
 } from '@coppice/git';
-import { listIndexPaths } from '@coppice/git/export-files';
 import type { Clone } from '../clone/clone.ts';
 import { parentsOf, WorkingFiles } from './working-files.ts';
 

@@ -2,6 +2,7 @@ import {
   type Committer,
   changedPaths,
   GITLINK_MODE,
+  type Git,
   type IndexEdit,
   setEntries,
   stagePaths,
@@ -15,7 +16,7 @@ import { type ScanJob, scanCheckout } from './scan.ts';
 
 export interface CaptureJob extends ScanJob {
   /** For the commits that take what is uncommitted in submodules. */
-  committer: () => Promise<Committer>;
+  committer: (submodule: Git) => Promise<Committer>;
   message: string;
   /** Gives those commits a ref: the rescue of a submodule's repository takes what its refs reach. */
   pin: boolean;
@@ -36,7 +37,8 @@ export interface Capture {
 export async function captureCheckout(checkout: Checkout, job: CaptureJob): Promise<Capture> {
   const { git, status, submodules } = await scanCheckout(checkout, job);
   await unstagePaths(git, status.deleted);
-  await stagePaths(git, [...status.modified, ...status.untracked]);
+  const refused = await stagePaths(git, [...status.modified, ...status.untracked]);
+  job.leftOut.push(...refused.map((path) => checkout.prefix + path));
   const gitlinks: IndexEdit[] = [];
   for (const submodule of submodules) {
     const oid = await commitSubmodule(submodule, job);
@@ -56,7 +58,7 @@ async function commitSubmodule(submodule: Checkout, job: CaptureJob): Promise<st
   const commit = await writeCommit(
     git,
     { tree, parents: head ? [head] : [], message: job.message },
-    await job.committer(),
+    await job.committer(git),
   );
   if (job.pin) await updateRefs(git, [{ ref: 'refs/coppice/captured', to: commit }], 'capture');
   return commit;

@@ -7,6 +7,9 @@ export const PRIVATE_REFS = 'refs/worktree/';
 const MADE_HERE =
   /^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\):|: Merge made by/;
 
+const ARRIVAL =
+  /^(?:checkout: moving from \S+ to |rebase: checkout |[^:]*\((?:finish|abort)\): returning to refs\/heads\/)(.+)$/;
+
 /** Commits that only this worktree remembers: where a detached HEAD was when the run moved on, and its private refs. */
 export async function findLeftBehind(git: Git): Promise<string[]> {
   return pickLeftBehind(...(await allOf([readReflog(git, 'HEAD'), listRefs(git, [PRIVATE_REFS])])));
@@ -16,7 +19,37 @@ export function pickLeftBehind(reflog: readonly ReflogEntry[], refs: ReadonlyMap
   const detached = reflog.flatMap(
     ({ subject }) => /^checkout: moving from ([0-9a-f]{40,}) to /.exec(subject)?.[1] ?? [],
   );
-  return [...detached, ...[...refs].flatMap(([ref, commit]) => (ref.startsWith(PRIVATE_REFS) ? [commit] : []))];
+  // `git rebase main other` leaves HEAD's place too, and does not say from where.
+  const visited = listVisits(reflog).flatMap(({ last, hasCommitted }) => (hasCommitted ? [last] : []));
+  return [
+    ...detached,
+    ...visited,
+    ...[...refs].flatMap(([ref, commit]) => (ref.startsWith(PRIVATE_REFS) ? [commit] : [])),
+  ];
+}
+
+/** A stay of HEAD on a branch or a commit that the run switched to. */
+interface Visit {
+  /** As the run named it. */
+  place: string;
+  last: string;
+  hasCommitted: boolean;
+}
+
+/** The visits that are over, oldest first. */
+export function listVisits(reflog: readonly ReflogEntry[]): Visit[] {
+  const visits: Visit[] = [];
+  let isRebasing = false;
+  for (const entry of reflog.toReversed()) {
+    const { subject, commit } = entry;
+    const place = ARRIVAL.exec(subject)?.[1];
+    isRebasing = /^[^:]*\(start\):/.test(subject) || (isRebasing && !/^[^:]*\((finish|abort)\):/.test(subject));
+    const current = visits.at(-1);
+    if (place !== undefined && place !== current?.place) visits.push({ place, last: commit, hasCommitted: false });
+    else if (current && !isRebasing)
+      Object.assign(current, { last: commit, hasCommitted: current.hasCommitted || wasMadeHere(entry) });
+  }
+  return visits.slice(0, -1);
 }
 
 export function wasMadeHere({ subject }: ReflogEntry): boolean {

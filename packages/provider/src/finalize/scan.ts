@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { allOf, CoppiceError, isInside, isPresent, listFolder, listNames } from '@coppice/core';
+import { allOf, CoppiceError, isInside, listFolder, listNames } from '@coppice/core';
 import { findOperation, listFiles, readGitLink, readStatus, type Status } from '@coppice/git';
 import { type Matcher, matcherFor } from '../patterns.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
@@ -12,10 +12,16 @@ import {
   revealHiddenEdits,
   withPrivateIndex,
 } from '../snapshot/private-index.ts';
+import { findChangedFolders, findGitEntries, findReplacedFiles } from './hidden.ts';
+
+/** A file system's clock may lag by a tick, or keep only every other second. */
+export const CLOCK_MARGIN_MS = 2000;
 
 /** One look at a worktree and its submodules. Paths are relative to the top of the worktree. */
 export interface ScanJob {
   scratch: string;
+  /** A time before the run could write anything. */
+  since: number;
   isSidecar: Matcher;
   isCache: Matcher;
   /** What no tree will hold: ignored files, untracked sidecars, and whatever else git does not show. */
@@ -46,6 +52,7 @@ export interface Submodule extends Checkout {
 export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
   return {
     scratch,
+    since: Date.parse(record.createdAt) - CLOCK_MARGIN_MS,
     isSidecar: sidecarMatcher(record),
     isCache: matcherFor(record.cachePatterns),
     leftOut: [],
@@ -60,23 +67,33 @@ export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
 export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Scan> {
   const { prefix } = checkout;
   const git = await withPrivateIndex(checkout, job.scratch);
-  const [firstStatus, listing] = await allOf([
+  const [firstStatus, [listing, changedFolders]] = await allOf([
     readStatus(git, { ignored: true }),
-    listFiles(git, { untracked: false }),
+    listFiles(git, { untracked: false }).then(
+      (files) => [files, findChangedFolders(git.cwd, files.folders, job.since)] as const,
+    ),
   ]);
   const status =
     (await revealHiddenEdits(git, listing)).length > 0 ? await readStatus(git, { ignored: true }) : firstStatus;
   refuseUnreadable(checkout, status, job);
   job.size += listing.size + status.untracked.length + status.ignored.length;
   job.conflicts.push(...listing.unmerged.map((path) => prefix + path));
-  // Git says nothing of a repository that was started in a folder with tracked files.
-  const hidden = [...listing.folders]
-    .map((folder) => `${folder}/.git`)
-    .filter((path) => isPresent(`${git.cwd}/${path}`));
-  for (const path of [...status.ignored, ...withoutLinkedFolders(git.cwd, hidden)]) job.leftOut.push(prefix + path);
+  const { repositories, special } = findReplacedFiles(git.cwd, status, listing);
+  const replaced = new Set([...repositories, ...special]);
+  const untracked = [...status.untracked, ...repositories.map((path) => `${path}/`)];
+  const listed = new Set([...untracked, ...status.ignored]);
+  const isKnown = (folder: string): boolean =>
+    listing.folders.has(folder) || listing.gitlinks.has(folder) || listed.has(`${folder}/`);
+  for (const path of [...status.ignored, ...special, ...findGitEntries(git.cwd, changedFolders, isKnown)])
+    job.leftOut.push(prefix + path);
   return {
     git,
-    status: { ...status, untracked: chooseUntracked(checkout, status, job) },
+    status: {
+      ...status,
+      modified: status.modified.filter((path) => !replaced.has(path)),
+      deleted: [...new Set([...status.deleted, ...replaced])],
+      untracked: chooseUntracked(checkout, untracked, job),
+    },
     submodules: await findSubmodules(checkout, listing.gitlinks, job),
   };
 }
@@ -91,7 +108,7 @@ function refuseUnreadable({ git, prefix }: Checkout, { complained, ignored }: St
   });
 }
 
-function chooseUntracked({ prefix }: Checkout, { untracked }: Status, job: ScanJob): string[] {
+function chooseUntracked({ prefix }: Checkout, untracked: readonly string[], job: ScanJob): string[] {
   return untracked.filter((path) => {
     const aside = job.isSidecar(prefix + path) ? job.leftOut : path.endsWith('/') ? job.nestedRepositories : undefined;
     aside?.push(prefix + path);

@@ -3,10 +3,8 @@ import { CoppiceError, listNames, statIfPresent } from '@coppice/core';
 import { readStatus } from '@coppice/git';
 import type { Run } from '../run/hold.ts';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
+import { CLOCK_MARGIN_MS } from './scan.ts';
 import type { Survey } from './survey.ts';
-
-/** A file system's clock may lag by a tick, or keep only every other second. */
-const CLOCK_MARGIN_MS = 2000;
 
 /**
  * The run's processes have ended, but an editor has not, and a signature can take minutes. Throws if a file was
@@ -14,7 +12,7 @@ const CLOCK_MARGIN_MS = 2000;
  */
 export async function takeSecondLook(
   { record }: Run,
-  { git, indexFile, takenAt, nestedRepositories }: Survey,
+  { git, indexFile, takenAt, nestedRepositories, leftOut }: Survey,
 ): Promise<string[]> {
   const { modified, untracked, ignored } = await readStatus(
     { ...git, indexFile, signal: undefined },
@@ -26,7 +24,8 @@ export async function takeSecondLook(
     const stats = statIfPresent(join(record.path, path));
     return stats && !stats.isDirectory() && stats.ctimeMs >= takenAt - CLOCK_MARGIN_MS;
   });
-  const files = [...edited, ...untracked.filter((path) => !isSidecar(path) && !nestedRepositories.includes(path))];
+  const known = new Set([...nestedRepositories, ...leftOut]);
+  const files = [...edited, ...untracked.filter((path) => !isSidecar(path) && !known.has(path))];
   if (files.length === 0) return [...ignored, ...untracked.filter(isSidecar)];
   throw new CoppiceError(
     'WORKTREE_DIRTY',

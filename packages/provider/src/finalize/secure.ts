@@ -1,4 +1,5 @@
-import { readOperationCommits } from '@coppice/git';
+import { listNames } from '@coppice/core';
+import { branchRef, findBranchNameFault, listCommits, readOperationCommits } from '@coppice/git';
 import type { Proof } from '../removal/remove.ts';
 import { findUndelivered, moveToTrash } from '../removal/trash.ts';
 import type { Run } from '../run/hold.ts';
@@ -6,6 +7,7 @@ import { saveUnreachable } from '../run/saved-refs.ts';
 import { checkStashes } from '../run/stashes.ts';
 import { rescueSubmoduleWork } from '../submodules/rescue.ts';
 import type { Trash } from '../types/ending.ts';
+import { listVisits } from './left-behind.ts';
 import { takeSecondLook } from './second-look.ts';
 import type { Survey } from './survey.ts';
 
@@ -25,6 +27,11 @@ export async function secureTheRest(
   ]);
   if (stray.length > 0)
     warnings.push(`The run left commits behind that are on no branch. They are saved as ${stray.join(' and ')}.`);
+  const [rewritten] = record.madeBranch
+    ? []
+    : await saveUnreachable(clone.git, branch, 'rewritten', [record.initialCommit]);
+  if (rewritten) warnings.push(`The run rewrote commits that the branch had before. They are saved as ${rewritten}.`);
+  await nameSideBranches(run, survey);
   if (survey.hasStashes || record.stashes.length > 0) await checkStashes(run);
   await rescueSubmoduleWork(run, survey.submoduleWork);
 
@@ -34,4 +41,21 @@ export async function secureTheRest(
   // A folder that stays, such as node_modules, may hold any number of files.
   const hasCaches = survey.leftOut.some((path) => path.endsWith('/') && !undelivered.includes(path));
   return { proof: { kind: 'captured', size: hasCaches ? Number.POSITIVE_INFINITY : survey.size }, trash };
+}
+
+/** They lose nothing by the removal, but without a word the run would seem to have done less. */
+async function nameSideBranches({ clone, branch, warnings }: Run, { reflog }: Survey): Promise<void> {
+  const places = listVisits(reflog).flatMap(({ place, hasCommitted }) => (hasCommitted ? [place] : []));
+  const names: string[] = [];
+  for (const name of new Set(places.filter((place) => place !== branch && !findBranchNameFault(place)))) {
+    const beyond = await listCommits(clone.git, [
+      '--ignore-missing',
+      '-1',
+      branchRef(name),
+      '--not',
+      branchRef(branch),
+    ]);
+    if (beyond.length > 0) names.push(name);
+  }
+  if (names.length > 0) warnings.push(`The run also committed on ${listNames(names)}. That work stays there.`);
 }

@@ -63,16 +63,15 @@ export async function surveyWorktree(
   const git = { ...gitIn(clone, record.path), signal };
   // The capture takes longest, so its gits are started before the others.
   const captureStarted = setImmediate();
-  const committing = captureStarted.then(() => readCommitter(run, git, sign));
   const job: CaptureJob = {
     ...newScanJob(record, makeScratch(run)),
-    committer: () => committing,
+    committer: (submodule) => readCommitter(run, submodule, sign),
     message,
     pin: true,
   };
   const [capture, committer, { headBranch, refs }, operation, reflog] = await allOf([
     captureCheckout({ git, gitDir, prefix: '' }, job),
-    committing,
+    captureStarted.then(() => readCommitter(run, git, sign)),
     captureStarted.then(() => readRefs(run, git, gitDir)),
     findOperation(git, gitDir),
     readHeadLog(git, gitDir),

@@ -8,6 +8,7 @@ export type SavedKind =
   | 'before-teardown'
   | 'discarded'
   | 'detached'
+  | 'rewritten'
   | 'staged'
   | 'stash'
   | 'submodule'

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { statIfPresent } from '@coppice/core';
 import {
   diffTrees,
-  GITLINK_MODE,
   type Git,
   hasObject,
+  isFileMode,
   listFiles,
   setEntries,
   stagePaths,
@@ -14,6 +14,7 @@ import {
   withoutLazyFetch,
   writeTree,
 } from '@coppice/git';
+import { hasGitEntry } from './linked-folders.ts';
 import type { Recalled } from './memo.ts';
 import { type Checkout, withPrivateIndex } from './private-index.ts';
 import { chooseUntracked, isPlain, leaveOut, type Snapshot, type SnapshotJob, withEdits } from './snapshot.ts';
@@ -40,11 +41,11 @@ export async function catchUp(
   const known = await findKnownBlobs(git, recalled, untracked);
   await unstagePaths(git, status.deleted);
   await setEntries(git, [...known.values()]);
-  await stagePaths(git, [...status.modified, ...untracked.filter((path) => !known.has(path))]);
+  job.refused.push(...(await stagePaths(git, [...status.modified, ...untracked.filter((path) => !known.has(path))])));
   const tree = await writeTree(git);
 
   const changes = await diffTrees(git, head, tree);
-  if (changes.some(({ mode }) => mode === GITLINK_MODE)) return undefined;
+  if (changes.some(({ path, mode }) => !isFileMode(mode) && hasGitEntry(git.cwd, path))) return undefined;
   const captured = await withEdits(git, head, { tree, changes }, leaveOut(checkout, changes, job), job);
   return { ...captured, hasGitlinks: false, untracked: status.untracked };
 }

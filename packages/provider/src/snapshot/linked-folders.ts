@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { statIfPresent } from '@coppice/core';
+import { isPresent, statIfPresent } from '@coppice/core';
 
 /** Leaves out the paths below a folder that has become a link. Those lie elsewhere, and git takes them as deleted. */
 export function withoutLinkedFolders(top: string, paths: readonly string[]): string[] {
@@ -13,4 +13,9 @@ export function withoutLinkedFolders(top: string, paths: readonly string[]): str
     return answer;
   };
   return paths.filter((path) => !isBelowLink(path));
+}
+
+/** Whether `path` is a folder with a `.git` in it, and no link to one. */
+export function hasGitEntry(top: string, path: string): boolean {
+  return isPresent(join(top, path, '.git')) && withoutLinkedFolders(top, [`${path}/.git`]).length > 0;
 }

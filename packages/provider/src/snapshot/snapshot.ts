@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isPresent, listNames } from '@coppice/core';
+import { isPresent, listFolder, listNames } from '@coppice/core';
 import {
   diffTrees,
   discover,
@@ -9,9 +9,11 @@ import {
   GITLINK_MODE,
   type Git,
   type IndexEdit,
+  isFileMode,
   listFiles,
   readGitLink,
   readSubmoduleNames,
+  removalOf,
   revertOf,
   stagePaths,
   stashTrackedFiles,
@@ -20,7 +22,7 @@ import {
 } from '@coppice/git';
 import type { Config } from '../config/resolve.ts';
 import type { Matcher } from '../patterns.ts';
-import { withoutLinkedFolders } from './linked-folders.ts';
+import { hasGitEntry, withoutLinkedFolders } from './linked-folders.ts';
 import { type Checkout, findUnreadableFolders, revealHiddenEdits, withPrivateIndex } from './private-index.ts';
 import { admitUntracked, replayFailed, type Tally } from './untracked.ts';
 
@@ -37,6 +39,8 @@ export interface SnapshotJob {
   excluded: string[];
   nestedRepositories: string[];
   unreadable: string[];
+  /** Files that git cannot track, by their name or their place. */
+  refused: string[];
   /** The commits that were made for dirty submodules, by the submodule's git directory. */
   submoduleBaselines: Map<string, string>;
 }
@@ -59,12 +63,14 @@ export async function snapshotCheckout(checkout: Checkout, head: string, job: Sn
   const untracked = chooseUntracked(checkout, listing, job);
   const revealed = await revealHiddenEdits(git, listing);
   // Once in the index, untracked files and those of `git add -N` are captured with the tracked ones.
-  await stagePaths(git, [...withoutLinkedFolders(git.cwd, listing.empty), ...untracked]);
+  const refused = await stagePaths(git, [...withoutLinkedFolders(git.cwd, listing.empty), ...untracked]);
+  job.refused.push(...refused.map((path) => checkout.prefix + path));
   const stashed = await stashTrackedFiles(git, job.identity);
 
   const found = await diffTrees(git, head, stashed);
   const edits = [
     ...findDeletedAgain(checkout, listing, revealed, found),
+    ...leaveOutRepositories(checkout, listing, found, job),
     ...leaveOut(checkout, found, job),
     ...(await snapshotSubmodules(checkout, listing, found, job)),
   ];
@@ -134,6 +140,21 @@ function findDeletedAgain(
     .map(revertOf);
 }
 
+/** Git lists no repository that stands where a tracked file was, and would take it for a submodule. */
+function leaveOutRepositories(
+  { git, prefix }: Checkout,
+  { gitlinks }: FileListing,
+  changes: readonly TreeChange[],
+  job: SnapshotJob,
+): IndexEdit[] {
+  const replaced = changes.filter(
+    ({ path, mode, oldMode }) =>
+      !isFileMode(mode) && oldMode !== GITLINK_MODE && !gitlinks.has(path) && hasGitEntry(git.cwd, path),
+  );
+  job.nestedRepositories.push(...replaced.map(({ path }) => `${prefix}${path}/`));
+  return replaced.map(removalOf);
+}
+
 /** The user's index can hold what `chooseUntracked` would have passed over. */
 export function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], job: SnapshotJob): IndexEdit[] {
   const excluded = changes.filter(({ path }) => job.isExcluded(prefix + path));
@@ -144,7 +165,7 @@ export function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], j
 
 async function snapshotSubmodules(
   parent: Checkout,
-  { gitlinks }: FileListing,
+  { gitlinks, skipWorktree }: FileListing,
   changes: readonly TreeChange[],
   job: SnapshotJob,
 ): Promise<IndexEdit[]> {
@@ -157,12 +178,13 @@ async function snapshotSubmodules(
     if (change && change.oldMode !== GITLINK_MODE && !names.has(path)) {
       job.nestedRepositories.push(prefix);
       edits.push(revertOf(change));
-    } else if (
-      job.withSubmodules &&
-      readGitLink(git.cwd) &&
-      !job.isExcluded(prefix) &&
-      !job.isExcluded(parent.prefix + path)
-    ) {
+    } else if (job.isExcluded(prefix) || job.isExcluded(parent.prefix + path)) {
+    } else if (!isPresent(git.cwd)) {
+      // A stash passes over submodules.
+      if (!skipWorktree.includes(path)) edits.push(removalOf({ path, oid: staged }));
+    } else if (!readGitLink(git.cwd)) {
+      if (!change) job.refused.push(...listFolder(git.cwd).map((name) => prefix + name));
+    } else if (job.withSubmodules) {
       const oid = await snapshotSubmodule(git, prefix, job);
       if (oid && oid !== (change?.oid ?? staged)) edits.push({ path, mode: GITLINK_MODE, oid });
     }

@@ -108,15 +108,17 @@ function newJob({ source, config, gitConfig }: Request, top: string, scratch: st
     excluded: [],
     nestedRepositories: [],
     unreadable: [],
+    refused: [],
     submoduleBaselines: new Map(),
   };
 }
 
-function describeLeftOut({ nestedRepositories, excluded, unreadable }: SnapshotJob): string[] {
+function describeLeftOut({ nestedRepositories, excluded, unreadable, refused }: SnapshotJob): string[] {
   const groups: [string[], string][] = [
     [nestedRepositories, 'each is a repository of its own'],
     [excluded, 'replay.exclude matches'],
     [unreadable, 'it cannot be read'],
+    [refused, 'git cannot track it'],
   ];
   return groups.flatMap(([paths, why]) =>
     paths.length > 0 ? [`Not replayed, because ${why}: ${listNames(paths)}.`] : [],

@@ -1,7 +1,7 @@
 // The repositories of a worktree's submodules lie in its registration and are deleted with it.
 import { mkdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { allOf, printable, randomId } from '@coppice/core';
+import { allOf, listFolder, printable, randomId } from '@coppice/core';
 import { copyCommits, forgetWorktree, type Git, listCommitsBeyond, listRefs, readReflog, tipsOf } from '@coppice/git';
 import { wasMadeHere } from '../finalize/left-behind.ts';
 import type { Run } from '../run/hold.ts';
@@ -23,7 +23,7 @@ export async function findSubmoduleWork({ clone }: Pick<Run, 'clone'>, registrat
   for (const gitDir of findRepositories(join(registration, 'modules'))) {
     const place = relative(registration, gitDir);
     const home = findHome(clone, gitDir, place);
-    const commits = await findOwnCommits(gitAt(clone.git, gitDir), home ? gitAt(clone.git, home) : undefined);
+    const commits = await findOwnCommits(gitAt(clone.git, gitDir), gitDir, home ? gitAt(clone.git, home) : undefined);
     if (commits.length > 0) work.push({ name: relative('modules', place), gitDir, home, commits });
   }
   return work;
@@ -52,9 +52,10 @@ export async function rescueSubmoduleWork(run: Run, work: readonly SubmoduleWork
 }
 
 /** A commit of the superproject may point at any commit that HEAD has been on, so all of those count. */
-async function findOwnCommits(git: Git, home: Git | undefined): Promise<string[]> {
+async function findOwnCommits(git: Git, gitDir: string, home: Git | undefined): Promise<string[]> {
   const [visits, stashes] = await allOf([readReflog(git, 'HEAD'), readReflog(git, 'refs/stash')]);
-  const refs = ['--branches', '--glob=refs/coppice', ...stashes.map(({ commit }) => commit)];
+  const linked = listFolder(join(gitDir, 'worktrees')).map((name) => `worktrees/${name}/HEAD`);
+  const refs = ['--branches', '--glob=refs/coppice', ...linked, ...stashes.map(({ commit }) => commit)];
   const visited = ['HEAD', ...new Set(visits.map(({ commit }) => commit))];
   if (home) {
     const known = await listRefs(home, ['refs/heads', 'refs/remotes', 'refs/tags']);

@@ -1,0 +1,57 @@
+// What is in a worktree although `git status` says nothing of it.
+import { type Dirent, readdirSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { decodeBytes, fsPath, statIfPresent } from '@coppice/core';
+import type { FileListing, Status } from '@coppice/git';
+import { attempt } from '@coppice/lease/processes';
+import { hasGitEntry, withoutLinkedFolders } from '../snapshot/linked-folders.ts';
+
+/** Of the top and `folders`, those that may have gained an entry since that time. Each is empty or ends in a slash. */
+export function findChangedFolders(top: string, folders: Iterable<string>, since: number): string[] {
+  const changed = [...folders].filter((folder) => (statIfPresent(`${top}/${folder}`)?.ctimeMs ?? 0) >= since);
+  return [
+    '',
+    ...withoutLinkedFolders(
+      top,
+      changed.map((folder) => `${folder}/`),
+    ),
+  ];
+}
+
+/**
+ * Git passes over whatever is named `.git`, unless that is a whole repository in an untracked folder. Looks in each of
+ * `folders`, and below them in all that is not `isKnown`.
+ */
+export function findGitEntries(
+  top: string,
+  folders: readonly string[],
+  isKnown: (folder: string) => boolean,
+): string[] {
+  return folders.flatMap((folder) =>
+    readEntries(join(top, folder)).flatMap((entry) => {
+      const path = folder + decodeBytes(entry.name);
+      if (path === `${folder}.git`) return folder === '' ? [] : [path];
+      return entry.isDirectory() && !isKnown(path) ? findGitEntries(top, [`${path}/`], isKnown) : [];
+    }),
+  );
+}
+
+/** Tracked files in whose place there is now what git cannot add: a repository, or a pipe or a socket. */
+export function findReplacedFiles(
+  top: string,
+  { modified, deleted, untracked }: Status,
+  { gitlinks }: FileListing,
+): { repositories: string[]; special: string[] } {
+  const paths = withoutLinkedFolders(top, [...modified, ...deleted]).filter((path) => !gitlinks.has(path));
+  const isSpecial = (stats: Stats | undefined): boolean => stats !== undefined && (stats.isFIFO() || stats.isSocket());
+  return {
+    repositories: paths.filter(
+      (path) => hasGitEntry(top, path) && !untracked.some((other) => other.startsWith(`${path}/`)),
+    ),
+    special: paths.filter((path) => isSpecial(statIfPresent(join(top, path)))),
+  };
+}
+
+function readEntries(folder: string): Dirent<Buffer>[] {
+  return attempt(() => readdirSync(fsPath(folder), { withFileTypes: true, encoding: 'buffer' })) ?? [];
+}
