@@ -207,6 +207,7 @@ test('a worktree is found again in a home that was moved', async () => {
   process.env.COPPICE_HOME = home;
 
   expect((await provider().prune({ repo: repo.path })).removed).toEqual([]);
+  expect(await provider().list({ repo: repo.path })).toMatchObject([{ state: 'idle' }]);
   const worktree = await create(repo);
 
   expect([worktree.adopted, repo.worktrees()]).toEqual([true, [worktree.path]]);

@@ -61,7 +61,8 @@ async function listClone(clone: Clone, details: boolean): Promise<WorktreeInfo[]
   const { records, unreadable } = worktreeRecords.list(clone);
   records.sort((one, other) => one.createdAt.localeCompare(other.createdAt));
   const own = await mapLimited(records, PARALLEL_DETAILS, (record) => describeWorktree(clone, record, details));
-  const paths = new Set(own.map(({ path }) => path));
+  // After a move of the home, a registration has its record's path until the next run.
+  const paths = new Set([...own, ...records].map(({ path }) => path));
   const others = registrations.filter(({ path, gitDir }) => path && !paths.has(path) && isPresent(gitDir));
   return [
     ...own,
