@@ -73,7 +73,7 @@ test.each([
 
   change(repo);
 
-  expect(await replayAndCompare(repo)).toMatchObject({ files: readFiles(repo.path), snapshot });
+  expect(await replay(repo)).toMatchObject({ files: readFiles(repo.path), snapshot });
 });
 
 test.each([
