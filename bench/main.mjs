@@ -51,8 +51,7 @@ function benchRepository(name, make) {
     const title = `${repo.files.toLocaleString('en-US')} files (${name})`;
     if (wanted.has('lifecycle')) await benchLifecycle(title, repo, scratch, rounds);
     // Sixteen copies of a large repository take minutes a round.
-    if (wanted.has('parallel'))
-      await benchParallel(title, repo, scratch, repo.files > 20_000 ? 1 : Math.min(rounds, 3));
+    if (wanted.has('parallel')) await benchParallel(title, repo, scratch, repo.files > 20_000 ? 1 : rounds);
     if (wanted.has('memory')) await benchMemory(title, repo, scratch);
   });
 }

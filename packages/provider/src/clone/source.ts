@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { allOf, CoppiceError, isInside, realPath, statIfPresent } from '@coppice/core';
+import { allOf, CoppiceError, isInside, realPath, shareLooks, statIfPresent } from '@coppice/core';
 import {
   discover,
   type Git,
@@ -20,12 +20,15 @@ export interface Source extends Location {
   git: Git;
 }
 
+/** Creates that one process starts at once would otherwise each ask the same. */
+const [shareLocation, shareConfig] = [shareLooks<Location>(), shareLooks<GitConfig>()];
+
 /** The two gits run side by side, which a create from a spare is quick enough to notice. */
 export function openSourceWithConfig(context: Context, repo = '.'): Promise<[Source, GitConfig]> {
-  const cwd = realPath(repo);
-  const opening = openSource(context, cwd);
+  const git = gitFrom(context, realPath(repo));
+  const opening = openSource(context, git.cwd);
   // If both fail, the source's error is the better explanation.
-  return allOf([opening, readConfig(gitFrom(context, cwd)).finally(() => opening)]);
+  return allOf([opening, shareConfig(keyOf(git), () => readConfig(git)).finally(() => opening)]);
 }
 
 export async function openSource(context: Context, repo = '.'): Promise<Source> {
@@ -39,7 +42,7 @@ export async function openSource(context: Context, repo = '.'): Promise<Source> 
   const git = gitFrom(context, cwd);
   const version = requireGit(git);
   // An old git fails at discovery too, and the version is the better explanation.
-  const [, location] = await allOf([version, discover(git).finally(() => version)]);
+  const [, location] = await allOf([version, shareLocation(keyOf(git), () => discover(git)).finally(() => version)]);
   const clone = cloneAt(context, location.commonDir);
   const { top } = location;
   return {
@@ -52,4 +55,8 @@ export async function openSource(context: Context, repo = '.'): Promise<Source> 
 
 function gitFrom({ logger }: Context, cwd: string): Git {
   return { cwd, env: scrubEnvironment(process.env), logger };
+}
+
+function keyOf({ cwd, env }: Git): string {
+  return JSON.stringify([cwd, env]);
 }

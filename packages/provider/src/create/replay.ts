@@ -11,7 +11,7 @@ export async function replaySource(request: Request, run: Run, plan: Plan): Prom
   const { source, options } = request;
   if (!plan.replay || !source.top) return skipReplay(request, run, plan.isNewBranch ? undefined : 'branch');
   reportStep(options, 'replay', 'Capturing uncommitted work');
-  const replay = await makeBaseline(request, plan.start, makeScratch(run), plan.guess);
+  const replay = await makeBaseline(request, plan.start, () => makeScratch(run), plan.guess);
   run.warnings.push(...replay.warnings);
   return replay;
 }

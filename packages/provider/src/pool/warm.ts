@@ -53,7 +53,7 @@ async function planSpare(request: Request, conditions: Conditions): Promise<Spar
   const scratch = join(source.clone.store, 'scratch', randomId());
   mkdirSync(scratch, { recursive: true });
   try {
-    const replay = source.top ? await makeBaseline(request, head, scratch).catch(ignoreReplayFailure) : undefined;
+    const replay = source.top ? await makeBaseline(request, head, () => scratch).catch(ignoreReplayFailure) : undefined;
     const checkout = replay?.baseline ? { commit: replay.baseline, tree: replay.tree } : { commit: head, tree: head };
     return {
       ...conditions,

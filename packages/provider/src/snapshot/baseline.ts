@@ -33,12 +33,22 @@ export interface Guess {
 const TRAILER = 'Coppice-Baseline';
 
 /** Commits the source's uncommitted work on top of `start`. Moves no ref. The source must have a checkout. */
-export async function makeBaseline(request: Request, start: string, scratch: string, made?: Guess): Promise<Replay> {
+export async function makeBaseline(
+  request: Request,
+  start: string,
+  makeScratch: () => string,
+  made?: Guess,
+): Promise<Replay> {
   const guess = made ?? (await guessBaseline(request, start));
   if (guess?.replay && (await stillHolds(request, guess.recalled))) return guess.replay;
 
   const git = sourceGit(request);
-  const replay = await commitSnapshot(request, git, start, await takeSnapshot(request, git, scratch, guess?.recalled));
+  const replay = await commitSnapshot(
+    request,
+    git,
+    start,
+    await takeSnapshot(request, git, makeScratch(), guess?.recalled),
+  );
   return { ...replay, previous: start === request.head ? guess?.recalled.memo : undefined };
 }
 
