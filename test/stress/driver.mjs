@@ -21,9 +21,9 @@ export function drive({ seed, workers, operations, kills, pauses, minutes }, set
     const entry = { child, worker, busy: false, doomed: false };
     live.set(worker, entry);
     child.on('message', (result) => next(entry, result));
-    child.on('exit', (status) => {
+    child.on('exit', (status, signal) => {
       live.delete(worker);
-      if (!entry.doomed) note(setup.journal, { event: 'error', worker, message: `it exited with ${status}` });
+      if (!entry.doomed) note(setup.journal, { event: 'error', worker, message: `it exited with ${status ?? signal}` });
       if (!isOver()) start(onEmpty);
       else if (live.size === 0) onEmpty(totals);
     });
