@@ -28,6 +28,10 @@ export function isEnabled(config: GitConfig, key: string): boolean {
   return !/^(false|no|off|0+|)$/i.test(config.get(key) ?? '');
 }
 
+export function isSparse(config: GitConfig): boolean {
+  return isEnabled(config, 'core.sparsecheckout');
+}
+
 export function identityVariables({ name, email }: Identity): Environment {
   return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
 }

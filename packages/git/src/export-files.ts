@@ -5,5 +5,3 @@ export async function exportFiles(git: Git, paths: readonly string[], folder: st
   if (paths.length === 0) return;
   await runGit(git, ['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], { input: toFields(paths) });
 }
-
-/** Every path in the index. */

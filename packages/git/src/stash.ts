@@ -27,26 +27,16 @@ export async function stashTrackedFiles(git: Git, identity: Environment): Promis
 
 /** `git stash create` keeps such a file, and says nothing, if the folder holds nothing that git would add. */
 async function hasFileTurnedFolder(git: Git): Promise<boolean> {
-  const gone = await readFields(git, [
-    'diff-files',
-    '-z',
-    '--name-only',
-    '--diff-filter=DT',
-    '--ignore-submodules=dirty',
-  ]);
+  const gone = await listDiffering(git, 'diff-files', '--diff-filter=DT', '--ignore-submodules=dirty');
   return gone.some((path) => statIfPresent(join(git.cwd, path))?.isDirectory());
 }
 
 /** `git stash create` takes such a file as it is now, even if it has since been ignored because it holds a secret. */
 async function hasFileLeftIndex(git: Git): Promise<boolean> {
-  const removed = await readFields(git, [
-    'diff-index',
-    '--cached',
-    '-z',
-    '--name-only',
-    '--diff-filter=D',
-    'HEAD',
-    '--',
-  ]);
+  const removed = await listDiffering(git, 'diff-index', '--cached', '--diff-filter=D', 'HEAD', '--');
   return removed.some((path) => isPresent(join(git.cwd, path)));
+}
+
+function listDiffering(git: Git, command: string, ...args: string[]): Promise<string[]> {
+  return readFields(git, [command, '-z', '--name-only', ...args]);
 }

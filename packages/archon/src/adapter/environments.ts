@@ -7,7 +7,10 @@ import { findOwnRecord } from '@coppice/provider/snapshot/source-rules';
 import type { IsolatedEnvironment } from '../types.ts';
 
 export async function getEnvironment(context: Context, path: string): Promise<IsolatedEnvironment | null> {
-  const worktree = await openWorktree(context, path);
+  return describeIfWhole(await openWorktree(context, path), path);
+}
+
+export function describeIfWhole(worktree: Source | undefined, path: string): IsolatedEnvironment | null {
   const record = worktree && findOwnRecord(worktree);
   const branch = record?.branch ?? worktree?.branch;
   if (!branch || !worktree?.head || (record && record.phase !== 'ready')) return null;

@@ -5,21 +5,21 @@ import { holdBranch, releaseHold, saveRecord } from '@coppice/provider/run/hold'
 import { locateWorktree, lockRegistration } from '@coppice/provider/run/locate';
 import { findOwnRecord } from '@coppice/provider/snapshot/source-rules';
 import { ADAPTER_COMMAND } from './command.ts';
-import { getEnvironment, openWorktree } from './environments.ts';
+import { describeIfWhole, openWorktree } from './environments.ts';
 import { type Adapter, inTurn, keepHeld } from './leases.ts';
 
 /** Whether the worktree is whole. A caller that is exclusive, or takes no lease, says itself when it holds one. */
 export async function checkBeforeReuse(adapter: Adapter, path: string): Promise<boolean> {
   const { context, exclusive, lease } = adapter;
-  const worktree = exclusive || lease === false ? undefined : await openWorktree(context, path);
-  const record = worktree && findOwnRecord(worktree);
+  const worktree = await openWorktree(context, path);
+  const record = worktree && !exclusive && lease !== false ? findOwnRecord(worktree) : undefined;
   if (worktree && record?.command === ADAPTER_COMMAND) {
     const { clone } = worktree;
     await inTurn(clone, record.branch, () => holdIfFree(adapter, clone, record.branch)).catch((error: unknown) => {
       if (!hasCode(error, 'WORKTREE_HELD')) throw error;
     });
   }
-  return (await getEnvironment(context, path)) !== null;
+  return describeIfWhole(worktree, path) !== null;
 }
 
 async function holdIfFree(adapter: Adapter, clone: Clone, branch: string): Promise<void> {

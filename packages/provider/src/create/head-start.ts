@@ -1,5 +1,5 @@
 // What can be done for a worktree's files while the source is still being captured.
-import { hasOwnFilter, isEnabled, withoutLazyFetch } from '@coppice/git';
+import { hasOwnFilter, isSparse, withoutLazyFetch } from '@coppice/git';
 import { type CheckoutOptions, checkOutTree } from '@coppice/git/loose-checkout';
 import { gitIn } from '../clone/clone.ts';
 import { claimSpare, type Spare } from '../pool/claim.ts';
@@ -31,7 +31,7 @@ export async function getHeadStart(
   const spare = await claimSpare(request, run, onFailure);
   if (spare) return { spare };
   // The likely tree may have an older version of a filter's script, and a sparse checkout hides some of what differs.
-  if (hasOwnFilter(request.gitConfig) || isEnabled(request.gitConfig, 'core.sparsecheckout')) return {};
+  if (hasOwnFilter(request.gitConfig) || isSparse(request.gitConfig)) return {};
   const tree = plan.guess ? nameTree(plan.start, plan.guess.recalled.memo) : plan.start;
   await registered;
   return { early: checkOutEarly(request, run, tree, onFailure) };

@@ -20,7 +20,7 @@ export function pickLeftBehind(reflog: readonly ReflogEntry[], refs: ReadonlyMap
     ({ subject }) => /^checkout: moving from ([0-9a-f]{40,}) to /.exec(subject)?.[1] ?? [],
   );
   // `git rebase main other` leaves HEAD's place too, and does not say from where.
-  const visited = listVisits(reflog).flatMap(({ last, hasCommitted }) => (hasCommitted ? [last] : []));
+  const visited = listVisits(reflog).map(({ last }) => last);
   return [
     ...detached,
     ...visited,
@@ -36,7 +36,7 @@ interface Visit {
   hasCommitted: boolean;
 }
 
-/** The visits that are over, oldest first. */
+/** The visits that are over and in which the run committed, oldest first. */
 export function listVisits(reflog: readonly ReflogEntry[]): Visit[] {
   const visits: Visit[] = [];
   let isRebasing = false;
@@ -49,7 +49,7 @@ export function listVisits(reflog: readonly ReflogEntry[]): Visit[] {
     else if (current && !isRebasing)
       Object.assign(current, { last: commit, hasCommitted: current.hasCommitted || wasMadeHere(entry) });
   }
-  return visits.slice(0, -1);
+  return visits.slice(0, -1).filter(({ hasCommitted }) => hasCommitted);
 }
 
 export function wasMadeHere({ subject }: ReflogEntry): boolean {

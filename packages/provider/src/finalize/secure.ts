@@ -45,7 +45,7 @@ export async function secureTheRest(
 
 /** They lose nothing by the removal, but without a word the run would seem to have done less. */
 async function nameSideBranches({ clone, branch, warnings }: Run, { reflog }: Survey): Promise<void> {
-  const places = listVisits(reflog).flatMap(({ place, hasCommitted }) => (hasCommitted ? [place] : []));
+  const places = listVisits(reflog).map(({ place }) => place);
   const names: string[] = [];
   for (const name of new Set(places.filter((place) => place !== branch && !findBranchNameFault(place)))) {
     const beyond = await listCommits(clone.git, [

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readIfPresent } from '@coppice/core';
-import { checkoutSettings, isEnabled } from '@coppice/git';
+import { checkoutSettings, isSparse } from '@coppice/git';
 import type { Request } from '../create/request.ts';
 import type { Origin } from './records.ts';
 
@@ -16,7 +16,7 @@ export function readConditions(request: Request): Conditions | undefined {
   const { config, gitConfig } = request;
   const keys = [...gitConfig.keys()];
   const dependsOnWorktree = keys.some((key) => /^includeif\.(onbranch:|gitdir.*worktrees)/.test(key));
-  if (config.pool.size === 0 || dependsOnWorktree || isEnabled(gitConfig, 'core.sparsecheckout')) return undefined;
+  if (config.pool.size === 0 || dependsOnWorktree || isSparse(gitConfig)) return undefined;
   // There is no telling on Windows whether a process still uses a folder.
   if (process.platform === 'win32') return undefined;
 

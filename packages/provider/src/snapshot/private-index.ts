@@ -1,7 +1,7 @@
 import { accessSync, constants, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fsPath, hasCode, ifPresent, isPresent, randomId } from '@coppice/core';
-import { clearFlag, copyIndex, type FileListing, type Git, isEnabled, readConfig, readTree } from '@coppice/git';
+import { clearFlag, copyIndex, type FileListing, type Git, isSparse, readConfig, readTree } from '@coppice/git';
 import type { Matcher } from '../patterns.ts';
 
 /** A checkout of the source, of a worktree or of a submodule. `git.cwd` is its top. */
@@ -27,7 +27,7 @@ export async function revealHiddenEdits(
   { assumeUnchanged, skipWorktree }: FileListing,
 ): Promise<string[]> {
   // In a sparse checkout git itself clears skip-worktree from each file that is there, and the rest are not deleted.
-  const sparse = skipWorktree.length > 0 && isEnabled(await readConfig(git), 'core.sparsecheckout');
+  const sparse = skipWorktree.length > 0 && isSparse(await readConfig(git));
   const skipped = sparse ? [] : skipWorktree;
   await clearFlag(git, 'assume-unchanged', assumeUnchanged);
   await clearFlag(git, 'skip-worktree', skipped);
