@@ -13,7 +13,8 @@ const { metafile } = await build({
   entryPoints: {
     index: 'packages/provider/src/index.ts',
     archon: 'packages/archon/src/index.ts',
-    janitor: 'packages/provider/src/janitor/main.ts',
+    // Found by its name beside the library, which may have been bundled into another program's folder.
+    'coppice-janitor': 'packages/provider/src/janitor/main.ts',
     cli: 'packages/cli/src/main.ts',
   },
   outdir: 'dist',
@@ -21,9 +22,10 @@ const { metafile } = await build({
   bundle: true,
   splitting: true,
   metafile: true,
-  // The CommonJS libraries in the bundle call require() for Node's own modules.
+  // The CommonJS libraries in the bundle call require() for Node's own modules, which any path finds. A program
+  // that bundles Coppice as CommonJS has no import.meta.url.
   banner: {
-    js: "import { createRequire as makeRequire } from 'node:module';\nconst require = makeRequire(import.meta.url);",
+    js: "import { createRequire as makeRequire } from 'node:module';\nconst require = makeRequire(process.execPath);",
   },
 });
 await build({ ...common, entryPoints: ['packages/cli/src/bin.cts'], outfile: 'dist/bin.cjs', format: 'cjs' });

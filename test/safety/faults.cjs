@@ -21,11 +21,11 @@ function fail(cause, name, path, options) {
   throw Object.assign(new Error(`${code}: ${name} '${path}'`), { code, syscall: name.replace('Sync', ''), path });
 }
 
-for (const name of [...MAKERS, 'renameSync', 'rmSync', 'rmdirSync']) {
+for (const name of [...MAKERS, 'renameSync', 'rmSync', 'rmdirSync', 'unlinkSync']) {
   const real = fs[name];
   fs[name] = (path, ...others) => {
     // One of these may call another. A folder that is there already, or a file that is not, is no write.
-    const idle = name === 'mkdirSync' ? fs.existsSync(path) : name.startsWith('rm') && !fs.existsSync(path);
+    const idle = name === 'mkdirSync' ? fs.existsSync(path) : /^(rm|unlink)/.test(name) && !fs.existsSync(path);
     if (inside || idle) return real(path, ...others);
     step(name);
     if (mode === 'full' && steps.length >= Number(at) && MAKERS.includes(name)) fail('ENOSPC', name, path, others[0]);

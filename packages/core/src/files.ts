@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, type Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { fsPath } from './bytes.ts';
+import { decodeBytes, fsPath } from './bytes.ts';
 import { hasCode } from './failures.ts';
 
 /** Runs a file operation; undefined means that its path does not exist. Every other failure is thrown. */
@@ -29,6 +29,23 @@ export function readIfPresent(path: string): string | undefined {
 
 export function listFolder(path: string): string[] {
   return ifPresent(() => readdirSync(path)) ?? [];
+}
+
+export interface FolderEntry {
+  name: string;
+  /** False for a link to a folder. */
+  isFolder: boolean;
+}
+
+/** Keeps names of any bytes. Throws if the folder cannot be read. */
+export function readEntries(folder: string): FolderEntry[] {
+  const entries = readdirSync(fsPath(folder), { withFileTypes: true });
+  if (!entries.some(({ name }) => name.includes('\ufffd')))
+    return entries.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
+  // A name is not UTF-8. Bun gives names as bytes only without their types.
+  return readdirSync(fsPath(folder), 'buffer')
+    .map(decodeBytes)
+    .map((name) => ({ name, isFolder: statIfPresent(join(folder, name))?.isDirectory() ?? false }));
 }
 
 /** Returns false if the folder has content. */

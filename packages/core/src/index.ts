@@ -1,5 +1,6 @@
 export * from './bytes.ts';
 export * from './concurrency.ts';
+export * from './delete.ts';
 export * from './duration.ts';
 export * from './errors.ts';
 export * from './failures.ts';

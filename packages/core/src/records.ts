@@ -1,6 +1,7 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type * as z from 'zod/mini';
+import { removeFile } from './delete.ts';
 import { CoppiceError } from './errors.ts';
 import { readIfPresent } from './files.ts';
 import { randomId } from './ids.ts';
@@ -43,7 +44,7 @@ export function replaceRecord<T>(file: string, { version }: RecordFormat<T>, con
     writeFileSync(draft, `${JSON.stringify({ format: version, ...content }, null, 2)}\n`);
     renameSync(draft, file);
   } catch (error) {
-    rmSync(draft, { force: true });
+    removeFile(draft);
     throw error;
   }
 }

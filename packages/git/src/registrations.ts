@@ -1,7 +1,7 @@
 // A registration is the folder <common dir>/worktrees/<name>, laid out as gitrepository-layout(5) describes.
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { listFolder, readIfPresent, realPath, statIfPresent } from '@coppice/core';
+import { listFolder, readIfPresent, realPath, removeFile, statIfPresent } from '@coppice/core';
 
 export interface Registration {
   /** The worktree's own git directory. */
@@ -38,7 +38,7 @@ export function readGitLink(checkout: string): string | undefined {
 
 /** What `git worktree lock` and `unlock` do, without a process. Undefined unlocks. */
 export function setLockReason(gitDir: string, reason: string | undefined): void {
-  if (reason === undefined) rmSync(join(gitDir, 'locked'), { force: true });
+  if (reason === undefined) removeFile(join(gitDir, 'locked'));
   else writeFileSync(join(gitDir, 'locked'), `${reason}\n`);
 }
 

@@ -4,9 +4,9 @@
 //   replace a holder   rename <its token> to <my token>, which fails once anyone else has done so
 //   give it up         rename <my token> out of the slot
 // A token is never used twice, so a caller that was paused cannot mistake a later holder for the one it judged.
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { hasCode, ifPresent, randomId, removeIfEmpty, replaceRecord } from '@coppice/core';
+import { deleteTree, hasCode, ifPresent, randomId, removeIfEmpty, replaceRecord } from '@coppice/core';
 import { CLAIM_FORMAT, type Claim } from './claim.ts';
 
 export function claimFile(slot: string, token: string): string {
@@ -32,7 +32,7 @@ export function takeFreeSlot(slot: string, claim: Claim): string | undefined {
     if (hasCode(error, 'ENOTEMPTY', 'EEXIST')) return undefined;
     throw error;
   } finally {
-    rmSync(draft, { recursive: true, force: true });
+    deleteTree(draft);
   }
 }
 
@@ -50,7 +50,7 @@ export function vacateSlot(slot: string, token: string): void {
   const aside = sideFolder(slot, token);
   ifPresent(() => renameSync(join(slot, token), aside));
   removeIfEmpty(slot);
-  rmSync(aside, { recursive: true, force: true, maxRetries: 3 });
+  deleteTree(aside);
 }
 
 function sideFolder(slot: string, token: string): string {

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import {
@@ -9,6 +9,7 @@ import {
   isPresent,
   printable,
   realPath,
+  removeFile,
   statIfPresent,
 } from '@coppice/core';
 import type { Environment, Git } from '@coppice/git';
@@ -57,7 +58,7 @@ export async function makePrivateHome(home: string, shared: readonly string[], g
 /** A run shares only what it lists itself, whatever the one before it did. */
 export function unshare(home: string, shared: readonly string[]): void {
   for (const path of shared) {
-    if (isOwnPlace(home, path) && statIfPresent(join(home, path))?.isSymbolicLink()) rmSync(join(home, path));
+    if (isOwnPlace(home, path) && statIfPresent(join(home, path))?.isSymbolicLink()) removeFile(join(home, path));
   }
 }
 

@@ -1,9 +1,9 @@
 // Archon knows one folder for each remote: the first that it ran in, to which it keeps a link in its home.
-import { readlinkSync, renameSync, rmSync } from 'node:fs';
+import { readlinkSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ifPresent, nameWithHash, randomId, realPath, statIfPresent } from '@coppice/core';
+import { ifPresent, nameWithHash, randomId, realPath, removeFile, statIfPresent } from '@coppice/core';
 import { readConfig } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
 import type { Source } from '@coppice/provider/clone/source';
@@ -73,7 +73,7 @@ export async function resumeInProject<T>(project: Project, worktree: string, res
       return { resuming };
     } finally {
       if (!isLocal) renameSync(aside, link);
-      else if (readLink(made) === worktree) rmSync(made);
+      else if (readLink(made) === worktree) removeFile(made);
     }
   });
   return resuming;
@@ -88,7 +88,7 @@ async function awaitLink(link: string, worktree: string, command: Promise<unknow
     const target = readLink(link);
     if (target === worktree) return;
     // Another run that was starting got there first.
-    if (target) rmSync(link, { force: true });
+    if (target) removeFile(link);
     if (await Promise.race([ended, sleep(10, false)])) return;
   }
 }

@@ -1,6 +1,6 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CoppiceError, printable, randomId, shellWord, throwIfAborted } from '@coppice/core';
+import { CoppiceError, deleteTree, printable, randomId, shellWord, throwIfAborted } from '@coppice/core';
 import { GITLINK_MODE, type TreeChange } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
@@ -46,7 +46,7 @@ function oneAtATime<T>(clone: Clone, { signal }: ApplyOptions, steps: (scratch: 
   const request = { runId: randomId(), purpose: 'coppice apply', signal };
   return withShortLock(join(clone.store, 'locks', 'apply'), request, async () => {
     const scratch = join(clone.store, 'apply');
-    const clear = (): void => rmSync(scratch, { recursive: true, force: true });
+    const clear = (): void => deleteTree(scratch);
     clear();
     mkdirSync(scratch);
     return steps(scratch).finally(clear);

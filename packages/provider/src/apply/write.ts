@@ -1,6 +1,15 @@
 import * as fs from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { CoppiceError, fsPath, hasCode, listNames, messageOf, randomId, statIfPresent } from '@coppice/core';
+import {
+  CoppiceError,
+  fsPath,
+  hasCode,
+  listNames,
+  messageOf,
+  randomId,
+  removeFile,
+  statIfPresent,
+} from '@coppice/core';
 import { readTree, type TreeChange } from '@coppice/git';
 import { exportFiles } from '@coppice/git/export-files';
 import type { ApplyJob, Plan } from './plan.ts';
@@ -99,7 +108,7 @@ function replace(from: string, to: string): void {
       duplicate(from, beside);
       fs.renameSync(fsPath(beside), fsPath(to));
     } finally {
-      fs.rmSync(fsPath(beside), { force: true });
+      removeFile(beside);
     }
   }
 }

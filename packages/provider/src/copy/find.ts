@@ -1,6 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeBytes, fsPath, isPresent, statIfPresent } from '@coppice/core';
+import { isPresent, readEntries, statIfPresent } from '@coppice/core';
 import { type Git, listFiles, readStatus } from '@coppice/git';
 import { attempt } from '@coppice/lease/processes';
 import type { CopyRules } from './rules.ts';
@@ -33,7 +32,5 @@ export async function findMatches(git: Git, rules: CopyRules, prefix = ''): Prom
 
 /** The paths in a folder of `top`. Those of folders end in a slash; a link is never a folder. */
 export function listEntries(top: string, folder: string): string[] {
-  return readdirSync(fsPath(join(top, folder)), { withFileTypes: true, encoding: 'buffer' }).map(
-    (entry) => folder + decodeBytes(entry.name) + (entry.isDirectory() ? '/' : ''),
-  );
+  return readEntries(join(top, folder)).map(({ name, isFolder }) => folder + name + (isFolder ? '/' : ''));
 }

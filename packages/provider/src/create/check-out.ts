@@ -1,6 +1,5 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { join, sep } from 'node:path';
-import { allOf } from '@coppice/core';
+import { join } from 'node:path';
+import { allOf, deleteTree, readEntries, removeFile } from '@coppice/core';
 import {
   branchRef,
   type Git,
@@ -11,7 +10,6 @@ import {
   trustIndex,
   updateRefs,
 } from '@coppice/git';
-import { deleteTree } from '../janitor/delete.ts';
 import { moveSpareIn } from '../pool/claim.ts';
 import { readConditions } from '../pool/conditions.ts';
 import type { Origin } from '../pool/records.ts';
@@ -77,10 +75,8 @@ async function awaitEarly(
 
 /** No run has been in the worktree yet, so all that it holds is git's. */
 function startOver(path: string, gitDir: string): void {
-  rmSync(join(gitDir, 'index'), { force: true });
-  for (const name of readdirSync(path, 'buffer')) {
-    if (name.toString() !== '.git') deleteTree(Buffer.concat([Buffer.from(path + sep), name]));
-  }
+  removeFile(join(gitDir, 'index'));
+  for (const { name } of readEntries(path)) if (name !== '.git') deleteTree(join(path, name));
 }
 
 function moveBranch({ clone, branch }: Run, from: string, to: string): Promise<void> {

@@ -1,6 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { deleteTree } from '@coppice/core';
 
 /** For calls that hold no lease: a branch's own scratch folder is its holder's. */
 export async function withTemporaryFolder<T>(steps: (folder: string) => Promise<T>): Promise<T> {
@@ -8,6 +9,6 @@ export async function withTemporaryFolder<T>(steps: (folder: string) => Promise<
   try {
     return await steps(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    deleteTree(folder);
   }
 }

@@ -1,6 +1,15 @@
-import { accessSync, constants, rmSync, statfsSync, statSync } from 'node:fs';
+import { accessSync, constants, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { count, formatBytes, isPresent, listFolder, messageOf, readRecord, statIfPresent } from '@coppice/core';
+import {
+  count,
+  formatBytes,
+  isPresent,
+  listFolder,
+  messageOf,
+  readRecord,
+  removeFile,
+  statIfPresent,
+} from '@coppice/core';
 import { branchRef } from '@coppice/git';
 import { type Clone, cloneAt } from '../clone/clone.ts';
 import { CLONE_FORMAT } from '../clone/known-clones.ts';
@@ -51,7 +60,7 @@ export function checkKnownClones(context: Context, only: readonly Clone[] | unde
     .filter((name) => name.endsWith('.json') && (!only || only.some(({ key }) => name === `${key}.json`)))
     .flatMap((name): Problem[] => {
       const file = join(folder, name);
-      const forget = (): undefined => void rmSync(file, { force: true });
+      const forget = (): undefined => void removeFile(file);
       try {
         const known = readRecord(file, CLONE_FORMAT);
         return known && !isPresent(known.commonDir) ? checkLostClone(cloneAt(context, known.commonDir)) : [];

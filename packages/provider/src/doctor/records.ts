@@ -1,11 +1,10 @@
 import { renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { hasCode, listFolder, randomId, statIfPresent, toCoppiceError } from '@coppice/core';
+import { deleteTree, hasCode, listFolder, randomId, statIfPresent, toCoppiceError } from '@coppice/core';
 import { listRegistrations } from '@coppice/git';
 import { findMarkedProcesses, listSlots, readLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
 import { branchKey, leasesFolder } from '../clone/layout.ts';
-import { deleteTree } from '../janitor/delete.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import type { UnreadableRecord } from '../records/store.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';

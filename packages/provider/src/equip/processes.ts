@@ -1,5 +1,5 @@
-import { rmSync, writeFileSync } from 'node:fs';
-import { isPresent } from '@coppice/core';
+import { writeFileSync } from 'node:fs';
+import { isPresent, removeFile } from '@coppice/core';
 import { findMarkedProcesses, isRunning, readLease } from '@coppice/lease';
 import { attempt } from '@coppice/lease/processes';
 import { sharesPids } from '@coppice/lease/read';
@@ -45,7 +45,7 @@ export function wasEndedFromInside(clone: Clone, given: EquipmentRecord): boolea
 }
 
 export function forgetEndingFromInside(given: EquipmentRecord): void {
-  rmSync(noteOf(given), { force: true });
+  removeFile(noteOf(given));
 }
 
 /** A group counts only while its leader is seen to be the run's command, since its number may have been reused. */

@@ -1,9 +1,7 @@
-import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { messageOf } from '@coppice/core';
+import { deleteTree, messageOf, readEntries } from '@coppice/core';
 import { attempt } from '@coppice/lease/processes';
 import { FEW_FILES, moveAside } from '../janitor/chores.ts';
-import { deleteTree } from '../janitor/delete.ts';
 import { startJanitor } from '../janitor/start.ts';
 import type { Run } from '../run/hold.ts';
 import { equipmentRecords, readEquipment } from './record.ts';
@@ -33,10 +31,10 @@ function holdsMany(top: string): boolean {
   const folders = [top];
   let seen = 0;
   for (const folder of folders) {
-    const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    const entries = attempt(() => readEntries(folder)) ?? [];
     seen += entries.length;
     if (seen > FEW_FILES) return true;
-    folders.push(...entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name)));
+    folders.push(...entries.filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name)));
   }
   return false;
 }

@@ -1,6 +1,3 @@
-// Setup and teardown alternate: setup runs in a new worktree, teardown before it is removed, and setup again if a
-// later run adopts a worktree that was kept after its teardown.
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   CoppiceError,
@@ -11,6 +8,7 @@ import {
   type RecordFormat,
   randomId,
   readRecord,
+  removeFile,
   writeRecord,
 } from '@coppice/core';
 import { type Environment, readStatus } from '@coppice/git';
@@ -68,7 +66,7 @@ export async function runSetup(request: Request, run: Run, equipment: Equipment,
 /** Written down at the start, so that any process can end the run, and a run's edits to the settings play no part. */
 export function planTeardown({ teardown }: Config, { given, variables }: Equipment): void {
   if (teardown.length > 0) writeRecord(teardownFile(given), TEARDOWN_FORMAT, { commands: teardown, variables });
-  else rmSync(teardownFile(given), { force: true });
+  else removeFile(teardownFile(given));
 }
 
 export function hasTeardown(run: Run, given: EquipmentRecord): boolean {
@@ -99,7 +97,7 @@ export async function runTeardown(run: Run, given: EquipmentRecord, options: Lon
     if (hasCode(error, 'CANCELLED', 'LEASE_LOST')) return false;
     run.warnings.push(`Teardown failed: ${messageOf(error)}`);
   }
-  rmSync(teardownFile(given), { force: true });
+  removeFile(teardownFile(given));
   return true;
 }
 

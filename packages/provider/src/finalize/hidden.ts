@@ -1,7 +1,7 @@
 // What is in a worktree although `git status` says nothing of it.
-import { type Dirent, readdirSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import { decodeBytes, fsPath, statIfPresent } from '@coppice/core';
+import { readEntries, statIfPresent } from '@coppice/core';
 import type { FileListing, Status } from '@coppice/git';
 import { attempt } from '@coppice/lease/processes';
 import { hasGitEntry, withoutLinkedFolders } from '../snapshot/linked-folders.ts';
@@ -28,10 +28,10 @@ export function findGitEntries(
   isKnown: (folder: string) => boolean,
 ): string[] {
   return folders.flatMap((folder) =>
-    readEntries(join(top, folder)).flatMap((entry) => {
-      const path = folder + decodeBytes(entry.name);
+    (attempt(() => readEntries(join(top, folder))) ?? []).flatMap(({ name, isFolder }) => {
+      const path = folder + name;
       if (path === `${folder}.git`) return folder === '' ? [] : [path];
-      return entry.isDirectory() && !isKnown(path) ? findGitEntries(top, [`${path}/`], isKnown) : [];
+      return isFolder && !isKnown(path) ? findGitEntries(top, [`${path}/`], isKnown) : [];
     }),
   );
 }
@@ -50,8 +50,4 @@ export function findReplacedFiles(
     ),
     special: paths.filter((path) => isSpecial(statIfPresent(join(top, path)))),
   };
-}
-
-function readEntries(folder: string): Dirent<Buffer>[] {
-  return attempt(() => readdirSync(fsPath(folder), { withFileTypes: true, encoding: 'buffer' })) ?? [];
 }

@@ -1,8 +1,7 @@
 import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { fsPath, listFolder, randomId } from '@coppice/core';
+import { deleteTree, fsPath, listFolder, randomId } from '@coppice/core';
 import { removedFolder } from '../clone/layout.ts';
-import { deleteTree } from './delete.ts';
 
 /** Up to this many files, doing a chore is quicker than starting a process for it. */
 export const FEW_FILES = 300;

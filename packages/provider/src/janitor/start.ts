@@ -56,10 +56,11 @@ export async function doChores(home: string, pool: string, logger: Logger): Prom
 }
 
 function spawnJanitor(home: string, pool: string): ChildProcess | undefined {
-  const script = fileURLToPath(new URL('janitor.js', import.meta.url));
+  // A CommonJS bundle has no URL.
+  const script = import.meta.url && fileURLToPath(new URL('coppice-janitor.js', import.meta.url));
   const doItHere = (): undefined => void doChores(home, pool, silentLogger);
   // A program that bundles Coppice has no such file.
-  if (!isPresent(script)) return doItHere();
+  if (!script || !isPresent(script)) return doItHere();
   const inherited = Object.entries(process.env).filter(([name]) => !CALLERS_VARIABLES.test(name));
   const janitor = spawn(process.execPath, [script, home, pool], {
     cwd: '/',

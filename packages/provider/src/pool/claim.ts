@@ -1,7 +1,7 @@
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allOf, messageOf, statIfPresent } from '@coppice/core';
+import { allOf, deleteTree, messageOf, statIfPresent } from '@coppice/core';
 import { copyIndex, isAttributesFile, type TreeChange, withoutLazyFetch } from '@coppice/git';
 import { listIgnoredPaths, listStaleEntries } from '@coppice/git/loose-checkout';
 import type { InPlace } from '../create/check-out.ts';
@@ -75,7 +75,7 @@ export async function moveSpareIn(
   }
   renameSync(folder, path);
   copyIndex(join(slot.path, 'index'), join(gitDir, 'index'));
-  rmSync(slot.path, { recursive: true, force: true });
+  deleteTree(slot.path);
   run.clone.context.logger.info({ path, differing: changes.length }, 'used a spare');
   const recent = watched.filter(([, ctime]) => ctime > Date.now() - RECENT_MS).map(([file]) => file);
   return {

@@ -1,6 +1,6 @@
-import { linkSync, renameSync, rmSync, statSync } from 'node:fs';
+import { linkSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, readRecord, replaceRecord } from '@coppice/core';
+import { messageOf, readRecord, removeFile, replaceRecord } from '@coppice/core';
 import { copyIndex, countIndexEntries } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
 import type { Run } from '../run/hold.ts';
@@ -28,7 +28,7 @@ export function noteOrigin(gitDir: string, origin: Origin): void {
 
 /** The worktree's folder will be deleted with it, and not become a spare. */
 export function keepOutOfPool(gitDir: string): void {
-  rmSync(join(gitDir, ORIGIN), { force: true });
+  removeFile(join(gitDir, ORIGIN));
 }
 
 /** Moves a worktree's folder into the pool, to be scrubbed. Returns false, with the folder in place, if it is not taken. */
@@ -52,7 +52,7 @@ export function recycleFolder({ clone, record }: Run, { path, gitDir }: Present)
     return false;
   }
   // It names a registration that the next worktree may have.
-  rmSync(join(slot.path, 'tree', '.git'), { force: true });
+  removeFile(join(slot.path, 'tree', '.git'));
   moveSlot(slot, 'used');
   return true;
 }

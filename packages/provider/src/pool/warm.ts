@@ -1,13 +1,20 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { count as countOf, hasCode, invalidArgument, randomId, replaceRecord, throwIfAborted } from '@coppice/core';
+import {
+  count as countOf,
+  deleteTree,
+  hasCode,
+  invalidArgument,
+  randomId,
+  replaceRecord,
+  throwIfAborted,
+} from '@coppice/core';
 import { countIndexEntries } from '@coppice/git';
 import { checkOutTree } from '@coppice/git/loose-checkout';
 import { rememberClone } from '../clone/known-clones.ts';
 import { type Context, reportStep } from '../context.ts';
 import { prepareRequest, type Request } from '../create/request.ts';
 import { emptyRemovedFolder } from '../janitor/chores.ts';
-import { deleteTree } from '../janitor/delete.ts';
 import { makeBaseline } from '../snapshot/baseline.ts';
 import type { Warmed, WarmOptions } from '../types/pool.ts';
 import { type Conditions, readConditions } from './conditions.ts';

@@ -1,10 +1,9 @@
 // What a killed process leaves that holds no work.
 import { join } from 'node:path';
-import { listFolder, randomId, statIfPresent } from '@coppice/core';
+import { deleteTree, listFolder, randomId, statIfPresent } from '@coppice/core';
 import { Lease, listSlots, readLease, tryLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
 import { branchKey, leasesFolder } from '../clone/layout.ts';
-import { deleteTree } from '../janitor/delete.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
 import { measureDiskUsage } from './disk-usage.ts';
 import { keepOnFailure, type PruneJob, reclaim } from './job.ts';

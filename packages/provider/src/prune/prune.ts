@@ -1,12 +1,11 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parseDuration, throwIfAborted } from '@coppice/core';
+import { deleteTree, parseDuration, throwIfAborted } from '@coppice/core';
 import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
 import { openSource } from '../clone/source.ts';
 import { type Context, reportStep } from '../context.ts';
-import { deleteTree } from '../janitor/delete.ts';
 import { pruneOrphanedSpares, pruneSpares } from '../pool/prune.ts';
 import type { Pruned, PruneOptions } from '../types/prune.ts';
 import { pruneDeliveredBranches } from './branches.ts';

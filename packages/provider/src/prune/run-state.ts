@@ -1,11 +1,10 @@
 import { basename, join } from 'node:path';
-import { listFolder } from '@coppice/core';
+import { deleteTree, listFolder } from '@coppice/core';
 import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
 import { branchKey } from '../clone/layout.ts';
 import { equipmentRecords } from '../equip/record.ts';
 import { pruneTaskFolders } from '../equip/tasks.ts';
-import { deleteTree } from '../janitor/delete.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
 import { whileUnused } from './branches.ts';
 import { measureDiskUsage } from './disk-usage.ts';

@@ -1,10 +1,10 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type CoppiceError,
   listFolder,
   type RecordFormat,
   readRecord,
+  removeFile,
   toCoppiceError,
   writeRecord,
 } from '@coppice/core';
@@ -32,7 +32,7 @@ export function branchRecords<T extends { branch: string }>(folder: string, form
   return {
     read: (clone, branch) => readRecord(fileOf(clone, branch), format),
     write: (clone, record) => writeRecord(fileOf(clone, record.branch), format, record),
-    remove: (clone, branch) => rmSync(fileOf(clone, branch), { force: true }),
+    remove: (clone, branch) => removeFile(fileOf(clone, branch)),
     list: ({ store }) => {
       const records: T[] = [];
       const unreadable: UnreadableRecord[] = [];

@@ -1,6 +1,5 @@
-import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { isInside } from '@coppice/core';
+import { isInside, removeFile } from '@coppice/core';
 import { branchRef, readRef, readRegistration, resetIndex, setRegisteredPath } from '@coppice/git';
 import { type Clone, gitIn } from '../clone/clone.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
@@ -29,7 +28,7 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
   if (crashed && lease.previous.holder.pid !== null) await waitForGitsOf(lease.previous.holder.pid);
   if (crashed && (record.phase !== 'ready' || record.delivering)) {
     // Coppice was moving the branch, so a lock on it is the one that its killed git left.
-    rmSync(join(clone.commonDir, `${branchRef(branch)}.lock`), { force: true });
+    removeFile(join(clone.commonDir, `${branchRef(branch)}.lock`));
   }
   if (record.phase === 'making') return removeHalfMade(run).then(() => undefined);
   if (lease.previous?.liveness === 'expired' && record.state === 'active') saveRecord(run, { state: 'released' });

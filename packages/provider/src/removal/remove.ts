@@ -1,13 +1,12 @@
 import { chmodSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CoppiceError, hasCode, isPresent, listFolder, randomId, removeIfEmpty } from '@coppice/core';
+import { CoppiceError, deleteTree, hasCode, isPresent, listFolder, randomId, removeIfEmpty } from '@coppice/core';
 import { findMkdirCause } from '@coppice/core/mkdir-failure';
 import { branchRef, findCheckouts, readRef, updateRefs } from '@coppice/git';
 import { withRepositoryLock } from '../clone/clone.ts';
 import { removedFolder } from '../clone/layout.ts';
 import { removeEquipment } from '../equip/remove.ts';
 import { FEW_FILES, moveAside } from '../janitor/chores.ts';
-import { deleteTree } from '../janitor/delete.ts';
 import { doChores, nudgeJanitor } from '../janitor/start.ts';
 import { poolOf, recycleFolder } from '../pool/recycle.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';

@@ -1,7 +1,6 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
-  decodeBytes,
   fsPath,
   hasCode,
   ifPresent,
@@ -9,6 +8,7 @@ import {
   listNames,
   type RecordFormat,
   randomId,
+  readEntries,
   statIfPresent,
   writeRecord,
 } from '@coppice/core';
@@ -100,8 +100,8 @@ function move(from: string, to: string): void {
 /** Folders end in a slash. One that cannot be read counts as holding something. */
 function listEntries(folder: string): string[] {
   try {
-    const entries = ifPresent(() => readdirSync(fsPath(folder), { withFileTypes: true, encoding: 'buffer' })) ?? [];
-    return entries.map((entry) => decodeBytes(entry.name) + (entry.isDirectory() ? '/' : ''));
+    const entries = ifPresent(() => readEntries(folder)) ?? [];
+    return entries.map(({ name, isFolder }) => (isFolder ? `${name}/` : name));
   } catch {
     return ['.'];
   }

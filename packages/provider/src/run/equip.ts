@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { invalidArgument } from '@coppice/core';
+import { deleteTree, invalidArgument } from '@coppice/core';
 import { type CommandHost, RunProcesses } from '@coppice/runtime';
 import { markOf, putFirstOnPath, type RunEnvironment } from '@coppice/runtime/environment';
 import { installGuards } from '@coppice/runtime/guards';
@@ -27,7 +27,6 @@ import { planTeardown } from '../equip/scripts.ts';
 import { stopRun } from '../equip/stop.ts';
 import { openTaskFolder, taskFolder } from '../equip/tasks.ts';
 import { describeEnvironment } from '../equip/variables.ts';
-import { deleteTree } from '../janitor/delete.ts';
 import type { RunReport } from '../types/runtime.ts';
 import type { Run } from './hold.ts';
 

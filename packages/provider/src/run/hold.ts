@@ -1,5 +1,5 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { CoppiceError, listFolder, parseDuration, printable, randomId, shellWord } from '@coppice/core';
+import { mkdirSync } from 'node:fs';
+import { CoppiceError, deleteTree, listFolder, parseDuration, printable, randomId, shellWord } from '@coppice/core';
 import { acquireLease, describeHolder, Lease, type LeaseRequest, type LeaseStatus, tryLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
 import { leaseSlot, scratchFolder } from '../clone/layout.ts';
@@ -71,7 +71,7 @@ export function makeScratch({ clone, branch }: Hold): string {
 
 export function clearScratch({ clone, branch, lease }: Hold): void {
   const folder = scratchFolder(clone, branch);
-  if (listFolder(folder).length > 0 && lease.isHeld()) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  if (listFolder(folder).length > 0 && lease.isHeld()) deleteTree(folder);
 }
 
 export function worktreeHeld(branch: string, { holder, claim }: LeaseStatus): CoppiceError {

@@ -1,6 +1,6 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CoppiceError, isPresent, listFolder, readIfPresent, realPath, statIfPresent } from '@coppice/core';
+import { CoppiceError, isPresent, listFolder, readIfPresent, realPath, removeFile, statIfPresent } from '@coppice/core';
 import { listRegistrations, readGitLink, readRegistration, setLockReason } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
 import { worktreePath } from '../clone/layout.ts';
@@ -91,7 +91,7 @@ export function isLockedByUser(gitDir: string): boolean {
 
 /** Removes the locks that a killed git leaves in a worktree's git directory. */
 export function clearGitLocks(gitDir: string): void {
-  for (const name of ['index.lock', 'HEAD.lock', 'ORIG_HEAD.lock']) rmSync(join(gitDir, name), { force: true });
+  for (const name of ['index.lock', 'HEAD.lock', 'ORIG_HEAD.lock']) removeFile(join(gitDir, name));
 }
 
 function findRegistration({ commonDir }: Clone, { id, registration }: WorktreeRecord): string | undefined {

@@ -1,6 +1,16 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { allOf, CoppiceError, ifPresent, isInside, isPresent, printable, realPath, statIfPresent } from '@coppice/core';
+import {
+  allOf,
+  CoppiceError,
+  ifPresent,
+  isInside,
+  isPresent,
+  printable,
+  realPath,
+  removeFile,
+  statIfPresent,
+} from '@coppice/core';
 import { indexHasPath, readAttribute, treeHasPath } from '@coppice/git';
 import { gitIn } from '../clone/clone.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
@@ -33,7 +43,7 @@ export async function writeSidecar(run: Run, name: string, content: string | Uin
   recordSidecars(run, [path]);
   mkdirSync(dirname(file), { recursive: true });
   // A new file, in case the old one is a hard link.
-  rmSync(file, { force: true });
+  removeFile(file);
   writeFileSync(file, content);
   recordSidecars(run, [path]);
 }

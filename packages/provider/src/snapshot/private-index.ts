@@ -1,6 +1,6 @@
-import { accessSync, constants, readdirSync } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
-import { fsPath, hasCode, ifPresent, isPresent, randomId } from '@coppice/core';
+import { fsPath, hasCode, ifPresent, isPresent, randomId, readEntries } from '@coppice/core';
 import { clearFlag, copyIndex, type FileListing, type Git, isSparse, readConfig, readTree } from '@coppice/git';
 import type { Matcher } from '../patterns.ts';
 
@@ -42,7 +42,7 @@ export function findUnreadableFolders(top: string, skip: Matcher, folder = ''): 
     return hasCode(error, 'EACCES') ? [folder] : [];
   }
   if (folder !== '' && isPresent(join(top, folder, '.git'))) return [];
-  return (ifPresent(() => readdirSync(fsPath(join(top, folder)), { withFileTypes: true })) ?? [])
-    .filter((entry) => entry.isDirectory() && entry.name !== '.git' && !skip(`${folder}${entry.name}/`))
-    .flatMap((entry) => findUnreadableFolders(top, skip, `${folder}${entry.name}/`));
+  return (ifPresent(() => readEntries(join(top, folder))) ?? [])
+    .filter(({ name, isFolder }) => isFolder && name !== '.git' && !skip(`${folder}${name}/`))
+    .flatMap(({ name }) => findUnreadableFolders(top, skip, `${folder}${name}/`));
 }
