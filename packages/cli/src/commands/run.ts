@@ -1,4 +1,4 @@
-import type { ExecResult, FinalizeOptions, Worktree } from '@coppice/provider';
+import type { ExecOptions, ExecResult, FinalizeOptions, Worktree } from '@coppice/provider';
 import { describeCommand } from '@coppice/runtime';
 import { cancelDeliveryOnInterrupt, leaveInterruptsToCommand } from '../interrupts.ts';
 import type { CommandSpec, Invocation, Report } from '../invocation.ts';
@@ -14,12 +14,15 @@ export interface RunFlags extends StartFlags, DeliveryFlags {
   keep?: boolean;
 }
 
+/** Starts a program from its words, in the worktree unless `where` names another folder. */
+type Start = (words: string[], where?: Pick<ExecOptions, 'cwd' | 'env'>) => Promise<ExecResult>;
+
 /** What a command that is built on `run` knows of the program that it starts. */
 export interface Engine {
   /** As others are told of the holder. */
   command: string;
-  /** Starts the program through `start`, which takes its words, and says whether the worktree is still needed. */
-  drive(worktree: Worktree, start: (words: string[]) => Promise<ExecResult>): Promise<ExecResult & { keep?: boolean }>;
+  /** Starts the program through `start`, and says whether the worktree is still needed. */
+  drive(worktree: Worktree, start: Start): Promise<ExecResult & { keep?: boolean }>;
 }
 
 export const run: CommandSpec<RunFlags> = {
@@ -47,7 +50,7 @@ export async function runEngine(invocation: Invocation, flags: RunFlags, engine:
   const options = { ...toCreateOptions(invocation, flags), command: engine.command, tagPane: true };
   const worktree = await invocation.provider.create(options);
   printStart(worktree, flags);
-  const ended = await engine.drive(worktree, (words) => runCommand(invocation, worktree, words, options.signal));
+  const ended = await engine.drive(worktree, (words, where) => runCommand(invocation, worktree, words, { ...where, signal: options.signal }));
   const { exitCode } = ended;
   const report =
     flags.keep || ended.keep
@@ -66,7 +69,7 @@ async function runCommand(
   { json }: Invocation,
   worktree: Worktree,
   [file = '', ...args]: string[],
-  signal?: AbortSignal,
+  given: Pick<ExecOptions, 'cwd' | 'env' | 'signal'>,
 ): Promise<ExecResult> {
   clearProgress();
   try {
@@ -74,7 +77,7 @@ async function runCommand(
       stdio: 'foreground',
       stdoutToStderr: json,
       reject: false,
-      signal,
+      ...given,
       onStart: leaveInterruptsToCommand,
     } as const;
     const result = await worktree.exec(file, args, options);
