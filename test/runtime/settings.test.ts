@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
@@ -6,6 +6,8 @@ import { failureOf, findLitter, inside, makeRepo, PROJECT, sandbox, startRun } f
 
 const CLEAN = '# für alle\nenv:\n  WORD: süß\n  LINES: |\n    one\n    two\n';
 const utf16 = (text) => Buffer.from(text, 'utf16le');
+const latin1 = (text) => Buffer.from(text, 'latin1');
+const joined = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 const refusalOf = (content, name = '.coppice.yaml') => failureOf(startRun(makeRepo().write({ [name]: content })));
 
 test.each([
@@ -15,11 +17,39 @@ test.each([
   ['UTF-16 from PowerShell', utf16(`\ufeff${CLEAN.replaceAll('\n', '\r\n')}`)],
   ['UTF-16, big-endian', utf16(`\ufeff${CLEAN}`).swap16()],
   ['UTF-16 with no mark', utf16(CLEAN)],
-  ['Latin-1', Buffer.from(CLEAN, 'latin1')],
+  ['Latin-1', latin1(CLEAN)],
+  ['Latin-1 after a UTF-8 mark', joined('\ufeff', latin1(CLEAN))],
+  ['a Latin-1 comment', joined(latin1('# café\n'), CLEAN)],
+  ['a Latin-1 comment after a value', joined('env:\n  WORD: süß', latin1(' # café'), CLEAN.split('süß')[1])],
   ['keys whose entries are commented out', `---\ndeny:\n  # - gh\nreplay:\n  exclude:\n${CLEAN}`],
 ])('a file with %s reads like a clean one', async (_name, content) => {
   const { env } = await startRun(makeRepo().write({ '.coppice.yaml': content }), { replay: false });
   expect([env.WORD, env.LINES]).toEqual(['süß', 'one\ntwo\n']);
+});
+
+test('each value keeps its own encoding, and one that mixes two is refused with its line', async () => {
+  const content = joined('env:\n  A: 日本#語\n', latin1('  B: »groß« \x80\x93\n'));
+  const { env } = await startRun(makeRepo({ '.coppice.yaml': content }));
+  expect([env.A, env.B]).toEqual(['日本#語', '»groß« €“']);
+  expect((await refusalOf(joined('env:\r\n  A: süß', latin1(' café\n')))).message).toMatch(/yaml:2: this line mixes/);
+});
+
+test("a Latin-1 comment changes no value in the home's config, Archon's or .worktreeinclude", async () => {
+  const mixed = (text) => joined(latin1('# café\n'), text);
+  inside({ path: sandbox().coppiceHome }).write({ 'config.yaml': mixed('env: { WORD: süß }\n') });
+  const repo = makeRepo({
+    '.gitignore': '*.local\n',
+    '.worktreeinclude': mixed('ä.local\n'),
+    '.archon/config.yaml': mixed('worktree: { copyFiles: [ö.local] }\n'),
+  }).write({ 'ä.local': '', 'ö.local': '' });
+  const { env, tree } = await startRun(repo);
+  expect([env.WORD, ...tree.lines('ls-files', '-z', '--others')]).toEqual(['süß', 'ä.local', 'ö.local']);
+});
+
+test('files that are masked with /dev/null set nothing', async () => {
+  const repo = makeRepo({ '.gitignore': '.coppice.yaml\n.worktreeinclude\n' });
+  for (const name of ['.coppice.yaml', '.worktreeinclude']) symlinkSync('/dev/null', repo.file(name));
+  expect((await startRun(repo)).warnings).toEqual([]);
 });
 
 test.each(['', '\ufeff', '\n# nothing yet\r\n', '---\n'])('the file %j sets nothing', async (content) => {
