@@ -9,7 +9,6 @@ export * from './index-file.ts';
 export * from './list-files.ts';
 export * from './merge.ts';
 export * from './operations.ts';
-export * from './porcelain.ts';
 export * from './refs.ts';
 export * from './registrations.ts';
 export type { Git, GitResult } from './run.ts';

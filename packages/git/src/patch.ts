@@ -9,6 +9,8 @@ export interface FileStat {
   binary: boolean;
 }
 
+type LineCounts = Pick<FileStat, 'insertions' | 'deletions'>;
+
 const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
 const STATUSES: Record<string, FileStat['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
@@ -43,4 +45,16 @@ export async function readFileStats(git: Git, from: string, to: string): Promise
     if (file.oldPath !== null) fields.length -= 2;
     return { ...file, insertions: Number(added) || 0, deletions: Number(removed) || 0, binary: added === '-' };
   });
+}
+
+export async function summarizeDiff(git: Git, from: string, to: string): Promise<LineCounts & { files: number }> {
+  const files = await readFileStats(git, from, to);
+  return { files: files.length, ...countLines(files) };
+}
+
+export function countLines(files: readonly FileStat[]): LineCounts {
+  return {
+    insertions: files.reduce((sum, file) => sum + file.insertions, 0),
+    deletions: files.reduce((sum, file) => sum + file.deletions, 0),
+  };
 }

@@ -1,6 +1,6 @@
 import { mapLimited, messageOf } from '@coppice/core';
 import { branchRef, diffTrees, listRefs, resolveCommit, withoutLazyFetch } from '@coppice/git';
-import { readFileStats } from '@coppice/git/patch';
+import { summarizeDiff } from '@coppice/git/patch';
 import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
 import { openSource } from '../clone/source.ts';
@@ -9,7 +9,6 @@ import { findMergeTarget } from '../prune/merged.ts';
 import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
 import type { DeliveredBranch } from '../types/delivery.ts';
 import type { ListOptions } from '../types/listing.ts';
-import { countLines } from './diff.ts';
 import { withTemporaryFolder } from './scratch.ts';
 import { findBase } from './work.ts';
 
@@ -56,11 +55,11 @@ async function withDetails(clone: Clone, record: DeliveryRecord, info: Delivered
   try {
     const head = record.commit === info.commit ? undefined : await resolveCommit(git, 'HEAD');
     const baseCommit = (await findBase(git, info.commit, record, head ?? null)) ?? record.baseCommit;
-    const files = await readFileStats(git, baseCommit, info.commit);
+    const change = await summarizeDiff(git, baseCommit, info.commit);
     const target = await withTemporaryFolder((folder) =>
       findMergeTarget({ signal: undefined, scratch: () => folder }, clone, record, info.commit),
     );
-    return { ...info, baseCommit, change: { files: files.length, ...countLines(files) }, merged: target !== null };
+    return { ...info, baseCommit, change, merged: target !== null };
   } catch (error) {
     // One broken entry does not hide the rest.
     clone.context.logger.warn({ branch: record.branch, error: messageOf(error) }, 'could not measure a branch');

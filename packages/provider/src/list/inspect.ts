@@ -1,5 +1,6 @@
 import { CoppiceError, printable, shellWord } from '@coppice/core';
-import { resolveCommit, summarizeDiff } from '@coppice/git';
+import { resolveCommit } from '@coppice/git';
+import { summarizeDiff } from '@coppice/git/patch';
 import { gitIn } from '../clone/clone.ts';
 import { openSource } from '../clone/source.ts';
 import type { Context } from '../context.ts';
