@@ -18,7 +18,7 @@ export async function applyBranch(context: Context, target: string, options: App
   const source = await openSource(context, options.repo);
   const { clone, top } = source;
   if (!top) throw noCheckout(source.gitDir);
-  const work = await findWork(source, target, options);
+  const work = await findWork(source, target, options, 'refuse');
 
   return oneAtATime(clone, options, async (scratch) => {
     const job = { clone, git: { ...source.git, signal: options.signal }, top, scratch, branch: work.branch };

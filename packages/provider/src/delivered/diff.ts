@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { allOf } from '@coppice/core';
-import { type FileStat, readFileStats, readPatch } from '@coppice/git/patch';
+import { countLines, readFileStats, readPatch } from '@coppice/git/patch';
 import { openSource } from '../clone/source.ts';
 import type { Context } from '../context.ts';
 import type { Diff, DiffOptions } from '../types/delivery.ts';
@@ -8,7 +8,7 @@ import { findWork } from './work.ts';
 
 export async function diffBranch(context: Context, target: string, options: DiffOptions): Promise<Diff> {
   const source = await openSource(context, options.repo);
-  const work = await findWork(source, target, options);
+  const work = await findWork(source, target, options, 'warn');
   const git = { ...source.git, signal: options.signal };
   const [files, patch] = await allOf([
     readFileStats(git, work.baseCommit, work.commit),
@@ -16,11 +16,4 @@ export async function diffBranch(context: Context, target: string, options: Diff
   ]);
   const patchEncoding = !patch || isUtf8(patch) ? 'utf8' : 'base64';
   return { ...work, files, ...countLines(files), patch: patch?.toString(patchEncoding) ?? null, patchEncoding };
-}
-
-export function countLines(files: readonly FileStat[]): { insertions: number; deletions: number } {
-  return {
-    insertions: files.reduce((sum, file) => sum + file.insertions, 0),
-    deletions: files.reduce((sum, file) => sum + file.deletions, 0),
-  };
 }

@@ -1,5 +1,5 @@
 import { listNames, printable } from '@coppice/core';
-import { diffTrees, readReflog, retryBriefly, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
+import { diffTrees, findOperation, readReflog, retryBriefly, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
 import { describeHolder, readLease } from '@coppice/lease';
 import { type Clone, gitIn } from '../clone/clone.ts';
 import { leaseSlot } from '../clone/layout.ts';
@@ -11,6 +11,10 @@ import type { Present } from '../run/locate.ts';
 import { cleanTree } from '../sidecars/clean-tree.ts';
 import type { BranchWork } from '../types/delivery.ts';
 import { withTemporaryFolder } from './scratch.ts';
+import { findStop } from './stopped.ts';
+
+/** What to do about a worktree in which git stopped halfway. */
+export type IfStopped = 'warn' | 'refuse';
 
 const MESSAGE = 'Work so far\n';
 
@@ -20,6 +24,7 @@ export function readWorkSoFar(
   record: WorktreeRecord,
   { path, gitDir }: Present,
   signal: AbortSignal | undefined,
+  ifStopped: IfStopped = 'warn',
 ): Promise<BranchWork> {
   const { branch } = record;
   const git = { ...gitIn(clone, path), signal };
@@ -31,7 +36,12 @@ export function readWorkSoFar(
       message: MESSAGE,
       pin: false,
     };
+    // Asked before and after, since a live run may begin or end a rebase during the capture.
+    const earlier = await findOperation(git, gitDir);
     const capture = await retryBriefly(() => captureCheckout({ git, gitDir, prefix: '' }, job));
+    const stop = findStop(branch, path, { ...job, operation: earlier ?? (await findOperation(git, gitDir)) });
+    if (stop && ifStopped === 'refuse') throw stop;
+    if (stop) warnings.push(`${stop.message} This may show conflict markers, and lack some of the work.`);
     const head = capture.head ?? record.initialCommit;
     const reflog = await readReflog(git, 'HEAD');
     const { baseCommit, upstream } = await readHistory(

@@ -7,7 +7,7 @@ import { locateWorktree } from '../run/locate.ts';
 import { findBaselines } from '../snapshot/baseline.ts';
 import type { BranchWork, DiffOptions } from '../types/delivery.ts';
 import { suggestBranch } from './branches.ts';
-import { readWorkSoFar } from './work-so-far.ts';
+import { type IfStopped, readWorkSoFar } from './work-so-far.ts';
 
 type Known = Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'target'>;
 
@@ -15,13 +15,18 @@ const MERGED_IN = 'Its target was merged into this branch, so this includes comm
 const MIXED_IN = 'A run rewrote the history of this branch, so this may include uncommitted work of your own.';
 
 /** Finds the work on a branch, with or without a worktree or a record. Takes no lease and moves no branch. */
-export async function findWork(source: Source, target: string, options: DiffOptions): Promise<BranchWork> {
+export async function findWork(
+  source: Source,
+  target: string,
+  options: DiffOptions,
+  ifStopped: IfStopped,
+): Promise<BranchWork> {
   const { clone } = source;
   const git = { ...clone.git, signal: options.signal };
   const found = await findWorktree(clone.context, target, options.repo);
   const record = found?.clone.commonDir === clone.commonDir ? found.record : undefined;
   const place = record?.phase === 'ready' ? locateWorktree(clone, record) : undefined;
-  if (record && place?.kind === 'present') return readWorkSoFar(clone, record, place, options.signal);
+  if (record && place?.kind === 'present') return readWorkSoFar(clone, record, place, options.signal, ifStopped);
 
   const branch = record?.branch ?? target;
   const names = [branchRef(branch), `refs/remotes/${branch}`];
