@@ -14,7 +14,9 @@ export async function pushBranch(connection: Connection, branch: string): Promis
   const { remote, silenceMs } = connection;
   const flags = ['--porcelain', '--progress', '--no-follow-tags', '--recurse-submodules=no'];
   const ref = branchRef(branch);
-  const args = ['-c', `remote.${remote}.mirror=false`, 'push', ...flags, '--', remote, `${ref}:${ref}`];
+  // `-c` would split a URL at its `=`.
+  const noMirror = remote.includes('=') ? [] : ['-c', `remote.${remote}.mirror=false`];
+  const args = [...noMirror, 'push', ...flags, '--', remote, `${ref}:${ref}`];
   const result = await runUntilSilent(connection, args, { asUser: true });
   if (!result) return { kind: 'silent', said: `nothing was heard for ${silenceMs / 1000}s` };
   return result.exitCode === 0 ? undefined : describeFailure(decodeBytes(result.stdout), result.stderr);

@@ -5,7 +5,7 @@ import { type Git, type GitResult, gitFailed, runGit } from './run.ts';
 
 export interface Connection {
   git: Git;
-  /** The name of a configured remote. */
+  /** The name of a configured remote. For a push it may be a URL or a path. */
   remote: string;
   /** How long git may print nothing, not even progress. */
   silenceMs: number;
@@ -20,6 +20,8 @@ export interface RemoteRefs {
 
 /** Git and ssh have no terminal here, and would open a dialog in its place. GIT_ASKPASS stays: it hands over tokens. */
 const NO_DIALOG = { SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
+/** Without a terminal Git LFS uploads in silence, which could not be told from a stall. */
+const PROGRESS = { GIT_LFS_FORCE_PROGRESS: '1' };
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function listRemotes(config: GitConfig): string[] {
@@ -65,7 +67,12 @@ export async function runUntilSilent(
   const timer = setTimeout(() => stop.abort(), Math.min(silenceMs, LONGEST_TIMER_MS));
   git.signal?.addEventListener('abort', cancel);
   try {
-    const options = { asUser, env: NO_DIALOG, allow: 'any', onOutput: () => timer.refresh() } as const;
+    const options = {
+      asUser,
+      env: { ...NO_DIALOG, ...PROGRESS },
+      allow: 'any',
+      onOutput: () => timer.refresh(),
+    } as const;
     return await runGit({ ...git, signal: stop.signal }, args, options);
   } catch (error) {
     if (stop.signal.aborted && !git.signal?.aborted) return undefined;

@@ -1,5 +1,15 @@
-import { CoppiceError, hasCode, listNames, messageOf, parseDuration, printable, shellWord } from '@coppice/core';
-import { listCommits, readConfig } from '@coppice/git';
+import { resolve } from 'node:path';
+import {
+  CoppiceError,
+  hasCode,
+  isPresent,
+  listNames,
+  messageOf,
+  parseDuration,
+  printable,
+  shellWord,
+} from '@coppice/core';
+import { type GitConfig, listCommits, readConfig } from '@coppice/git';
 import { type PushFailure, pushBranch } from '@coppice/git/push';
 import { type Connection, listRemotes } from '@coppice/git/remote';
 import { type Clone, gitIn } from '../clone/clone.ts';
@@ -12,31 +22,49 @@ import type { HeldDelivery } from './hold.ts';
 /** Longer than for a fetch: a pre-push hook may run tests without a word. */
 const DEFAULT_TIMEOUT = '2m';
 
+export interface PushRemote extends Connection {
+  /** `remote` without a password or token, for messages and results. */
+  label: string;
+  /** The name under which the clone tracks its branches. A URL may have none. */
+  trackedAs: string | undefined;
+  /** Whether `--push` can name it. A URL can only come from the config. */
+  hasName: boolean;
+}
+
 /** Finds the remote that `push` means, as `git push` would on that branch. Asks nothing of it. */
 export async function openPushRemote(
   clone: Clone,
   branch: string | undefined,
   { push, pushTimeout = DEFAULT_TIMEOUT, signal }: FinalizeOptions,
-): Promise<Connection> {
+): Promise<PushRemote> {
   const silenceMs = parseDuration(pushTimeout, 'pushTimeout') || Number.POSITIVE_INFINITY;
   const config = await readConfig(clone.git);
   const configured = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`]
     .map((key) => config.get(key))
     .find((name) => name && name !== '.');
   const named = push === true ? configured : String(push);
-  const remote = chooseRemote(config, named);
+  const known = chooseRemote(config, named);
+  const remote = known ?? (push === true && named && isDestination(clone, config, named) ? named : undefined);
   if (remote === undefined) throw noRemote(listRemotes(config), named);
   // The hook expects to be in a checkout, as it is when the user pushes.
   const git = clone.root === clone.commonDir ? clone.git : gitIn(clone, clone.root);
-  return { git: { ...git, signal }, remote, silenceMs };
+  const label = remote.replace(/^(https?:\/\/)[^/]*@/i, '$1');
+  const trackedAs = known ?? listRemotes(config).find((name) => config.get(`remote.${name}.url`) === remote);
+  return { git: { ...git, signal }, remote, silenceMs, label, trackedAs, hasName: known !== undefined };
+}
+
+/** A URL, a path, or a remote that has only a `pushurl`. Any other word is the name of a remote that is gone. */
+function isDestination({ root }: Clone, config: GitConfig, value: string): boolean {
+  return /[:/\\]/.test(value) || config.has(`remote.${value}.pushurl`) || isPresent(resolve(root, value));
 }
 
 /** Returns the remote's name. Whatever fails, the local branch stays, and the error has the outcome. */
 export async function pushDelivered(held: HeldDelivery, outcome: Outcome, options: FinalizeOptions): Promise<string> {
   const connection = await openPushRemote(held.clone, held.branch, options);
-  const { remote } = connection;
+  const { label: remote, trackedAs, hasName } = connection;
   const [name, where] = [held.branch, remote].map((word) => printable(shellWord(word)));
-  const again = `coppice finalize ${name} --push ${where}`;
+  const pushFlag = hasName ? `--push ${where}` : '--push';
+  const again = `coppice finalize ${name} ${pushFlag}`;
   const failed = (why: string, hint: string, cause?: unknown): CoppiceError => {
     const { commit, baseCommit, baseline, warnings } = outcome;
     const message = `The work is delivered on ${name}, but was not pushed to ${where}: ${why}`;
@@ -48,11 +76,12 @@ export async function pushDelivered(held: HeldDelivery, outcome: Outcome, option
     });
   };
 
-  const risk = options.pushBaseline ? undefined : await findBaselineRisk(held, remote);
+  const risk = options.pushBaseline ? undefined : await findBaselineRisk(held, trackedAs);
   if (risk === 'possible') {
+    const unpublished = trackedAs ? ` --not --remotes=${printable(shellWord(trackedAs))}` : '';
     throw failed(
       'its history was rewritten, so its commits may hold uncommitted work of yours that began as a baseline.',
-      `Look through \`git log -p ${name} --not --remotes=${where}\`. If all of that may be published, \`${again} --push-baseline\` pushes it.`,
+      `Look through \`git log -p ${name}${unpublished}\`. If all of that may be published, \`${again} --push-baseline\` pushes it.`,
     );
   }
   if (risk === 'certain') {
@@ -69,7 +98,7 @@ export async function pushDelivered(held: HeldDelivery, outcome: Outcome, option
   const hints: Record<PushFailure['kind'], string> = {
     behind:
       `${where} has other commits on that branch, and Coppice never forces. Take them in with ` +
-      `\`coppice run --branch ${name} --push ${where} -- git pull --no-rebase --no-edit ${where} ${name}\`.`,
+      `\`coppice run --branch ${name} ${pushFlag} -- git pull --no-rebase --no-edit ${where} ${name}\`.`,
     silent: `Check the network, or raise --push-timeout for a slow hook. Then \`${again}\` tries again.`,
     other: `Mend that; Coppice shows no prompt for a password. Then \`${again}\` tries again.`,
   };
@@ -79,11 +108,11 @@ export async function pushDelivered(held: HeldDelivery, outcome: Outcome, option
 /** Also one from an earlier run, or from the run that started this one. One that the remote has is no secret. */
 async function findBaselineRisk(
   { clone, delivered, tip }: HeldDelivery,
-  remote: string,
+  remote: string | undefined,
 ): Promise<'certain' | 'possible' | undefined> {
   const { git } = clone;
   const { baseline, baselineMixedIn } = delivered;
-  const lacking = ['--not', `--remotes=${remote}/*`];
+  const lacking = remote ? ['--not', `--remotes=${remote}/*`] : [];
   if ((await findBaselines(git, [tip, ...lacking])).length > 0) return 'certain';
   // Rewording or squashing the recorded one takes its trailer away and leaves its content.
   const unpublished = baseline ? await listCommits(git, ['--ignore-missing', '-1', baseline, ...lacking]) : [];
