@@ -4,6 +4,7 @@ import type { Claim } from './claim.ts';
 import { Lease } from './lease.ts';
 import { attempt, identifyProcess, thisMachine, thisProcess } from './processes.ts';
 import { type LeaseStatus, readLease, sharesPids } from './read.ts';
+import { AGAIN, retryAtSlot } from './retry.ts';
 import { replaceHolder, takeFreeSlot } from './slot.ts';
 
 export interface LeaseRequest {
@@ -45,15 +46,15 @@ export async function acquireLease(slot: string, request: LeaseRequest, options:
 
 /** Returns the lease, or the live holder that stands in the way. */
 export function tryLease(slot: string, request: LeaseRequest): Lease | LeaseStatus {
-  for (;;) {
+  return retryAtSlot(slot, () => {
     const status = readLease(slot);
     if (status?.liveness === 'live' && !request.mayReplace?.(status)) return status;
     const claim = newClaim(request);
     const token = status ? replaceHolder(slot, status.token, claim) : takeFreeSlot(slot, claim);
-    if (token === undefined) continue;
+    if (token === undefined) return AGAIN;
     if (status) endWorkers(status.claim);
     return new Lease(slot, token, claim, status);
-  }
+  });
 }
 
 export function newClaim({ runId, command, brief = false }: LeaseRequest): Claim {

@@ -4,7 +4,7 @@ import { hasCode } from '@coppice/core';
 import { newClaim } from './acquire.ts';
 import { attempt } from './processes.ts';
 import { readLease } from './read.ts';
-import { replaceHolder, takeFreeSlot, vacateSlot } from './slot.ts';
+import { replaceHolder, takeFreeSlot, vacateIfClaimIsGone, vacateSlot } from './slot.ts';
 
 export function isHeldBy(slot: string, runId: string): boolean {
   const status = readLease(slot);
@@ -15,6 +15,7 @@ export function isHeldBy(slot: string, runId: string): boolean {
 export function tryToFollow(slot: string, leader: string, runId: string): boolean {
   const claim = { ...newClaim({ runId, command: leader }), owner: null, beats: false };
   try {
+    vacateIfClaimIsGone(slot);
     const status = readLease(slot);
     if (!status) return takeFreeSlot(slot, claim) !== undefined;
     return (

@@ -1,19 +1,12 @@
 import { join } from 'node:path';
-import {
-  CoppiceError,
-  formatAge,
-  type Holder,
-  isPresent,
-  listFolder,
-  printable,
-  readRecord,
-  statIfPresent,
-} from '@coppice/core';
+import { CoppiceError, formatAge, type Holder, isPresent, printable, readRecord, statIfPresent } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import { CLAIM_FORMAT, type Claim } from './claim.ts';
 import { judgeLiveness, type Liveness } from './liveness.ts';
 import { findMarkedProcesses } from './marked-processes.ts';
 import { isRunning, thisMachine } from './processes.ts';
-import { claimFile, heartbeatFolder } from './slot.ts';
+import { AGAIN, retryAtSlot } from './retry.ts';
+import { claimFile, findToken, heartbeatFolder } from './slot.ts';
 
 export interface LeaseStatus {
   token: string;
@@ -24,24 +17,24 @@ export interface LeaseStatus {
 
 /** Undefined if nobody holds the slot. Changes nothing. */
 export function readLease(slot: string): LeaseStatus | undefined {
-  for (;;) {
-    const [token] = listFolder(slot);
+  return retryAtSlot(slot, () => {
+    const token = findToken(slot);
     if (token === undefined) return undefined;
     const claim = readRecord(claimFile(slot, token), CLAIM_FORMAT);
     if (!claim) {
       if (isPresent(join(slot, token))) throw claimMissing(slot, token);
-      continue;
+      return AGAIN;
     }
     const status = judge(slot, token, claim);
     if (status.liveness === 'live') return status;
     // The owner may have started a command or handed the lease over between that read and its death.
-    if (JSON.stringify(readRecord(claimFile(slot, token), CLAIM_FORMAT)) === JSON.stringify(claim)) return status;
-  }
+    return JSON.stringify(readRecord(claimFile(slot, token), CLAIM_FORMAT)) === JSON.stringify(claim) ? status : AGAIN;
+  });
 }
 
 /** The names of the slots in a folder of leases. */
 export function listSlots(folder: string): string[] {
-  return listFolder(folder).filter((name) => !name.startsWith('.'));
+  return listOwnFolders(folder);
 }
 
 export function describeHolder({ runId, pid, host, since, command }: Holder): string {

@@ -6,8 +6,27 @@
 // A token is never used twice, so a caller that was paused cannot mistake a later holder for the one it judged.
 import { mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { deleteTree, hasCode, ifPresent, randomId, removeIfEmpty, replaceRecord } from '@coppice/core';
+import {
+  deleteTree,
+  hasCode,
+  ifPresent,
+  isPresent,
+  listFolder,
+  randomId,
+  removeFile,
+  removeIfEmpty,
+  replaceRecord,
+  statIfPresent,
+} from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import { CLAIM_FORMAT, type Claim } from './claim.ts';
+
+const TOKEN = /^[0-9a-z]{10}$/;
+
+/** Undefined if the slot is free. */
+export function findToken(slot: string): string | undefined {
+  return listOwnFolders(slot).find((name) => TOKEN.test(name));
+}
 
 export function claimFile(slot: string, token: string): string {
   return join(slot, token, `${token}.json`);
@@ -25,7 +44,7 @@ export function takeFreeSlot(slot: string, claim: Claim): string | undefined {
     mkdirSync(join(draft, token), { recursive: true });
     replaceRecord(claimFile(draft, token), CLAIM_FORMAT, claim);
     // Windows cannot rename onto an empty folder.
-    if (!removeIfEmpty(slot)) return undefined;
+    if (!removeIfEmpty(slot) && !removeStrays(slot)) return undefined;
     renameSync(draft, slot);
     return token;
   } catch (error) {
@@ -51,6 +70,35 @@ export function vacateSlot(slot: string, token: string): void {
   ifPresent(() => renameSync(join(slot, token), aside));
   removeIfEmpty(slot);
   deleteTree(aside);
+}
+
+/**
+ * For a slot in the temporary folder, whose files a cleaner may delete while it leaves their folders. A holder
+ * whose claim is gone has lost the lease, so nobody is displaced.
+ */
+export function vacateIfClaimIsGone(slot: string): void {
+  const token = findToken(slot);
+  if (token !== undefined && !isPresent(claimFile(slot, token))) vacateSlot(slot, token);
+}
+
+/** What another program left in a free slot, or in its place, blocks the rename. Returns whether the way is clear. */
+function removeStrays(slot: string): boolean {
+  if (statIfPresent(slot)?.isDirectory() === false) ifStillAFile(() => removeFile(slot));
+  for (const name of listFolder(slot)) {
+    const path = join(slot, name);
+    if (!TOKEN.test(name)) deleteTree(path);
+    else if (statIfPresent(path)?.isDirectory() === false) removeFile(path);
+  }
+  return removeIfEmpty(slot);
+}
+
+/** Another caller may have put its slot there since. */
+function ifStillAFile(remove: () => void): void {
+  try {
+    remove();
+  } catch (error) {
+    if (!hasCode(error, 'EISDIR', 'EPERM')) throw error;
+  }
 }
 
 function sideFolder(slot: string, token: string): string {

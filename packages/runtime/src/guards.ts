@@ -6,7 +6,6 @@ import type { BlockedCall, Guard } from './guard-types.ts';
 
 /** What a shell returns for a program that it found and may not run. */
 const DENIED_STATUS = 126;
-const MOST_CALLS = 1000;
 
 /** The folder to put first on the PATH. */
 export function guardsFolder(folder: string): string {
@@ -30,10 +29,15 @@ export function installGuards(folder: string, guards: readonly Guard[], runId: s
   }
 }
 
+/** The programs that have a guard in a run's folder. */
+export function listGuards(folder: string): string[] {
+  return listFolder(guardsFolder(folder)).filter((name) => isExecutable(join(guardsFolder(folder), name)));
+}
+
 /** Oldest first. */
 export function readBlockedCalls(folder: string): BlockedCall[] {
   return listFolder(blockedFolder(folder))
-    .slice(0, MOST_CALLS)
+    .filter((name) => /^\d+$/.test(name))
     .map((name) => join(blockedFolder(folder), name))
     .map((file) => ({ file, time: statSync(file).mtimeMs, pid: Number(/\d+$/.exec(file)) }))
     .sort((one, other) => one.time - other.time || one.pid - other.pid)

@@ -56,11 +56,24 @@ function slotsOf(machine: string, { base, count }: PortBlock): string[] {
   return Array.from({ length: count / UNIT }, (_slot, at) => join(machine, 'ports', String(base + at * UNIT)));
 }
 
-async function isUnused({ base, count }: PortBlock): Promise<boolean> {
+/**
+ * Linux refuses a bind on loopback beside a listener on the wildcard address. macOS and Windows allow it, and refuse
+ * only the very same address, so there the wildcards are tried as well.
+ */
+export async function isUnused(
+  { base, count }: PortBlock,
+  platform: NodeJS.Platform = process.platform,
+  tryPort: typeof canBind = canBind,
+): Promise<boolean> {
   // Node takes some milliseconds over its first IPv6 address, and Linux can tell that no such socket exists.
   const loopbacks = /^TCP6: inuse 0$/m.test(readProc('net/sockstat6')) ? ['127.0.0.1'] : ['127.0.0.1', '::1'];
-  const tries = loopbacks.flatMap((host) => Array.from({ length: count }, (_port, at) => canBind(host, base + at)));
-  return !(await Promise.all(tries)).includes(false);
+  const hosts = platform === 'linux' ? loopbacks : ['127.0.0.1', '::1', '0.0.0.0', '::'];
+  // One address at a time, since a try on a wildcard could collide with another try.
+  for (const host of hosts) {
+    const tries = Array.from({ length: count }, (_port, at) => tryPort(host, base + at));
+    if ((await Promise.all(tries)).includes(false)) return false;
+  }
+  return true;
 }
 
 function canBind(host: string, port: number): Promise<boolean> {

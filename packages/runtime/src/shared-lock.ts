@@ -3,6 +3,7 @@ import { CoppiceError, type Holder, nameWithHash, printable, randomId, withCoppi
 import { acquireLease, describeHolder, isRunning, type Lease, type LeaseStatus, readLease } from '@coppice/lease';
 import { listLine, listProcesses } from '@coppice/lease/process-table';
 import { sharesPids } from '@coppice/lease/read';
+import { vacateIfClaimIsGone } from '@coppice/lease/slot';
 import { execute } from './exec.ts';
 import { heldTokens, lockVariables, withToken } from './held-locks.ts';
 import type { HeldLock } from './lock-types.ts';
@@ -58,6 +59,7 @@ async function acquire(request: LockRequest): Promise<{ lease: Lease; token: str
 function findSlot({ machine, name }: LockRequest): string {
   const outermost = join(machine, 'locks', nameWithHash(name));
   for (let slot = outermost; ; ) {
+    vacateIfClaimIsGone(slot);
     const status = readLease(slot);
     if (status?.liveness !== 'live' || !isInsideHolder(status)) return slot;
     slot = `${outermost}.${status.token}`;

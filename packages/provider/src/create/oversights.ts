@@ -1,6 +1,6 @@
 // What would leave a run less isolated than its user thinks, and is no error.
-import { isPresent, listFolder, listNames, printable } from '@coppice/core';
-import { guardsFolder } from '@coppice/runtime/guards';
+import { isPresent, listNames, printable } from '@coppice/core';
+import { listGuards } from '@coppice/runtime/guards';
 import { didYouMean } from '@coppice/runtime/suggest';
 import { settingsSchema } from '../config/schema.ts';
 import { type EquipmentRecord, homeFolder, runFolder } from '../equip/record.ts';
@@ -22,7 +22,7 @@ export function findOversights({ options, config }: Request, earlier: EquipmentR
   const lists = config.guards.map(({ name }) => name).filter((name) => /[,\s]/.test(name));
   const isAccounted = (name: string): boolean =>
     config.guards.some((guard) => guard.name === name) || (options.allow?.includes(name) ?? false);
-  const unguarded = (earlier ? listFolder(guardsFolder(runFolder(earlier))) : []).filter((name) => !isAccounted(name));
+  const unguarded = (earlier ? listGuards(runFolder(earlier)) : []).filter((name) => !isAccounted(name));
   const lostHome = earlier && isPresent(homeFolder(earlier)) && !config.privateHome && options.privateHome !== false;
   return [
     ...unknown.map(describeUnknown),

@@ -12,6 +12,7 @@ import {
   removeIfEmpty,
   statIfPresent,
 } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import { withShortLock } from '@coppice/lease';
 import { attempt } from '@coppice/lease/processes';
 import type { Clone } from '../clone/clone.ts';
@@ -55,9 +56,7 @@ export async function pruneTaskFolders(
   clone: Clone,
   { olderThanMs, dryRun }: TaskPruneOptions = {},
 ): Promise<{ removed: TaskFolder[]; kept: TaskFolder[] }> {
-  const paths = listFolder(tasksFolder(clone))
-    .map((name) => join(tasksFolder(clone), name))
-    .filter((path) => statIfPresent(path)?.isDirectory());
+  const paths = listOwnFolders(tasksFolder(clone)).map((name) => join(tasksFolder(clone), name));
   // Measured before the lock is taken, since that may be slow.
   const measured = paths.map((path) => ({ path, newest: olderThanMs === undefined ? 0 : findNewest(path) }));
   const sort = (): { removed: TaskFolder[]; kept: TaskFolder[] } => {

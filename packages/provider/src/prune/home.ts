@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { DAY_MS, isPresent, listFolder, readRecord, statIfPresent } from '@coppice/core';
+import { DAY_MS, isPresent, readRecord, statIfPresent } from '@coppice/core';
+import { listOwnFolders, listRecordFiles } from '@coppice/core/own-entries';
 import { cloneAt } from '../clone/clone.ts';
 import { CLONE_FORMAT } from '../clone/known-clones.ts';
 import { trashFolder } from '../clone/layout.ts';
@@ -10,7 +11,7 @@ import { pruneDrafts, pruneLeftover } from './leftovers.ts';
 
 export async function pruneTrash(job: PruneJob): Promise<void> {
   const folder = trashFolder(job.context.home);
-  for (const path of listFolder(folder).map((name) => join(folder, name))) {
+  for (const path of listOwnFolders(folder).map((name) => join(folder, name))) {
     await keepOnFailure(job, { kind: 'trash', path, branch: null }, async () => {
       const record = readRecord(join(path, 'trash.json'), TRASH_FORMAT);
       // An entry has no record if making it or deleting it was cut off.
@@ -30,14 +31,14 @@ export function pruneHomeDrafts(job: PruneJob): Promise<void> {
 export async function forgetLostClones(job: PruneJob): Promise<void> {
   const { context } = job;
   const folder = join(context.home, 'clones');
-  for (const name of job.all ? listFolder(folder).filter((entry) => entry.endsWith('.json')) : []) {
+  for (const name of job.all ? listRecordFiles(folder) : []) {
     const file = join(folder, name);
     await keepOnFailure(job, { kind: 'clone', path: file, branch: null }, async () => {
       const known = readRecord(file, CLONE_FORMAT);
       if (!known || isPresent(known.commonDir)) return;
       const { key, root } = cloneAt(context, known.commonDir);
       const path = join(context.home, 'worktrees', key);
-      if (listFolder(path).length === 0) await pruneLeftover(job, file, `the record of ${root}, which is gone`);
+      if (listOwnFolders(path).length === 0) await pruneLeftover(job, file, `the record of ${root}, which is gone`);
       else keep(job, { kind: 'clone', path, branch: null }, `worktrees of ${root}, which was moved or deleted`);
     });
   }

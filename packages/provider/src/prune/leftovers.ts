@@ -1,6 +1,7 @@
 // What a killed process leaves that holds no work.
 import { join } from 'node:path';
 import { deleteTree, listFolder, randomId, statIfPresent } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import { Lease, listSlots, readLease, tryLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
 import { branchKey, leasesFolder } from '../clone/layout.ts';
@@ -14,7 +15,7 @@ const DRAFT_AGE_MS = 10 * 60_000;
 /** Leases and scratch folders of branches that have no worktree. */
 export async function pruneDeadLeases(job: PruneJob, clone: Clone): Promise<void> {
   const scratch = join(clone.store, 'scratch');
-  const keys = new Set([...listSlots(leasesFolder(clone)), ...listFolder(scratch)]);
+  const keys = new Set([...listSlots(leasesFolder(clone)), ...listOwnFolders(scratch)]);
   for (const key of listRecordKeys(clone)) keys.delete(key);
   for (const key of keys) {
     const slot = join(leasesFolder(clone), key);
@@ -31,9 +32,9 @@ export async function pruneDeadLeases(job: PruneJob, clone: Clone): Promise<void
 
 export async function pruneCloneLeftovers(job: PruneJob, { store, context, key }: Clone): Promise<void> {
   await pruneDrafts(job, store);
-  for (const name of listFolder(store)) await pruneDrafts(job, join(store, name));
+  for (const name of listOwnFolders(store)) await pruneDrafts(job, join(store, name));
   const worktrees = join(context.home, 'worktrees', key);
-  for (const name of listFolder(worktrees).filter((entry) => /\.removed-[0-9a-z]{10}$/.test(entry))) {
+  for (const name of listOwnFolders(worktrees).filter((entry) => /\.removed-[0-9a-z]{10}$/.test(entry))) {
     await pruneLeftover(job, join(worktrees, name), 'a removed worktree that was not fully deleted');
   }
 }

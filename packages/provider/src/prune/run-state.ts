@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
-import { deleteTree, listFolder } from '@coppice/core';
+import { deleteTree } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
 import { branchKey } from '../clone/layout.ts';
@@ -48,10 +49,10 @@ export async function pruneOrphanedRunState(job: PruneJob): Promise<void> {
   if (!job.all) return;
   const { home } = job.context;
   // Read before the records, since a record is written before its folder.
-  const ids = listFolder(join(home, 'runs'));
+  const ids = listOwnFolders(join(home, 'runs'));
   const clones = listKnownClones(job.context);
-  const hasUnheardClone = listFolder(join(home, 'worktrees')).some(
-    (key) => !clones.some((clone) => clone.key === key) && listFolder(join(home, 'worktrees', key)).length > 0,
+  const hasUnheardClone = listOwnFolders(join(home, 'worktrees')).some(
+    (key) => !clones.some((clone) => clone.key === key) && listOwnFolders(join(home, 'worktrees', key)).length > 0,
   );
   const lists = clones.flatMap((clone) => [worktreeRecords.list(clone), equipmentRecords.list(clone)]);
   if (hasUnheardClone || lists.some(({ unreadable }) => unreadable.length > 0)) return;

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import {
   type CoppiceError,
-  listFolder,
   type RecordFormat,
   readRecord,
   removeFile,
   toCoppiceError,
   writeRecord,
 } from '@coppice/core';
+import { listRecordFiles } from '@coppice/core/own-entries';
 import type { Clone } from '../clone/clone.ts';
 import { branchKey } from '../clone/layout.ts';
 
@@ -36,7 +36,7 @@ export function branchRecords<T extends { branch: string }>(folder: string, form
     list: ({ store }) => {
       const records: T[] = [];
       const unreadable: UnreadableRecord[] = [];
-      for (const name of listFolder(join(store, folder)).filter((entry) => entry.endsWith('.json'))) {
+      for (const name of listRecordFiles(join(store, folder))) {
         const file = join(store, folder, name);
         try {
           const record = readRecord(file, format);
