@@ -27,6 +27,7 @@ export type ErrorCode =
   | 'NOT_A_REPOSITORY'
   | 'NOT_A_WORKTREE'
   | 'NOT_WRITABLE'
+  | 'OBJECTS_MISSING'
   | 'OUTPUT_LIMIT'
   | 'PATH_OCCUPIED'
   | 'PUSH_FAILED'

@@ -8,4 +8,5 @@ export * from './files.ts';
 export * from './ids.ts';
 export * from './logger.ts';
 export * from './records.ts';
+export * from './sync.ts';
 export * from './text.ts';

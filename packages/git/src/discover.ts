@@ -16,7 +16,8 @@ export interface Location {
 const PATHS = ['rev-parse', '--path-format=absolute'];
 
 /** Finds the repository around `git.cwd`. All paths are real paths. */
-export async function discover(git: Git): Promise<Location> {
+export async function discover(start: Git): Promise<Location> {
+  const git = { ...start, isTop: false };
   const args = [...PATHS, '--git-common-dir', '--git-dir', '--show-toplevel', 'HEAD', '--symbolic-full-name', 'HEAD'];
   const { exitCode, stdout } = await runGit(git, args, { allow: 'any' });
   const lines = decodeBytes(stdout).split('\n');

@@ -5,15 +5,16 @@ export interface CommitNode {
   parents: string[];
 }
 
-/** Every ref that outlives a worktree. `--all` would add the HEADs of worktrees, which do not. */
-const LASTING_REFS = [
-  '--branches',
-  '--tags',
-  '--remotes',
-  '--glob=refs/coppice/saved',
-  '--glob=refs/coppice/baselines',
-  '--glob=refs/stas[h]',
-];
+/** Every ref that outlives a worktree, less the branch `except`. `--all` would add the HEADs of worktrees, which do not. */
+function lastingRefs(except: string | undefined): string[] {
+  const own = ['--glob=refs/coppice/saved', '--glob=refs/coppice/baselines', '--glob=refs/stas[h]'];
+  return [...usersRefs(except), ...own];
+}
+
+/** Arguments of `git rev-list` for the branches, tags and remote branches, less the branch `except`. */
+export function usersRefs(except: string | undefined): string[] {
+  return [...(except === undefined ? [] : [`--exclude=${except}`]), '--branches', '--tags', '--remotes'];
+}
 
 /** Parents before children. `revisions` are as for `git rev-list`, and must not be users' text. */
 export async function listCommits(git: Git, revisions: readonly string[]): Promise<CommitNode[]> {
@@ -50,9 +51,9 @@ export async function isAncestor(git: Git, ancestor: string, commit: string): Pr
 }
 
 /** Those of `commits` that no lasting ref reaches, less any that another of them reaches. */
-export async function findUnreachable(git: Git, commits: readonly string[]): Promise<string[]> {
+export async function findUnreachable(git: Git, commits: readonly string[], except?: string): Promise<string[]> {
   if (commits.length === 0) return [];
-  const nodes = await listCommits(git, ['--ignore-missing', ...new Set(commits), '--not', ...LASTING_REFS]);
+  const nodes = await listCommits(git, ['--ignore-missing', ...new Set(commits), '--not', ...lastingRefs(except)]);
   return tipsOf(nodes);
 }
 

@@ -16,18 +16,19 @@ const MARKERS = {
 /** The git command that stopped halfway in the checkout whose git directory this is. */
 export async function findOperation(git: Git, gitDir: string): Promise<string | undefined> {
   const marked = Object.entries(MARKERS).find(([marker]) => isPresent(join(gitDir, marker)));
-  if (marked || !isPresent(join(gitDir, 'reftable'))) return marked?.[1];
-  // With reftable, these two are refs and not files.
+  if (marked || !hasReftable(gitDir)) return marked?.[1];
   for (const ref of ['CHERRY_PICK_HEAD', 'REVERT_HEAD'] as const) {
-    if (await readGit(git, ['rev-parse', '--quiet', '--verify', ref], { allow: [1] })) return MARKERS[ref];
+    if (await readPseudoRef(git, ref)) return MARKERS[ref];
   }
   return undefined;
 }
 
 /** Commits that only a stopped operation knows of, such as the changes that a rebase stashed before it began. */
-export function readOperationCommits(gitDir: string): string[] {
+export async function readOperationCommits(git: Git, gitDir: string): Promise<string[]> {
   const files = ['MERGE_HEAD', 'MERGE_AUTOSTASH', ...inRebaseFolders('autostash'), ...inRebaseFolders('orig-head')];
-  return files.flatMap((file) => readIfPresent(join(gitDir, file))?.match(/^[0-9a-f]{40,}$/gm) ?? []);
+  const texts = files.map((file) => readIfPresent(join(gitDir, file)));
+  if (hasReftable(gitDir)) texts.push(await readPseudoRef(git, 'MERGE_AUTOSTASH'));
+  return texts.flatMap((text) => text?.match(/^[0-9a-f]{40,}$/gm) ?? []);
 }
 
 /** The branch that a rebase or bisect in this git directory will return to. */
@@ -41,4 +42,13 @@ export function readSuspendedBranch(gitDir: string): string | undefined {
 
 function inRebaseFolders(file: string): string[] {
   return [`rebase-merge/${file}`, `rebase-apply/${file}`];
+}
+
+/** With reftable, some of these files are refs. */
+function hasReftable(gitDir: string): boolean {
+  return isPresent(join(gitDir, 'reftable'));
+}
+
+function readPseudoRef(git: Git, name: string): Promise<string> {
+  return readGit(git, ['rev-parse', '--quiet', '--verify', name], { allow: [1] });
 }

@@ -1,7 +1,7 @@
 // A registration is the folder <common dir>/worktrees/<name>, laid out as gitrepository-layout(5) describes.
 import { writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { listFolder, readIfPresent, realPath, removeFile, statIfPresent } from '@coppice/core';
+import { ifPresent, readEntries, readIfPresent, realPath, removeFile, statIfPresent } from '@coppice/core';
 
 export interface Registration {
   /** The worktree's own git directory. */
@@ -14,7 +14,9 @@ export interface Registration {
 
 export function listRegistrations(commonDir: string): Registration[] {
   const folder = join(commonDir, 'worktrees');
-  return listFolder(folder).map((name) => readRegistration(join(folder, name)));
+  return (ifPresent(() => readEntries(folder)) ?? [])
+    .filter(({ isFolder }) => isFolder)
+    .map(({ name }) => readRegistration(join(folder, name)));
 }
 
 export function readRegistration(gitDir: string): Registration {

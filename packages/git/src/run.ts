@@ -1,8 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { CoppiceError, decodeBytes, encodeBytes, hasCode, isPresent, type Logger, throwIfAborted } from '@coppice/core';
 import { COMMAND_SETTINGS, type Environment, OWN_SETTINGS, OWN_VARIABLES } from './environment.ts';
 import { blameFullDisk } from './full-disk.ts';
+import { endGit, trackGit } from './signals.ts';
 
 /** Where and how git runs. Derive one from another by spreading: `{ ...git, cwd }`. */
 export interface Git {
@@ -12,6 +14,8 @@ export interface Git {
   logger: Logger;
   /** Names the repository outright, where `cwd` cannot be relied on to lead to it. */
   gitDir?: string | undefined;
+  /** `cwd` is the top of a checkout. Git is told so, and neither searches upwards nor follows `core.worktree`. */
+  isTop?: boolean | undefined;
   indexFile?: string | undefined;
   /** `key=value` pairs on top of Coppice's own. */
   settings?: readonly string[] | undefined;
@@ -25,6 +29,8 @@ export interface RunOptions {
   allow?: readonly number[] | 'any';
   /** Leaves out Coppice's own settings and variables: for reading the user's config and running their hooks. */
   asUser?: boolean;
+  /** Keeps git in the caller's session, so that a program which it starts can prompt on the terminal. */
+  terminal?: boolean;
   /** A file descriptor that takes stdout and stderr. */
   output?: number;
   /** Receives the PID, which is also the id of git's process group. */
@@ -35,6 +41,7 @@ export interface RunOptions {
 
 export interface GitResult {
   exitCode: number;
+  signal: string | null;
   stdout: Buffer;
   stderr: string;
 }
@@ -46,7 +53,8 @@ export async function runGit(git: Git, args: readonly string[], options: RunOpti
   throwIfAborted(git.signal);
   const started = performance.now();
   const child = startGit(git, args, options);
-  const stop = (): void => stopGroup(child);
+  trackGit(child);
+  const stop = (): void => endGit(child);
   git.signal?.addEventListener('abort', stop);
   try {
     const result = await finish(child, options).catch((error: unknown) => {
@@ -55,6 +63,8 @@ export async function runGit(git: Git, args: readonly string[], options: RunOpti
     const { exitCode } = result;
     git.logger.debug({ args, cwd: git.cwd, exitCode, ms: Math.round(performance.now() - started) }, 'git');
     throwIfAborted(git.signal);
+    // A git that was killed has given no answer.
+    if (result.signal) throw gitFailed(args, result);
     if (exitCode === 0 || options.allow === 'any' || options.allow?.includes(exitCode)) return result;
     throw blameFullDisk(git, args, gitFailed(args, result));
   } finally {
@@ -84,7 +94,7 @@ export function toFields(fields: readonly string[]): string {
   return fields.map((field) => `${field}\0`).join('');
 }
 
-export function gitFailed(args: readonly string[], { exitCode, stderr }: GitResult): CoppiceError {
+export function gitFailed(args: readonly string[], { exitCode, signal, stderr }: GitResult): CoppiceError {
   const said = stderr
     .trim()
     .split(/\s*\n\s*/)
@@ -94,24 +104,32 @@ export function gitFailed(args: readonly string[], { exitCode, stderr }: GitResu
     hint: 'Mend what git reports, then try again. --verbose shows each git command.',
     exitCode,
     stderr,
+    cause: signal ? { signal } : undefined,
   });
 }
 
+export function wasKilled(error: unknown): boolean {
+  return error instanceof CoppiceError && 'signal' in Object(error.cause);
+}
+
 // This is Node's own spawn: a create starts about ten gits in a row, and a wrapper's few milliseconds each add up.
-function startGit(git: Git, args: readonly string[], { asUser, env, input, output }: RunOptions): ChildProcess {
+function startGit(git: Git, args: readonly string[], options: RunOptions): ChildProcess {
+  const { asUser, env, input, output, terminal } = options;
   const settings = asUser ? [] : chooseSettings(git, args[0] ?? '');
   return spawn('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
     cwd: git.cwd,
     env: {
       ...git.env,
       ...(asUser ? { GIT_TERMINAL_PROMPT: '0' } : OWN_VARIABLES),
+      // Not for the user's hooks, which may go on to work in other repositories.
+      ...(git.isTop && !asUser && { GIT_DIR: join(git.cwd, '.git'), GIT_WORK_TREE: git.cwd }),
       ...(git.gitDir && { GIT_DIR: git.gitDir }),
       ...(git.indexFile && { GIT_INDEX_FILE: git.indexFile }),
       ...env,
     },
     stdio: [input === undefined ? 'ignore' : 'pipe', output ?? 'pipe', output ?? 'pipe'],
     // In a session of its own git has no terminal to prompt on, and Ctrl-C cannot cut a delivery short.
-    detached: process.platform !== 'win32',
+    detached: !terminal && process.platform !== 'win32',
     windowsHide: true,
   });
 }
@@ -138,25 +156,22 @@ function finish(child: ChildProcess, { input, onSpawn, onOutput }: RunOptions): 
     child.on('close', (code, signal) => {
       clearTimeout(grace);
       if (signal) stderr.push(Buffer.from(`\nkilled by ${signal}`));
-      resolve({ exitCode: code ?? 128, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
+      resolve({
+        exitCode: code ?? 128,
+        signal,
+        stdout: Buffer.concat(stdout),
+        stderr: Buffer.concat(stderr).toString(),
+      });
     });
     // If git stops reading, its exit status says why.
     child.stdin?.on('error', () => {}).end(typeof input === 'string' ? encodeBytes(input) : input);
     try {
       if (child.pid !== undefined) onSpawn?.(child.pid);
     } catch (error) {
-      stopGroup(child);
+      endGit(child);
       reject(error);
     }
   });
-}
-
-function stopGroup(child: ChildProcess): void {
-  try {
-    if (child.pid !== undefined) process.kill(-child.pid, 'SIGTERM');
-  } catch {
-    child.kill();
-  }
 }
 
 function gitNotFound(cause: unknown): CoppiceError {

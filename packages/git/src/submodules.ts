@@ -34,7 +34,13 @@ export async function borrowRepository(git: Git, gitDir: string, lender: Git, co
     listRefs(lender, ['refs/heads', 'refs/remotes', 'refs/tags']),
     readConfigEntries(lender, ['--local']),
     readGit(lender, ['rev-parse', '--path-format=absolute', '--git-common-dir']),
-    runGit(git, ['init', '--quiet', '--template=', `--object-format=${format}`, `--separate-git-dir=${gitDir}`]),
+    runGit({ ...git, isTop: false }, [
+      'init',
+      '--quiet',
+      '--template=',
+      `--object-format=${format}`,
+      `--separate-git-dir=${gitDir}`,
+    ]),
   ]);
   linkObjects(from, gitDir);
   mkdirSync(join(gitDir, 'info'), { recursive: true });

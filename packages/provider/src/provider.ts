@@ -1,4 +1,5 @@
 import { invalidArgument, withCoppiceErrors } from '@coppice/core';
+import { resumingGitsOnAbort } from '@coppice/git/signals';
 import { applyBranch } from './apply/apply.ts';
 import { type Context, createContext } from './context.ts';
 import { adoptByName } from './create/by-name.ts';
@@ -150,7 +151,7 @@ function call<Result>(options: unknown, step: () => Promise<Result>, { hasDryRun
     checkOptions(options);
     if (!hasDryRun && 'dryRun' in options && options.dryRun)
       throw invalidArgument('Only prune() has a dry run.', 'Leave dryRun out. diff() shows the work on a branch.');
-    return step();
+    return resumingGitsOnAbort((options as LongCallOptions).signal, step);
   });
 }
 

@@ -30,9 +30,9 @@ export function cloneAt(context: Context, commonDir: string): Clone {
   };
 }
 
-/** For commands in one of the clone's checkouts. */
+/** For commands in one of the clone's checkouts, given by its top. */
 export function gitIn({ git }: Clone, checkout: string): Git {
-  return { ...git, cwd: checkout, gitDir: undefined };
+  return { ...git, cwd: checkout, gitDir: undefined, isTop: true };
 }
 
 /** Covers registration and removal, and never a checkout or a hook, so that creates overlap. */

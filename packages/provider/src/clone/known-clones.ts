@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { isPresent, listFolder, messageOf, type RecordFormat, readRecord, writeRecord } from '@coppice/core';
+import { isPresent, messageOf, type RecordFormat, readRecord, writeRecord } from '@coppice/core';
+import { listRecordFiles } from '@coppice/core/own-entries';
 import * as z from 'zod/mini';
 import type { Context } from '../context.ts';
 import { type Clone, cloneAt } from './clone.ts';
@@ -18,15 +19,13 @@ export function rememberClone({ context, key, commonDir }: Clone): void {
 /** The clones that have used this home and are still where they were. */
 export function listKnownClones(context: Context): Clone[] {
   const folder = join(context.home, 'clones');
-  return listFolder(folder)
-    .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => {
-      try {
-        const known = readRecord(join(folder, name), CLONE_FORMAT);
-        return known && isPresent(known.commonDir) ? [cloneAt(context, known.commonDir)] : [];
-      } catch (error) {
-        context.logger.warn({ name, error: messageOf(error) }, 'skipped a clone');
-        return [];
-      }
-    });
+  return listRecordFiles(folder).flatMap((name) => {
+    try {
+      const known = readRecord(join(folder, name), CLONE_FORMAT);
+      return known && isPresent(known.commonDir) ? [cloneAt(context, known.commonDir)] : [];
+    } catch (error) {
+      context.logger.warn({ name, error: messageOf(error) }, 'skipped a clone');
+      return [];
+    }
+  });
 }

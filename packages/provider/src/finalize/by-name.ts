@@ -1,4 +1,4 @@
-import { CoppiceError, printable, randomId } from '@coppice/core';
+import { CoppiceError, printable, randomId, shellWord } from '@coppice/core';
 import { branchRef, readRef } from '@coppice/git';
 import type { LeaseStatus } from '@coppice/lease';
 import type { Context } from '../context.ts';
@@ -8,7 +8,7 @@ import { asksToPublish, publishDelivered } from '../delivered/publish.ts';
 import { type Found, findWorktree, notAWorktree, openClone, requireWorktree } from '../list/find.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
-import { mayRevoke } from '../recovery/sweep.ts';
+import { isUnseen, mayRevoke } from '../recovery/sweep.ts';
 import { holdBranch, type Run, releaseHold } from '../run/hold.ts';
 import type { ByNameOptions, FinalizeOptions, Outcome, Released, Removed } from '../types/ending.ts';
 import type { DiscardOptions } from './discard.ts';
@@ -46,7 +46,8 @@ export async function discardByName(
   if (!found)
     return endDelivered(context, target, options, 'discard', options.keepBranch ? undefined : discardDelivered);
   // A call that may yet be refused must not cost a holder its lease.
-  const run = await takeOver(found, 'discard', options.runId, { byNameAlone: !options.onlyIfClean });
+  const insists = !options.onlyIfClean;
+  const run = await takeOver(found, 'discard', options.runId, { byNameAlone: insists, evenIfUnseen: insists });
   return 'branchDeleted' in run ? run : endByDiscard({ run }, options);
 }
 
@@ -58,12 +59,14 @@ export async function takeOver(
   { clone, record }: Found,
   purpose: string,
   runId: string | undefined,
-  { byNameAlone = true } = {},
+  { byNameAlone = true, evenIfUnseen = false } = {},
 ): Promise<Run | Removed> {
   const { branch, path } = record;
-  const mayReplace = (status: LeaseStatus): boolean =>
-    (runId === undefined ? byNameAlone && status.claim.owner === null : status.holder.runId === runId) ||
-    mayRevoke(clone, branch, status);
+  const mayReplace = (status: LeaseStatus): boolean => {
+    const isAllowed = runId === undefined ? byNameAlone && status.claim.owner === null : status.holder.runId === runId;
+    if (isAllowed && !evenIfUnseen && isUnseen(clone, record)) throw outOfSight(record);
+    return isAllowed || mayRevoke(clone, branch, status);
+  };
   const hold = await holdBranch(clone, branch, { runId: randomId(), command: `coppice ${purpose}`, mayReplace });
   try {
     const latest = worktreeRecords.read(clone, branch)?.runId;
@@ -107,4 +110,12 @@ function notThatRun(branch: string, runId: string, latest: string): CoppiceError
       branch,
     },
   );
+}
+
+function outOfSight({ branch, path }: Found['record']): CoppiceError {
+  return new CoppiceError('WORKTREE_MISSING', `${printable(branch)} is held, and ${path} cannot be seen from here.`, {
+    hint: `End it where that folder can be seen. If it was deleted, \`coppice discard ${printable(shellWord(branch))}\` clears what is left.`,
+    branch,
+    path,
+  });
 }

@@ -2,6 +2,7 @@ import { throwIfAborted } from '@coppice/core';
 import { branchRef, updateRefs } from '@coppice/git';
 import { readWorktreeNote } from '../apply/applied.ts';
 import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
+import { withSyncedWrites } from '../run/durable.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
 import { saveCommit } from '../run/saved-refs.ts';
 import type { Delivery } from './compose.ts';
@@ -24,13 +25,9 @@ export async function moveBranch(
     );
   }
   if (commit === tip) return;
-  if (headBranch === branch) saveRecord(run, { delivering: commit });
-  run.lease.assertHeld();
-  await updateRefs(clone.git, [{ ref: branchRef(branch), from: tip ?? null, to: commit }], 'finalize');
-}
-
-export function recordDelivery(run: Run, delivery: Delivered): void {
-  deliveryRecords.write(run.clone, describeDelivery(run, delivery, undefined));
+  const move = { from: tip ?? null, to: commit };
+  saveRecord(run, { move, delivering: headBranch === branch ? commit : null });
+  await updateRefs(withSyncedWrites(clone.git), [{ ref: branchRef(branch), ...move }], 'finalize');
 }
 
 /** Whether the run went on with a branch that an earlier one delivered. */

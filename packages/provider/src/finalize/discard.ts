@@ -8,8 +8,9 @@ import { saveCommit } from '../run/saved-refs.ts';
 import { cleanTree } from '../sidecars/clean-tree.ts';
 import type { LongCallOptions } from '../types/common.ts';
 import type { Removed } from '../types/ending.ts';
+import { withSurvey } from './retry.ts';
 import { secureTheRest } from './secure.ts';
-import { type Survey, surveyWorktree } from './survey.ts';
+import type { Survey } from './survey.ts';
 
 export interface DiscardOptions extends LongCallOptions {
   /** Keeps the branch even if it was made with the worktree and has commits. */
@@ -19,14 +20,18 @@ export interface DiscardOptions extends LongCallOptions {
 }
 
 /** Removes a worktree without delivering it. The run's processes must have ended. */
-export async function discardWorktree(worktree: Recovered, options: DiscardOptions): Promise<Removed> {
+export function discardWorktree(worktree: Recovered, options: DiscardOptions): Promise<Removed> {
   const { run } = worktree;
-  const { clone, branch, record } = run;
-  const message = `Discarded work of run ${record.runId} on ${branch}\n`;
-
+  const message = `Discarded work of run ${run.record.runId} on ${run.branch}\n`;
   reportStep(options, 'save', "Saving the run's work");
   // Unsigned, so that a worktree whose finalize failed at the signature can still be discarded.
-  const survey = await surveyWorktree(worktree, { message, sign: false, signal: options.signal });
+  return withSurvey(worktree, { message, sign: false, signal: options.signal }, (survey) =>
+    saveAndRemove(run, survey, message, options),
+  );
+}
+
+async function saveAndRemove(run: Run, survey: Survey, message: string, options: DiscardOptions): Promise<Removed> {
+  const { clone, branch, record } = run;
   const { tree, removed } = await withoutSidecars(run, survey);
   const { tip } = survey;
   const dropBranch = record.madeBranch && tip !== undefined && (!options.keepBranch || tip === record.initialCommit);
@@ -42,8 +47,8 @@ export async function discardWorktree(worktree: Recovered, options: DiscardOptio
   }
 
   reportStep(options, 'remove', 'Removing the worktree');
-  const { proof, trash } = await secureTheRest(run, survey, [...removed, ...survey.nestedRepositories]);
-  const branchDeleted = await removeWorktree(run, proof, dropBranch ? tip : null);
+  const proof = await secureTheRest(run, survey, [...removed, ...survey.nestedRepositories]);
+  const { branchDeleted, trash } = await removeWorktree(run, proof, { tip, dropBranchAt: dropBranch ? tip : null });
   return { path: record.path, branch, branchDeleted, savedRef, trash, warnings: run.warnings };
 }
 

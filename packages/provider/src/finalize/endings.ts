@@ -1,5 +1,7 @@
 // The ways to end a run, for a worktree's own handle and for a caller who names it. Each gives up the lease.
+
 import { CoppiceError, hasCode, printable } from '@coppice/core';
+import { resumingGitsOnAbort } from '@coppice/git/signals';
 import { clearMissing } from '../recovery/missing.ts';
 import type { Recovered } from '../recovery/recover.ts';
 import { type Equipment, stopRun } from '../run/equip.ts';
@@ -77,7 +79,7 @@ async function end<T>(
     const report = await stopRun(run, equipment, teardown);
     if (equipment) equipment.report = report;
     run.lease.assertHeld();
-    return { ...(await steps()), ...report };
+    return { ...(await resumingGitsOnAbort(teardown?.signal, steps)), ...report };
   } finally {
     releaseHold(run);
   }

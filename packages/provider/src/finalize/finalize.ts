@@ -1,7 +1,8 @@
+import type { Committer } from '@coppice/git';
 import { reportStep } from '../context.ts';
 import { asksToPublish, publishBranch } from '../delivered/publish.ts';
 import { emptyReport } from '../equip/report.ts';
-import { deliveryRecords } from '../records/delivery-record.ts';
+import type { DeliveryRecord } from '../records/delivery-record.ts';
 import type { Recovered } from '../recovery/recover.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import type { Run } from '../run/hold.ts';
@@ -9,31 +10,48 @@ import type { FinalizeOptions, Outcome, Trash } from '../types/ending.ts';
 import { composeDelivery, type Delivery } from './compose.ts';
 import { describeDelivery, followsDelivery, moveBranch } from './deliver.ts';
 import { refuseObstacles } from './obstacles.ts';
+import { withSurvey } from './retry.ts';
 import { secureTheRest } from './secure.ts';
-import { surveyWorktree } from './survey.ts';
 
-/** The run's processes must have ended. Until the branch moves, a failure changes nothing. */
+/** The run's processes must have ended. */
 export async function finalizeWorktree(worktree: Recovered, options: FinalizeOptions): Promise<Outcome> {
+  const { outcome, delivered, committer } = await deliverWorktree(worktree, options, { keepBranch: false });
+  if (outcome.branch === null || !asksToPublish(options)) return outcome;
+  return publishBranch({ ...worktree.run, delivered, tip: outcome.commit }, outcome, committer, options);
+}
+
+/**
+ * Commits the work and removes the worktree. Until the branch moves, a failure changes nothing. Without `keepBranch`, a
+ * branch that was made with the worktree goes with it if the run changed nothing.
+ */
+export function deliverWorktree(
+  worktree: Recovered,
+  options: FinalizeOptions,
+  { keepBranch }: { keepBranch: boolean },
+): Promise<{ outcome: Outcome; delivered: DeliveryRecord; committer: Committer }> {
   const { run } = worktree;
   const message = `${options.message?.trim() ?? `Work of run ${run.record.runId} on ${run.branch}`}\n`;
 
   reportStep(options, 'commit', "Committing the run's work");
-  const survey = await surveyWorktree(worktree, { message, sign: true, signal: options.signal });
-  refuseObstacles(survey);
-  const delivery = await composeDelivery(run, survey, message);
-  await moveBranch(run, survey, delivery);
+  return withSurvey(worktree, { message, sign: true, signal: options.signal }, async (survey) => {
+    refuseObstacles(survey);
+    const delivery = await composeDelivery(run, survey, message);
+    await moveBranch(run, survey, delivery);
 
-  reportStep(options, 'remove', 'Removing the worktree');
-  const unchanged = delivery.commit === run.record.initialCommit;
-  // Before the removal, which takes what is noted beside the worktree.
-  const delivered = describeDelivery(run, delivery, options.exitCode);
-  if (!unchanged || followsDelivery(run)) deliveryRecords.write(run.clone, delivered);
-  const { proof, trash } = await secureTheRest(run, survey, delivery.trackedSidecars);
-  const dropped = await removeWorktree(run, proof, unchanged && run.record.madeBranch ? delivery.commit : null);
-  const outcome = toOutcome(run, delivery, dropped, trash);
-  if (dropped || !asksToPublish(options)) return outcome;
-
-  return publishBranch({ ...run, delivered, tip: delivery.commit }, outcome, survey.committer, options);
+    reportStep(options, 'remove', 'Removing the worktree');
+    const isWanted = keepBranch || delivery.commit !== run.record.initialCommit;
+    const delivered = describeDelivery(run, delivery, options.exitCode);
+    const { branchDeleted, trash } = await removeWorktree(
+      run,
+      await secureTheRest(run, survey, delivery.trackedSidecars),
+      {
+        tip: delivery.commit,
+        dropBranchAt: !isWanted && run.record.madeBranch ? delivery.commit : null,
+        delivered: isWanted || followsDelivery(run) ? delivered : undefined,
+      },
+    );
+    return { outcome: toOutcome(run, delivery, branchDeleted, trash), delivered, committer: survey.committer };
+  });
 }
 
 function toOutcome({ branch, warnings }: Run, delivery: Delivery, dropped: boolean, trash: Trash | null): Outcome {

@@ -1,5 +1,7 @@
+import { toCoppiceError } from '@coppice/core';
 import { branchRef, readRef } from '@coppice/git';
 import { emptyReport } from '../equip/report.ts';
+import { proveWork } from '../run/durable.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
 import { locateWorktree, lockRegistration } from '../run/locate.ts';
 import type { Released } from '../types/ending.ts';
@@ -10,7 +12,19 @@ export async function releaseWorktree(run: Run): Promise<Released> {
   saveRecord(run, { state: preserved ? 'preserved' : 'released', usedAt: new Date().toISOString() });
   const { gitDir } = locateWorktree(run.clone, run.record);
   if (gitDir && !preserved) lockRegistration(gitDir, undefined);
-  return describeReleased(run);
+  const released = await describeReleased(run);
+  if (released.commit && released.commit !== run.record.initialCommit) await syncCommits(run);
+  return released;
+}
+
+/** The folder stays, so a branch that is not whole is only a warning. */
+async function syncCommits({ clone, branch, record, warnings }: Run): Promise<void> {
+  try {
+    await proveWork(clone.git, { ref: branchRef(branch) }, [record.startCommit]);
+  } catch (error) {
+    const { message, hint } = toCoppiceError(error);
+    warnings.push(`${message} ${hint}`);
+  }
 }
 
 export async function describeReleased({ clone, branch, record, warnings }: Run): Promise<Released> {

@@ -1,16 +1,12 @@
 import { findCheckouts } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
-import { composeDelivery } from '../finalize/compose.ts';
-import { moveBranch, recordDelivery } from '../finalize/deliver.ts';
+import { describeDelivery } from '../finalize/deliver.ts';
 import { discardWorktree } from '../finalize/discard.ts';
-import { refuseObstacles } from '../finalize/obstacles.ts';
-import { secureTheRest } from '../finalize/secure.ts';
-import { surveyWorktree } from '../finalize/survey.ts';
+import { deliverWorktree } from '../finalize/finalize.ts';
 import { keepOutOfPool } from '../pool/recycle.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 import type { Recovered } from '../recovery/recover.ts';
-import { removeWorktree } from '../removal/remove.ts';
 import { stopRun } from '../run/equip.ts';
 import type { Inspection } from './contents.ts';
 import type { Decision } from './decide.ts';
@@ -29,11 +25,11 @@ export async function retireWorktree(
   await stopRun(run, undefined, { signal });
   // Prune is asked for disk space.
   keepOutOfPool(worktree.gitDir);
-  if (action === 'deliver') return deliverAndRemove(worktree);
+  if (action === 'deliver') return void (await deliverWorktree(worktree, {}, { keepBranch: true }));
 
   const dropsBranch = action === 'drop-merged' && tip && mergedInto && (await ownsBranch(clone, record, tip));
   // If this is cut off between the worktree and its branch, the next prune knows the branch as a delivered one.
-  if (dropsBranch) recordDelivery(run, { ...record, commit: tip });
+  if (dropsBranch) deliveryRecords.write(clone, describeDelivery(run, { ...record, commit: tip }, undefined));
   const { branchDeleted } = await discardWorktree(worktree, { keepBranch: true, onlyIfClean: true });
   if (dropsBranch && !branchDeleted && (await findCheckouts(clone.git, clone.commonDir, branch)).length === 0) {
     await dropMergedBranch(run, record, tip, mergedInto);
@@ -45,17 +41,4 @@ export async function ownsBranch(clone: Clone, record: WorktreeRecord, tip: stri
   if (record.madeBranch) return true;
   const earlier = deliveryRecords.read(clone, record.branch);
   return earlier?.baseCommit === record.baseCommit && isOwnBranch(clone, earlier, tip);
-}
-
-/** A finalize after which the branch stays even if the run changed nothing: by now its baseline may be the only copy. */
-async function deliverAndRemove(worktree: Recovered): Promise<void> {
-  const { run } = worktree;
-  const message = `Work of run ${run.record.runId} on ${run.branch}\n`;
-  const survey = await surveyWorktree(worktree, { message, sign: true });
-  refuseObstacles(survey);
-  const delivery = await composeDelivery(run, survey, message);
-  await moveBranch(run, survey, delivery);
-  recordDelivery(run, delivery);
-  const { proof } = await secureTheRest(run, survey, delivery.trackedSidecars);
-  await removeWorktree(run, proof, null);
 }

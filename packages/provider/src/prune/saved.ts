@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { formatAge, listFolder, statIfPresent } from '@coppice/core';
+import { formatAge, statIfPresent } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import { branchOf, listRefs, listRegistrations, updateRefs } from '@coppice/git';
 import { listDatedRefs } from '@coppice/git/dated-refs';
 import type { Clone } from '../clone/clone.ts';
@@ -21,7 +22,7 @@ export async function pruneSavedRefs(job: PruneJob, clone: Clone): Promise<void>
   for (const gitDir of [clone.commonDir, ...submodules]) {
     await keepOnFailure(job, { kind: 'saved', path: gitDir, branch: null }, () => pruneRefsOf(job, clone, gitDir));
   }
-  for (const path of listFolder(rescuedFolder(clone)).map((name) => join(rescuedFolder(clone), name))) {
+  for (const path of listOwnFolders(rescuedFolder(clone)).map((name) => join(rescuedFolder(clone), name))) {
     const reason = "a submodule's repository, with commits that are nowhere else";
     if (hasExpired(job, statIfPresent(path)?.ctimeMs ?? Date.now())) await pruneLeftover(job, path, reason, 'saved');
     else keep(job, { kind: 'saved', path, branch: null }, reason);

@@ -10,7 +10,7 @@ import { recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke } from '../recovery/sweep.ts';
 import { isInUse } from '../removal/in-use.ts';
 import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
-import { isLockedByUser, locateWorktree } from '../run/locate.ts';
+import { isLockedByUser, locateWorktree, standingOf } from '../run/locate.ts';
 import { type Inspection, inspectContents } from './contents.ts';
 import { type Decision, decideByContents, decideByStanding } from './decide.ts';
 import { measureDiskUsage } from './disk-usage.ts';
@@ -83,7 +83,11 @@ async function judge(
 ): Promise<Verdict> {
   const place = locateWorktree(clone, record);
   const where = { path: place.kind === 'present' ? place.path : record.path, gitDir: place.gitDir };
-  const state = decideState({ ...record, place: place.kind, liveness: lease?.liveness });
+  const state = decideState({
+    ...record,
+    place: standingOf(place, lease?.liveness === 'live'),
+    liveness: lease?.liveness,
+  });
   const standing = {
     state,
     phase: record.phase,

@@ -28,6 +28,8 @@ const schema = z.object({
   reason: maybeText,
   /** Set while the branch is being moved to this commit, which the worktree's index does not know yet. */
   delivering: maybeText,
+  /** Set from just before a delivery moves the branch, so that a move to a commit that is not whole can be undone. */
+  move: z.optional(z.object({ from: maybeText, to: text })),
   /** Set while `making` or `removing`: if the worktree goes, the branch goes too, if it is still at this commit. */
   dropBranchAt: maybeText,
 

@@ -28,13 +28,17 @@ export async function clearMissing(run: Run, { gitDir }: Missing): Promise<boole
     run.warnings.push(
       `A command was cut off after it had secured the work of ${printable(branch)}. Its worktree is now cleared.`,
     );
-    return removeWorktree(run, { kind: 'folder-gone' }, record.dropBranchAt);
+    return clear(run, record.dropBranchAt);
   }
 
   if (gitDir) await saveRegistration(run, gitDir);
   await checkStashes(run);
   const untouched = record.madeBranch && (await readRef(clone.git, branchRef(branch))) === record.initialCommit;
-  return removeWorktree(run, { kind: 'folder-gone' }, untouched ? record.initialCommit : null);
+  return clear(run, untouched ? record.initialCommit : null);
+}
+
+async function clear(run: Run, dropBranchAt: string | null): Promise<boolean> {
+  return (await removeWorktree(run, { kind: 'folder-gone' }, { dropBranchAt })).branchDeleted;
 }
 
 /** A registration can be all that reaches a detached HEAD, staged files and the commits of submodules. */
@@ -44,7 +48,11 @@ async function saveRegistration(run: Run, gitDir: string): Promise<void> {
   const head = await resolveCommit(git, 'HEAD');
   const staged = head && isPresent(`${gitDir}/index`) ? await commitIndex(run, git, gitDir, head) : undefined;
   const refs = staged ? [await saveCommit(clone.git, branch, 'staged', staged)] : [];
-  const commits = [...(head ? [head] : []), ...(await findLeftBehind(git)), ...readOperationCommits(gitDir)];
+  const commits = [
+    ...(head ? [head] : []),
+    ...(await findLeftBehind(git)),
+    ...(await readOperationCommits(git, gitDir)),
+  ];
   refs.push(...(await saveUnreachable(clone.git, branch, 'detached', commits)));
   if (refs.length > 0) {
     run.warnings.push(

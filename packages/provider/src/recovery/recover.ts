@@ -1,9 +1,12 @@
 import { join, relative } from 'node:path';
 import { isInside, removeFile } from '@coppice/core';
-import { branchRef, readRef, readRegistration, resetIndex, setRegisteredPath } from '@coppice/git';
+import { branchRef, readConfig, readRef, readRegistration, resetIndex, setRegisteredPath } from '@coppice/git';
+import { areObjectsWhole } from '@coppice/git/proof';
+import { misleadsWorktrees, pinWorkTree } from '@coppice/git/work-tree';
 import { type Clone, gitIn } from '../clone/clone.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { removeWorktree } from '../removal/remove.ts';
+import { takeBack } from '../run/durable.ts';
 import { type Hold, type Run, saveRecord } from '../run/hold.ts';
 import { clearGitLocks, locateWorktree, worktreeBroken } from '../run/locate.ts';
 import { clearMissing } from './missing.ts';
@@ -26,7 +29,7 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
   const run = { ...hold, record };
   const crashed = lease.previous?.liveness === 'dead';
   if (crashed && lease.previous.holder.pid !== null) await waitForGitsOf(lease.previous.holder.pid);
-  if (crashed && (record.phase !== 'ready' || record.delivering)) {
+  if (crashed && (record.phase !== 'ready' || record.delivering || record.move)) {
     // Coppice was moving the branch, so a lock on it is the one that its killed git left.
     removeFile(join(clone.commonDir, `${branchRef(branch)}.lock`));
   }
@@ -39,6 +42,7 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
   if (crashed) clearGitLocks(place.gitDir);
   if (place.path !== record.path) {
     if (readRegistration(place.gitDir).path !== place.path) setRegisteredPath(place.gitDir, place.path);
+    if (misleadsWorktrees(await readConfig(clone.git))) await pinWorkTree(clone.git, place.gitDir, place.path);
     saveRecord(run, { path: place.path });
   }
   if (record.commonDir !== clone.commonDir) saveRecord(run, followMove(record, clone));
@@ -49,17 +53,26 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
 export async function removeHalfMade(run: Run): Promise<void> {
   const { madeBranch, dropBranchAt, initialCommit } = run.record;
   const tip = madeBranch ? await readRef(run.clone.git, branchRef(run.branch)) : undefined;
-  await removeWorktree(run, { kind: 'never-ready' }, tip === dropBranchAt || tip === initialCommit ? tip : null);
+  await removeWorktree(
+    run,
+    { kind: 'never-ready' },
+    { dropBranchAt: tip === dropBranchAt || tip === initialCommit ? tip : null },
+  );
 }
 
 /** The folder is still in place and may have been edited since, so the worktree lives on. */
 export async function resumeAfterEnding(run: Run): Promise<void> {
   const { clone, branch, record } = run;
-  if (record.phase === 'ready' && record.delivering === null) return;
-  if (record.delivering !== null && (await readRef(clone.git, branchRef(branch))) === record.delivering) {
+  const { phase, delivering, move, startCommit } = record;
+  if (phase === 'ready' && delivering === null && !move) return;
+  const ref = branchRef(branch);
+  const tip = delivering !== null || move ? await readRef(clone.git, ref) : undefined;
+  if (move && tip === move.to && !(await areObjectsWhole(clone.git, [tip, '--not', move.from ?? startCommit]))) {
+    await takeBack(clone.git, { ref, ...move });
+  } else if (tip === delivering) {
     await resetIndex(gitIn(clone, record.path));
   }
-  saveRecord(run, { phase: 'ready', delivering: null, dropBranchAt: null });
+  saveRecord(run, { phase: 'ready', delivering: null, move: undefined, dropBranchAt: null });
 }
 
 /** The paths in a record that lie in the clone follow it when it is moved. */

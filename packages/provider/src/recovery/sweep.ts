@@ -4,7 +4,7 @@ import type { LeaseStatus } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
-import { isLockedByUser, locateWorktree } from '../run/locate.ts';
+import { isLockedByUser, locateWorktree, standingOf } from '../run/locate.ts';
 import { recoverWorktree } from './recover.ts';
 
 /** Clears the clone's other worktrees that are half-made or whose folder is gone. None of them can fail the caller. */
@@ -12,7 +12,8 @@ export async function sweepClone({ clone, branch, warnings }: Hold): Promise<voi
   for (const record of worktreeRecords.list(clone).records) {
     if (record.branch === branch) continue;
     try {
-      if (isDebris(clone, record)) warnings.push(...((await clearDebris(clone, record)) ?? []));
+      if (isDebris(clone, record) && !isUnseen(clone, record))
+        warnings.push(...((await clearDebris(clone, record)) ?? []));
     } catch (error) {
       clone.context.logger.warn({ branch: record.branch, error: messageOf(error) }, 'could not clear a worktree');
     }
@@ -31,11 +32,11 @@ export async function clearDebris(clone: Clone, { branch }: WorktreeRecord): Pro
   }
 }
 
-/** A live run loses its lease if its folder was deleted under it. */
+/** A live run loses its lease if its folder was deleted under it, and not if that is only out of sight. */
 export function mayRevoke(clone: Clone, branch: string, { holder }: LeaseStatus): boolean {
   const record = worktreeRecords.read(clone, branch);
-  if (record?.phase !== 'ready' || record.runId !== holder.runId || locateWorktree(clone, record).kind !== 'missing')
-    return false;
+  if (record?.phase !== 'ready' || record.runId !== holder.runId) return false;
+  if (standingOf(locateWorktree(clone, record), true) !== 'missing') return false;
   // A holder writes `removing` before it moves its folder, so this second look tells that apart from a deletion.
   return worktreeRecords.read(clone, branch)?.phase === 'ready';
 }
@@ -46,4 +47,9 @@ export function isDebris(clone: Clone, record: WorktreeRecord): boolean {
   const { kind, gitDir } = locateWorktree(clone, record);
   // `git worktree lock` is how a user says that a folder is only away, as on an unplugged disk.
   return kind === 'missing' && !(gitDir && isLockedByUser(gitDir));
+}
+
+export function isUnseen(clone: Clone, record: WorktreeRecord): boolean {
+  const place = locateWorktree(clone, record);
+  return record.phase === 'ready' && place.kind === 'missing' && place.unseen;
 }

@@ -1,48 +1,99 @@
 import { chmodSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CoppiceError, deleteTree, hasCode, isPresent, listFolder, randomId, removeIfEmpty } from '@coppice/core';
+import {
+  CoppiceError,
+  deleteTree,
+  hasCode,
+  isPresent,
+  listFolder,
+  randomId,
+  removeFile,
+  removeIfEmpty,
+  syncPaths,
+} from '@coppice/core';
 import { findMkdirCause } from '@coppice/core/mkdir-failure';
 import { branchRef, findCheckouts, readRef, updateRefs } from '@coppice/git';
 import { withRepositoryLock } from '../clone/clone.ts';
-import { removedFolder } from '../clone/layout.ts';
+import { branchKey, removedFolder } from '../clone/layout.ts';
 import { removeEquipment } from '../equip/remove.ts';
 import { FEW_FILES, moveAside } from '../janitor/chores.ts';
 import { doChores, nudgeJanitor } from '../janitor/start.ts';
 import { poolOf, recycleFolder } from '../pool/recycle.ts';
-import { deliveryRecords } from '../records/delivery-record.ts';
+import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
+import { proveWork } from '../run/durable.ts';
 import { type Hold, makeScratch, type Run, saveRecord } from '../run/hold.ts';
 import { locateWorktree, type Place, type Present, worktreeBroken } from '../run/locate.ts';
 import { unpinStashes } from '../run/stashes.ts';
 import { unpinSubmoduleBaselines } from '../submodules/initialize.ts';
+import type { Trash } from '../types/ending.ts';
+import { keepLastCopy } from './baseline.ts';
+import { moveToTrash } from './trash.ts';
+
+/** The worktree's files are in a commit, which its branch or a saved ref reaches. */
+export interface Captured {
+  kind: 'captured';
+  /** The refs besides its branch on which the run may have left commits. */
+  otherRefs: string[];
+  /** The worktrees inside it, whose work is saved. */
+  nested: Present[];
+  /** Throws if a file was written since the capture. Returns what goes to the trash, and how many files there are. */
+  takeLastLook(): Promise<{ undelivered: string[]; size: number }>;
+}
 
 /** Why removing the worktree loses no work. */
 export type Proof =
-  /** Its files were captured, and a ref reaches the result. `size` is how many files it has, if that is known. */
-  | { kind: 'captured'; size: number }
+  | Captured
   /** It never became ready, so no run has been in it. */
   | { kind: 'never-ready' }
   /** Its folder is gone, and what its registration held has been saved. */
   | { kind: 'folder-gone' };
 
+/** What becomes of the worktree's branch. */
+export interface BranchFate {
+  /** The commit that it is at, if it holds the captured work. */
+  tip?: string | undefined;
+  /** It is deleted if it is still at this commit. */
+  dropBranchAt: string | null;
+  delivered?: DeliveryRecord | undefined;
+}
+
 /**
- * The one function that deletes a worktree: its folder, registration, pins and record, and its branch if that is
- * still at `dropBranchAt`. Renaming the folder is the point of no return; a crash before it leaves a whole worktree,
- * and one after it leaves what the next command finishes. Returns whether the branch was dropped.
+ * The one function that deletes a worktree.
+ *   1. Prove that the folder is this clone's.
+ *   2. Prove that the work is whole and on the disk, and save a baseline that is the last copy of the user's work.
+ *   3. Look at the files once more, since 2 can take long, and move to the trash what no commit holds.
+ *   4. Rename the folder. A crash before this leaves a whole worktree; the next command finishes one after it.
+ *   5. Remove the registration, the branch if asked to, the pins and the run's folders. The record goes last.
  */
-export async function removeWorktree(run: Run, proof: Proof, dropBranchAt: string | null): Promise<boolean> {
+export async function removeWorktree(
+  run: Run,
+  proof: Proof,
+  fate: BranchFate,
+): Promise<{ branchDeleted: boolean; trash: Trash | null }> {
   const { clone, branch, lease } = run;
+  const { dropBranchAt } = fate;
   const place = locateWorktree(clone, run.record);
   checkProof(run, place, proof);
+  const objects = proof.kind === 'captured' ? await proveCaptured(run, proof, fate) : undefined;
+  const mayLoseBaseline = dropBranchAt !== null || objects?.has(run.record.initialCommit) === false;
+  const keepsBaseline = proof.kind !== 'never-ready' && mayLoseBaseline && (await keepLastCopy(run));
+
+  const { undelivered = [], size } = proof.kind === 'captured' ? await proof.takeLastLook() : {};
+  for (const nested of proof.kind === 'captured' ? proof.nested : []) {
+    await removeRegistration(run, nested.gitDir);
+    removeFile(join(nested.path, '.git'));
+  }
+  const trash = await moveToTrash(run, undelivered);
   if (proof.kind !== 'never-ready') saveRecord(run, { phase: 'removing', dropBranchAt });
 
-  const quick = areChoresQuick(run, proof);
+  const quick = areChoresQuick(run, size);
   lease.assertHeld();
   if (place.kind === 'present') removeFolder(run, place, proof);
   else if (run.record.commonDir === clone.commonDir && isPresent(run.record.path)) removeIfEmpty(run.record.path);
   if (place.gitDir) await removeRegistration(run, place.gitDir);
   const dropped = dropBranchAt !== null && (await dropBranch(run, dropBranchAt));
-  if (dropped && (proof.kind === 'never-ready' || run.record.initialCommit === dropBranchAt))
+  if (dropped && !keepsBaseline && (proof.kind === 'never-ready' || run.record.initialCommit === dropBranchAt))
     await unpinSubmoduleBaselines(run);
   await unpinStashes(run);
   await removeEquipment(run);
@@ -52,7 +103,24 @@ export async function removeWorktree(run: Run, proof: Proof, dropBranchAt: strin
   const { home, logger } = clone.context;
   if (place.kind === 'present')
     await (quick ? doChores(home, poolOf(clone), logger) : nudgeJanitor(home, poolOf(clone)));
-  return dropped;
+  return { branchDeleted: dropped, trash };
+}
+
+/** Saved refs were proved as they were saved. Returns the objects that the branch has gained, if it stays. */
+async function proveCaptured(
+  { clone, branch, record }: Run,
+  { otherRefs }: Captured,
+  { tip, dropBranchAt, delivered }: BranchFate,
+): Promise<Set<string>> {
+  for (const ref of otherRefs) await proveWork(clone.git, { ref }, [record.startCommit]);
+  const stays = tip !== undefined && dropBranchAt === null;
+  const work = { ref: branchRef(branch), commit: tip };
+  const objects = stays ? await proveWork(clone.git, work, [record.startCommit]) : new Set<string>();
+  if (delivered) {
+    deliveryRecords.write(clone, delivered);
+    await syncPaths(clone.commonDir, [join(clone.store, 'delivered', `${branchKey(branch)}.json`)]);
+  }
+  return objects;
 }
 
 function checkProof({ record }: Run, place: Place, { kind }: Proof): void {
@@ -83,8 +151,8 @@ function removeFolder(run: Run, place: Present, proof: Proof): void {
   }
 }
 
-function areChoresQuick({ clone }: Run, proof: Proof): boolean {
-  const isSmall = proof.kind === 'captured' && proof.size <= FEW_FILES;
+function areChoresQuick({ clone }: Run, size: number | undefined): boolean {
+  const isSmall = size !== undefined && size <= FEW_FILES;
   // Elsewhere than on Linux, asking whether a folder is in use takes too long to wait for.
   return isSmall && process.platform === 'linux' && listFolder(removedFolder(clone.context.home)).length === 0;
 }

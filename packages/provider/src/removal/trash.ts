@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, readlinkSync, renameSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   fsPath,
@@ -6,10 +6,12 @@ import {
   ifPresent,
   isPresent,
   listNames,
+  listTree,
   type RecordFormat,
   randomId,
   readEntries,
   statIfPresent,
+  syncPaths,
   writeRecord,
 } from '@coppice/core';
 import * as z from 'zod/mini';
@@ -59,8 +61,11 @@ export function findUndelivered(record: WorktreeRecord, paths: readonly string[]
   return [...new Set([...paths.flatMap(pickWork), ...findEditedBlocks(record)])];
 }
 
-/** Moves files out of the worktree to where they are kept for a week, and warns of it. */
-export function moveToTrash({ clone, record, branch, lease, warnings }: Run, files: readonly string[]): Trash | null {
+/** Moves files out of the worktree to where they are kept for a week, waits for the disk, and warns of it. */
+export async function moveToTrash(
+  { clone, record, branch, lease, warnings }: Run,
+  files: readonly string[],
+): Promise<Trash | null> {
   if (files.length === 0) return null;
   lease.assertHeld();
   const entry = join(trashFolder(clone.context.home), `${record.runId}-${randomId().slice(0, 4)}`);
@@ -80,20 +85,35 @@ export function moveToTrash({ clone, record, branch, lease, warnings }: Run, fil
     ];
     mkdirSync(fsPath(dirname(to)), { recursive: true });
     // A file with a block is tracked: were it moved, a crash would make it look deleted.
-    if (record.blocks.some((block) => block.path === file)) ifPresent(() => cpSync(from, to));
-    else ifPresent(() => move(from, to));
+    if (record.blocks.some((block) => block.path === file) || !tryToRename(from, to)) copyTree(from, to);
   }
+  await syncPaths(clone.context.home, listTree(entry));
   warnings.push(`Not on the branch, and kept for ${TRASH_DAYS} days in ${path}: ${listNames(files)}.`);
   return { path, files: [...files] };
 }
 
-function move(from: string, to: string): void {
+/** False if the trash is on another file system, the folder is read-only, or the path has just been deleted. */
+function tryToRename(from: string, to: string): boolean {
   try {
     renameSync(fsPath(from), fsPath(to));
+    return true;
   } catch (error) {
-    if (!hasCode(error, 'EXDEV', 'EACCES')) throw error;
-    const isCopyable = (path: string): boolean => !(statIfPresent(path)?.isSocket() || statIfPresent(path)?.isFIFO());
-    cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: isCopyable });
+    if (hasCode(error, 'EXDEV', 'EACCES', 'ENOENT')) return false;
+    throw error;
+  }
+}
+
+/** Node's cpSync stops at a name that is not UTF-8. Sockets, pipes and devices have no content to keep. */
+function copyTree(from: string, to: string): void {
+  const stats = statIfPresent(from);
+  if (stats?.isSymbolicLink()) {
+    symlinkSync(readlinkSync(fsPath(from), 'buffer'), fsPath(to));
+  } else if (stats?.isDirectory()) {
+    mkdirSync(fsPath(to), { recursive: true });
+    for (const { name } of readEntries(from)) copyTree(join(from, name), join(to, name));
+  } else if (stats?.isFile()) {
+    copyFileSync(fsPath(from), fsPath(to));
+    utimesSync(fsPath(to), stats.atime, stats.mtime);
   }
 }
 

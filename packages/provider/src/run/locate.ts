@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { CoppiceError, isPresent, listFolder, readIfPresent, realPath, removeFile, statIfPresent } from '@coppice/core';
 import { listRegistrations, readGitLink, readRegistration, setLockReason } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
@@ -17,6 +17,8 @@ export interface Present {
 export interface Missing {
   kind: 'missing';
   gitDir: string | undefined;
+  /** The folder that held it is not there either, so it may only be out of sight: in another container, or unplugged. */
+  unseen: boolean;
 }
 
 /** A folder with content is there, and nothing proves whose it is. */
@@ -30,6 +32,8 @@ export type Place = Present | Missing | Broken;
 
 /** Git reuses the names of registrations, so each of Coppice's holds the id of its record in this file. */
 const MARK = 'coppice-id';
+/** Identifies the folder that the worktree is in. Another container may have another folder at the same path. */
+const PARENT_MARK = 'coppice-parent';
 const LOCK_PREFIX = 'coppice run ';
 
 /** The proof of ownership that comes before any adoption or deletion. Starts no process. */
@@ -45,7 +49,8 @@ export function locateWorktree(clone: Clone, record: WorktreeRecord): Place {
   if (gitDir && path) return { kind: 'present', path, gitDir };
 
   const stats = statIfPresent(record.path);
-  if (!stats || (stats.isDirectory() && listFolder(record.path).length === 0)) return { kind: 'missing', gitDir };
+  if (!stats || (stats.isDirectory() && listFolder(record.path).length === 0))
+    return { kind: 'missing', gitDir, unseen: gitDir !== undefined && !seesParent(gitDir) };
   if (record.commonDir === clone.commonDir) {
     return {
       kind: 'broken',
@@ -55,8 +60,13 @@ export function locateWorktree(clone: Clone, record: WorktreeRecord): Place {
   }
   // A copy of a clone has copies of its records, and the folders that they name belong to the original.
   const link = readGitLink(record.path);
-  if (link && isPresent(link)) return { kind: 'missing', gitDir };
+  if (link && isPresent(link)) return { kind: 'missing', gitDir, unseen: false };
   return { kind: 'broken', gitDir, why: `the clone was moved here from ${record.commonDir}` };
+}
+
+/** A worktree that is held and out of sight is taken to be where its holder has it. */
+export function standingOf(place: Place, isHeld: boolean): Place['kind'] {
+  return isHeld && place.kind === 'missing' && place.unseen ? 'present' : place.kind;
 }
 
 export function worktreeBroken({ path, branch }: WorktreeRecord, { why }: Broken): CoppiceError {
@@ -69,6 +79,7 @@ export function worktreeBroken({ path, branch }: WorktreeRecord, { why }: Broken
 
 export function markRegistration(gitDir: string, id: string): void {
   writeFileSync(join(gitDir, MARK), id);
+  writeFileSync(join(gitDir, PARENT_MARK), identifyParent(gitDir) ?? '');
 }
 
 /** The id of the record that a registration was made for; undefined for a foreign one. */
@@ -91,7 +102,8 @@ export function isLockedByUser(gitDir: string): boolean {
 
 /** Removes the locks that a killed git leaves in a worktree's git directory. */
 export function clearGitLocks(gitDir: string): void {
-  for (const name of ['index.lock', 'HEAD.lock', 'ORIG_HEAD.lock']) removeFile(join(gitDir, name));
+  for (const name of ['index.lock', 'HEAD.lock', 'ORIG_HEAD.lock', 'reftable/tables.list.lock'])
+    removeFile(join(gitDir, name));
 }
 
 function findRegistration({ commonDir }: Clone, { id, registration }: WorktreeRecord): string | undefined {
@@ -101,4 +113,17 @@ function findRegistration({ commonDir }: Clone, { id, registration }: WorktreeRe
   }
   const gitDir = join(commonDir, 'worktrees', registration);
   return readMark(gitDir) === id ? gitDir : undefined;
+}
+
+function seesParent(gitDir: string): boolean {
+  const now = identifyParent(gitDir);
+  // Format 1 allows a registration without the mark.
+  return now !== undefined && now === (readIfPresent(join(gitDir, PARENT_MARK)) ?? now);
+}
+
+/** Not by its device, whose number changes with a reboot. */
+function identifyParent(gitDir: string): string | undefined {
+  const { path } = readRegistration(gitDir);
+  const stats = path === undefined ? undefined : statIfPresent(dirname(path));
+  return stats && `${stats.ino} ${Math.floor(stats.birthtimeMs)}`;
 }

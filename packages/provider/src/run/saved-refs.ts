@@ -1,5 +1,6 @@
-import { findUnreachable, type Git, updateRefs } from '@coppice/git';
+import { findUnreachable, type Git, readRef, updateRefs, usersRefs } from '@coppice/git';
 import { branchKey, SAVED_REFS } from '../clone/layout.ts';
+import { moveRefDurably } from './durable.ts';
 
 export type SavedKind =
   | 'base'
@@ -8,6 +9,7 @@ export type SavedKind =
   | 'before-teardown'
   | 'discarded'
   | 'detached'
+  | 'nested'
   | 'rewritten'
   | 'staged'
   | 'stash'
@@ -15,16 +17,17 @@ export type SavedKind =
   | 'with-baseline'
   | 'with-sidecars';
 
-/** Gives a commit a ref that Coppice deletes only on request. Saving it again changes nothing. */
+/** Gives a commit a ref that Coppice deletes only on request, and proves it to be whole and on the disk. */
 export async function saveCommit(git: Git, branch: string, kind: SavedKind, commit: string): Promise<string> {
   const ref = `${SAVED_REFS}/${branchKey(branch)}/${kind}-${commit.slice(0, 10)}`;
-  await setSavedRef(git, branch, ref, commit);
+  const move = { ref, from: (await readRef(git, ref)) ?? null, to: commit };
+  // The branch may be deleted next, so what it holds does not count as known.
+  await moveRefDurably(withReflog(git), move, `saved from ${branch}`, usersRefs(branch));
   return ref;
 }
 
-/** The ref's log says when it was saved and from where. */
 export function setSavedRef(git: Git, branch: string, ref: string, to: string | null): Promise<void> {
-  return updateRefs({ ...git, settings: ['core.logAllRefUpdates=always'] }, [{ ref, to }], `saved from ${branch}`);
+  return updateRefs(withReflog(git), [{ ref, to }], `saved from ${branch}`);
 }
 
 /** Takes the subject of a saved ref's log. */
@@ -42,4 +45,9 @@ export async function saveUnreachable(
   const refs: string[] = [];
   for (const commit of await findUnreachable(git, commits)) refs.push(await saveCommit(git, branch, kind, commit));
   return refs;
+}
+
+/** The ref's log says when it was saved and from where. */
+function withReflog(git: Git): Git {
+  return { ...git, settings: ['core.logAllRefUpdates=always'] };
 }

@@ -1,9 +1,12 @@
 // The repositories of a worktree's submodules lie in its registration and are deleted with it.
+
 import { mkdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { allOf, listFolder, printable, randomId } from '@coppice/core';
+import { allOf, listFolder, listTree, printable, randomId, syncPaths } from '@coppice/core';
 import { copyCommits, forgetWorktree, type Git, listCommitsBeyond, listRefs, readReflog, tipsOf } from '@coppice/git';
+import { areObjectsWhole } from '@coppice/git/proof';
 import { wasMadeHere } from '../finalize/left-behind.ts';
+import { objectsMissing } from '../run/durable.ts';
 import type { Run } from '../run/hold.ts';
 import { saveUnreachable } from '../run/saved-refs.ts';
 import { START_REF } from './initialize.ts';
@@ -38,12 +41,15 @@ export async function rescueSubmoduleWork(run: Run, work: readonly SubmoduleWork
       mkdirSync(dirname(kept), { recursive: true });
       await forgetWorktree(run.clone.git, gitDir);
       renameSync(gitDir, kept);
+      await syncPaths(run.clone.commonDir, listTree(kept));
       run.warnings.push(`The submodule ${printable(name)} has commits that are nowhere else. Fetch them from ${kept}.`);
       continue;
     }
     const git = gitAt(run.clone.git, home);
     await copyCommits(git, gitDir, commits);
     const refs = await saveUnreachable(git, run.branch, 'submodule', commits);
+    // A gc there may have taken the copies before they had a ref, and then none was saved.
+    if (!(await areObjectsWhole(git, [...commits, '--not', '--all']))) throw objectsMissing(name);
     if (refs.length === 0) continue;
     run.warnings.push(
       `The run's commits in the submodule ${printable(name)} are in your copy of it, at ${refs.join(' and ')}. They are not pushed.`,

@@ -1,0 +1,37 @@
+import { hasCode, messageOf } from '@coppice/core';
+import { areObjectsWhole } from '@coppice/git/proof';
+import { type Recovered, resumeAfterEnding } from '../recovery/recover.ts';
+import { isCollecting } from '../run/durable.ts';
+import { type Survey, type SurveyOptions, surveyWorktree } from './survey.ts';
+
+const ATTEMPTS = 5;
+
+/**
+ * Surveys a worktree and ends it by `steps`. No ref reaches the survey's objects at first, so `git gc --prune=now` can
+ * take them. The files are still there then, and both are done again.
+ */
+export async function withSurvey<T>(
+  worktree: Recovered,
+  options: SurveyOptions,
+  steps: (survey: Survey) => Promise<T>,
+): Promise<T> {
+  const { run } = worktree;
+  const { git, commonDir, context } = run.clone;
+  for (let attempt = 1; ; attempt++) {
+    let survey: Survey | undefined;
+    try {
+      survey = await surveyWorktree(worktree, options);
+      const result = await steps(survey);
+      run.warnings.splice(0, run.warnings.length, ...new Set(run.warnings));
+      return result;
+    } catch (error) {
+      const wasCollected = async (): Promise<boolean> =>
+        isCollecting(commonDir) ||
+        (survey !== undefined && !(await areObjectsWhole(git, [survey.tree, '--not', run.record.startCommit])));
+      const mayPass = hasCode(error, 'OBJECTS_MISSING') || (hasCode(error, 'GIT_FAILED') && (await wasCollected()));
+      if (!mayPass || attempt === ATTEMPTS || run.record.phase !== 'ready') throw error;
+      context.logger.warn({ error: messageOf(error) }, 'capturing the work again');
+      await resumeAfterEnding(run);
+    }
+  }
+}

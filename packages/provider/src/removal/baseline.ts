@@ -1,0 +1,55 @@
+// A baseline is a copy of the user's uncommitted work. Once they have lost or changed that, it may be the only one.
+import { join } from 'node:path';
+import { hasCode, isPresent, listNames, randomId } from '@coppice/core';
+import { diffTrees, findUnreachable, GITLINK_MODE, type Git, isFileMode, readGitLink, setEntries } from '@coppice/git';
+import { listStaleEntries, refreshIndex } from '@coppice/git/loose-checkout';
+import { gitIn } from '../clone/clone.ts';
+import { makeScratch, type Run } from '../run/hold.ts';
+import { saveCommit } from '../run/saved-refs.ts';
+
+/** For a baseline that its branch no longer holds, or is about to lose. Returns whether another ref must keep it. */
+export async function keepLastCopy(run: Run): Promise<boolean> {
+  const { clone, branch, record, warnings } = run;
+  const { baseline, initialCommit, source } = record;
+  // One from an earlier run was on the branch before, and is saved with the other commits that were.
+  if (baseline !== initialCommit || !record.madeBranch) return false;
+  const lost = source && isPresent(join(source, '.git')) ? await findLost(run, gitIn(clone, source), baseline) : null;
+  if (lost?.length === 0) return false;
+  if ((await findUnreachable(clone.git, [baseline], branch)).length === 0) return true;
+  const ref = await saveCommit(clone.git, branch, 'baseline', baseline);
+  warnings.push(
+    `Your checkout no longer has the uncommitted work that the run began with${lost ? ` in ${listNames(lost)}` : ''}. ` +
+      `It is saved: \`git restore --source ${ref} -- <file>\` puts a file back.`,
+  );
+  return true;
+}
+
+/** Null if git cannot tell, as in a checkout that is broken. */
+function findLost(run: Run, git: Git, baseline: string): Promise<string[] | null> {
+  return compare(run, git, baseline).catch((error: unknown) => {
+    if (hasCode(error, 'GIT_FAILED')) return null;
+    throw error;
+  });
+}
+
+/** The baseline's files that the checkout has neither in its working tree nor at its HEAD. */
+async function compare(run: Run, git: Git, baseline: string): Promise<string[]> {
+  const changes = await diffTrees(git, `${baseline}^`, baseline);
+  const own = { ...git, indexFile: join(makeScratch(run), `index-${randomId()}`) };
+  const files = changes.filter(({ mode }) => isFileMode(mode));
+  await setEntries(own, files);
+  const isSame = (await refreshIndex(own)) && files.every(({ path }) => isPresent(join(git.cwd, path)));
+  const differing = new Set(isSame ? [] : await listStaleEntries(own));
+  const uncommitted = differing.size > 0 ? await diffTrees(git, 'HEAD', baseline) : [];
+  const lost = uncommitted.map(({ path }) => path).filter((path) => differing.has(path));
+
+  if (run.record.submoduleBaselines.length === 0) return lost;
+  for (const { path, oid } of changes.filter(({ mode }) => mode === GITLINK_MODE)) {
+    const cwd = join(git.cwd, path);
+    const gitDir = readGitLink(cwd);
+    if (!gitDir) lost.push(path);
+    else if (run.record.submoduleBaselines.includes(gitDir))
+      lost.push(...(await compare(run, { ...git, cwd }, oid)).map((file) => `${path}/${file}`));
+  }
+  return lost;
+}
