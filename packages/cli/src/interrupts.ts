@@ -1,3 +1,5 @@
+import { ignoresHangup } from '@coppice/runtime/hangup';
+
 const SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 /** People press Ctrl-C several times to stop an agent, and the last press must not cancel the delivery. */
@@ -6,6 +8,11 @@ const DELIVERY_GRACE_MS = 5000;
 let listening = false;
 let current: { controller: AbortController; from: number } | undefined;
 let received: NodeJS.Signals | undefined;
+
+/** Node undoes what nohup did, so every command does it again. */
+export function honorNohup(): void {
+  if (ignoresHangup()) process.on('SIGHUP', () => {});
+}
 
 /** From now on a signal cancels the step that is given the result, and no longer ends the process. */
 export function cancelOnInterrupt(graceMs = 0): AbortSignal {
@@ -29,6 +36,7 @@ export function interruptedBy(): NodeJS.Signals | undefined {
 }
 
 function interrupt(signal: NodeJS.Signals): void {
+  if (signal === 'SIGHUP' && ignoresHangup()) return;
   if (!current || performance.now() < current.from) return;
   received = signal;
   current.controller.abort();

@@ -2,12 +2,14 @@ import { type CoppiceError, invalidArgument, toCoppiceError } from '@coppice/cor
 import { CommanderError } from 'commander';
 import { printCandidates } from './commands/completion.ts';
 import { exitStatusOf } from './exit-status.ts';
+import { honorNohup } from './interrupts.ts';
 import type { Launch } from './invocation.ts';
 import { printError } from './output/print.ts';
 import { buildProgram } from './program.ts';
 
 // A closed pipe or terminal must not stop a delivery halfway.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+honorNohup();
 
 process.exitCode = await main(process.argv.slice(2));
 

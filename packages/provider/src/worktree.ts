@@ -1,12 +1,15 @@
 import { resolve } from 'node:path';
 import { CoppiceError, hasCode, withCoppiceErrors } from '@coppice/core';
 import { type ExecOptions, type ExecResult, execute } from '@coppice/runtime';
+import { readExecOptions } from '@coppice/runtime/exec-options';
+import { describeUnknownOptions } from '@coppice/runtime/unknown-options';
 import type { Started } from './create/create.ts';
 import { asksToPublish } from './delivered/publish.ts';
 import { finalizeByName, takeOver } from './finalize/by-name.ts';
 import { type Ending, endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './finalize/endings.ts';
 import { checkFinalizeOptions } from './finalize/options.ts';
 import { describeReleased } from './finalize/release.ts';
+import { FINALIZE, LONG_CALL } from './option-warnings.ts';
 import { worktreeRecords } from './records/worktree-record.ts';
 import { commandEnvironment } from './run/equip.ts';
 import { saveRecord } from './run/hold.ts';
@@ -40,6 +43,13 @@ export function openHandle(started: Started): Worktree {
     run.lease.assertHeld();
     return call();
   };
+  /** For the result of the ending. */
+  const warn = (warnings: readonly string[]): void => {
+    for (const warning of warnings.filter((one) => !ended && !run.warnings.includes(one))) {
+      run.warnings.push(warning);
+      run.clone.context.logger.warn({ runId: run.runId }, warning);
+    }
+  };
   const beginEnding = async (purpose: string): Promise<Ending> => {
     if (ended) throw worktreeEnded(fields, ended);
     const retrying = stopped;
@@ -57,8 +67,10 @@ export function openHandle(started: Started): Worktree {
     toJSON: () => fields,
     writeSidecar: (path, content) => inTurn(() => whileHeld(() => writeSidecar(run, path, content))),
     writeSidecarBlock: (path, text) => inTurn(() => whileHeld(() => writeSidecarBlock(run, path, text))),
-    exec: async (file: string, args: readonly string[] = [], options: ExecOptions = {}): Promise<ExecResult> => {
+    exec: async (file: string, args: readonly string[] = [], given: ExecOptions = {}): Promise<ExecResult> => {
       await queue;
+      const options = readExecOptions(given);
+      warn(options.warnings);
       const command = {
         ...options,
         file,
@@ -73,6 +85,7 @@ export function openHandle(started: Started): Worktree {
     finalize: (options: FinalizeOptions = {}) =>
       inTurn(async () => {
         await checkFinalizeOptions(run.clone, run.branch, options);
+        warn(describeUnknownOptions('finalize', options, FINALIZE));
         // After a failed push the worktree is gone, and only the delivered branch is left to try again with.
         if (stopped && !ended && !worktreeRecords.read(run.clone, run.branch) && asksToPublish(options)) {
           const byName = { ...options, repo: run.clone.root, runId: run.runId };
@@ -90,6 +103,7 @@ export function openHandle(started: Started): Worktree {
       }),
     discard: (options: LongCallOptions = {}) =>
       inTurn(async () => {
+        warn(describeUnknownOptions('discard', options, LONG_CALL));
         if (ended?.by !== 'discard')
           ended = { by: 'discard', result: await endByDiscard(await beginEnding('discard'), options) };
         return ended.result;

@@ -6,7 +6,8 @@ export interface ExecOptions {
   /** Written to the command's stdin. */
   input?: string | Uint8Array;
   /**
-   * `pipe` (the default) collects the output into the result. `inherit` passes it through. `foreground` also hands the
+   * `pipe` (the default) collects the output into the result, and fails with OUTPUT_LIMIT past 100 million characters.
+   * `inherit` passes it through. `foreground` also hands the
    * command this process's terminal and signals, as `coppice run` does.
    */
   stdio?: 'pipe' | 'inherit' | 'foreground';
@@ -27,4 +28,6 @@ export interface ExecResult {
   /** Empty unless `stdio` is `pipe`. */
   stdout: string;
   stderr: string;
+  /** Present only if an option was not understood. */
+  warnings?: string[];
 }

@@ -1,10 +1,20 @@
 import { constants } from 'node:os';
-import { CoppiceError, invalidArgument, printable, shellWord, statIfPresent, throwIfAborted } from '@coppice/core';
+import {
+  CoppiceError,
+  count,
+  invalidArgument,
+  printable,
+  shellWord,
+  statIfPresent,
+  throwIfAborted,
+} from '@coppice/core';
 import type { Lease } from '@coppice/lease';
 import type { Options } from 'execa';
 import type { ExecOptions, ExecResult } from './exec-types.ts';
 import { hasTerminal, passSignals } from './foreground.ts';
+import { collectOutput, MOST_CHARACTERS, type Output } from './output.ts';
 import type { RunProcesses } from './processes.ts';
+import { watchForSignal } from './unnamed-signal.ts';
 
 /** The run or the lock that a command belongs to. */
 export interface CommandHost {
@@ -21,7 +31,11 @@ export interface Command extends ExecOptions {
   env: Record<string, string | undefined>;
   /** A file that takes stdout and stderr, in place of what `stdio` says. */
   logFile?: number;
+  /** Passed on in the result, or in the error of a command that fails. */
+  warnings?: string[];
 }
+
+type Stream = 'ignore' | 'pipe' | 'inherit';
 
 /** How long output may still arrive from a process that the command left running. */
 const OUTPUT_GRACE_MS = 200;
@@ -41,12 +55,16 @@ export async function execute({ mark, lease, processes }: CommandHost, command: 
     detached: ownGroup,
     cleanup: false,
     reject: false,
-    ...streamsFor(command),
+    buffer: false,
+    ...(command.input !== undefined && { input: command.input }),
   };
-  const child = lease.startCommand(mark, () => execa(file, args, options));
+  const { child, readSignal } = watchForSignal((descriptors) =>
+    lease.startCommand(mark, () => execa(file, args, { ...options, stdio: [...streamsFor(command), ...descriptors] })),
+  );
   const handle = processes.add(child, ownGroup);
 
   const stop = (): void => void handle.end();
+  const output = collectOutput(child, stop);
   const stopUnlessExcused = (): void => void (processes.mayOutliveLease() || handle.end());
   signal?.addEventListener('abort', stop);
   lease.signal.addEventListener('abort', stopUnlessExcused);
@@ -66,11 +84,14 @@ export async function execute({ mark, lease, processes }: CommandHost, command: 
   if (child.pid === undefined) throw cannotStart(file, ended);
   throwIfAborted(signal);
   throwIfAborted(lease.signal);
+  if (output.overflowed) throw tooMuchOutput(command, output);
+  const signalNumber = child.signalCode ? constants.signals[child.signalCode] : readSignal();
   const result = {
-    exitCode: child.signalCode ? 128 + constants.signals[child.signalCode] : (child.exitCode ?? 1),
-    signal: child.signalCode,
-    stdout: String(ended.stdout ?? ''),
-    stderr: String(ended.stderr ?? ''),
+    exitCode: signalNumber ? 128 + signalNumber : (child.exitCode ?? 1),
+    signal: child.signalCode ?? (signalNumber ? `SIG${signalNumber}` : null),
+    stdout: output.stdout,
+    stderr: output.stderr,
+    ...(command.warnings?.length ? { warnings: command.warnings } : {}),
   };
   if (result.exitCode !== 0 && command.reject !== false) throw commandFailed(command, result);
   return result;
@@ -93,12 +114,18 @@ function checkCommand({ file, args, cwd }: Command): void {
   }
 }
 
-function streamsFor({ stdio = 'pipe', input, stdoutToStderr, logFile }: Command): Options {
+function streamsFor({ stdio = 'pipe', input, stdoutToStderr, logFile }: Command): [Stream, Stream | 2 | 9, Stream | 9] {
   // The library passes any descriptor on, though its types stop at 9.
-  if (logFile !== undefined) return { stdio: ['ignore', logFile as 9, logFile as 9] };
-  const stdin: Options = input === undefined ? { stdin: stdio === 'pipe' ? 'ignore' : 'inherit' } : { input };
-  if (stdio === 'pipe') return { ...stdin, stripFinalNewline: false };
-  return { ...stdin, stdout: stdoutToStderr ? 2 : 'inherit', stderr: 'inherit' };
+  if (logFile !== undefined) return ['ignore', logFile as 9, logFile as 9];
+  if (stdio === 'pipe') return [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'];
+  return [input === undefined ? 'inherit' : 'pipe', stdoutToStderr ? 2 : 'inherit', 'inherit'];
+}
+
+function tooMuchOutput({ file, args }: Command, { overflowed }: Output): CoppiceError {
+  const what = `wrote more than the limit of ${count(MOST_CHARACTERS, 'character')} to ${overflowed}`;
+  return new CoppiceError('OUTPUT_LIMIT', `${printable(describeCommand([file, ...args]))} ${what}, and was ended.`, {
+    hint: "Have it write its output to a file, or pass stdio: 'inherit'.",
+  });
 }
 
 function cannotStart(file: string, cause: { code?: string | undefined }): CoppiceError {
@@ -111,12 +138,10 @@ function cannotStart(file: string, cause: { code?: string | undefined }): Coppic
   });
 }
 
-function commandFailed({ file, args }: Command, { exitCode, signal, stdout, stderr }: ExecResult): CoppiceError {
-  const how = signal ? `was ended by ${signal}` : `exited with status ${exitCode}`;
+function commandFailed({ file, args }: Command, { signal, ...fields }: ExecResult): CoppiceError {
+  const how = signal ? `was ended by ${signal}` : `exited with status ${fields.exitCode}`;
   return new CoppiceError('COMMAND_FAILED', `${printable(describeCommand([file, ...args]))} ${how}.`, {
     hint: 'Its output is in the stdout and stderr fields. Pass reject: false to get a result in place of this error.',
-    exitCode,
-    stdout,
-    stderr,
+    ...fields,
   });
 }

@@ -1,18 +1,14 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { canOpenTerminal, ignoresHangup } from './hangup.ts';
 
 const SIGNALS: NodeJS.Signals[] =
   process.platform === 'win32' ? ['SIGINT', 'SIGTERM'] : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'];
 const WITNESS_MS = 100;
 
+/** Whether there is a terminal to share with a command. Under nohup there is none: its hangup must not reach the command. */
 export function hasTerminal(): boolean {
-  try {
-    closeSync(openSync('/dev/tty', 'r'));
-    return true;
-  } catch {
-    return false;
-  }
+  return canOpenTerminal() && !ignoresHangup();
 }
 
 /**
@@ -23,7 +19,9 @@ export function hasTerminal(): boolean {
  */
 export function passSignals(send: (signal: NodeJS.Signals) => void, sharesGroup: boolean): () => void {
   let witness = sharesGroup ? startWitness() : undefined;
+  const underNohup = ignoresHangup();
   const pass = async (signal: NodeJS.Signals): Promise<void> => {
+    if (signal === 'SIGHUP' && underNohup) return;
     const asked = witness;
     if (!asked) return send(signal);
     witness = startWitness();

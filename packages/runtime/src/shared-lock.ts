@@ -5,6 +5,7 @@ import { listLine, listProcesses } from '@coppice/lease/process-table';
 import { sharesPids } from '@coppice/lease/read';
 import { vacateIfClaimIsGone } from '@coppice/lease/slot';
 import { execute } from './exec.ts';
+import { readExecOptions } from './exec-options.ts';
 import { heldTokens, lockVariables, withToken } from './held-locks.ts';
 import type { HeldLock } from './lock-types.ts';
 import { RunProcesses } from './processes.ts';
@@ -81,7 +82,8 @@ function openLock(lease: Lease, processes: RunProcesses): HeldLock {
   return {
     signal: lease.signal,
     env: variables,
-    exec: (file, args = [], options = {}) => {
+    exec: (file, args = [], given = {}) => {
+      const options = readExecOptions(given);
       const env = { ...process.env, ...options.env, ...variables, COPPICE_LOCK_ID: id };
       return withCoppiceErrors(() => execute(host, { ...options, file, args, env, cwd: resolve(options.cwd ?? '.') }));
     },

@@ -49,7 +49,7 @@ export function printOutcome(
   }
   const name = shellWord(branch);
   note(
-    `delivered ${branch}: ${count(files.length, 'file')} changed${stat ? ` (+${stat.insertions} -${stat.deletions})` : ''}`,
+    `delivered ${branch}: ${count(stat?.files ?? files.length, 'file')} changed${stat ? ` (+${stat.insertions} -${stat.deletions})` : ''}`,
     [
       ...listChanges(files),
       `Review it:  coppice diff ${name}`,
