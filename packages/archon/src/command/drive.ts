@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ifPresent, messageOf, printable, shellWord } from '@coppice/core';
-import type { ExecResult, Worktree } from '@coppice/provider';
+import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
 import { openSource, type Source } from '@coppice/provider/clone/source';
 import { worktreeRecords } from '@coppice/provider/records/worktree-record';
 import { findTrustedCheckout, isUntrusted } from '@coppice/provider/remote/trust';
@@ -10,6 +10,7 @@ import type { Job } from './plan.ts';
 import type { Place } from './program.ts';
 import { findProject, registerProject, resumeInProject } from './project.ts';
 import { type ArchonRun, findNeed, isOpen, listRuns, predates } from './runs.ts';
+import { prepareLaunch } from './variables.ts';
 
 export interface Driven extends ExecResult {
   /** Whether Archon may still need the worktree. */
@@ -20,15 +21,25 @@ export interface Driven extends ExecResult {
   remark: [string, string[]] | undefined;
 }
 
-type Start = (words: string[]) => Promise<ExecResult>;
+type Start = (words: string[], where: Pick<ExecOptions, 'cwd' | 'env'>) => Promise<ExecResult>;
 
 /** Starts Archon in the worktree, and finds out afterwards whether its run is over. */
-export async function driveArchon(job: Job, worktree: Worktree, start: Start): Promise<Driven> {
-  const { path, branch, adopted } = worktree;
+export async function driveArchon(
+  job: Job,
+  worktree: Worktree,
+  start: Start,
+  warn: (text: string) => void,
+): Promise<Driven> {
+  const { path, branch, adopted, cwd } = worktree;
   const source = await openSource(job.context, job.repo);
   const createdAt = worktreeRecords.read(source.clone, branch)?.createdAt ?? '';
-  const result = await startArchon(job, source, worktree, start);
-  const list = await listRuns(placeIn(job, worktree), 'all');
+  const { folder, withheld, warnings } = prepareLaunch(worktree, source.clone);
+  warnings.forEach(warn);
+  const place = { archon: job.archon, cwd, env: { ...worktree.env, ...withheld } };
+  const workflowSource = job.resumes ? undefined : await findWorkflowSource(source, worktree);
+  const words = [job.archon, ...buildArguments(job, workflowSource, folder && cwd)];
+  const result = await inProject(job, source, place, path, () => start(words, { cwd: folder, env: withheld }));
+  const list = await listRuns(place, 'all');
   const ended = { path, createdAt, adopted, exitCode: result.exitCode };
   const need = findNeed(list, ended);
   const old = typeof list === 'object' ? list.runs.findLast((run) => isOpen(run) && predates(run, ended)) : undefined;
@@ -37,29 +48,31 @@ export async function driveArchon(job: Job, worktree: Worktree, start: Start): P
   return { ...result, keep: need !== false, archonRun, remark };
 }
 
-async function startArchon(job: Job, source: Source, worktree: Worktree, start: Start): Promise<ExecResult> {
-  const { archon, context, line, resumes } = job;
-  const place = placeIn(job, worktree);
+/** Calls `start` once Archon's record of the project lets it run in the worktree at `path`. */
+async function inProject(
+  job: Job,
+  source: Source,
+  place: Place,
+  path: string,
+  start: () => Promise<ExecResult>,
+): Promise<ExecResult> {
+  const { context, line, resumes } = job;
   const project = await findProject(source, place);
-  const words = [archon, ...buildArguments(job, resumes ? undefined : await findWorkflowSource(source, worktree))];
-  if (!project) return start(words);
-  if (resumes) return resumeInProject(project, worktree.path, () => start(words));
+  if (!project) return start();
+  if (resumes) return resumeInProject(project, path, start);
   // The workflow runs without it too.
   await registerProject(place, project, line.operands[2] ?? '').catch((error: unknown) =>
     context.logger.warn({ error: messageOf(error) }, 'could not register the project with Archon'),
   );
-  return start(words);
-}
-
-function placeIn({ archon }: Job, { cwd, env }: Worktree): Place {
-  return { archon, cwd, env };
+  return start();
 }
 
 /** The arguments as typed, less Coppice's own, and with what makes them mean the same in the worktree. */
-function buildArguments({ line, resumes }: Job, workflowSource: string | undefined): string[] {
+function buildArguments({ line, resumes }: Job, workflowSource: string | undefined, cwd: string | undefined): string[] {
   const added = [
     ...(line.operands[1] === 'run' && !hasOption(line, '--no-worktree') ? ['--no-worktree'] : []),
     ...(workflowSource && !hasOption(line, '--workflow-source') ? ['--workflow-source', workflowSource] : []),
+    ...(cwd ? ['--cwd', cwd] : []),
   ];
   const subject = line.theirs.filter(({ option }) => option === undefined)[2];
   return line.theirs.flatMap((argument) => {

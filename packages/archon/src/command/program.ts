@@ -1,5 +1,5 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { constants as system } from 'node:os';
+import { homedir, constants as system } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import { CoppiceError, printable } from '@coppice/core';
 import { hasTerminal, passSignals } from '@coppice/runtime/foreground';
@@ -9,7 +9,7 @@ import { execa } from 'execa';
 export interface Place {
   archon: string;
   cwd: string;
-  env: Readonly<Record<string, string>>;
+  env: Readonly<Record<string, string | undefined>>;
 }
 
 const ANSWER_WITHIN_MS = 60_000;
@@ -27,6 +27,10 @@ export function findArchon(): string {
     named ? `ARCHON_BIN is ${printable(named)}, which is no program.` : 'archon was not found on PATH.',
     { hint: 'Install Archon (github.com/coleam00/Archon), or set ARCHON_BIN to its path.', exitCode: 127 },
   );
+}
+
+export function archonHome(env: Place['env']): string {
+  return (env.ARCHON_HOME || '~/.archon').replace(/^~/, () => homedir());
 }
 
 /** Runs Archon out of sight, and returns what it printed; undefined if it failed. */

@@ -1,13 +1,12 @@
 // Archon knows one folder for each remote: the first that it ran in, to which it keeps a link in its home.
 import { readlinkSync, renameSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ifPresent, nameWithHash, randomId, realPath, removeFile, statIfPresent } from '@coppice/core';
 import { readConfig } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
 import type { Source } from '@coppice/provider/clone/source';
-import { askArchon, type Place } from './program.ts';
+import { archonHome, askArchon, type Place } from './program.ts';
 import { isResumable, listRuns } from './runs.ts';
 
 export interface Project {
@@ -31,8 +30,7 @@ export async function findProject({ clone, top, git }: Source, { env }: Place): 
   const parts = url.replace(/\.git$|\/+$/, '').split(/[/:]/);
   const isLocal = !parts.at(-2);
   const name = isLocal ? ['_local', basename(checkout)] : parts.slice(-2);
-  const home = (env.ARCHON_HOME || '~/.archon').replace(/^~/, () => homedir());
-  const link = join(home, 'workspaces', ...name, 'source');
+  const link = join(archonHome(env), 'workspaces', ...name, 'source');
   return { checkout, link, isLocal, lock: join(clone.context.home, 'locks', nameWithHash('archon', link)) };
 }
 

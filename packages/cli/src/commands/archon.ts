@@ -5,7 +5,7 @@ import type { Job } from '@coppice/archon/command/plan';
 import { describeCommand } from '@coppice/runtime';
 import { Command } from 'commander';
 import { addCommand, addCommonOptions, type CommandSpec, type Launch } from '../invocation.ts';
-import { note } from '../output/print.ts';
+import { note, printWarnings } from '../output/print.ts';
 import { type RunFlags, run, runEngine } from './run.ts';
 
 interface SharedFlags {
@@ -72,17 +72,23 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
       const { repo, resumes } = job;
       const start = resumes ? { ...flags, branch: resumes.branch, replay: false } : flags;
       let driven: Driven | undefined;
+      const warnings: string[] = [];
+      const warn = (text: string): void => {
+        warnings.push(text);
+        printWarnings([text]);
+      };
       const report = await runEngine({ ...invocation, repo }, start, {
         command: describeCommand(['archon', ...words]),
         async drive(worktree, startCommand) {
           if (flags.base !== undefined) note("--base does not reach Archon's $BASE_BRANCH; `worktree.baseBranch` does");
-          driven = await driveArchon(job, worktree, startCommand);
+          driven = await driveArchon(job, worktree, startCommand, warn);
           if (driven.remark) note(...driven.remark);
           return driven;
         },
       });
       const kept = Boolean(flags.keep || driven?.keep);
-      return { ...report, document: { ...report.document, kept, archonRun: driven?.archonRun } };
+      warnings.push(...(report.document as { warnings: string[] }).warnings);
+      return { ...report, document: { ...report.document, warnings, kept, archonRun: driven?.archonRun } };
     },
   };
 }
