@@ -72,7 +72,7 @@ export interface AdapterOptions {
   replay?: boolean;
   /** Refuses a second `create()` in this process too, until `release(path)`. */
   exclusive?: boolean;
-  /** False holds a worktree only during a call, as suits a long-lived server. Others' leases are still respected. */
+  /** True holds a worktree until the process ends, and false only during a call. Default: as suits the program. */
   lease?: boolean;
   /** Default: `COPPICE_HOME`, or `~/.coppice`. */
   home?: string;

@@ -12,8 +12,10 @@ import { openWorktree, toEnvironment } from './environments.ts';
 import { otherClone } from './errors.ts';
 import { findForeign, importWorktree } from './foreign.ts';
 import { applyIdentity, trackUpstream } from './git-config.ts';
-import { type Adapter, findHeld, inTurn, keepHeld, letGo } from './leases.ts';
+import { canExportVariables, exportVariables, findHost } from './host.ts';
+import { type Adapter, findHeld, inTurn, keepHeld, leaseTerm, letGo } from './leases.ts';
 import { branchFor, checkIdentity, formerReviewBranch, loadSettings } from './requests.ts';
+import { holdWhileInUse, NOT_WRAPPED } from './server.ts';
 import { planStart } from './start.ts';
 
 interface Taken {
@@ -41,6 +43,7 @@ export async function createEnvironment(adapter: Adapter, request: IsolationRequ
       if (upstream) await trackUpstream(run, upstream);
       await applyIdentity(run, request);
     });
+    if (findHost() === 'server') run.warnings.push(NOT_WRAPPED);
     const metadata = imported ? ({ adopted: true, adoptedFrom: 'branch', request } as const) : { adopted, request };
     return toEnvironment(run.record, metadata, run.warnings.splice(0));
   });
@@ -100,17 +103,23 @@ function take({ clone, top }: Source, options: CreateOptions, onlyAdopt: boolean
   return createWorktree(clone.context, all, { onlyAdopt });
 }
 
-/** Runs the last steps, and then leaves a lease that is new with the process. */
+/** Runs the last steps, and then keeps a lease that is new for as long as the provider's term says. */
 async function settle(adapter: Adapter, { run, equipment }: Taken, steps: () => Promise<void>): Promise<void> {
   if (!equipment) return steps();
+  const term = leaseTerm(adapter);
+  const exports = term === 'process' && canExportVariables();
   try {
-    // Archon starts its commands without Coppice's environment, and comes back to a worktree without a word.
-    await stopRun(run, equipment);
+    // Otherwise no workflow would get this run's ports and folders.
+    if (!exports) await stopRun(run, equipment);
+    // Archon comes back to a worktree without a word.
     saveRecord(run, { state: 'released' });
     await steps();
   } catch (error) {
     letGo(run);
     throw error;
   }
-  keepHeld(adapter, run);
+  if (exports) exportVariables(equipment.variables);
+  if (term === 'process') return keepHeld(adapter, run);
+  letGo(run);
+  if (term === 'use') await holdWhileInUse(run);
 }

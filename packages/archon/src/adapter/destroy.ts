@@ -19,6 +19,7 @@ import { otherClone } from './errors.ts';
 import { importWorktree, listForeign } from './foreign.ts';
 import { type Adapter, findHeld, inTurn, letGo } from './leases.ts';
 import { formerReviewBranch } from './requests.ts';
+import { timeToLetGo } from './server.ts';
 
 /** Archon takes any return for a removal, so every refusal throws. */
 export async function destroyEnvironment(
@@ -81,7 +82,8 @@ function remove(adapter: Adapter, clone: Clone, record: WorktreeRecord, { force 
   return inTurn(clone, branch, async () => {
     refuseLocked(path, locateWorktree(clone, record).gitDir);
     const own = findHeld(adapter, clone, branch, 'destroy');
-    const hold = own ?? (await holdBranch(clone, branch, { runId: randomId(), command: ADAPTER_COMMAND }));
+    const request = { runId: randomId(), command: ADAPTER_COMMAND };
+    const hold = own ?? (await holdBranch(clone, branch, request, { wait: timeToLetGo(clone, record) }));
     try {
       const warnings: string[] = [];
       const worktree = await recoverWorktree({ ...hold, warnings });

@@ -5,9 +5,11 @@ import type { Clone } from '@coppice/provider/clone/clone';
 import { leaseSlot } from '@coppice/provider/clone/layout';
 import type { Context } from '@coppice/provider/context';
 import { worktreeRecords } from '@coppice/provider/records/worktree-record';
+import type { Equipment } from '@coppice/provider/run/equip';
 import { type Run, releaseHold, worktreeHeld } from '@coppice/provider/run/hold';
 import { locateWorktree, lockRegistration } from '@coppice/provider/run/locate';
 import type { AdapterOptions, RepoConfigLoader } from '../types.ts';
+import { findHost, type Host } from './host.ts';
 
 /** One provider object. */
 export interface Adapter extends AdapterOptions {
@@ -15,11 +17,27 @@ export interface Adapter extends AdapterOptions {
   loadConfig: RepoConfigLoader;
 }
 
-interface Held {
+export interface Held {
   run: Run;
   /** The provider that will not share it. */
   exclusiveTo: Adapter | undefined;
+  /** Set while any is running. */
+  workflows?: Workflows;
 }
+
+/** The workflows that share one run. */
+export interface Workflows {
+  run: Run;
+  equipment: Equipment;
+  count: number;
+  /** Whether the process goes on holding the worktree after the last of them. */
+  keepsLease: boolean;
+}
+
+/** How long a provider holds a worktree: for its own call, while processes work in it, or until this process ends. */
+export type LeaseTerm = 'call' | 'use' | 'process';
+
+const DEFAULT_TERMS: Record<Host, LeaseTerm> = { wrapped: 'call', server: 'use', command: 'process', other: 'process' };
 
 /** Both by lease slot. */
 const held = new Map<string, Held>();
@@ -38,32 +56,47 @@ export function inTurn<T>(clone: Clone, branch: string, call: () => Promise<T>):
 
 /** The run by which this process holds the branch, if it does and its worktree is whole. Throws if that is not to be shared. */
 export function findHeld(adapter: Adapter, clone: Clone, branch: string, purpose: 'use' | 'destroy'): Run | undefined {
-  const slot = leaseSlot(clone, branch);
-  const entry = held.get(slot);
-  if (!entry) return undefined;
-  const { run, exclusiveTo } = entry;
-  const status = readLease(slot);
-  if (!status || !run.lease.isHeld() || locateWorktree(clone, run.record).kind !== 'present') {
-    letGo(run);
-    return undefined;
-  }
-  const refused = purpose === 'use' ? exclusiveTo || adapter.exclusive : exclusiveTo && exclusiveTo !== adapter;
+  const entry = readHeld(clone, branch);
+  const status = entry && readLease(leaseSlot(clone, branch));
+  if (!entry || !status) return undefined;
+  const { run, exclusiveTo, workflows } = entry;
+  const refused =
+    purpose === 'use' ? exclusiveTo || adapter.exclusive : workflows || (exclusiveTo && exclusiveTo !== adapter);
   if (refused) throw worktreeHeld(branch, status);
   return run;
 }
 
-export function keepHeld(adapter: Adapter, run: Run): void {
-  if (adapter.lease === false) {
-    letGo(run);
-    return;
-  }
-  if (!process.listeners('exit').includes(letAllGo)) process.on('exit', letAllGo);
-  held.set(leaseSlot(run.clone, run.branch), { run, exclusiveTo: adapter.exclusive ? adapter : undefined });
+/** Drops a lease that was lost, or whose worktree is no longer whole. */
+export function readHeld(clone: Clone, branch: string): Held | undefined {
+  const entry = held.get(leaseSlot(clone, branch));
+  if (!entry || (entry.run.lease.isHeld() && locateWorktree(clone, entry.run.record).kind === 'present')) return entry;
+  letGo(entry.run);
+  return undefined;
 }
 
+export function leaseTerm({ lease, exclusive }: Adapter): LeaseTerm {
+  if (lease === false) return 'call';
+  return lease || exclusive ? 'process' : DEFAULT_TERMS[findHost()];
+}
+
+export function keepHeld(adapter: Adapter, run: Run): void {
+  remember({ run, exclusiveTo: adapter.exclusive ? adapter : undefined });
+}
+
+export function remember(entry: Held): void {
+  if (!process.listeners('exit').includes(letAllGo)) process.on('exit', letAllGo);
+  held.set(leaseSlot(entry.run.clone, entry.run.branch), entry);
+}
+
+/** A running workflow keeps the lease until it is over. */
 export async function releasePath(path: string): Promise<void> {
   const { run } = [...held.values()].find((entry) => entry.run.record.path === realPath(path)) ?? {};
-  if (run) await inTurn(run.clone, run.branch, async () => letGo(run));
+  if (!run) return;
+  await inTurn(run.clone, run.branch, async () => {
+    const entry = readHeld(run.clone, run.branch);
+    if (entry?.workflows) entry.workflows.keepsLease = false;
+    else if (entry) letGo(entry.run);
+  });
 }
 
 /** Does nothing to a later holder, in this process or another. */

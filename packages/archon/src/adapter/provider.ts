@@ -32,7 +32,7 @@ export class WorktreeProvider<Request extends IsolationRequest = IsolationReques
     this.#adapter = { ...options, loadConfig, context: createContext(options) };
   }
 
-  /** Makes the request's worktree, or adopts it. This process then holds it. */
+  /** Makes the request's worktree, or adopts it. The option `lease` says for how long this process then holds it. */
   create(request: Request): Promise<IsolatedEnvironment<Request, Branch>> {
     return this.#branded(withArchonErrors('adopt', () => createEnvironment(this.#adapter, request)));
   }

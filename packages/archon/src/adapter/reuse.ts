@@ -1,25 +1,37 @@
 import { hasCode, randomId } from '@coppice/core';
 import type { Clone } from '@coppice/provider/clone/clone';
-import { worktreeRecords } from '@coppice/provider/records/worktree-record';
+import { type WorktreeRecord, worktreeRecords } from '@coppice/provider/records/worktree-record';
 import { holdBranch, releaseHold, saveRecord } from '@coppice/provider/run/hold';
 import { locateWorktree, lockRegistration } from '@coppice/provider/run/locate';
 import { findOwnRecord } from '@coppice/provider/snapshot/source-rules';
 import { ADAPTER_COMMAND } from './command.ts';
 import { describeIfWhole, openWorktree } from './environments.ts';
-import { type Adapter, inTurn, keepHeld } from './leases.ts';
+import { canExportVariables, exportVariables } from './host.ts';
+import { type Adapter, inTurn, keepHeld, leaseTerm } from './leases.ts';
+import { adoptForRun } from './running.ts';
 
 /** Whether the worktree is whole. A caller that is exclusive, or takes no lease, says itself when it holds one. */
 export async function checkBeforeReuse(adapter: Adapter, path: string): Promise<boolean> {
-  const { context, exclusive, lease } = adapter;
+  const { context, exclusive } = adapter;
   const worktree = await openWorktree(context, path);
-  const record = worktree && !exclusive && lease !== false ? findOwnRecord(worktree) : undefined;
+  const record = worktree && !exclusive && leaseTerm(adapter) === 'process' ? findOwnRecord(worktree) : undefined;
   if (worktree && record?.command === ADAPTER_COMMAND) {
     const { clone } = worktree;
-    await inTurn(clone, record.branch, () => holdIfFree(adapter, clone, record.branch)).catch((error: unknown) => {
+    const hold = (): Promise<void> =>
+      canExportVariables() && record.phase === 'ready' && record.state === 'released'
+        ? holdForCommand(adapter, clone, record)
+        : holdIfFree(adapter, clone, record.branch);
+    await inTurn(clone, record.branch, hold).catch((error: unknown) => {
       if (!hasCode(error, 'WORKTREE_HELD')) throw error;
     });
   }
   return describeIfWhole(worktree, path) !== null;
+}
+
+async function holdForCommand(adapter: Adapter, clone: Clone, record: WorktreeRecord): Promise<void> {
+  const { run, equipment } = await adoptForRun(clone, record);
+  keepHeld(adapter, run);
+  exportVariables(equipment.variables);
 }
 
 async function holdIfFree(adapter: Adapter, clone: Clone, branch: string): Promise<void> {

@@ -1,0 +1,99 @@
+// Every workflow that Archon starts or resumes, from its command or its server, goes through one function. Wrapping it
+// makes each of them a run of Coppice's: held from its first step to its last, and with an environment of its own.
+import { invalidArgument, messageOf } from '@coppice/core';
+import { isHeldBy } from '@coppice/lease/follower';
+import type { Clone } from '@coppice/provider/clone/clone';
+import { leaseSlot } from '@coppice/provider/clone/layout';
+import { type Context, createContext } from '@coppice/provider/context';
+import type { WorktreeRecord } from '@coppice/provider/records/worktree-record';
+import { findOwnRecord } from '@coppice/provider/snapshot/source-rules';
+import type { AdapterOptions } from '../types.ts';
+import { ADAPTER_COMMAND } from './command.ts';
+import { openWorktree } from './environments.ts';
+import { withArchonErrors } from './errors.ts';
+import { noteWrapped } from './host.ts';
+import { enterRun, type Stay } from './running.ts';
+
+interface Dependencies {
+  loadConfig(folder: string): Promise<{ envVars?: Record<string, string> }>;
+  store: { failWorkflowRun(id: string, why: string): Promise<void> };
+}
+
+/** The arguments of Archon's `executeWorkflow`, as far as they matter here. */
+type Call = [
+  dependencies: Dependencies,
+  platform: unknown,
+  conversation: unknown,
+  folder: string,
+  workflow: unknown,
+  message: unknown,
+  conversationRow: unknown,
+  options?: { preCreatedRun?: { id: string } },
+];
+
+/** Wraps Archon's `executeWorkflow`. A workflow in a folder that is not the adapter's runs as it would without it. */
+export function holdDuringWorkflows<Execute extends (...call: never[]) => Promise<unknown>>(
+  execute: Execute,
+  options: Pick<AdapterOptions, 'home' | 'logger'> = {},
+): Execute {
+  if (typeof execute !== 'function') throw notExecuteWorkflow();
+  noteWrapped();
+  const wrapped = async (...call: Call): Promise<unknown> => {
+    const [dependencies, ...rest] = call;
+    const folder = call[3];
+    if (typeof dependencies?.loadConfig !== 'function' || typeof folder !== 'string') throw notExecuteWorkflow();
+    const context = createContext(options);
+    const stay = await withArchonErrors('adopt', () => enter(context, folder)).catch(async (error: unknown) => {
+      await failRun(context, call, error);
+      throw error;
+    });
+    try {
+      const given = stay ? withVariables(dependencies, folder, stay.variables) : dependencies;
+      return await execute(...([given, ...rest] as never[]));
+    } finally {
+      await stay?.leave();
+    }
+  };
+  return wrapped as unknown as Execute;
+}
+
+async function enter(context: Context, folder: string): Promise<Stay | undefined> {
+  const worktree = await openWorktree(context, folder);
+  const record = worktree && findOwnRecord(worktree);
+  return worktree && record && needsLease(worktree.clone, record) ? enterRun(worktree.clone, record) : undefined;
+}
+
+/** An Archon that a run has started, as `coppice archon` does, is covered by that run's lease. */
+function needsLease(clone: Clone, { branch, command }: WorktreeRecord): boolean {
+  const outer = process.env.COPPICE_RUN_ID;
+  if (outer && isHeldBy(leaseSlot(clone, branch), outer)) return false;
+  // A `coppice run` on one of Archon's branches leaves its own command in the record.
+  return command === ADAPTER_COMMAND || branch.startsWith('archon/');
+}
+
+/** Archon gives its config's `envVars` to every step. It hands `dependencies` on to workflows in other folders. */
+function withVariables(dependencies: Dependencies, folder: string, variables: Stay['variables']): Dependencies {
+  return {
+    ...dependencies,
+    async loadConfig(asked) {
+      const config = await dependencies.loadConfig(asked);
+      return asked === folder ? { ...config, envVars: { ...config.envVars, ...variables } } : config;
+    },
+  };
+}
+
+/** Archon has marked a resumed run as running by now, and could never resume it again if it stayed so. */
+async function failRun({ logger }: Context, call: Call, cause: unknown): Promise<void> {
+  const id = call[7]?.preCreatedRun?.id;
+  if (id === undefined) return;
+  await call[0].store
+    .failWorkflowRun(id, messageOf(cause))
+    .catch((error: unknown) => logger.warn({ id, error: messageOf(error) }, "could not mark Archon's run as failed"));
+}
+
+function notExecuteWorkflow(): Error {
+  return invalidArgument(
+    "holdDuringWorkflows() wraps Archon's executeWorkflow(deps, platform, conversationId, cwd, …), and met another.",
+    'docs/archon.md shows the edit, and names the version of Archon that it fits.',
+  );
+}
