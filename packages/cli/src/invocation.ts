@@ -1,4 +1,5 @@
 import type { Logger } from '@coppice/core';
+import { allowPrompts } from '@coppice/core/prompts';
 import type { Progress, WorktreeProvider } from '@coppice/provider';
 import type { Command } from 'commander';
 import { printJson } from './output/print.ts';
@@ -54,6 +55,7 @@ export function addCommand<Flags>(program: Command, launch: Launch, spec: Comman
   command.action(async () => {
     const { cwd, json = false, verbose = false } = { ...program.opts<CommonFlags>(), ...command.opts<CommonFlags>() };
     Object.assign(launch, { json, verbose });
+    if (!json) allowPrompts(clearProgress);
     const { WorktreeProvider } = await import('@coppice/provider');
     const provider = new WorktreeProvider({ logger: verbose ? await openLogger() : undefined });
     const invocation = { provider, repo: cwd, json, onProgress: showProgress };

@@ -43,7 +43,7 @@ export function describeHolder({ runId, pid, host, since, command }: Holder): st
   return `run ${runId} (${process}${where}, for ${formatAge(since)}: ${printable(command)})`;
 }
 
-export function sharesPids({ machine }: Claim): boolean {
+export function sharesPids({ machine }: Pick<Claim, 'machine'>): boolean {
   return machine.boot === thisMachine().boot && machine.pidSpace === thisMachine().pidSpace;
 }
 

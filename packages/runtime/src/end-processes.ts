@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { identifyProcess, isRunning, type ProcessId } from '@coppice/lease';
+import { readArguments } from '@coppice/lease/process-table';
 import { attempt } from '@coppice/lease/processes';
+import type { EndedProcess } from './process-types.ts';
 import { findRunMembers, type Membership } from './run-members.ts';
 
 /** How long a process has between being asked to end and being killed. */
@@ -8,12 +10,28 @@ export const GRACE_MS = 5000;
 /** A process that outlasts SIGKILL for this long is stuck in the kernel. */
 const KILL_MS = 5000;
 
-/** Ends a run's processes, and any that they start meanwhile. Returns the PIDs of those that would not end. */
-export async function endProcesses(membership: Membership): Promise<number[]> {
+export interface ProcessReport {
+  ended: EndedProcess[];
+  /** The PIDs of those that would not end. */
+  stuck: number[];
+  /** Every process of the run that goes on, by intent or not. */
+  survivors: ProcessId[];
+}
+
+/** Ends a run's processes, and any that they start meanwhile. */
+export async function endProcesses(membership: Membership): Promise<ProcessReport> {
   const start = performance.now();
   const refused = new Set<number>();
-  const find = (): ProcessId[] =>
-    findRunMembers(membership).flatMap(({ pid }) => (refused.has(pid) ? [] : (identifyProcess(pid) ?? [])));
+  const commands = new Map<number, string>();
+  let spared: number[] = [];
+  const find = (): ProcessId[] => {
+    const members = findRunMembers(membership);
+    spared = members.spared.map(({ pid }) => pid);
+    for (const { pid, name } of members.toEnd) {
+      if (!commands.has(pid)) commands.set(pid, readArguments(pid).join(' ').trim() || name);
+    }
+    return members.toEnd.flatMap(({ pid }) => (refused.has(pid) ? [] : (identifyProcess(pid) ?? [])));
+  };
   const send = (targets: readonly ProcessId[], signal: NodeJS.Signals): void => {
     for (const target of targets) {
       if (!attempt(() => process.kill(target.pid, signal)) && isRunning(target)) refused.add(target.pid);
@@ -36,5 +54,10 @@ export async function endProcesses(membership: Membership): Promise<number[]> {
     if (left.length === 0) break;
     await sleep(Math.min(2 + waited / 10, 100));
   }
-  return [...new Set([...refused, ...left.map(({ pid }) => pid)])];
+  const stuck = [...new Set([...refused, ...left.map(({ pid }) => pid)])];
+  return {
+    ended: Array.from(commands, ([pid, command]) => ({ pid, command })).filter(({ pid }) => !stuck.includes(pid)),
+    stuck,
+    survivors: [...spared, ...stuck].flatMap((pid) => identifyProcess(pid) ?? []),
+  };
 }

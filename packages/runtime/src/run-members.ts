@@ -10,6 +10,7 @@ import {
   readVariableNames,
 } from '@coppice/lease/process-table';
 import { attempt } from '@coppice/lease/processes';
+import { findHiddenOrphans, type RunPlace } from './hidden-orphans.ts';
 
 /** How the processes of a run are known. The descendants of each belong to it too. */
 export interface Membership {
@@ -23,8 +24,16 @@ export interface Membership {
   sharedGroup?: boolean;
   /** A moment before any of them started. */
   since?: PidClock | undefined;
+  /** Given where the system hides the environment of some programs, and with it the mark. */
+  place?: RunPlace | undefined;
   /** Programs that are left running with all that they started, besides the well-known ones. */
   keep: readonly string[];
+}
+
+export interface RunMembers {
+  toEnd: ProcessEntry[];
+  /** The run's other processes, apart from this one. */
+  spared: ProcessEntry[];
 }
 
 /** What a person opens from a run and goes on using. */
@@ -36,13 +45,14 @@ const OPENED_BY_USER = [
 ];
 const INTERPRETER = /^(sh|bash|dash|zsh|node|python[\d.]*|perl|ruby)$/;
 
-/** Never this process, its ancestors or the program that reads its output: it may have been called from the run. */
-export function findRunMembers(membership: Membership): ProcessEntry[] {
+/** Spares the ancestors of this process and the program that reads its output: it may have been called from the run. */
+export function findRunMembers(membership: Membership): RunMembers {
   const { mark, commands, groups = [], since } = membership;
   // In a shared group, an older parent is what shows that a process is no orphan.
   const table = listProcesses(membership.sharedGroup ? undefined : since);
   const callers = new Set(listLine(table, process.pid).map(({ pid }) => pid));
   const marked = new Set(mark === undefined ? [] : findMarkedProcesses(mark, [...table.keys()]));
+  for (const pid of membership.place ? findHiddenOrphans(table, membership.place) : []) marked.add(pid);
   const isOrphanOfCommand = ({ pid, group, parent }: ProcessEntry): boolean =>
     membership.sharedGroup === true &&
     group === process.pid &&
@@ -56,13 +66,15 @@ export function findRunMembers(membership: Membership): ProcessEntry[] {
   const isKept = ({ pid, name }: ProcessEntry): boolean =>
     !commands.includes(pid) && (namesOf(pid, name).some((known) => keep.has(known)) || readsOurOutput(pid));
 
-  return [...table.values()].filter((entry) => {
-    if (callers.has(entry.pid)) return false;
+  const members: RunMembers = { toEnd: [], spared: [] };
+  for (const entry of table.values()) {
     const line = listLine(table, entry.pid);
     // What stands above the run, such as the tmux server that it was started in, protects nothing.
     const inRun = line.slice(0, line.findLastIndex(isKnown) + 1);
-    return inRun.length > 0 && !inRun.some(isKept);
-  });
+    if (inRun.length === 0 || entry.pid === process.pid) continue;
+    members[callers.has(entry.pid) || inRun.some(isKept) ? 'spared' : 'toEnd'].push(entry);
+  }
+  return members;
 }
 
 /**

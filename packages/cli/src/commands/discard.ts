@@ -4,6 +4,7 @@ import { cancelOnInterrupt } from '../interrupts.ts';
 import type { CommandSpec } from '../invocation.ts';
 import { addTarget, type TargetFlags } from '../options/target.ts';
 import { note, printWarnings } from '../output/print.ts';
+import { printRunReport } from '../output/run-report.ts';
 
 export const discard: CommandSpec<TargetFlags> = {
   define: (program) =>
@@ -19,7 +20,8 @@ export const discard: CommandSpec<TargetFlags> = {
   },
 };
 
-function printRemoved({ branch, branchDeleted, warnings }: Removed): void {
+function printRemoved({ branch, branchDeleted, warnings, endedProcesses }: Removed): void {
   printWarnings(warnings);
+  printRunReport({ endedProcesses });
   note(`discarded ${shellWord(branch)}; the branch ${branchDeleted ? 'is deleted' : 'stays'}`);
 }

@@ -1,8 +1,8 @@
 import { count, formatBytes, listNames, shellWord } from '@coppice/core';
 import type { ChangedFile, DiffStat, Outcome, Released, SpareInfo, Worktree } from '@coppice/provider';
 import { type DeliveryFlags, describeBaseline } from '../options/delivery.ts';
-import { printOverlaps } from './overlaps.ts';
 import { note, printWarnings } from './print.ts';
+import { printRunReport } from './run-report.ts';
 import type { Line } from './style.ts';
 import { shortPath } from './table.ts';
 
@@ -34,11 +34,11 @@ export function printStart(
 }
 
 export function printOutcome(
-  { branch, baseline, files, warnings, overlappingRuns }: Outcome,
+  { branch, baseline, files, warnings, ...report }: Outcome,
   stat: DiffStat | undefined,
 ): void {
   printWarnings(warnings);
-  printOverlaps(overlappingRuns);
+  printRunReport(report);
   if (branch === null || files.length === 0) {
     note(
       branch === null
@@ -66,9 +66,9 @@ export function listChanges(files: readonly ChangedFile[]): Line[] {
 }
 
 /** `isAwaited` is for a worktree that its engine will go on in, and has said how. */
-export function printReleased({ branch, path, warnings, overlappingRuns }: Released, isAwaited = false): void {
+export function printReleased({ branch, path, warnings, ...report }: Released, isAwaited = false): void {
   printWarnings(warnings);
-  printOverlaps(overlappingRuns);
+  printRunReport(report);
   const name = shellWord(branch);
   const ways = isAwaited
     ? [`To give that run up and deliver its work so far: coppice finalize ${name}`]

@@ -1,3 +1,4 @@
+import { printable } from '@coppice/core';
 import { readRegistration, setLockReason } from '@coppice/git';
 import type { Recovered } from '../recovery/recover.ts';
 import { markUntrusted, warnOfIgnoredSettings } from '../remote/trust.ts';
@@ -29,6 +30,12 @@ export function adoptWorktree(request: Request, { run, gitDir }: Recovered, onFa
     cachePatterns: config.caches,
   });
   lockRegistration(gitDir, runId);
+  if (before.identity && options.identity === undefined) {
+    const { name, email } = before.identity;
+    run.warnings.push(
+      `The last run here committed as ${printable(`${name} <${email}>`)}, and this one does not. Give identity to each run.`,
+    );
+  }
   if (run.record.untrusted) markUntrusted(run);
   warnOfIgnoredSettings(request, run);
   warnOfUnusedStart(request, run, 'worktree');

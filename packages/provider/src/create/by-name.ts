@@ -1,7 +1,9 @@
 import { CoppiceError } from '@coppice/core';
 import { openSource } from '../clone/source.ts';
 import type { Context } from '../context.ts';
-import { requireWorktree } from '../list/find.ts';
+import { readEquipment } from '../equip/record.ts';
+import { readRunOptions } from '../equip/run-options.ts';
+import { type Found, requireWorktree } from '../list/find.ts';
 import type { AdoptOptions } from '../types/create.ts';
 import { createWorktree, type Started } from './create.ts';
 
@@ -16,7 +18,38 @@ export async function adoptByName(context: Context, target: string, options: Ado
   }
   return createWorktree(
     context,
-    { ...options, repo: options.repo ?? clone.root, branch: record.branch },
+    { ...withEarlierOptions({ clone, record }, options), repo: options.repo ?? clone.root, branch: record.branch },
     { onlyAdopt: true },
   );
+}
+
+/** What the last run was given holds on. An option replaces its earlier value, and `env` and `pin` do so name by name. */
+function withEarlierOptions(found: Found, options: AdoptOptions): AdoptOptions {
+  const given = readEquipment(found);
+  const { env, pin, deny, ...rest } = given ? readRunOptions(given) : {};
+  const lifted = [options.allow ?? [], Object.keys(options.pin ?? {})].flat();
+  const earlier: AdoptOptions = {
+    ...rest,
+    task: given?.task,
+    identity: found.record.identity ?? undefined,
+    deny: deny?.filter((name) => !lifted.includes(name)),
+    shareHome: options.privateHome === false ? undefined : rest.shareHome,
+  };
+  const replaced = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  return {
+    ...earlier,
+    ...replaced,
+    env: mergeByName(env, options.env, options.ports),
+    pin: mergeByName(pin, options.pin, options.allow),
+  };
+}
+
+/** A value of the wrong type is passed on as it is, for the check of the options to refuse. */
+function mergeByName<T>(
+  earlier: Record<string, T> = {},
+  later: Record<string, T> = {},
+  dropped: readonly string[] = [],
+): Record<string, T> {
+  if (typeof later !== 'object' || Array.isArray(later) || !Array.isArray(dropped)) return later;
+  return { ...Object.fromEntries(Object.entries(earlier).filter(([name]) => !dropped.includes(name))), ...later };
 }

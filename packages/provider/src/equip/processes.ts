@@ -1,21 +1,26 @@
 import { writeFileSync } from 'node:fs';
-import { isPresent, removeFile } from '@coppice/core';
+import { isPresent, realPath, removeFile } from '@coppice/core';
 import { findMarkedProcesses, isRunning, readLease } from '@coppice/lease';
 import { attempt } from '@coppice/lease/processes';
 import { sharesPids } from '@coppice/lease/read';
 import type { RunProcesses } from '@coppice/runtime';
-import { endProcesses } from '@coppice/runtime/end-processes';
+import { endProcesses, type ProcessReport } from '@coppice/runtime/end-processes';
 import { markOf } from '@coppice/runtime/environment';
 import type { Membership } from '@coppice/runtime/run-members';
 import type { Clone } from '../clone/clone.ts';
 import { leaseSlot } from '../clone/layout.ts';
 import type { Run } from '../run/hold.ts';
+import type { EndedProcess } from '../types/runtime.ts';
 import type { EquipmentRecord } from './record.ts';
 
 /** Ends the commands that are still running, and leaves the servers that earlier ones started. */
-export async function endCommands(run: Run, given: EquipmentRecord, own: RunProcesses | undefined): Promise<void> {
+export async function endCommands(
+  run: Run,
+  given: EquipmentRecord,
+  own: RunProcesses | undefined,
+): Promise<EndedProcess[]> {
   const { commands, since } = own?.describe() ?? describeFromLease(run, given.runId);
-  if (commands.length > 0) await endProcesses({ commands, since, keep: given.keepProcesses });
+  return commands.length > 0 ? (await endProcesses({ commands, since, keep: given.keepProcesses })).ended : [];
 }
 
 /** `own` is what this process started for the run, if it is the one that created it. */
@@ -23,12 +28,21 @@ export async function endRunProcesses(
   run: Run,
   { runId, keepProcesses }: Pick<EquipmentRecord, 'runId' | 'keepProcesses'>,
   own: RunProcesses | undefined,
-): Promise<void> {
+): Promise<ProcessReport> {
   // Windows has no table to search here, and no groups.
-  if (process.platform === 'win32') return own?.endAll();
+  if (process.platform === 'win32') {
+    await own?.endAll();
+    return { ended: [], stuck: [], survivors: [] };
+  }
   const known = own?.describe() ?? describeFromLease(run, runId);
-  const left = await endProcesses({ ...known, mark: markOf(runId), keep: keepProcesses });
-  if (left.length > 0) run.warnings.push(`These processes of run ${runId} could not be ended: ${left.join(', ')}.`);
+  const { path, usedAt, state } = run.record;
+  // What was started in a worktree after its run had been released is not the run's.
+  const hidesMarks = process.platform === 'darwin' && state === 'active';
+  const place = hidesMarks ? { folder: realPath(path), startedAt: Date.parse(usedAt) } : undefined;
+  const report = await endProcesses({ ...known, mark: markOf(runId), place, keep: keepProcesses });
+  const { stuck } = report;
+  if (stuck.length > 0) run.warnings.push(`These processes of run ${runId} could not be ended: ${stuck.join(', ')}.`);
+  return report;
 }
 
 /** A holder that loses its lease ends its commands. This tells it that one of them asked for that, and may go on. */

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isHeldBy } from '@coppice/lease/follower';
 import { attempt } from '@coppice/lease/processes';
 import * as z from 'zod/mini';
@@ -27,6 +27,10 @@ const schema = z.object({
   shared: z.array(text),
   pane: z.nullable(z.object({ socket: text, id: text, outerTag: text })),
   keepProcesses: z.array(text),
+  /** Processes of this run and earlier ones that their endings left running. They may use the folders still. */
+  survivors: z.optional(z.array(z.object({ pid: z.int(), started: z.nullable(text) }))),
+  /** The name of the run's own folder, if a survivor had the guards in the usual one. */
+  runFolderName: z.optional(text),
   /** The run's processes have been ended and its ports given back. */
   stopped: z.boolean(),
   /** Teardown has run, and the worktree was kept after all. */
@@ -54,7 +58,7 @@ export function listLiveRuns(clone: Clone): EquipmentRecord[] {
     );
 }
 
-export function stateFolder({ folder }: EquipmentRecord): string {
+export function stateFolder({ folder }: Pick<EquipmentRecord, 'folder'>): string {
   return join(folder, 'state');
 }
 
@@ -63,6 +67,9 @@ export function homeFolder(record: EquipmentRecord): string {
 }
 
 /** Coppice's own files for one run: guards, logs and notes. The next run starts it afresh. */
-export function runFolder({ folder }: EquipmentRecord): string {
-  return join(folder, 'run');
+export function runFolder({
+  folder,
+  runFolderName = 'run',
+}: Pick<EquipmentRecord, 'folder' | 'runFolderName'>): string {
+  return join(folder, basename(runFolderName));
 }

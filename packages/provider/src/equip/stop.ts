@@ -5,7 +5,8 @@ import { untagPane } from '@coppice/runtime/tmux';
 import type { Equipment } from '../run/equip.ts';
 import type { Run } from '../run/hold.ts';
 import type { LongCallOptions } from '../types/common.ts';
-import type { RunReport } from '../types/runtime.ts';
+import type { EndedProcess, RunReport } from '../types/runtime.ts';
+import { mergeSurvivors, removeUnusedKeptFolders } from './kept-folders.ts';
 import { endCommands, endRunProcesses, forgetEndingFromInside, noteEndingFromInside } from './processes.ts';
 import { equipmentRecords, readEquipment } from './record.ts';
 import { emptyReport, readReport } from './report.ts';
@@ -24,25 +25,29 @@ export async function stopRun(
   const given = own?.given ?? readEquipment(run);
   const processes = own?.host.processes;
   if (!given) {
-    await endRunProcesses(run, { runId: run.record.runId, keepProcesses: [] }, undefined);
-    return emptyReport();
+    const { ended } = await endRunProcesses(run, { runId: run.record.runId, keepProcesses: [] }, undefined);
+    return { ...emptyReport(), endedProcesses: ended };
   }
   if (own) forgetEndingFromInside(given);
   else noteEndingFromInside(run, given);
 
   let { tornDown } = given;
+  let commands: EndedProcess[] = [];
   if (teardown && hasTeardown(run, given)) {
-    await endCommands(run, given, processes);
+    commands = await endCommands(run, given, processes);
     tornDown = await runTeardown(run, given, teardown);
   }
-  await endRunProcesses(run, given, processes);
+  const { ended, survivors: latest } = await endRunProcesses(run, given, processes);
+  const survivors = mergeSurvivors(given, latest);
   releasePorts(given.machine, given.ports, given.runId);
   if (given.pane) await untagPane(given.pane, given.runId);
   touchTaskFolder(given.taskDir);
   // A full disk must not stop the ending here. At worst a step is done twice.
-  if (run.lease.isHeld()) attempt(() => equipmentRecords.write(run.clone, { ...given, stopped: true, tornDown }));
+  if (run.lease.isHeld())
+    attempt(() => equipmentRecords.write(run.clone, { ...given, stopped: true, tornDown, survivors }));
+  removeUnusedKeptFolders(run.clone.context);
 
-  const report = readReport(given);
+  const report = readReport(given, [...commands, ...ended]);
   if (!given.stopped) run.warnings.push(...describeBlockedCalls(report.blockedCalls));
   return report;
 }

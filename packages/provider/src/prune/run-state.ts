@@ -1,18 +1,27 @@
-import { basename, join } from 'node:path';
-import { deleteTree } from '@coppice/core';
+import { join } from 'node:path';
 import { listOwnFolders } from '@coppice/core/own-entries';
 import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
 import { branchKey } from '../clone/layout.ts';
+import {
+  deleteOrKeepFolders,
+  findUsers,
+  judgeUse,
+  listKeptIds,
+  listRunFolders,
+  readKeptFolders,
+  removeKeptFolders,
+} from '../equip/kept-folders.ts';
 import { equipmentRecords } from '../equip/record.ts';
 import { pruneTaskFolders } from '../equip/tasks.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
 import { whileUnused } from './branches.ts';
 import { measureDiskUsage } from './disk-usage.ts';
-import { keep, type PruneJob, reclaim } from './job.ts';
+import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
 import { listRecordKeys, pruneLeftover } from './leftovers.ts';
 
 const REASON = 'the state of a run whose worktree is gone';
+const IN_USE = 'the state of a run that has ended, in use by a process that was left running';
 
 /** Every run leaves an empty task folder, so those go without a row. */
 export async function pruneTasks(job: PruneJob, clone: Clone): Promise<void> {
@@ -32,20 +41,26 @@ export async function pruneTasks(job: PruneJob, clone: Clone): Promise<void> {
 export async function pruneRunState(job: PruneJob, clone: Clone): Promise<void> {
   const given = equipmentRecords.list(clone).records;
   const used = listRecordKeys(clone);
-  for (const { branch, id, folder, tmpDir } of given.filter((one) => !used.has(branchKey(one.branch)))) {
-    const folders = [folder, tmpDir].filter((path) => basename(path) === id);
-    const bytes = folders.reduce((sum, path) => sum + measureDiskUsage(path), 0);
-    await reclaim(job, { kind: 'leftover', path: folder, branch: null, reason: REASON, bytes }, () =>
-      whileUnused(clone, branch, async () => {
-        for (const path of folders) deleteTree(path);
-        equipmentRecords.remove(clone, branch);
-      }),
-    );
+  for (const one of given.filter(({ branch }) => !used.has(branchKey(branch)))) {
+    const subject = { kind: 'leftover', path: one.folder, branch: null };
+    if (findUsers(one).length > 0) keep(job, subject, IN_USE);
+    else {
+      await reclaim(job, { ...subject, reason: REASON, bytes: measureFolders(listRunFolders(one)) }, () =>
+        whileUnused(clone, one.branch, async () => {
+          deleteOrKeepFolders(job.context, one);
+          equipmentRecords.remove(clone, one.branch);
+        }),
+      );
+    }
   }
 }
 
-/** The state of runs in clones that were deleted. A folder does not say whose it is, so every clone must be heard. */
+/**
+ * The state that was kept for a process, and that of runs in clones that were deleted. A folder does not say whose it
+ * is, so for the latter every clone must be heard.
+ */
 export async function pruneOrphanedRunState(job: PruneJob): Promise<void> {
+  await pruneKeptFolders(job);
   if (!job.all) return;
   const { home } = job.context;
   // Read before the records, since a record is written before its folder.
@@ -56,6 +71,29 @@ export async function pruneOrphanedRunState(job: PruneJob): Promise<void> {
   );
   const lists = clones.flatMap((clone) => [worktreeRecords.list(clone), equipmentRecords.list(clone)]);
   if (hasUnheardClone || lists.some(({ unreadable }) => unreadable.length > 0)) return;
-  const known = new Set(lists.flatMap(({ records }) => records.map(({ id }) => id)));
+  const known = new Set([...lists.flatMap(({ records }) => records.map(({ id }) => id)), ...listKeptIds(home)]);
   for (const id of ids.filter((one) => !known.has(one))) await pruneLeftover(job, join(home, 'runs', id), REASON);
+}
+
+async function pruneKeptFolders(job: PruneJob): Promise<void> {
+  const { home } = job.context;
+  for (const id of listKeptIds(home)) {
+    const subject = { kind: 'leftover', path: join(home, 'runs', id), branch: null };
+    await keepOnFailure(job, subject, async () => {
+      const kept = readKeptFolders(home, id);
+      if (!kept) return;
+      const use = judgeUse(kept);
+      const isOld = job.olderThanMs !== null && Date.now() - Date.parse(kept.since) >= job.olderThanMs;
+      if (use === 'used') return keep(job, subject, IN_USE);
+      if (use === 'unknown' && !isOld) {
+        return keep(job, subject, 'a process on another host or in a container may use it; it goes by --older-than');
+      }
+      const bytes = measureFolders(listRunFolders(kept));
+      await reclaim(job, { ...subject, reason: REASON, bytes }, () => removeKeptFolders(home, kept));
+    });
+  }
+}
+
+function measureFolders(folders: readonly string[]): number {
+  return folders.reduce((sum, path) => sum + measureDiskUsage(path), 0);
 }

@@ -13,6 +13,7 @@ import { leaseSlot } from '../clone/layout.ts';
 import { findOversights } from '../create/oversights.ts';
 import type { Request } from '../create/request.ts';
 import type { OnFailure } from '../create/rollback.ts';
+import { findUsers } from '../equip/kept-folders.ts';
 import { noteOverlaps } from '../equip/overlaps.ts';
 import { wasEndedFromInside } from '../equip/processes.ts';
 import {
@@ -23,6 +24,7 @@ import {
   runFolder,
   stateFolder,
 } from '../equip/record.ts';
+import { saveRunOptions } from '../equip/run-options.ts';
 import { planTeardown } from '../equip/scripts.ts';
 import { stopRun } from '../equip/stop.ts';
 import { openTaskFolder, taskFolder } from '../equip/tasks.ts';
@@ -48,8 +50,7 @@ export async function equipRun(request: Request, run: Run, onFailure: OnFailure)
   const { clone, runId, lease } = run;
   const earlier = readEquipment(run);
   run.warnings.push(...findOversights(request, earlier));
-  if (earlier) forgetEarlierRun(earlier);
-  const given = await allot(request, run, earlier);
+  const given = { ...(await allot(request, run, earlier)), ...(earlier && makeRoomAfter(earlier, runId)) };
   // Before any folder is made, so that a crash leaves none that is not on record.
   equipmentRecords.write(clone, given);
   const host = { mark: markOf(runId), lease, processes: new RunProcesses(() => wasEndedFromInside(clone, given)) };
@@ -67,6 +68,7 @@ export async function equipRun(request: Request, run: Run, onFailure: OnFailure)
   }
   if (given.pane) await tagPane(given.pane, runId);
   planTeardown(config, equipment);
+  saveRunOptions(request, given);
   return equipment;
 }
 
@@ -116,7 +118,11 @@ async function allot(
   };
 }
 
-function forgetEarlierRun(earlier: EquipmentRecord): void {
+/** Clears the earlier run's own files. If a process of its still has the guards there, this run gets another folder. */
+function makeRoomAfter(earlier: EquipmentRecord, runId: string): Pick<EquipmentRecord, 'survivors' | 'runFolderName'> {
   unshare(homeFolder(earlier), earlier.shared);
+  if (findUsers(earlier).length > 0) return { survivors: earlier.survivors, runFolderName: `run-${runId}` };
   deleteTree(runFolder(earlier));
+  if (earlier.runFolderName) deleteTree(runFolder({ folder: earlier.folder }));
+  return {};
 }

@@ -38,6 +38,7 @@ export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOpti
   identity?: GitIdentity;
 }
 
+/** `task`, `identity` and the run's settings, such as `ports` and `env`, default to those of the last run. */
 export type AdoptOptions = Omit<
   CreateOptions,
   'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay'

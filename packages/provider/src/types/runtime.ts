@@ -1,11 +1,12 @@
 import type { Holder } from '@coppice/core/errors';
 import type { BlockedCall } from '@coppice/runtime/guard-types';
+import type { EndedProcess } from '@coppice/runtime/process-types';
 import type { Duration, LongCallOptions } from './common.ts';
 import type { WorktreeState } from './listing.ts';
 import type { RunSettings } from './settings.ts';
 
 export type { HeldLock } from '@coppice/runtime/lock-types';
-export type { BlockedCall };
+export type { BlockedCall, EndedProcess };
 
 /** The options of a create for what a run has beside its files. They are the strongest layer of settings. */
 export interface RuntimeOptions extends RunSettings {
@@ -27,6 +28,8 @@ export interface RunReport {
   blockedCalls: BlockedCall[];
   /** The other runs of the clone that were live at some time during this one. */
   overlappingRuns: OverlappingRun[];
+  /** The processes that this ending ended. */
+  endedProcesses: EndedProcess[];
 }
 
 export interface LockOptions extends LongCallOptions {
