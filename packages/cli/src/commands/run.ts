@@ -50,7 +50,9 @@ export async function runEngine(invocation: Invocation, flags: RunFlags, engine:
   const options = { ...toCreateOptions(invocation, flags), command: engine.command, tagPane: true };
   const worktree = await invocation.provider.create(options);
   printStart(worktree, flags);
-  const ended = await engine.drive(worktree, (words, where) => runCommand(invocation, worktree, words, { ...where, signal: options.signal }));
+  const ended = await engine.drive(worktree, (words, where) =>
+    runCommand(invocation, worktree, words, { ...where, signal: options.signal }),
+  );
   const { exitCode } = ended;
   const report =
     flags.keep || ended.keep
