@@ -1,7 +1,6 @@
 // Operations on a folder and an index that belong to no worktree.
 import { availableParallelism } from 'node:os';
 import { type Git, type RunOptions, readFields, runGit, toFields } from './run.ts';
-import { GITLINK_MODE } from './trees.ts';
 
 /** Git matches each entry of the index against each path that it is given, so only this many are worth naming. */
 export const FEW_PATHS = 64;
@@ -33,15 +32,6 @@ export async function checkOutTree(
   );
 }
 
-export async function listTrackedPaths(git: Git): Promise<{ paths: string[]; gitlinks: string[] }> {
-  const entries = await readFields(git, ['ls-files', '-z', '--format=%(objectmode)%(path)']);
-  const pathOf = (entry: string): string => entry.slice(GITLINK_MODE.length);
-  return {
-    paths: entries.map(pathOf),
-    gitlinks: entries.filter((entry) => entry.startsWith(GITLINK_MODE)).map(pathOf),
-  };
-}
-
 /** The files that are gone, or whose stat data, ctime and inode included, are not those in the index. */
 export function listStaleEntries(git: Git): Promise<string[]> {
   return readFields(git, ['diff-files', '-z', '--name-only', '--no-renames', '--ignore-submodules=all']);
@@ -69,10 +59,4 @@ export async function listIgnoredPaths(git: Git, paths: readonly string[]): Prom
 /** Brings the index's stat data up to date. Returns false if a file that is there differs from the index. */
 export async function refreshIndex(git: Git): Promise<boolean> {
   return (await runGit(git, ['update-index', '--ignore-missing', '--refresh'], { allow: [1] })).exitCode === 0;
-}
-
-/** Brings the stat data of these files up to date, and looks at no others. One that differs stays stale. */
-export async function refreshPaths(git: Git, paths: readonly string[]): Promise<void> {
-  if (paths.length === 0) return;
-  await runGit(git, ['add', '--refresh', '--pathspec-from-file=-', '--pathspec-file-nul'], { input: toFields(paths) });
 }

@@ -1,8 +1,7 @@
-import { chmodSync, constants, lstatSync, mkdirSync, readlinkSync, symlinkSync, utimesSync } from 'node:fs';
+import { chmodSync, constants, lstatSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import {
-  decodeBytes,
   fsPath,
   hasCode,
   isInside,
@@ -13,6 +12,7 @@ import {
   staysInside,
   throwIfAborted,
 } from '@coppice/core';
+import { attempt } from '@coppice/lease/processes';
 import { gitIn } from '../clone/clone.ts';
 import { reportStep } from '../context.ts';
 import type { Request } from '../create/request.ts';
@@ -21,11 +21,14 @@ import type { Run } from '../run/hold.ts';
 import { foldersAbove } from '../sidecars/folders.ts';
 import { recordSidecars } from '../sidecars/matcher.ts';
 import { findMatches, listEntries } from './find.ts';
+import { followLink, readTarget } from './links.ts';
 import { readCopyRules } from './rules.ts';
 
 interface Job {
   from: string;
   to: string;
+  /** The paths that the patterns matched. */
+  named: Set<string>;
   /** What could not be copied. */
   skipped: string[];
   /** Links that lead elsewhere from the worktree than from the source. */
@@ -34,13 +37,22 @@ interface Job {
 }
 
 const PARALLEL_COPIES = 8;
+/** A larger file is usually linked so that it need not be copied. */
+const LARGEST_LINKED_COPY = 64 << 20;
 
 /** Copies the ignored files that `.worktreeinclude` and `copyFiles` name into a new worktree, as sidecars. */
 export async function copyIgnoredFiles({ trustedTop: top, config, options }: Request, run: Run): Promise<void> {
   const rules = top && readCopyRules(top, config, run.warnings);
   if (!top || !rules) return;
   reportStep(options, 'copy', 'Copying ignored files');
-  const job: Job = { from: top, to: run.record.path, skipped: [], astray: [], signal: options.signal };
+  const job: Job = {
+    from: top,
+    to: run.record.path,
+    named: new Set(),
+    skipped: [],
+    astray: [],
+    signal: options.signal,
+  };
   const isKeptInSpare = matcherFor(config.pool.keep);
   const findPlaces = (path: string): string[] => {
     const there = statIfPresent(join(job.to, bare(path)));
@@ -54,6 +66,7 @@ export async function copyIgnoredFiles({ trustedTop: top, config, options }: Req
     .flatMap(findPlaces);
 
   for (const path of paths) mkdirSync(fsPath(dirname(join(job.to, path))), { recursive: true });
+  job.named = new Set(paths);
   await copyAll(job, paths);
   recordSidecars(run, paths);
   if (job.skipped.length > 0) run.warnings.push(`These ignored paths could not be copied: ${listNames(job.skipped)}.`);
@@ -85,12 +98,12 @@ async function copyAll(job: Job, paths: readonly string[]): Promise<void> {
   for (const folder of paths.filter((path) => path.endsWith('/'))) await copy(folder);
 }
 
-/** Follows no link. Sockets and pipes belong to running programs, and are left out. */
+/** Sockets, pipes and devices are left out. Inside a copied folder, one of a running program is no news. */
 async function copyEntry(job: Job, path: string): Promise<void> {
-  const [from, to] = [fsPath(join(job.from, bare(path))), fsPath(join(job.to, bare(path)))];
+  const [from, to] = [fsPath(findOriginal(job, bare(path))), fsPath(join(job.to, bare(path)))];
   const stats = lstatSync(from);
   if (stats.isSymbolicLink()) {
-    symlinkSync(fsPath(retarget(job, path, decodeBytes(readlinkSync(from, 'buffer')))), to);
+    symlinkSync(fsPath(retarget(job, path, readTarget(join(job.from, bare(path))))), to);
   } else if (stats.isFile()) {
     await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
     utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
@@ -101,7 +114,20 @@ async function copyEntry(job: Job, path: string): Promise<void> {
     mkdirSync(to, { mode: 0o700 });
     await copyAll(job, entries);
     chmodSync(to, stats.mode);
-  }
+  } else if (job.named.has(path) || !(stats.isSocket() || stats.isFIFO())) job.skipped.push(path);
+}
+
+/**
+ * What to copy for a path. A link to a file outside the source stands for that file, so that the run gets its own.
+ * A program stays a link, since it may look for its libraries beside itself.
+ */
+function findOriginal({ from }: Job, path: string): string {
+  const entry = join(from, path);
+  if (!statIfPresent(entry)?.isSymbolicLink()) return entry;
+  const place = attempt(() => followLink(entry));
+  const stats = place && !isInside(from, place) ? attempt(() => statIfPresent(place)) : undefined;
+  const isProgram = basename(dirname(place ?? '')).endsWith('bin') && ((stats?.mode ?? 0) & 0o111) !== 0;
+  return place && stats?.isFile() && stats.size <= LARGEST_LINKED_COPY && !isProgram ? place : entry;
 }
 
 /** Through a link that leaves the source and comes back, the run would write into the user's checkout. */

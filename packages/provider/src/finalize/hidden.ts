@@ -6,34 +6,32 @@ import type { FileListing, Status } from '@coppice/git';
 import { attempt } from '@coppice/lease/processes';
 import { hasGitEntry, withoutLinkedFolders } from '../snapshot/linked-folders.ts';
 
-/** Of the top and `folders`, those that may have gained an entry since that time. Each is empty or ends in a slash. */
-export function findChangedFolders(top: string, folders: Iterable<string>, since: number): string[] {
-  const changed = [...folders].filter((folder) => (statIfPresent(`${top}/${folder}`)?.ctimeMs ?? 0) >= since);
-  return [
-    '',
-    ...withoutLinkedFolders(
-      top,
-      changed.map((folder) => `${folder}/`),
-    ),
-  ];
+/**
+ * What is not tracked in the tracked folders below `folder`, and could be or hide a `.git`. A folder's path ends in a
+ * slash. Every folder is read, since no ctime proves that one is unchanged if the clock was set back.
+ */
+export function listUnknownEntries(top: string, tracked: ReadonlySet<string>, folder = ''): string[] {
+  return (attempt(() => readEntries(join(top, folder))) ?? []).flatMap(({ name, isFolder }) => {
+    const path = folder + name;
+    if (name === '.git') return folder === '' ? [] : [path];
+    if (!isFolder) return [];
+    return tracked.has(path) ? listUnknownEntries(top, tracked, `${path}/`) : [`${path}/`];
+  });
 }
 
 /**
- * Git passes over whatever is named `.git`, unless that is a whole repository in an untracked folder. Looks in each of
- * `folders`, and below them in all that is not `isKnown`.
+ * Git passes over whatever is named `.git`, unless that is a whole repository in an untracked folder. Looks among
+ * `entries`, and below them in each folder that is not `isKnown`.
  */
 export function findGitEntries(
   top: string,
-  folders: readonly string[],
+  entries: readonly string[],
   isKnown: (folder: string) => boolean,
 ): string[] {
-  return folders.flatMap((folder) =>
-    (attempt(() => readEntries(join(top, folder))) ?? []).flatMap(({ name, isFolder }) => {
-      const path = folder + name;
-      if (path === `${folder}.git`) return folder === '' ? [] : [path];
-      return isFolder && !isKnown(path) ? findGitEntries(top, [`${path}/`], isKnown) : [];
-    }),
-  );
+  return entries.flatMap((path) => {
+    if (!path.endsWith('/')) return [path];
+    return isKnown(path.slice(0, -1)) ? [] : findGitEntries(top, listUnknownEntries(top, new Set(), path), isKnown);
+  });
 }
 
 /** Tracked files in whose place there is now what git cannot add: a repository, or a pipe or a socket. */

@@ -12,20 +12,20 @@ import {
   revealHiddenEdits,
   withPrivateIndex,
 } from '../snapshot/private-index.ts';
-import { findChangedFolders, findGitEntries, findReplacedFiles } from './hidden.ts';
-
-/** A file system's clock may lag by a tick, or keep only every other second. */
-export const CLOCK_MARGIN_MS = 2000;
+import { findGitEntries, findReplacedFiles, listUnknownEntries } from './hidden.ts';
+import { leaveOutLocalLinks, listLocalFolders } from './local-links.ts';
 
 /** One look at a worktree and its submodules. Paths are relative to the top of the worktree. */
 export interface ScanJob {
   scratch: string;
-  /** A time before the run could write anything. */
-  since: number;
+  /** The folders that no delivered link may name. */
+  localFolders: string[];
   isSidecar: Matcher;
   isCache: Matcher;
   /** What no tree will hold: ignored files, untracked sidecars, and whatever else git does not show. */
   leftOut: string[];
+  /** The links among those, which the run made and git would have taken. */
+  localLinks: string[];
   /** Repositories that the run made inside the worktree. A commit would hold only a pointer to each. */
   nestedRepositories: string[];
   conflicts: string[];
@@ -52,10 +52,11 @@ export interface Submodule extends Checkout {
 export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
   return {
     scratch,
-    since: Date.parse(record.createdAt) - CLOCK_MARGIN_MS,
+    localFolders: listLocalFolders(record),
     isSidecar: sidecarMatcher(record),
     isCache: matcherFor(record.cachePatterns),
     leftOut: [],
+    localLinks: [],
     nestedRepositories: [],
     conflicts: [],
     unfinished: [],
@@ -67,11 +68,9 @@ export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
 export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Scan> {
   const { prefix } = checkout;
   const git = await withPrivateIndex(checkout, job.scratch);
-  const [firstStatus, [listing, changedFolders]] = await allOf([
+  const [firstStatus, [listing, unknown]] = await allOf([
     readStatus(git, { ignored: true }),
-    listFiles(git, { untracked: false }).then(
-      (files) => [files, findChangedFolders(git.cwd, files.folders, job.since)] as const,
-    ),
+    listFiles(git, { untracked: false }).then((files) => [files, listUnknownEntries(git.cwd, files.folders)] as const),
   ]);
   const status =
     (await revealHiddenEdits(git, listing)).length > 0 ? await readStatus(git, { ignored: true }) : firstStatus;
@@ -82,17 +81,20 @@ export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Sc
   const replaced = new Set([...repositories, ...special]);
   const untracked = [...status.untracked, ...repositories.map((path) => `${path}/`)];
   const listed = new Set([...untracked, ...status.ignored]);
-  const isKnown = (folder: string): boolean =>
-    listing.folders.has(folder) || listing.gitlinks.has(folder) || listed.has(`${folder}/`);
-  for (const path of [...status.ignored, ...special, ...findGitEntries(git.cwd, changedFolders, isKnown)])
+  const isKnown = (folder: string): boolean => listing.gitlinks.has(folder) || listed.has(`${folder}/`);
+  for (const path of [...status.ignored, ...special, ...findGitEntries(git.cwd, unknown, isKnown)])
     job.leftOut.push(prefix + path);
+  const links = await leaveOutLocalLinks({ ...checkout, git }, status, job);
+  for (const path of links) for (const list of [job.leftOut, job.localLinks]) list.push(prefix + path);
+  const withoutLinks = (paths: string[]): string[] => paths.filter((path) => !links.has(path));
   return {
     git,
     status: {
       ...status,
-      modified: status.modified.filter((path) => !replaced.has(path)),
+      staged: withoutLinks(status.staged),
+      modified: withoutLinks(status.modified).filter((path) => !replaced.has(path)),
       deleted: [...new Set([...status.deleted, ...replaced])],
-      untracked: chooseUntracked(checkout, untracked, job),
+      untracked: chooseUntracked(checkout, withoutLinks(untracked), job),
     },
     submodules: await findSubmodules(checkout, listing.gitlinks, job),
   };

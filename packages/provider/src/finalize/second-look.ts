@@ -1,32 +1,42 @@
 import { join } from 'node:path';
 import { CoppiceError, listNames, statIfPresent } from '@coppice/core';
 import { readStatus } from '@coppice/git';
+import { readIndexFile, readTime } from '@coppice/git/index-entries';
+import { noteEnding } from '../pool/file-times.ts';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
 import type { Run } from '../run/hold.ts';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
-import { CLOCK_MARGIN_MS } from './scan.ts';
+import type { ScanJob } from './scan.ts';
 import type { Survey } from './survey.ts';
+
+/** A file system's clock may lag by a tick, or keep only every other second. */
+const CLOCK_MARGIN_MS = 2000;
+const LINKS_LEFT_OUT =
+  'These links were not committed, because they lead into your checkout or the worktree by its path, or stand where git ignores a folder';
 
 /**
  * The run's processes have ended, but an editor has not, and a signature can take minutes. Throws if a file was
  * written since the survey. Returns the ignored files and sidecars as they are now.
  */
 export async function takeSecondLook(
-  { record }: Run,
-  { git, indexFile, takenAt, nestedRepositories, leftOut }: Survey,
+  { clone, record, warnings }: Run,
+  survey: Survey & Partial<Pick<ScanJob, 'localLinks'>>,
 ): Promise<string[]> {
+  const { git, indexFile, nestedRepositories, leftOut, localLinks = [] } = survey;
   const { modified, untracked, ignored } = await readStatus(
     { ...git, indexFile, signal: undefined },
     { ignored: true },
   );
   const isSidecar = sidecarMatcher(record);
-  // A submodule differs from the commit that was made for it, and a file that a filter mangles always differs.
-  const edited = modified.filter((path) => {
-    const stats = statIfPresent(join(record.path, path));
-    return stats && !stats.isDirectory() && stats.ctimeMs >= takenAt - CLOCK_MARGIN_MS;
-  });
   const known = new Set([...nestedRepositories, ...leftOut]);
+  const suspects = modified.filter((path) => !localLinks.includes(path));
+  const edited = findEdited(record, survey, suspects);
   const files = [...edited, ...untracked.filter((path) => !isSidecar(path) && !known.has(path))];
-  if (files.length === 0) return [...ignored, ...untracked.filter(isSidecar)];
+  if (files.length === 0) {
+    noteEnding(clone, survey.tree);
+    if (localLinks.length > 0) warnings.push(`${LINKS_LEFT_OUT}: ${listNames(localLinks)}.`);
+    return [...ignored, ...untracked.filter(isSidecar)];
+  }
   throw new CoppiceError(
     'WORKTREE_DIRTY',
     `Something wrote to ${listNames(files)} while the worktree was being ended.`,
@@ -35,4 +45,18 @@ export async function takeSecondLook(
       files,
     },
   );
+}
+
+/** A submodule differs from the commit that was made for it, and a file that a filter mangles always differs. */
+function findEdited(record: WorktreeRecord, { indexFile, takenAt }: Survey, modified: readonly string[]): string[] {
+  const index = modified.length > 0 ? readIndexFile(indexFile, record.initialCommit) : undefined;
+  const surveyed = new Map(index?.entries.map((entry) => [entry.path, entry]));
+  return modified.filter((path) => {
+    const [stats, entry] = [statIfPresent(join(record.path, path)), surveyed.get(path)];
+    if (!stats || stats.isDirectory()) return false;
+    const isAsSurveyed =
+      index && entry && Math.abs(Number(readTime(index, entry, 'ctime')) / 1e6 - stats.ctimeMs) < 0.01;
+    // An edit in the very tick of the survey leaves the ctime as it was.
+    return !isAsSurveyed || stats.ctimeMs >= takenAt - CLOCK_MARGIN_MS;
+  });
 }

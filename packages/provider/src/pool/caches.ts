@@ -1,9 +1,12 @@
+import { chmodSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { statIfPresent } from '@coppice/core';
+import { fsPath, readEntries, statIfPresent, staysInside } from '@coppice/core';
 import type { Git } from '@coppice/git';
 import { listIgnoredPaths } from '@coppice/git/loose-checkout';
+import { listLinks, readTarget } from '../copy/links.ts';
 import { moveAside } from '../janitor/chores.ts';
 import { foldersAbove } from '../sidecars/folders.ts';
+import { replaceFolder } from './sweep.ts';
 
 /** Of the paths in a spare that `pool.keep` matched, returns those that may stay, with no sidecar left inside them. */
 export async function cleanCaches(
@@ -25,4 +28,34 @@ export async function cleanCaches(
     if (isInSpare && statIfPresent(join(git.cwd, path))) moveAside(home, join(git.cwd, path));
   }
   return kept;
+}
+
+/** Replaces each folder of the caches by one with the same content, mode and times, which no process can be in. */
+export function renewCaches(top: string, caches: readonly string[], aside: string): void {
+  for (const path of caches.map((cache) => `${top}/${cache}`)) {
+    const stats = statIfPresent(path);
+    if (!stats?.isDirectory()) continue;
+    chmodSync(fsPath(path), stats.mode | 0o700);
+    const entries = readEntries(path);
+    const folders = entries.filter(({ isFolder }) => isFolder).map(({ name }) => name);
+    // A read-only folder cannot be moved into another.
+    const readOnly = folders.flatMap((name) => {
+      const mode = statIfPresent(`${path}/${name}`)?.mode ?? 0o200;
+      return mode & 0o200 ? [] : [{ folder: fsPath(`${path}/${name}`), mode }];
+    });
+    for (const { folder, mode } of readOnly) chmodSync(folder, mode | 0o200);
+    const names = entries.map(({ name }) => name);
+    replaceFolder(path, names, aside);
+    for (const { folder, mode } of readOnly) chmodSync(folder, mode);
+    renewCaches(path, folders, aside);
+    utimesSync(fsPath(path), stats.atimeMs / 1000, stats.mtimeMs / 1000);
+    chmodSync(fsPath(path), stats.mode);
+  }
+}
+
+/** The links in the caches that may lead out of the next worktree, so that its create need not walk them. */
+export function listCacheLinks(top: string, caches: readonly string[]): string[] {
+  return caches
+    .flatMap((cache) => listLinks(top, cache))
+    .filter((link) => !staysInside(link, readTarget(join(top, link))));
 }

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allOf, deleteTree, messageOf, statIfPresent } from '@coppice/core';
+import { allOf, deleteTree, messageOf, replaceRecord, statIfPresent } from '@coppice/core';
 import { copyIndex, isAttributesFile, type TreeChange, withoutLazyFetch } from '@coppice/git';
 import { listIgnoredPaths, listStaleEntries } from '@coppice/git/loose-checkout';
 import type { InPlace } from '../create/check-out.ts';
@@ -11,9 +11,11 @@ import { startJanitor } from '../janitor/start.ts';
 import type { Run } from '../run/hold.ts';
 import { diffToReplay, type Replay } from '../snapshot/baseline.ts';
 import { type Conditions, readConditions } from './conditions.ts';
-import type { SpareRecord } from './records.ts';
+import { type DatedBetween, dateFiles, listJustChanged } from './file-times.ts';
+import { SPARE_FORMAT, type SpareRecord } from './records.ts';
 import { poolOf } from './recycle.ts';
-import { dropSlot, gitInSpare, listSpares, moveSlot, readSpare, type Slot } from './shelf.ts';
+import { watchPaths } from './scrub.ts';
+import { dropSlot, gitInSpare, listSpares, moveSlot, readSpare, readSpareIndex, type Slot } from './shelf.ts';
 
 /** A spare that only this process has. */
 export interface Spare {
@@ -21,14 +23,13 @@ export interface Spare {
   record: SpareRecord;
   /** The tracked files that are not there, or have changed. */
   stale: string[];
+  dated: DatedBetween;
 }
 
 /** A fresh checkout takes about this long for each file, so a scrub is not awaited for longer. */
 const WAIT_MS_PER_FILE = 0.06;
-/** Safely more than the second by which git rounds a ctime. */
-const RECENT_MS = 3000;
 
-/** Takes a spare and checks that nothing has happened to it since its scrub. No failure here fails the create. */
+/** Takes a spare, checks that nothing has happened to it since its scrub, and dates its files. No failure here fails the create. */
 export async function claimSpare(request: Request, run: Run, onFailure: OnFailure): Promise<Spare | undefined> {
   const { clone } = run;
   const conditions = readConditions(request);
@@ -36,17 +37,22 @@ export async function claimSpare(request: Request, run: Run, onFailure: OnFailur
   if (!found) return undefined;
   const { slot, record } = found;
   try {
+    const { seal } = record;
+    if (!seal?.links) throw new Error('an earlier release scrubbed it');
     const git = gitInSpare(slot, record, clone.git);
-    const caches = record.seal?.kept ?? [];
-    const checking = allOf([listStaleEntries(git), listIgnoredPaths(git, caches)]);
-    const intact = record.seal?.watched.every(
-      ([path, ctime]) => statIfPresent(`${slot.path}/tree/${path}`)?.ctimeMs === ctime,
-    );
-    const [stale, ignored] = await checking;
+    const index = readSpareIndex(slot, record);
+    const checking = allOf([
+      listStaleEntries(git),
+      listIgnoredPaths(git, seal.kept),
+      listJustChanged(clone, record.tree, index),
+    ]);
+    const intact = seal.watched.every(([path, ctime]) => statIfPresent(`${git.cwd}/${path}`)?.ctimeMs === ctime);
+    const [stale, ignored, justChanged] = await checking;
     if (!intact) throw new Error('something in it has changed since its scrub');
-    if (ignored.length < caches.length) throw new Error('git no longer ignores one of its caches');
-    onFailure(() => moveSlot(slot, 'ready'));
-    return { slot, record, stale };
+    if (ignored.length < seal.kept.length) throw new Error('git no longer ignores one of its caches');
+    const dated = await dateFiles(slot, index, { stale, justChanged });
+    onFailure(() => putBack(slot, record));
+    return { slot, record, stale, dated };
   } catch (error) {
     return giveUp(run, slot, error);
   }
@@ -54,13 +60,13 @@ export async function claimSpare(request: Request, run: Run, onFailure: OnFailur
 
 /** Makes the spare's files and index those of a registered, empty worktree. Returns undefined if it cannot serve. */
 export async function moveSpareIn(
-  { slot, record, stale }: Spare,
+  { slot, record, stale, dated }: Spare,
   run: Run,
   gitDir: string,
   replay: Replay,
 ): Promise<InPlace | undefined> {
   const { path, startCommit } = run.record;
-  const { watched = [], kept = [], bytes = 0 } = record.seal ?? {};
+  const { links = [], kept = [], bytes = 0 } = record.seal ?? {};
   const [folder, link] = [join(slot.path, 'tree'), join(path, '.git')];
   let changes: TreeChange[];
   try {
@@ -77,11 +83,10 @@ export async function moveSpareIn(
   copyIndex(join(slot.path, 'index'), join(gitDir, 'index'));
   deleteTree(slot.path);
   run.clone.context.logger.info({ path, differing: changes.length }, 'used a spare');
-  const recent = watched.filter(([, ctime]) => ctime > Date.now() - RECENT_MS).map(([file]) => file);
   return {
     at: stale.length === 0 ? record.tree : undefined,
     changes,
-    inherited: { recent: [...recent, ...stale, ...changes.map((change) => change.path)], kept, bytes },
+    inherited: { recent: [], kept, bytes, links, dated },
   };
 }
 
@@ -89,7 +94,7 @@ async function findSpare(
   { config, options }: Request,
   run: Run,
   { conditions }: Conditions,
-): Promise<Omit<Spare, 'stale'> | undefined> {
+): Promise<Pick<Spare, 'slot' | 'record'> | undefined> {
   const pool = poolOf(run.clone);
   const keep = run.record.untrusted ? [] : config.pool.keep;
   for (const start = performance.now(); ; await sleep(2)) {
@@ -109,6 +114,16 @@ async function findSpare(
     const patience = (readSpare(coming)?.files ?? Number.POSITIVE_INFINITY) * WAIT_MS_PER_FILE;
     if (performance.now() - start > Math.min(patience, 10_000)) return undefined;
   }
+}
+
+/** Dating its files has changed the ctimes that its seal watches. */
+function putBack(slot: Slot, { seal, ...record }: SpareRecord): void {
+  const tree = join(slot.path, 'tree');
+  if (!seal || !statIfPresent(tree)) return;
+  const paths = seal.watched.map(([path]) => path);
+  const watched = watchPaths(tree, paths);
+  replaceRecord(join(slot.path, 'spare.json'), SPARE_FORMAT, { ...record, seal: { ...seal, watched } });
+  moveSlot(slot, 'ready');
 }
 
 function giveUp({ clone }: Run, slot: Slot, why: unknown): undefined {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { DAY_MS, isPresent, listFolder } from '@coppice/core';
+import { DAY_MS, isPresent } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import type { Clone } from '../clone/clone.ts';
 import { loadConfig } from '../config/load.ts';
 import { measureDiskUsage } from '../prune/disk-usage.ts';
@@ -26,7 +27,7 @@ export async function pruneSpares(job: PruneJob, clone: Clone): Promise<void> {
 /** No command in a clone can reach these any more. */
 export async function pruneOrphanedSpares(job: PruneJob): Promise<void> {
   const pools = poolsFolder(job.context.home);
-  for (const slot of listFolder(pools).flatMap((name) => listSlots(join(pools, name)))) {
+  for (const slot of listOwnFolders(pools).flatMap((name) => listSlots(join(pools, name)))) {
     const commonDir = readSpare(slot)?.commonDir;
     if (commonDir && !isPresent(commonDir)) await pruneSlot(job, slot, 'its clone is gone');
   }

@@ -15,14 +15,27 @@ const origin = z.object({
   writer: z.optional(text),
   hasFilters: z.boolean(),
   poolSize: z.int(),
-  /** Null unless it was made from a spare. `recent` are the only files that were written about then. */
-  inherited: z.nullable(z.object({ recent: z.array(text), kept: z.array(text), bytes: z.number() })),
+  /** The PID namespace in which the run was started. */
+  pidSpace: z.optional(text),
+  /** Null unless it was made from a spare. */
+  inherited: z.nullable(
+    z.object({
+      /** Only earlier releases read these three. */
+      recent: z.array(text),
+      kept: z.array(text),
+      bytes: z.number(),
+      /** As in the spare's seal. */
+      links: z.optional(z.array(text)),
+      /** The first and the last ctime that the claim gave its files. */
+      dated: z.optional(z.tuple([z.number(), z.number()])),
+    }),
+  ),
   /** The patterns of `pool.keep`; none for the code of a pull request. */
   keep: z.array(text),
 });
 
 const spare = z.extend(origin, {
-  /** In milliseconds, by the file system's clock. Whatever has changed since was changed by the run. */
+  /** In milliseconds, by the file system's clock. Whatever has a later ctime was changed by the run. */
   checkedOutAt: z.number(),
   files: z.int(),
   /** The last run's, which must not stay in a cache. */
@@ -34,6 +47,8 @@ const spare = z.extend(origin, {
       watched: z.array(z.tuple([text, z.number()])),
       /** The caches that were left in. */
       kept: z.array(text),
+      /** The links in them that are absolute or climb out. A seal without this is an earlier release's, and is not trusted. */
+      links: z.optional(z.array(text)),
       /** The disk space of the files that git tracks. */
       bytes: z.number(),
     }),

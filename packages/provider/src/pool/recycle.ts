@@ -2,6 +2,7 @@ import { linkSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, readRecord, removeFile, replaceRecord } from '@coppice/core';
 import { copyIndex, countIndexEntries } from '@coppice/git';
+import { thisMachine } from '@coppice/lease/processes';
 import type { Clone } from '../clone/clone.ts';
 import type { Run } from '../run/hold.ts';
 import type { Present } from '../run/locate.ts';
@@ -23,7 +24,12 @@ export function noteOrigin(gitDir: string, origin: Origin): void {
   } catch {
     copyIndex(join(gitDir, 'index'), join(gitDir, INDEX));
   }
-  replaceRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT, origin);
+  replaceRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT, { ...origin, pidSpace: thisMachine().pidSpace });
+}
+
+/** The links that came with the caches of a spare, and may lead out of the worktree. */
+export function listInheritedLinks(gitDir: string): string[] {
+  return readRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT)?.inherited?.links ?? [];
 }
 
 /** The worktree's folder will be deleted with it, and not become a spare. */

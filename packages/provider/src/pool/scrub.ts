@@ -1,23 +1,19 @@
+import { mkdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allOf, messageOf, replaceRecord, statIfPresent } from '@coppice/core';
+import { ifPresent, messageOf, readEntries, replaceRecord, statIfPresent } from '@coppice/core';
 import { checkOutPaths, foldersOf, type Git } from '@coppice/git';
-import {
-  FEW_PATHS,
-  listFilteredPaths,
-  listStaleEntries,
-  listTrackedPaths,
-  refreshIndex,
-  refreshPaths,
-} from '@coppice/git/loose-checkout';
+import { writeIndexFile } from '@coppice/git/index-entries';
+import { listFilteredPaths } from '@coppice/git/loose-checkout';
+import { thisMachine } from '@coppice/lease/processes';
 import { FEW_FILES } from '../janitor/chores.ts';
 import { matcherFor } from '../patterns.ts';
 import { isInUse } from '../removal/in-use.ts';
-import { cleanCaches } from './caches.ts';
+import { cleanCaches, listCacheLinks, renewCaches } from './caches.ts';
 import { describeWriter } from './conditions.ts';
 import { SPARE_FORMAT, type SpareRecord } from './records.ts';
-import { dropSlot, gitInSpare, homeOf, moveSlot, readSpare, type Slot } from './shelf.ts';
-import { sweepTree } from './sweep.ts';
+import { dropSlot, gitInSpare, homeOf, moveSlot, readSpare, readSpareIndex, type Slot } from './shelf.ts';
+import { type SweepJob, sweepTree } from './sweep.ts';
 
 /** The clock of file systems lags the process's by up to a tick. */
 const CLOCK_LAG_MS = 20;
@@ -30,6 +26,8 @@ export async function scrubSpare(used: Slot, tools: Pick<Git, 'env' | 'logger'>)
     const record = readSpare(slot);
     if (!record) throw new Error('its record cannot be read');
     if (record.writer !== describeWriter()) throw new Error('it was checked out with another umask or user');
+    const { pidSpace } = thisMachine();
+    if ((record.pidSpace ?? pidSpace) !== pidSpace) throw new Error("its run's processes cannot be seen");
     if (isInUse(slot.path) !== false) throw new Error('a process still uses it');
     const seal = await restore(slot, record, gitInSpare(slot, record, tools));
     replaceRecord(join(slot.path, 'spare.json'), SPARE_FORMAT, { ...record, seal });
@@ -43,35 +41,56 @@ export async function scrubSpare(used: Slot, tools: Pick<Git, 'env' | 'logger'>)
 async function restore(slot: Slot, record: SpareRecord, git: Git): Promise<SpareRecord['seal']> {
   const { inherited, checkedOutAt } = record;
   if (record.files > FEW_FILES && !inherited) await outwaitSecond(checkedOutAt);
-  const thisSecond = Math.floor((Date.now() - CLOCK_LAG_MS) / 1000) * 1000;
-  const [{ paths, gitlinks }, changed] = await allOf([listTrackedPaths(git), listStaleEntries(git)]);
+  const index = readSpareIndex(slot, record);
+  const paths = index.entries.map(({ path }) => path);
+  const gitlinks = index.entries.filter(({ kind }) => kind === 'other').map(({ path }) => path);
   // What a filter writes can depend on anything, so its files are left for each worktree to check out itself.
   const filtered = new Set(record.hasFilters ? await listFilteredPaths(git, paths) : []);
+  const job: SweepJob = {
+    home: homeOf(slot),
+    tree: git.cwd,
+    aside: join(slot.path, 'aside'),
+    checkedOutAt,
+    dated: inherited?.dated,
+    index,
+    files: new Map(index.entries.map((entry) => [entry.path, entry])),
+    folders: foldersOf(paths),
+    unwanted: new Set([...gitlinks, ...filtered]),
+    mayKeep: matcherFor(record.keep),
+  };
 
-  const [files, folders] = [new Set(paths), foldersOf(paths)];
-  const suspect = inherited?.recent.filter((path) => files.has(path)) ?? paths;
-  const place = { home: homeOf(slot), tree: git.cwd, checkedOutAt, mayKeep: matcherFor(record.keep) };
-  const swept = sweepTree({
-    ...place,
-    files,
-    folders,
-    suspect,
-    unclean: foldersOf(inherited?.kept ?? []),
-    spoilt: [...changed, ...gitlinks, ...filtered],
-  });
+  mkdirSync(job.aside);
+  const swept = sweepTree(job);
+  renewCaches(job.tree, swept.kept, job.aside);
+  rmdirSync(job.aside);
+  writeIndexFile(join(slot.path, 'index'), index);
   const restored = swept.missing.filter((path) => !filtered.has(path));
   await checkOutPaths(git, restored);
-  if (inherited && swept.moved.length <= FEW_PATHS) await refreshPaths(git, swept.moved);
-  else if (!(await refreshIndex(git))) throw new Error('its files differ from its index');
+  const kept = await cleanCaches(job.home, git, swept.kept, record.sidecars ?? []);
 
-  const kept = await cleanCaches(homeOf(slot), git, swept.kept, record.sidecars ?? []);
-  const watched: [string, number][] = [];
-  for (const path of new Set(['.', ...folders, ...suspect, ...swept.moved, ...restored])) {
-    const stats = statIfPresent(`${git.cwd}/${path}`);
-    // Git compares whole seconds, so it sees any further change to a file of an earlier one.
-    if (stats && (stats.isDirectory() || stats.ctimeMs >= thisSecond)) watched.push([path, stats.ctimeMs]);
+  // Git compares whole seconds, so it could miss a change to a file that was written or moved just now.
+  const watched = watchPaths(job.tree, ['.', ...job.folders, ...restored, ...swept.moved.slice(0, FEW_FILES)]);
+  refuseStrays(job, kept);
+  return { kept, links: listCacheLinks(job.tree, kept), watched, bytes: swept.bytes };
+}
+
+/** Those of `paths` that are there, each with its ctime. */
+export function watchPaths(tree: string, paths: readonly string[]): [string, number][] {
+  return paths.flatMap((path): [string, number][] => {
+    const stats = statIfPresent(`${tree}/${path}`);
+    return stats ? [[path, stats.ctimeMs]] : [];
+  });
+}
+
+/** Until the last folder was replaced, a process in it could still reach the others. */
+function refuseStrays({ tree, files, folders }: SweepJob, kept: readonly string[]): void {
+  for (const folder of ['', ...folders]) {
+    for (const { name } of ifPresent(() => readEntries(`${tree}/${folder}`)) ?? []) {
+      const path = folder ? `${folder}/${name}` : name;
+      if (!files.has(path) && !folders.has(path) && !kept.includes(path))
+        throw new Error('it was written to in its scrub');
+    }
   }
-  return { kept, watched, bytes: inherited?.bytes ?? swept.bytes };
 }
 
 /** Git reads every file again that is of the same second as its index. An index of a later second spares it that. */

@@ -2,8 +2,10 @@
 // of state is a rename, so only one process can win it. A spare holds no work: when in doubt, it is deleted.
 import { mkdirSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ifPresent, listFolder, randomId, readRecord } from '@coppice/core';
+import { ifPresent, randomId, readRecord } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import type { Environment, Git } from '@coppice/git';
+import { type IndexFile, readIndexFile } from '@coppice/git/index-entries';
 import { identifyProcess } from '@coppice/lease/processes';
 import { moveAside } from '../janitor/chores.ts';
 import { SPARE_FORMAT, type SpareRecord } from './records.ts';
@@ -30,7 +32,7 @@ export function homeOf({ path }: Slot): string {
 
 /** Newest first. */
 export function listSlots(pool: string): Slot[] {
-  return listFolder(pool)
+  return listOwnFolders(pool)
     .map((name) => toSlot(join(pool, name)))
     .sort((one, other) => other.since - one.since);
 }
@@ -72,6 +74,12 @@ export function readSpare({ path }: Slot): SpareRecord | undefined {
   } catch {
     return undefined;
   }
+}
+
+export function readSpareIndex({ path }: Slot, { commit }: SpareRecord): IndexFile {
+  const index = readIndexFile(join(path, 'index'), commit);
+  if (!index) throw new Error('its index cannot be read');
+  return index;
 }
 
 /** Git on a spare's files and index, with the objects of its clone. */

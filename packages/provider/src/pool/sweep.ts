@@ -1,90 +1,112 @@
-// Takes out of a used folder everything that is not provably as it was checked out. The proof is the ctime, which
-// every write, chmod, link and rename advances and which a run cannot set back.
-import { mkdirSync, readdirSync, renameSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
-import { decodeBytes, fsPath, parentOf, randomId, statIfPresent } from '@coppice/core';
-import { foldersOf } from '@coppice/git';
+// Takes out of a used folder everything that is not provably as it was checked out.
+// 1. A file stays if its stat data are the very ones in the checkout's index. Every write, chmod, link and rename gives
+//    it another ctime, which is an earlier one if the clock was set back.
+// 2. Every folder is replaced by a new one, and only those files are moved over. There is no seeing every process that
+//    may still be in a folder, such as root's or one outside this container, but none can write in a deleted folder.
+// 3. Moving a file changes its ctime, so the index is told.
+import { type BigIntStats, lstatSync, mkdirSync, renameSync, rmdirSync, statSync, unlinkSync } from 'node:fs';
+import { fsPath, ifPresent, parentOf, randomId, readEntries, statIfPresent } from '@coppice/core';
+import { type IndexEntry, type IndexFile, matchesEntry, readTime, setTimes } from '@coppice/git/index-entries';
 import { moveAside } from '../janitor/chores.ts';
 import type { Matcher } from '../patterns.ts';
+import type { DatedBetween } from './file-times.ts';
 
 export interface SweepJob {
   home: string;
   tree: string;
+  /** A new, empty folder outside the tree, where replaced folders are emptied. */
+  aside: string;
   checkedOutAt: number;
+  dated: DatedBetween | undefined;
   /** What belongs there. */
-  files: ReadonlySet<string>;
+  index: IndexFile;
+  files: ReadonlyMap<string, IndexEntry>;
   folders: ReadonlySet<string>;
-  /** The files that are known to have changed. */
-  spoilt: readonly string[];
-  /** The files whose changes git may have missed. */
-  suspect: readonly string[];
+  /** The files that go, changed or not. */
+  unwanted: ReadonlySet<string>;
   mayKeep: Matcher;
-  /** The folders on the way to the caches that the worktree inherited, which hold more than git put there. */
-  unclean: ReadonlySet<string>;
 }
 
 export interface Swept {
   /** The files to check out again. */
   missing: string[];
-  /** The files that stay, but in a renewed folder. */
+  /** The files that stay. */
   moved: string[];
   /** The untracked paths that `mayKeep` matched. */
   kept: string[];
-  /** The disk space of the suspect files. */
+  /** The disk space of the tracked files. */
   bytes: number;
 }
 
 export function sweepTree(job: SweepJob): Swept {
-  // All is judged before anything is moved, since moving advances ctimes.
-  const folders = judgeFolders(job);
-  const statOf = (file: string): Stats | undefined =>
-    folders.has(parentOf(file)) ? statIfPresent(`${job.tree}/${file}`) : undefined;
-  const missing = new Set(job.spoilt);
-  let bytes = 0;
-  for (const file of job.suspect) {
-    const stats = statOf(file);
-    if (!stats || wasTouched(job, stats)) missing.add(file);
-    bytes += (stats?.blocks ?? 0) * 512;
+  // All is judged before anything is moved, since moving changes ctimes.
+  const folders = findFolders(job);
+  const { mode } = statSync(job.aside);
+  const swept: Swept = { missing: [], moved: [], kept: [], bytes: 0 };
+  const spoilt: string[] = [];
+  for (const [path, entry] of job.files) {
+    const stats = folders.has(parentOf(path)) ? statFile(job, path) : undefined;
+    swept.bytes += Number(stats?.blocks ?? 0) * 512;
+    if (stats && !job.unwanted.has(path) && isAsCheckedOut(job, entry, stats, mode)) continue;
+    swept.missing.push(path);
+    if (stats) spoilt.push(path);
   }
-  for (const file of missing) if (statOf(file)) remove(job, file);
+  for (const path of spoilt) remove(job, path);
+  for (const folder of folders) renewFolder(job, folder, folders, swept);
 
-  const swept: Swept = { missing: [...missing], moved: [], kept: [], bytes };
-  for (const [folder, touched] of folders) if (touched) renewFolder(job, folder, folders, swept);
+  for (const path of swept.moved) {
+    const [entry, stats] = [job.files.get(path), statFile(job, path)];
+    if (!entry || !stats || !matchesEntry(job.index, entry, stats)) throw new Error('it was written to in its scrub');
+    setTimes(job.index, [entry], stats);
+  }
   return swept;
 }
 
 /**
- * Says of each folder that is still a folder whether it was touched. No entry can come or go without that.
- * Parents come first, so that nothing is ever reached through a link that stands in a folder's place.
+ * Puts a new folder with these entries in the place of an old one. It has none of the old one's mode, owner, access list
+ * or extended attributes. A process that is still in the old one can write nothing there, and its `..` is not in the tree.
  */
-function judgeFolders(job: SweepJob): Map<string, boolean> {
-  const folders = new Map([['', true]]);
-  const aboveChanges = foldersOf(job.spoilt);
-  for (const folder of [...job.folders].sort()) {
-    const stats = folders.has(parentOf(folder)) ? statIfPresent(`${job.tree}/${folder}`) : undefined;
-    // A rename stamps a folder but not those in it. If one of them came from elsewhere, all its files have changed.
-    const mayBeAnother = aboveChanges.has(folder) && parentOf(folder) !== '' && folders.get(parentOf(folder));
-    if (stats?.isDirectory()) folders.set(folder, mayBeAnother || job.unclean.has(folder) || wasTouched(job, stats));
-  }
-  return folders;
+export function replaceFolder(path: string, names: readonly string[], aside: string): void {
+  const old = `${aside}/${randomId()}`;
+  renameSync(fsPath(path), old);
+  mkdirSync(fsPath(path));
+  for (const name of names) renameSync(fsPath(`${old}/${name}`), fsPath(`${path}/${name}`));
+  rmdirSync(old);
 }
 
-/** A new folder has none of the old one's mode, owner, access list or extended attributes. */
-function renewFolder(job: SweepJob, folder: string, folders: ReadonlyMap<string, boolean>, swept: Swept): void {
+function isAsCheckedOut(job: SweepJob, entry: IndexEntry, stats: BigIntStats, folderMode: number): boolean {
+  if (!matchesEntry(job.index, entry, stats)) return false;
+  const ctimeMs = Number(stats.ctimeNs) / 1e6;
+  const [first = 0, last = 0] = job.dated ?? [];
+  // The index has the ctime of a file that a claim dated only roughly. A write would have changed its modification time.
+  if (ctimeMs > first - 0.01 && ctimeMs < last + 0.01 && ctimeMs % 1000 !== 0) {
+    const mode = folderMode & (entry.kind === 'executable' ? 0o777 : 0o666);
+    return stats.nlink === 1n && (entry.kind === 'link' || (Number(stats.mode) & 0o7777) === mode);
+  }
+  return stats.ctimeNs === readTime(job.index, entry, 'ctime') && !isSinceCheckout(job, ctimeMs);
+}
+
+/** The folders that are still folders. Parents come first, so that nothing is reached through a link in a folder's place. */
+function findFolders({ tree, folders }: SweepJob): Set<string> {
+  const found = new Set(['']);
+  for (const folder of [...folders].sort())
+    if (found.has(parentOf(folder)) && statIfPresent(`${tree}/${folder}`)?.isDirectory()) found.add(folder);
+  return found;
+}
+
+function renewFolder(job: SweepJob, folder: string, folders: ReadonlySet<string>, swept: Swept): void {
   const path = folder ? `${job.tree}/${folder}` : job.tree;
-  const staying = readNames(path).filter((name) => {
+  const staying: string[] = [];
+  for (const { name, isFolder } of readEntries(path)) {
     const entry = folder ? `${folder}/${name}` : name;
-    if (job.files.has(entry)) return swept.moved.push(entry);
-    if (folders.has(entry)) return true;
-    const asPattern = statIfPresent(`${path}/${name}`)?.isDirectory() ? `${entry}/` : entry;
-    if (name !== '.git' && !job.folders.has(entry) && job.mayKeep(asPattern)) return swept.kept.push(entry);
-    remove(job, entry);
-    return false;
-  });
-  const old = `${parentOf(path)}/.${randomId()}`;
-  renameSync(fsPath(path), fsPath(old));
-  mkdirSync(fsPath(path));
-  for (const name of staying) renameSync(fsPath(`${old}/${name}`), fsPath(`${path}/${name}`));
-  rmdirSync(fsPath(old));
+    const isTracked = job.files.has(entry) || job.folders.has(entry);
+    const isCache = !isTracked && name !== '.git' && job.mayKeep(isFolder ? `${entry}/` : entry);
+    if (job.files.has(entry)) swept.moved.push(entry);
+    if (isCache) swept.kept.push(entry);
+    if (job.files.has(entry) || folders.has(entry) || isCache) staying.push(name);
+    else remove(job, entry);
+  }
+  replaceFolder(path, staying, job.aside);
 }
 
 function remove({ home, tree }: SweepJob, entry: string): void {
@@ -93,12 +115,12 @@ function remove({ home, tree }: SweepJob, entry: string): void {
   else unlinkSync(fsPath(path));
 }
 
-function wasTouched({ checkedOutAt }: SweepJob, { ctimeMs }: Stats): boolean {
+/** Finds a change in the very tick of the checkout. It can only add to the doubt, never prove that there was none. */
+function isSinceCheckout({ checkedOutAt }: SweepJob, ctimeMs: number): boolean {
   // A file system that keeps whole seconds rounds down, by up to two.
-  return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 0) >= checkedOutAt;
+  return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 0.01) >= checkedOutAt;
 }
 
-function readNames(folder: string): string[] {
-  const names = readdirSync(fsPath(folder));
-  return names.some((name) => name.includes('\ufffd')) ? readdirSync(fsPath(folder), 'buffer').map(decodeBytes) : names;
+function statFile({ tree }: SweepJob, path: string): BigIntStats | undefined {
+  return ifPresent(() => lstatSync(fsPath(`${tree}/${path}`), { bigint: true, throwIfNoEntry: false }));
 }

@@ -23,7 +23,8 @@ export function sidecarMatcher({
 export function recordSidecars(run: Run, paths: readonly string[]): void {
   const fresh = new Set(paths);
   const others = run.record.sidecars.filter(({ path }) => !fresh.has(path));
-  const ofFolders = paths.some((path) => path.endsWith('/')) ? fingerprintFolders(run.record.path) : '';
+  const folders = paths.filter((path) => path.endsWith('/'));
+  const ofFolders = folders.length > 0 ? fingerprintFolders(run.record, folders) : '';
   const added = [...fresh].map((path) => ({
     path,
     fingerprint: path.endsWith('/') ? ofFolders : fingerprintOf(join(run.record.path, path)),

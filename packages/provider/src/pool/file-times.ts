@@ -1,0 +1,100 @@
+// Build tools skip a source that is older than their output, so a spare's files must be as new as a fresh checkout's.
+// That can only be done when the spare is claimed: output outside the worktree may have been built at any time before.
+import { type BigIntStats, lstatSync, lutimesSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { fsPath, hasCode, readIfPresent, statIfPresent } from '@coppice/core';
+import { diffTrees, foldersOf, withoutLazyFetch } from '@coppice/git';
+import {
+  type IndexEntry,
+  type IndexFile,
+  readTime,
+  SECOND_NS,
+  setTimes,
+  writeIndexFile,
+} from '@coppice/git/index-entries';
+import type { Clone } from '../clone/clone.ts';
+import type { Slot } from './shelf.ts';
+
+/** The first and the last ctime, in milliseconds, that dating the files gave them. */
+export type DatedBetween = [first: number, last: number];
+
+/** Git reads a file again and again while it is of the same second as its index. Up to this many, that is cheap. */
+const FEW_TO_READ = 1000;
+/** So many files are dated between two turns of the event loop, which starts the gits of the other steps. */
+const BATCH = 256;
+const LAST_ENDING = 'last-ending';
+const JUST_NOW_MS = 2000;
+
+/** Notes what a run's files were when it ended, for a create that follows at once. */
+export function noteEnding({ store }: Clone, tree: string): void {
+  try {
+    writeFileSync(join(store, LAST_ENDING), tree);
+  } catch (error) {
+    if (!hasCode(error, 'ENOSPC', 'EDQUOT')) throw error;
+  }
+}
+
+/** The files that a run which has just ended had otherwise than `tree` has. Undefined stands for all. */
+export async function listJustChanged(
+  { store, git }: Clone,
+  tree: string,
+  index: IndexFile,
+): Promise<string[] | undefined> {
+  if (index.entries.length <= FEW_TO_READ) return undefined;
+  const file = join(store, LAST_ENDING);
+  if (Math.abs(Date.now() - (statIfPresent(file)?.mtimeMs ?? 0)) > JUST_NOW_MS) return [];
+  const ended = readIfPresent(file) ?? '';
+  if (!/^[0-9a-f]{40}/.test(ended)) return undefined;
+  return diffTrees(withoutLazyFetch(git), tree, ended).then(
+    (changes) => changes.map(({ path }) => path),
+    // No ref keeps that tree, so it may have been pruned.
+    () => undefined,
+  );
+}
+
+/**
+ * Dates the spare's files now, and tells its index. In a large spare only `justChanged` and the newest files get this
+ * very moment. The others get the end of the last second, so that git need not read them all.
+ */
+export async function dateFiles(
+  slot: Slot,
+  index: IndexFile,
+  { stale, justChanged }: { stale: readonly string[]; justChanged: readonly string[] | undefined },
+): Promise<DatedBetween> {
+  const tree = join(slot.path, 'tree');
+  // The file system's clock, which is the one that dates a build's output.
+  lutimesSync(tree, 0, 0);
+  const first = statSync(tree).ctimeMs;
+  const now = (Math.floor(first) + 1) / 1000;
+  const second = Math.floor(first / 1000);
+  const [skipped, urgent] = [new Set(stale), new Set(justChanged)];
+  const entries = index.entries.filter(({ path }) => !skipped.has(path));
+  const secondNs = BigInt(second) * SECOND_NS;
+  const [exact, rounded]: [IndexEntry[], IndexEntry[]] = [[], []];
+  for (const entry of entries)
+    (!justChanged || urgent.has(entry.path) || readTime(index, entry, 'mtime') >= secondNs ? exact : rounded).push(
+      entry,
+    );
+
+  for (const folder of ['.', ...foldersOf(entries.map(({ path }) => path))])
+    lutimesSync(fsPath(`${tree}/${folder}`), now, now);
+  await dateEntries(tree, index, rounded, second - 0.0001);
+  await dateEntries(tree, index, exact, now);
+  const file = join(slot.path, 'index');
+  writeIndexFile(file, index);
+  return [first, statSync(file).ctimeMs];
+}
+
+async function dateEntries(tree: string, index: IndexFile, entries: IndexEntry[], seconds: number): Promise<void> {
+  const statOf = ({ path }: IndexEntry): BigIntStats => lstatSync(fsPath(`${tree}/${path}`), { bigint: true });
+  for (let at = 0; at < entries.length; at += BATCH) {
+    const batch = entries.slice(at, at + BATCH);
+    for (const { path } of batch) lutimesSync(fsPath(`${tree}/${path}`), seconds, seconds);
+    // Git compares whole seconds, so one look serves for a batch that fell within one.
+    const [first, last] = [batch[0], batch.at(-1)].map((entry) => entry && statOf(entry));
+    if (first && last && first.ctimeNs / SECOND_NS === last.ctimeNs / SECOND_NS) setTimes(index, batch, last);
+    else for (const entry of batch) setTimes(index, [entry], statOf(entry));
+    await setImmediate();
+  }
+}
