@@ -8,8 +8,9 @@ import { readStatus } from './status.ts';
 /**
  * Returns a tree-ish of the index's files as the working tree has them.
  * `git.indexFile` must be a private copy, because `git stash create` rewrites the index.
+ * `choose` picks the modified files that git can read; the others stay as the index has them.
  */
-export async function stashTrackedFiles(git: Git, identity: Environment): Promise<string> {
+export async function stashTrackedFiles(git: Git, identity: Environment, choose: (modified: string[]) => string[]): Promise<string> {
   const [{ exitCode, stdout }, ...misses] = await allOf([
     runGit(git, ['stash', 'create'], { env: identity, allow: 'any' }),
     hasFileTurnedFolder(git),
@@ -18,10 +19,10 @@ export async function stashTrackedFiles(git: Git, identity: Environment): Promis
   const stash = stdout.toString().trim();
   if (exitCode === 0 && !misses.includes(true)) return stash ? `${stash}^{tree}` : writeTree(git);
 
-  // It gives up on a file that was only touched, and on one that became a folder or the reverse.
+  // It gives up on a file that was only touched, on one that became a folder or the reverse, and on a device.
   const { modified, deleted } = await readStatus(git);
   await unstagePaths(git, deleted);
-  await stagePaths(git, modified);
+  await stagePaths(git, choose(modified));
   return writeTree(git);
 }
 

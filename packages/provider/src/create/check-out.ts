@@ -10,6 +10,7 @@ import {
   trustIndex,
   updateRefs,
 } from '@coppice/git';
+import { keepNewObjects } from '@coppice/git/new-objects';
 import { moveSpareIn } from '../pool/claim.ts';
 import { readConditions } from '../pool/conditions.ts';
 import type { Origin } from '../pool/records.ts';
@@ -47,7 +48,7 @@ export async function checkOut(request: Request, run: Run, git: Git, parts: Part
       switchTrees(git, { from: at, to: commit, changes }, request.gitConfig, {
         onSpawn: (pid) => run.lease.addWorker(pid),
       }),
-    at !== undefined && branchAt !== commit && moveBranch(run, branchAt, commit),
+    keepBaseline(run, branchAt),
   ]);
   if (!arrived && early) startOver(git.cwd, gitDir);
   if (!arrived) await resetHard(git, commit, checkoutOptions(run));
@@ -79,6 +80,11 @@ function startOver(path: string, gitDir: string): void {
   for (const { name } of readEntries(path)) if (name !== '.git') deleteTree(join(path, name));
 }
 
-function moveBranch({ clone, branch }: Run, from: string, to: string): Promise<void> {
-  return updateRefs(clone.git, [{ ref: branchRef(branch), from, to }], 'baseline');
+/** Until the branch reaches the baseline, a gc may prune its objects, and files that are in place would not show that. */
+async function keepBaseline({ clone, branch, record }: Run, from: string): Promise<void> {
+  const { initialCommit: to, startCommit } = record;
+  if (from !== to) await updateRefs(clone.git, [{ ref: branchRef(branch), from, to }], 'baseline');
+  // The branch's log reaches `from`.
+  const made = [from, to].filter((commit) => commit !== startCommit);
+  if (made.length > 0) await keepNewObjects(clone.git, clone.commonDir, made, startCommit);
 }

@@ -14,6 +14,7 @@ import { pinStashes } from '../run/stashes.ts';
 import type { Replay } from '../snapshot/baseline.ts';
 import type { CreateOptions } from '../types/create.ts';
 import { adoptWorktree } from './adopt.ts';
+import { type Attempt, withAttempts } from './attempts.ts';
 import { getHeadStart } from './head-start.ts';
 import { recordPreparedFiles, runCheckoutHook, warnOfAbsentHooks } from './hooks.ts';
 import { planBranch } from './plan.ts';
@@ -32,15 +33,15 @@ export interface Started {
   cwd: string;
 }
 
-type Prepared = Omit<Started, 'cwd'>;
+type Prepared = Omit<Started, 'cwd'> & { request: Request };
 
 export async function createWorktree(
   context: Context,
   options: CreateOptions,
   { onlyAdopt = false } = {},
 ): Promise<Started> {
-  const request = await prepareRequest(context, options);
-  const { source, branch, runId, command } = request;
+  const asked = await prepareRequest(context, options);
+  const { source, branch, runId, command } = asked;
   const mayReplace = (status: LeaseStatus): boolean => mayRevoke(source.clone, branch, status);
   const hold = await holdBranch(source.clone, branch, { runId, command, mayReplace }, options);
   return withRollback(context.logger, async (onFailure) => {
@@ -49,9 +50,9 @@ export async function createWorktree(
     await sweepClone(hold);
     const existing = await recoverWorktree(hold);
     if (onlyAdopt && !existing) throw nothingToAdopt(branch);
-    const prepared = existing
-      ? await continueWorktree(request, existing, onFailure)
-      : await makeWorktree(request, hold, onFailure);
+    const { request, ...prepared } = existing
+      ? await continueWorktree(asked, existing, onFailure)
+      : await makeWorktree(asked, hold, onFailure);
     await runSetup(request, prepared.run, prepared.equipment, onFailure);
     const cwd = enterSubfolder(prepared.run, source.subfolder);
     warnOfAbsentHooks(request, prepared.run);
@@ -61,8 +62,17 @@ export async function createWorktree(
   });
 }
 
-async function makeWorktree(request: Request, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
+async function makeWorktree(asked: Request, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
+  const prepared = await withAttempts(asked, hold, onFailure, (attempt) => makeCheckout(attempt, hold));
+  const { request, run } = prepared;
+  await copyIgnoredFiles(request, run);
+  if (await runCheckoutHook(request, run)) await recordPreparedFiles(run);
+  return prepared;
+}
+
+async function makeCheckout({ request, onFailure, onSnapshot }: Attempt, hold: Hold): Promise<Prepared> {
   const plan = await planBranch(request, hold);
+  if (plan.guess) onSnapshot();
   const run = beginRecord(request, hold, plan, onFailure);
   const registered = registerWorktree(request, run);
   const [replay, gitDir, headStart, equipment] = await allOf([
@@ -71,11 +81,10 @@ async function makeWorktree(request: Request, hold: Hold, onFailure: OnFailure):
     getHeadStart(request, run, { plan, registered }, onFailure),
     equipRun(request, run, onFailure),
   ]);
+  if (replay.baseline) onSnapshot();
   await populateWorktree(request, run, { gitDir, replay, ...headStart });
   if (plan.hasStashes) await pinStashes(run);
-  await copyIgnoredFiles(request, run);
-  if (await runCheckoutHook(request, run)) await recordPreparedFiles(run);
-  return { run, equipment, replay, adopted: false };
+  return { request, run, equipment, replay, adopted: false };
 }
 
 async function continueWorktree(request: Request, existing: Recovered, onFailure: OnFailure): Promise<Prepared> {
@@ -83,7 +92,7 @@ async function continueWorktree(request: Request, existing: Recovered, onFailure
   await stopRun(run, undefined);
   adoptWorktree(request, existing, onFailure);
   const [replay] = await allOf([skipReplay(request, run, 'worktree'), pinStashes(run)]);
-  return { run, equipment: await equipRun(request, run, onFailure), replay, adopted: true };
+  return { request, run, equipment: await equipRun(request, run, onFailure), replay, adopted: true };
 }
 
 /** The subfolder may be one that git does not carry, such as an empty or an ignored one. */

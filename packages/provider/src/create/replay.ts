@@ -1,8 +1,9 @@
-import { printable } from '@coppice/core';
+import { allOf, printable } from '@coppice/core';
 import { reportStep } from '../context.ts';
 import { makeScratch, type Run } from '../run/hold.ts';
 import { makeBaseline, type Replay } from '../snapshot/baseline.ts';
 import { isSourceDirty } from '../snapshot/source-rules.ts';
+import { describeSpecialFiles, findUnlistedSpecialFiles } from '../snapshot/special-files.ts';
 import type { Plan } from './plan.ts';
 import type { Request } from './request.ts';
 
@@ -11,8 +12,11 @@ export async function replaySource(request: Request, run: Run, plan: Plan): Prom
   const { source, options } = request;
   if (!plan.replay || !source.top) return skipReplay(request, run, plan.isNewBranch ? undefined : 'branch');
   reportStep(options, 'replay', 'Capturing uncommitted work');
-  const replay = await makeBaseline(request, plan.start, () => makeScratch(run), plan.guess);
-  run.warnings.push(...replay.warnings);
+  const [replay, unlisted] = await allOf([
+    makeBaseline(request, plan.start, () => makeScratch(run), plan.guess),
+    findUnlistedSpecialFiles(request),
+  ]);
+  run.warnings.push(...replay.warnings, ...describeSpecialFiles([...(replay.special ?? []), ...unlisted]));
   return replay;
 }
 

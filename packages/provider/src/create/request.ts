@@ -38,6 +38,23 @@ export async function prepareRequest(context: Context, options: CreateOptions): 
   const handOver = planHandOver(options);
   checkIdentity(options);
   checkFetchOptions(options);
+  const command = options.command ?? describeCommand(process.argv.slice(0, 2).map((word) => basename(word)));
+  return { options, runId, branch, command, handOver, ...(await readSource(context, options)) };
+}
+
+/** The same create, with the source and its settings as they are now. */
+export async function renewRequest(request: Request): Promise<Request> {
+  const { options, source } = request;
+  throwIfAborted(options.signal);
+  // The subfolder may have gone with a switch of branch.
+  const renewed = await readSource(source.clone.context, { ...options, repo: source.top ?? source.gitDir });
+  return { ...request, ...renewed, source: { ...renewed.source, subfolder: source.subfolder } };
+}
+
+async function readSource(
+  context: Context,
+  options: CreateOptions,
+): Promise<Pick<Request, 'source' | 'head' | 'trustedTop' | 'config' | 'gitConfig'>> {
   const [source, gitConfig] = await openSourceWithConfig(context, options.repo);
   if (!source.head) {
     throw new CoppiceError('NO_COMMITS', `${source.top ?? source.commonDir} has no commit to start from.`, {
@@ -46,8 +63,7 @@ export async function prepareRequest(context: Context, options: CreateOptions): 
   }
   const trustedTop = await findTrustedCheckout(source);
   const config = await loadConfig(context, trustedTop, options);
-  const command = options.command ?? describeCommand(process.argv.slice(0, 2).map((word) => basename(word)));
-  return { options, runId, branch, command, source, head: source.head, trustedTop, config, gitConfig, handOver };
+  return { source, head: source.head, trustedTop, config, gitConfig };
 }
 
 export function invalidBranch(branch: string, why: string, hint: string): CoppiceError {

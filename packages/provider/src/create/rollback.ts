@@ -2,11 +2,16 @@ import { type Logger, messageOf } from '@coppice/core';
 
 export type OnFailure = (undo: () => unknown) => void;
 
-/** Runs `steps`. If they fail, runs the undos that they registered, last first, and throws the first error. */
-export async function withRollback<T>(logger: Logger, steps: (onFailure: OnFailure) => Promise<T>): Promise<T> {
+/**
+ * Runs `steps`. If they fail, runs the undos that they registered, last first, and throws the first error.
+ * If they succeed, the undos go to `outer`.
+ */
+export async function withRollback<T>(logger: Logger, steps: (onFailure: OnFailure) => Promise<T>, outer?: OnFailure): Promise<T> {
   const undos: (() => unknown)[] = [];
   try {
-    return await steps((undo) => undos.unshift(undo));
+    const result = await steps((undo) => undos.unshift(undo));
+    for (const undo of undos.toReversed()) outer?.(undo);
+    return result;
   } catch (error) {
     for (const undo of undos) {
       try {

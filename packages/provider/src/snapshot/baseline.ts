@@ -1,19 +1,22 @@
-import { CoppiceError, listNames } from '@coppice/core';
+import { CoppiceError, hasCode, listNames } from '@coppice/core';
 import {
   compareChanges,
   diffTrees,
   fillIdentity,
   findByMessage,
   type Git,
+  hasObject,
   mergeTrees,
   type TreeChange,
   withoutLazyFetch,
   writeCommit,
 } from '@coppice/git';
 import type { Request } from '../create/request.ts';
-import { type Memo, type Recalled, recallSnapshot, seemsToHold, stillHolds } from './memo.ts';
+import { waitForAutostash } from './busy-source.ts';
+import { type Memo, type Recalled, readSnapshot, recallSnapshot, seemsToHold, stillHolds } from './memo.ts';
 import { findOwnRecord } from './source-rules.ts';
 import { type Taken, takeSnapshot } from './take.ts';
+import { confirmUnchanged, SourceChanged, type Watch, watchCheckout } from './watch.ts';
 
 /** `tree` and `changes` are the baseline's. */
 export interface Replay extends Taken {
@@ -26,6 +29,7 @@ export interface Replay extends Taken {
 
 export interface Guess {
   recalled: Recalled;
+  watch: Watch;
   /** The last snapshot, committed again; undefined if it is known not to hold. */
   replay: Replay | undefined;
 }
@@ -40,29 +44,38 @@ export async function makeBaseline(
   made?: Guess,
 ): Promise<Replay> {
   const guess = made ?? (await guessBaseline(request, start));
-  if (guess?.replay && (await stillHolds(request, guess.recalled))) return guess.replay;
-
   const git = sourceGit(request);
-  const replay = await commitSnapshot(
-    request,
-    git,
-    start,
-    await takeSnapshot(request, git, makeScratch(), guess?.recalled),
-  );
-  return { ...replay, previous: start === request.head ? guess?.recalled.memo : undefined };
+  const watch = guess?.watch ?? watchSource(request);
+  const stashed = await waitForAutostash(watch);
+  if (guess?.replay && (await stillHolds(request, guess.recalled))) {
+    const locked = await confirmUnchanged(watch, guess.recalled.memo.changes, makeScratch);
+    return { ...guess.replay, warnings: [...guess.replay.warnings, ...stashed, ...locked] };
+  }
+
+  const taken = await takeSnapshot(request, watch, makeScratch(), guess?.recalled);
+  const replay = await commitSnapshot(request, git, start, taken).catch(async (error: unknown) => {
+    if (!hasCode(error, 'GIT_FAILED') || (await hasObject(withoutLazyFetch(git), taken.tree))) throw error;
+    throw new SourceChanged('a gc pruned the snapshot', error);
+  });
+  const previous = start === request.head ? guess?.recalled.memo : undefined;
+  return { ...replay, previous, warnings: [...replay.warnings, ...stashed] };
 }
 
-/** Commits the last snapshot again, if there is one, while git is still checking that it holds. Never fails. */
+/** Commits the last snapshot again, if there is one, while git is still checking that it holds. */
 export async function guessBaseline(request: Request, start: string): Promise<Guess | undefined> {
   const { source } = request;
   const git = sourceGit(request);
-  const recalled = source.top && !findOwnRecord(source) ? recallSnapshot(request, git) : undefined;
+  const memo = source.top && !findOwnRecord(source) ? readSnapshot(request) : undefined;
+  if (!memo) return undefined;
+  const watch = watchSource(request);
+  const recalled = recallSnapshot(git, memo, watch.indexStamp);
   if (!recalled) return undefined;
-  if (!seemsToHold(recalled)) return { recalled, replay: undefined };
+  if (!seemsToHold(recalled)) return { recalled, watch, replay: undefined };
   // The commit also shows that the snapshot's objects are still there.
   const taken = { ...recalled.memo, hasGitlinks: false, submoduleBaselines: new Map() };
   return {
     recalled,
+    watch,
     replay: await commitSnapshot(request, withoutLazyFetch(git), start, taken).catch(() => undefined),
   };
 }
@@ -83,6 +96,11 @@ export async function diffToReplay(git: Git, from: string, start: string, replay
 /** The baselines among `revisions`, newest first. */
 export function findBaselines(git: Git, revisions: readonly string[]): Promise<string[]> {
   return findByMessage(git, `^${TRAILER}: [0-9a-z]*$`, revisions);
+}
+
+function watchSource(request: Request): Watch {
+  const { gitDir, commonDir } = request.source;
+  return watchCheckout({ git: sourceGit(request), gitDir, prefix: '' }, commonDir, request.head);
 }
 
 function sourceGit({ source, options }: Request): Git {

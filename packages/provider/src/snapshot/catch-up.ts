@@ -18,6 +18,7 @@ import { hasGitEntry } from './linked-folders.ts';
 import type { Recalled } from './memo.ts';
 import { type Checkout, withPrivateIndex } from './private-index.ts';
 import { chooseUntracked, isPlain, leaveOut, type Snapshot, type SnapshotJob, withEdits } from './snapshot.ts';
+import { withoutSpecialFiles } from './special-files.ts';
 import { stampIndex } from './stamps.ts';
 
 /** Reading this much takes about as long as the two git processes that avoid it. Each file counts as a block. */
@@ -41,7 +42,8 @@ export async function catchUp(
   const known = await findKnownBlobs(git, recalled, untracked);
   await unstagePaths(git, status.deleted);
   await setEntries(git, [...known.values()]);
-  job.refused.push(...(await stagePaths(git, [...status.modified, ...untracked.filter((path) => !known.has(path))])));
+  const modified = withoutSpecialFiles(checkout, status.modified, job);
+  job.refused.push(...(await stagePaths(git, [...modified, ...untracked.filter((path) => !known.has(path))])));
   const tree = await writeTree(git);
 
   const changes = await diffTrees(git, head, tree);

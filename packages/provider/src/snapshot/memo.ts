@@ -1,6 +1,6 @@
 // Many runs start from one checkout in a row. The last snapshot is reused for as long as it provably still holds.
 import { join } from 'node:path';
-import { messageOf, type RecordFormat, readRecord, shareLooks, writeRecord } from '@coppice/core';
+import { messageOf, type RecordFormat, readRecord, removeFile, shareLooks, writeRecord } from '@coppice/core';
 import { type Git, readStatus, type Status, type TreeChange } from '@coppice/git';
 import * as z from 'zod/mini';
 import type { Request } from '../create/request.ts';
@@ -51,13 +51,20 @@ const LONGEST_USE_MS = 3_600_000;
 const shareStatus = shareLooks<Status>();
 
 /** Undefined if there is no snapshot of this checkout at this HEAD, under these settings. */
-export function recallSnapshot(request: Request, git: Git): Recalled | undefined {
+export function readSnapshot(request: Request): Memo | undefined {
+  try {
+    const memo = readRecord(memoFile(request), MEMO_FORMAT);
+    const applies = memo?.basis === describeBasis(request) && Math.abs(Date.now() - memo.takenAt) <= LONGEST_USE_MS;
+    return applies ? memo : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Begins to compare it with the source, whose index has the stamp `index`. Undefined if a file cannot be stamped. */
+export function recallSnapshot(git: Git, memo: Memo, index: string): Recalled | undefined {
   try {
     const recalledAt = Date.now();
-    const memo = readRecord(memoFile(request), MEMO_FORMAT);
-    if (memo?.basis !== describeBasis(request) || Math.abs(recalledAt - memo.takenAt) > LONGEST_USE_MS)
-      return undefined;
-    const index = stampIndex(request.source.gitDir).text;
     const stampOf = stamperFor(git.cwd);
     const unchanged = memo.changes.filter(({ path }, at) => memo.stamps[at] === stampOf(path).text);
     const status = shareStatus(memo.basis, () => readStatus(git)).catch(() => undefined);
@@ -102,6 +109,10 @@ export function rememberSnapshot(
   } catch (error) {
     source.git.logger.debug({ error: messageOf(error) }, 'could not remember the snapshot');
   }
+}
+
+export function forgetSnapshot(request: Request): void {
+  removeFile(memoFile(request));
 }
 
 function describeBasis(request: Request): string {

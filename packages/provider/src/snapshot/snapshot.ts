@@ -24,7 +24,9 @@ import type { Config } from '../config/resolve.ts';
 import type { Matcher } from '../patterns.ts';
 import { hasGitEntry, withoutLinkedFolders } from './linked-folders.ts';
 import { type Checkout, findUnreadableFolders, revealHiddenEdits, withPrivateIndex } from './private-index.ts';
+import { isSpecialFile, withoutSpecialFiles } from './special-files.ts';
 import { admitUntracked, replayFailed, type Tally } from './untracked.ts';
+import { type Watch, watchCheckout } from './watch.ts';
 
 /** One snapshot of a source and its submodules. Paths are relative to the top of the source. */
 export interface SnapshotJob {
@@ -41,6 +43,10 @@ export interface SnapshotJob {
   unreadable: string[];
   /** Files that git cannot track, by their name or their place. */
   refused: string[];
+  /** Devices, FIFOs and sockets. */
+  special: string[];
+  /** What was captured in each submodule, to be confirmed when the whole snapshot is taken. */
+  submodules: { watch: Watch; changes: TreeChange[] }[];
   /** The commits that were made for dirty submodules, by the submodule's git directory. */
   submoduleBaselines: Map<string, string>;
 }
@@ -63,9 +69,10 @@ export async function snapshotCheckout(checkout: Checkout, head: string, job: Sn
   const untracked = chooseUntracked(checkout, listing, job);
   const revealed = await revealHiddenEdits(git, listing);
   // Once in the index, untracked files and those of `git add -N` are captured with the tracked ones.
-  const refused = await stagePaths(git, [...withoutLinkedFolders(git.cwd, listing.empty), ...untracked]);
+  const empty = withoutSpecialFiles(checkout, withoutLinkedFolders(git.cwd, listing.empty), job);
+  const refused = await stagePaths(git, [...empty, ...untracked]);
   job.refused.push(...refused.map((path) => checkout.prefix + path));
-  const stashed = await stashTrackedFiles(git, job.identity);
+  const stashed = await stashTrackedFiles(git, job.identity, (paths) => withoutSpecialFiles(checkout, paths, job));
 
   const found = await diffTrees(git, head, stashed);
   const edits = [
@@ -107,10 +114,11 @@ function refuseConflicts({ prefix }: Checkout, { unmerged }: FileListing): void 
 }
 
 export function chooseUntracked(
-  { git, prefix }: Checkout,
+  checkout: Checkout,
   listing: Pick<FileListing, 'untracked' | 'complained'>,
   job: SnapshotJob,
 ): string[] {
+  const { git, prefix } = checkout;
   const chosen: string[] = [];
   for (const path of listing.untracked.map((name) => prefix + name)) {
     if (job.isSidecar(path)) continue;
@@ -123,7 +131,7 @@ export function chooseUntracked(
     );
   }
   admitUntracked(job.top, chosen, job.limits, job.untracked);
-  return chosen.map((path) => path.slice(prefix.length));
+  return withoutSpecialFiles(checkout, chosen.map((path) => path.slice(prefix.length)), job);
 }
 
 /** A stash keeps a file that was staged and then deleted, although the user no longer sees it. */
@@ -170,7 +178,8 @@ async function snapshotSubmodules(
   job: SnapshotJob,
 ): Promise<IndexEdit[]> {
   const edits: IndexEdit[] = [];
-  const names = gitlinks.size > 0 ? await readSubmoduleNames(parent.git) : new Map<string, string>();
+  const hasNames = gitlinks.size > 0 && !isSpecialFile(join(parent.git.cwd, '.gitmodules'));
+  const names = hasNames ? await readSubmoduleNames(parent.git) : new Map<string, string>();
   for (const [path, staged] of gitlinks) {
     const prefix = `${parent.prefix}${path}/`;
     const change = changes.find((other) => other.path === path);
@@ -194,9 +203,11 @@ async function snapshotSubmodules(
 
 /** Returns the commit that has the submodule's files as they are. */
 async function snapshotSubmodule(git: Git, prefix: string, job: SnapshotJob): Promise<string | null> {
-  const { gitDir, head, top } = await discover(git);
+  const { gitDir, commonDir, head, top } = await discover(git);
   if (!head || top !== git.cwd) return null;
-  const { tree, changes } = await snapshotCheckout({ git, gitDir, prefix }, head, job);
+  const watch = watchCheckout({ git, gitDir, prefix }, commonDir, head);
+  const { tree, changes } = await snapshotCheckout(watch, head, job);
+  job.submodules.push({ watch, changes });
   if (changes.length === 0) return head;
   const content = { tree, parents: [head], message: 'Uncommitted work of the source checkout\n' };
   const commit = await writeCommit(git, content, { env: job.identity, sign: false });

@@ -7,6 +7,7 @@ import { catchUp } from './catch-up.ts';
 import { type Recalled, rememberSnapshot } from './memo.ts';
 import { type Snapshot, type SnapshotJob, snapshotCheckout } from './snapshot.ts';
 import { findOwnRecord, sourceSidecarMatcher } from './source-rules.ts';
+import { confirmUnchanged, type Watch } from './watch.ts';
 
 /** The source's files as a tree. */
 export interface Taken {
@@ -17,22 +18,34 @@ export interface Taken {
   /** Whether the source has gitlinks, which need not be in any `.gitmodules`. */
   hasGitlinks: boolean;
   submoduleBaselines: ReadonlyMap<string, string>;
+  /** The devices, FIFOs and sockets that git listed, which were left out. */
+  special?: string[];
   warnings: string[];
 }
 
 /** The user may be editing: a file can vanish or grow between git's look at it and its read. */
 const ATTEMPTS = 3;
 
-/** Captures the source, whose top is `git.cwd`, and remembers the result for the next create. */
-export async function takeSnapshot(request: Request, git: Git, scratch: string, recalled?: Recalled): Promise<Taken> {
+/** Captures the source as it has been since `watch` began, and remembers the result for the next create. */
+export async function takeSnapshot(request: Request, watch: Watch, scratch: string, recalled?: Recalled): Promise<Taken> {
+  const { git } = watch;
   const takenAt = recalled?.recalledAt ?? Date.now();
-  const { snapshot, job } =
-    (recalled && (await tryCatchingUp(request, git, scratch, recalled))) ?? (await takeAnew(request, git, scratch));
+  const { snapshot, job } = await capture(request, git, scratch, recalled).catch(async (error: unknown) => {
+    // A conflict, for one, may have lasted only for a moment.
+    if (hasCode(error, 'REPLAY_FAILED')) await confirmUnchanged(watch, [], () => scratch);
+    throw error;
+  });
   const { tree, changes, hasGitlinks, untracked } = snapshot;
+  const locked: string[] = [];
+  // All at the end, since one git command can go through several submodules.
+  for (const each of [...job.submodules, { watch, changes }])
+    locked.push(...(await confirmUnchanged(each.watch, each.changes, () => scratch)));
   const found = { tree, changes, untrackedCount: job.untracked.paths.size, warnings: describeLeftOut(job) };
-  if (untracked && !findOwnRecord(request.source))
+  // No stamp shows when a mask is taken off a file.
+  if (untracked && job.special.length === 0 && !findOwnRecord(request.source))
     rememberSnapshot(request, git.cwd, { ...found, takenAt }, listAccountedFor(untracked, changes, job));
-  return { ...found, hasGitlinks, submoduleBaselines: job.submoduleBaselines };
+  const warnings = [...found.warnings, ...locked];
+  return { ...found, warnings, hasGitlinks, submoduleBaselines: job.submoduleBaselines, special: job.special };
 }
 
 /**
@@ -48,6 +61,10 @@ function listAccountedFor(untracked: readonly string[], changes: readonly TreeCh
 interface Attempt {
   snapshot: Snapshot;
   job: SnapshotJob;
+}
+
+async function capture(request: Request, git: Git, scratch: string, recalled?: Recalled): Promise<Attempt> {
+  return (recalled && (await tryCatchingUp(request, git, scratch, recalled))) ?? takeAnew(request, git, scratch);
 }
 
 async function tryCatchingUp(
@@ -109,6 +126,8 @@ function newJob({ source, config, gitConfig }: Request, top: string, scratch: st
     nestedRepositories: [],
     unreadable: [],
     refused: [],
+    special: [],
+    submodules: [],
     submoduleBaselines: new Map(),
   };
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { CoppiceError, hasCode, isPresent, listNames, messageOf } from '@coppice/core';
 import {
   borrowRepository,
+  discover,
   fetchSubmodules,
   type Git,
   listFiles,
@@ -11,6 +12,7 @@ import {
   resolveCommit,
   updateRefs,
 } from '@coppice/git';
+import { keepNewObjects } from '@coppice/git/new-objects';
 import type { Clone } from '../clone/clone.ts';
 import { branchKey } from '../clone/layout.ts';
 import type { Config } from '../config/resolve.ts';
@@ -54,7 +56,11 @@ export async function initializeSubmodules(
 /** The baseline's gitlinks name commits that only these refs keep alive in the source's submodules. */
 export async function pinSubmoduleBaselines(run: Run, baselines: ReadonlyMap<string, string>): Promise<void> {
   if (baselines.size > 0) saveRecord(run, { submoduleBaselines: [...baselines.keys()] });
-  for (const [gitDir, commit] of baselines) await setPin(run, gitDir, commit);
+  for (const [gitDir, commit] of baselines) {
+    await setPin(run, gitDir, commit);
+    const git = gitAt(run.clone.git, gitDir);
+    await keepNewObjects(git, (await discover(git)).commonDir, [commit], `${commit}^`);
+  }
 }
 
 export async function unpinSubmoduleBaselines(run: Run): Promise<void> {

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, messageOf } from '@coppice/core';
+import type { Hold } from '../run/hold.ts';
+import { forgetSnapshot } from '../snapshot/memo.ts';
+import { SourceChanged } from '../snapshot/watch.ts';
+import { type Request, renewRequest } from './request.ts';
+import { type OnFailure, withRollback } from './rollback.ts';
+
+/** The pause before each further attempt. */
+const PAUSES_MS = [0, 20, 50, 100, 200, 400, 800];
+/** A gc may have pruned a snapshot's objects, but git also fails for reasons that last. */
+const MOST_GIT_FAILURES = 3;
+
+export interface Attempt {
+  request: Request;
+  onFailure: OnFailure;
+  /** Says that the attempt now depends on objects that no ref reached when they were written. */
+  onSnapshot(): void;
+}
+
+/**
+ * Runs `make` again, from the source as it then is, if the user's git got in its way. The branch, the checkout and the
+ * settings all follow from HEAD, so an attempt is undone as a whole. The lease is kept throughout.
+ */
+export async function withAttempts<T>(
+  first: Request,
+  { clone, warnings }: Hold,
+  onFailure: OnFailure,
+  make: (attempt: Attempt) => Promise<T>,
+): Promise<T> {
+  const { logger } = clone.context;
+  const earlierWarnings = warnings.length;
+  const pauses = [...PAUSES_MS];
+  let gitFailures = 0;
+  for (let request = first; ; request = await renewRequest(request)) {
+    let usesSnapshot = false;
+    const onSnapshot = (): void => {
+      usesSnapshot = true;
+    };
+    try {
+      return await withRollback(logger, (undo) => make({ request, onFailure: undo, onSnapshot }), onFailure);
+    } catch (error) {
+      const mayBePruned = usesSnapshot && hasCode(error, 'GIT_FAILED', 'SUBMODULE_FAILED');
+      if (mayBePruned) forgetSnapshot(request);
+      const mayPass = mayBePruned ? ++gitFailures < MOST_GIT_FAILURES : error instanceof SourceChanged;
+      const pause = pauses.shift();
+      if (!mayPass || pause === undefined) throw error;
+      logger.info({ why: messageOf(error) }, 'starting the create again');
+      warnings.length = earlierWarnings;
+      await sleep(pause);
+    }
+  }
+}
