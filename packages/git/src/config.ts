@@ -24,6 +24,18 @@ export async function readConfigEntries(git: Git, source: readonly string[]): Pr
   });
 }
 
+/** The variables that add `entries` to the settings that `env` gives every git. */
+export function configVariables(env: Environment, entries: readonly (readonly [string, string])[]): Environment {
+  if (entries.length === 0) return {};
+  const first = Number(env.GIT_CONFIG_COUNT || 0);
+  const variables: Environment = { GIT_CONFIG_COUNT: String(first + entries.length) };
+  for (const [at, [key, value]] of entries.entries()) {
+    variables[`GIT_CONFIG_KEY_${first + at}`] = key;
+    variables[`GIT_CONFIG_VALUE_${first + at}`] = value;
+  }
+  return variables;
+}
+
 export function isEnabled(config: GitConfig, key: string): boolean {
   return !/^(false|no|off|0+|)$/i.test(config.get(key) ?? '');
 }

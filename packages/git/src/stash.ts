@@ -10,7 +10,11 @@ import { readStatus } from './status.ts';
  * `git.indexFile` must be a private copy, because `git stash create` rewrites the index.
  * `choose` picks the modified files that git can read; the others stay as the index has them.
  */
-export async function stashTrackedFiles(git: Git, identity: Environment, choose: (modified: string[]) => string[]): Promise<string> {
+export async function stashTrackedFiles(
+  git: Git,
+  identity: Environment,
+  choose: (modified: string[]) => string[],
+): Promise<string> {
   const [{ exitCode, stdout }, ...misses] = await allOf([
     runGit(git, ['stash', 'create'], { env: identity, allow: 'any' }),
     hasFileTurnedFolder(git),

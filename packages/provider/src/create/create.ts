@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { allOf, CoppiceError, isInside, printable, realPath, statIfPresent, throwIfAborted } from '@coppice/core';
 import type { LeaseStatus } from '@coppice/lease';
+import { gitIn } from '../clone/clone.ts';
 import { rememberClone } from '../clone/known-clones.ts';
 import type { Context } from '../context.ts';
 import { copyIgnoredFiles } from '../copy/copy.ts';
@@ -15,6 +16,7 @@ import type { Replay } from '../snapshot/baseline.ts';
 import type { CreateOptions } from '../types/create.ts';
 import { adoptWorktree } from './adopt.ts';
 import { type Attempt, withAttempts } from './attempts.ts';
+import { carryCommitSettings, dependsOnCheckout } from './commit-settings.ts';
 import { getHeadStart } from './head-start.ts';
 import { recordPreparedFiles, runCheckoutHook, warnOfAbsentHooks } from './hooks.ts';
 import { planBranch } from './plan.ts';
@@ -75,11 +77,14 @@ async function makeCheckout({ request, onFailure, onSnapshot }: Attempt, hold: H
   if (plan.guess) onSnapshot();
   const run = beginRecord(request, hold, plan, onFailure);
   const registered = registerWorktree(request, run);
+  const equip = (): Promise<Equipment> => equipRun(request, run, onFailure);
+  const carried =
+    dependsOnCheckout(request.gitConfig) && registered.then((gitDir) => carrySettings(request, run, gitDir));
   const [replay, gitDir, headStart, equipment] = await allOf([
     replaySource(request, run, plan),
     registered,
     getHeadStart(request, run, { plan, registered }, onFailure),
-    equipRun(request, run, onFailure),
+    carried ? carried.then(equip) : equip(),
   ]);
   if (replay.baseline) onSnapshot();
   await populateWorktree(request, run, { gitDir, replay, ...headStart });
@@ -91,8 +96,23 @@ async function continueWorktree(request: Request, existing: Recovered, onFailure
   const { run } = existing;
   await stopRun(run, undefined);
   adoptWorktree(request, existing, onFailure);
-  const [replay] = await allOf([skipReplay(request, run, 'worktree'), pinStashes(run)]);
+  const [replay] = await allOf([
+    skipReplay(request, run, 'worktree'),
+    pinStashes(run),
+    carrySettings(request, run, existing.gitDir),
+  ]);
   return { request, run, equipment: await equipRun(request, run, onFailure), replay, adopted: true };
+}
+
+/** Comes before the run is equipped, since its environment names the result. */
+async function carrySettings({ source, gitConfig }: Request, run: Run, gitDir: string): Promise<void> {
+  const { clone, record } = run;
+  if (source.gitDir === gitDir) return;
+  const [origin, worktree] = [
+    { git: source.git, config: gitConfig },
+    { git: gitIn(clone, record.path), gitDir },
+  ];
+  run.warnings.push(...(await carryCommitSettings(origin, worktree, { withIdentity: !record.identity })));
 }
 
 /** The subfolder may be one that git does not carry, such as an empty or an ignored one. */

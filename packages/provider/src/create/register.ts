@@ -7,6 +7,8 @@ import { removeHalfMade } from '../recovery/recover.ts';
 import { recordTrust } from '../remote/trust.ts';
 import { type Hold, type Run, saveRecord } from '../run/hold.ts';
 import { locateWorktree, lockReasonFor, markRegistration } from '../run/locate.ts';
+import { copyFilterState } from './filter-state.ts';
+import { mayFold, refuseFoldedName } from './folded-names.ts';
 import { choosePath, prepareFolder } from './folder.ts';
 import type { Plan } from './plan.ts';
 import { invalidBranch, type Request } from './request.ts';
@@ -22,16 +24,19 @@ export function beginRecord(request: Request, hold: Hold, plan: Plan, onFailure:
 }
 
 /** Makes the branch, the folder and the registration, and returns the worktree's git directory. */
-export async function registerWorktree({ source }: Request, run: Run): Promise<string> {
+export async function registerWorktree({ source, gitConfig }: Request, run: Run): Promise<string> {
   const { clone, branch, runId, record } = run;
   prepareFolder(clone, record.path);
-  if (record.madeBranch) await createBranch(run);
+  // Under the lock, so that of two creates with such names the second sees the first one's branch.
+  if (mayFold(run)) await withRepositoryLock(clone, runId, () => refuseFoldedName(run).then(() => createBranch(run)));
+  else await createBranch(run);
   await recordTrust(run);
   await withRepositoryLock(clone, runId, () => addWorktree(source.git, record.path, branch, lockReasonFor(record.id)));
   const place = locateWorktree(clone, record);
   if (place.kind !== 'present') throw pathOccupied(record.path);
   markRegistration(place.gitDir, record.id);
   saveRecord(run, { registration: basename(place.gitDir) });
+  copyFilterState(gitConfig, [source.gitDir, source.commonDir], place.gitDir);
   return place.gitDir;
 }
 
@@ -100,6 +105,7 @@ function pathOccupied(path: string): CoppiceError {
 /** A plain ref has no upstream, so nothing is written to the shared config and a push cannot land on the base. */
 async function createBranch(run: Run): Promise<void> {
   const { clone, branch, record } = run;
+  if (!record.madeBranch) return;
   const ref = branchRef(branch);
   try {
     await updateRefs(clone.git, [{ ref, from: null, to: record.initialCommit }], 'create');

@@ -6,7 +6,11 @@ export type OnFailure = (undo: () => unknown) => void;
  * Runs `steps`. If they fail, runs the undos that they registered, last first, and throws the first error.
  * If they succeed, the undos go to `outer`.
  */
-export async function withRollback<T>(logger: Logger, steps: (onFailure: OnFailure) => Promise<T>, outer?: OnFailure): Promise<T> {
+export async function withRollback<T>(
+  logger: Logger,
+  steps: (onFailure: OnFailure) => Promise<T>,
+  outer?: OnFailure,
+): Promise<T> {
   const undos: (() => unknown)[] = [];
   try {
     const result = await steps((undo) => undos.unshift(undo));

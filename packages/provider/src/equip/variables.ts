@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { identityVariables } from '@coppice/git';
 import { buildEnvironment, type RunEnvironment } from '@coppice/runtime/environment';
 import { guardsFolder } from '@coppice/runtime/guards';
@@ -6,6 +6,7 @@ import { lockVariables } from '@coppice/runtime/held-locks';
 import { privateHomeVariables } from '@coppice/runtime/private-home';
 import { branchKey } from '../clone/layout.ts';
 import type { Config } from '../config/resolve.ts';
+import { includeCommitSettings } from '../create/commit-settings.ts';
 import type { Run } from '../run/hold.ts';
 import { type EquipmentRecord, homeFolder, runFolder, stateFolder } from './record.ts';
 
@@ -38,6 +39,8 @@ export function describeEnvironment(
     ...lockVariables(),
     // In the environment an identity is the run's alone. `git config` in a worktree would change the whole clone's.
     ...(record.identity && identityVariables(record.identity)),
+    ...(record.registration &&
+      includeCommitSettings(join(clone.commonDir, 'worktrees', record.registration), inherited)),
     // Without COPPICE_HOME, a worktree that the run creates would lie in the private home and be deleted with it.
     ...(config.privateHome && { ...privateHomeVariables(homeFolder(given)), COPPICE_HOME: clone.context.home }),
   };

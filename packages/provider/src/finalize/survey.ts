@@ -4,6 +4,7 @@ import {
   branchRef,
   type Committer,
   committerFor,
+  configVariables,
   findOperation,
   type Git,
   identityVariables,
@@ -15,6 +16,7 @@ import {
   readHeadLog,
 } from '@coppice/git';
 import { gitIn } from '../clone/clone.ts';
+import { readCommitSettings } from '../create/commit-settings.ts';
 import type { Recovered } from '../recovery/recover.ts';
 import { makeScratch, type Run } from '../run/hold.ts';
 import { STASH_REF } from '../run/stashes.ts';
@@ -71,7 +73,7 @@ export async function surveyWorktree(
   };
   const [capture, committer, { headBranch, refs }, operation, reflog] = await allOf([
     captureCheckout({ git, gitDir, prefix: '' }, job),
-    captureStarted.then(() => readCommitter(run, git, sign)),
+    captureStarted.then(() => readCommitter(run, git, sign, gitDir)),
     captureStarted.then(() => readRefs(run, git, gitDir)),
     findOperation(git, gitDir),
     readHeadLog(git, gitDir),
@@ -106,7 +108,10 @@ async function readRefs(
   return { headBranch, refs: isUsual ? new Map() : await listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS]) };
 }
 
-async function readCommitter({ record }: Run, git: Git, sign: boolean): Promise<Committer> {
-  const committer = committerFor(git, await readConfig(git));
-  return { env: record.identity ? identityVariables(record.identity) : committer.env, sign: sign && committer.sign };
+/** `gitDir` is left out for a submodule, whose own config has the settings that were carried over. */
+async function readCommitter({ record }: Run, git: Git, sign: boolean, gitDir?: string): Promise<Committer> {
+  const [config, carried] = await allOf([readConfig(git), gitDir ? readCommitSettings(git, gitDir) : []]);
+  const committer = committerFor(git, new Map([...config, ...carried]));
+  const identity = record.identity ? identityVariables(record.identity) : committer.env;
+  return { env: { ...identity, ...configVariables(git.env, carried) }, sign: sign && committer.sign };
 }

@@ -131,7 +131,11 @@ export function chooseUntracked(
     );
   }
   admitUntracked(job.top, chosen, job.limits, job.untracked);
-  return withoutSpecialFiles(checkout, chosen.map((path) => path.slice(prefix.length)), job);
+  return withoutSpecialFiles(
+    checkout,
+    chosen.map((path) => path.slice(prefix.length)),
+    job,
+  );
 }
 
 /** A stash keeps a file that was staged and then deleted, although the user no longer sees it. */

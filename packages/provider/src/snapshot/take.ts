@@ -27,7 +27,12 @@ export interface Taken {
 const ATTEMPTS = 3;
 
 /** Captures the source as it has been since `watch` began, and remembers the result for the next create. */
-export async function takeSnapshot(request: Request, watch: Watch, scratch: string, recalled?: Recalled): Promise<Taken> {
+export async function takeSnapshot(
+  request: Request,
+  watch: Watch,
+  scratch: string,
+  recalled?: Recalled,
+): Promise<Taken> {
   const { git } = watch;
   const takenAt = recalled?.recalledAt ?? Date.now();
   const { snapshot, job } = await capture(request, git, scratch, recalled).catch(async (error: unknown) => {

@@ -6,6 +6,7 @@ import {
   fetchSubmodules,
   type Git,
   listFiles,
+  readConfig,
   readGitLink,
   readSubmoduleNames,
   resetHard,
@@ -13,9 +14,10 @@ import {
   updateRefs,
 } from '@coppice/git';
 import { keepNewObjects } from '@coppice/git/new-objects';
-import type { Clone } from '../clone/clone.ts';
 import { branchKey } from '../clone/layout.ts';
 import type { Config } from '../config/resolve.ts';
+import { carryCommitSettings } from '../create/commit-settings.ts';
+import { copyFilterState } from '../create/filter-state.ts';
 import { type Run, saveRecord } from '../run/hold.ts';
 import { setSavedRef } from '../run/saved-refs.ts';
 import type { Checkout } from '../snapshot/private-index.ts';
@@ -38,7 +40,7 @@ export async function initializeSubmodules(
 ): Promise<void> {
   if (mode === 'none') return;
   try {
-    const empty = await initializeIn(run.clone, worktree, lenders, mode);
+    const empty = await initializeIn(run, worktree, lenders, mode);
     if (empty.length === 0) return;
     run.warnings.push(
       `These submodules are empty, because the source does not have their commits: ${listNames(empty)}. ` +
@@ -73,7 +75,7 @@ function setPin({ clone, branch, record }: Run, gitDir: string, to: string | nul
 
 /** Returns the submodules that stay empty. */
 async function initializeIn(
-  clone: Clone,
+  run: Run,
   parent: Checkout,
   lenders: Lenders,
   mode: Config['submodules'],
@@ -99,12 +101,15 @@ async function initializeIn(
     }
     const gitDir = join(parent.gitDir, 'modules', name);
     await borrowRepository(git, gitDir, gitAt(git, lender), commit);
-    noteHome(clone, gitDir, lender);
+    noteHome(run.clone, gitDir, lender);
+    const origin = { git: gitAt(git, lender), config: await readConfig(gitAt(git, lender)) };
+    copyFilterState(origin.config, [lender], gitDir);
+    run.warnings.push(...(await carryCommitSettings(origin, { git, gitDir }, { withIdentity: true })));
     await updateRefs(git, [{ ref: START_REF, to: commit }], 'submodule');
     await resetHard(git, commit);
     empty.push(
       ...(await initializeIn(
-        clone,
+        run,
         { git, gitDir, prefix: `${parent.prefix}${path}/` },
         { checkout, gitDirs: [lender] },
         mode,
