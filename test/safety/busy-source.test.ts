@@ -142,7 +142,7 @@ test.each(['update-index', 'write-tree', 'diff-tree', 'commit-tree'])(
 
     const during = await createWhile(
       repo,
-      onceAfter(command, () => repo.git('prune', '--expire=now')),
+      onceAfter(command, () => repo.tryGit('prune', '--expire=now')),
     );
     const next = await create(repo, 'next');
 

@@ -38,11 +38,14 @@ test.skipIf(!canMount)("a name that the disk takes for another branch's is refus
   expect(repo.branches()).toContain('feature/New');
 });
 
-test.skipIf(process.platform !== 'linux')('names that only look alike are allowed where the disk tells them apart', async () => {
-  const repo = makeRepo();
-  repo.git('branch', 'été');
+test.skipIf(process.platform !== 'linux')(
+  'names that only look alike are allowed where the disk tells them apart',
+  async () => {
+    const repo = makeRepo();
+    repo.git('branch', 'été');
 
-  for (const name of ['Été', 'été'.normalize('NFD')]) await create(repo, name);
+    for (const name of ['Été', 'été'.normalize('NFD')]) await create(repo, name);
 
-  expect(repo.branches()).toHaveLength(4);
-});
+    expect(repo.branches()).toHaveLength(4);
+  },
+);

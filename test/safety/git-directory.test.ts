@@ -2,14 +2,24 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { coppice, findProgram, freshPath, inside, makeRepo, Repo, readCheckout, sandbox } from '../../fixtures/index.ts';
+import {
+  coppice,
+  findProgram,
+  freshPath,
+  inside,
+  makeRepo,
+  Repo,
+  readCheckout,
+  sandbox,
+} from '../../fixtures/index.ts';
 import { addGitConfig, create, expectRoundTrip, provider } from './helpers.ts';
 
 /** A filter that, like transcrypt, is a script in the git directory. It swaps the case of letters. */
 function addVault(repo) {
   const state = new Repo(repo.git('rev-parse', '--absolute-git-dir'));
   state.write({ 'vault/swap': 'tr a-zA-Z A-Za-z\n' });
-  for (const step of ['clean', 'smudge']) repo.git('config', `filter.vault.${step}`, 'sh "$(git rev-parse --git-dir)/vault/swap"');
+  for (const step of ['clean', 'smudge'])
+    repo.git('config', `filter.vault.${step}`, 'sh "$(git rev-parse --git-dir)/vault/swap"');
   repo.git('config', 'filter.vault.required', 'true');
   repo.commit({ '.gitattributes': 'secret filter=vault\n', secret: 'plain\n' });
   return repo;
@@ -31,19 +41,22 @@ test("a filter's state reaches a worktree that is made from a spare, and the wor
   expect([repo.show('work', 'secret'), lib.show(repo.rev('work:lib'), 'secret')]).toEqual(['OUTER\n', 'INNER\n']);
 });
 
-test.skipIf(!findProgram('git-crypt'))("git-crypt works in a run, whose `git-crypt lock` leaves the user's key", async () => {
-  const repo = makeRepo();
-  repo.git('crypt', 'init');
-  repo.commit({ '.gitattributes': '*.txt filter=git-crypt\n', 'secret.txt': 'plain\n' });
-  repo.git('add', '--renormalize', '.');
-  repo.commit();
+test.skipIf(!findProgram('git-crypt'))(
+  "git-crypt works in a run, whose `git-crypt lock` leaves the user's key",
+  async () => {
+    const repo = makeRepo();
+    repo.git('crypt', 'init');
+    repo.commit({ '.gitattributes': '*.txt filter=git-crypt\n', 'secret.txt': 'plain\n' });
+    repo.git('add', '--renormalize', '.');
+    repo.commit();
 
-  await expectRoundTrip(repo.write({ 'secret.txt': 'edited\n' }));
-  inside(await create(repo, 'locks')).git('crypt', 'lock');
+    await expectRoundTrip(repo.write({ 'secret.txt': 'edited\n' }));
+    inside(await create(repo, 'locks')).git('crypt', 'lock');
 
-  expect(repo.show('work', 'by-the-run.txt')).toMatch(/^\0GITCRYPT/);
-  expect(existsSync(repo.file('.git/git-crypt/keys/default'))).toBe(true);
-});
+    expect(repo.show('work', 'by-the-run.txt')).toMatch(/^\0GITCRYPT/);
+    expect(existsSync(repo.file('.git/git-crypt/keys/default'))).toBe(true);
+  },
+);
 
 function includeIf(condition, text) {
   const file = freshPath('config');
@@ -73,7 +86,9 @@ test.skipIf(!findProgram('ssh-keygen')).each(Object.keys(WAYS))(
     await worktree.release();
     await coppice(repo, 'finalize', 'work');
 
-    expect(repo.lines('log', '--format=%ae %ce', 'main..work')).toEqual(Array(2).fill('work@example.com work@example.com'));
+    expect(repo.lines('log', '--format=%ae %ce', 'main..work')).toEqual(
+      Array(2).fill('work@example.com work@example.com'),
+    );
     for (const commit of ['work', 'work^']) expect(repo.git('cat-file', 'commit', commit)).toContain('SSH SIGNATURE');
     expect(readUsers()).toEqual(before);
   },

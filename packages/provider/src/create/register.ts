@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { CoppiceError, hasCode, listFolder, printable, statIfPresent } from '@coppice/core';
 import { addWorktree, branchRef, listRefs, updateRefs } from '@coppice/git';
+import { misleadsWorktrees, pinWorkTree } from '@coppice/git/work-tree';
 import { withRepositoryLock } from '../clone/clone.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 import { removeHalfMade } from '../recovery/recover.ts';
@@ -36,6 +37,7 @@ export async function registerWorktree({ source, gitConfig }: Request, run: Run)
   if (place.kind !== 'present') throw pathOccupied(record.path);
   markRegistration(place.gitDir, record.id);
   saveRecord(run, { registration: basename(place.gitDir) });
+  if (misleadsWorktrees(gitConfig)) await pinWorkTree(clone.git, place.gitDir, record.path);
   copyFilterState(gitConfig, [source.gitDir, source.commonDir], place.gitDir);
   return place.gitDir;
 }

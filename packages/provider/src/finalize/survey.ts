@@ -18,6 +18,7 @@ import {
 import { gitIn } from '../clone/clone.ts';
 import { readCommitSettings } from '../create/commit-settings.ts';
 import type { Recovered } from '../recovery/recover.ts';
+import { withSyncedWrites } from '../run/durable.ts';
 import { makeScratch, type Run } from '../run/hold.ts';
 import { STASH_REF } from '../run/stashes.ts';
 import { findSubmoduleWork, type SubmoduleWork } from '../submodules/rescue.ts';
@@ -62,7 +63,7 @@ export async function surveyWorktree(
 ): Promise<Survey> {
   const { clone, record, branch } = run;
   const takenAt = Date.now();
-  const git = { ...gitIn(clone, record.path), signal };
+  const git = withSyncedWrites({ ...gitIn(clone, record.path), signal });
   // The capture takes longest, so its gits are started before the others.
   const captureStarted = setImmediate();
   const job: CaptureJob = {

@@ -5,7 +5,7 @@
 //   3. The index must be as it was, or only refreshed, as an editor's `git status` does all the time.
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { allOf, CoppiceError, ifPresent, isPresent, randomId } from '@coppice/core';
+import { allOf, CoppiceError, ifPresent, isPresent, parentOf, randomId, statIfPresent } from '@coppice/core';
 import { changedPaths, readStatus, type TreeChange } from '@coppice/git';
 import { isHeadAt, readIndexEntries } from '@coppice/git/checkout-state';
 import { waitForIndexLock } from './busy-source.ts';
@@ -16,10 +16,14 @@ import { stampIndex } from './stamps.ts';
 export interface Watch extends Checkout {
   commonDir: string;
   head: string;
+  since: number;
   headMoves: string;
   indexStamp: string;
   index: Buffer | undefined;
 }
+
+/** The clock of file systems lags the process's by up to a tick. */
+const CLOCK_LAG_MS = 20;
 
 /** The source changed under a create, so another attempt may succeed. */
 export class SourceChanged extends CoppiceError {
@@ -37,6 +41,7 @@ export function watchCheckout(checkout: Checkout, commonDir: string, head: strin
     ...checkout,
     commonDir,
     head,
+    since: Date.now(),
     headMoves: stampHeadMoves(gitDir),
     indexStamp: stampIndex(gitDir).text,
     index: ifPresent(() => readFileSync(join(gitDir, 'index'))),
@@ -68,20 +73,15 @@ function stampHeadMoves(gitDir: string): string {
  * `git restore` and `git stash` also change nothing in an entry but its stat data. After a mere refresh, though, each
  * such file has its entry's content, both in the capture and now.
  */
-async function wasOnlyRefreshed(
-  { git, index }: Watch,
-  changes: readonly TreeChange[],
-  scratch: string,
-): Promise<boolean> {
+async function wasOnlyRefreshed(watch: Watch, changes: readonly TreeChange[], scratch: string): Promise<boolean> {
+  const { git, index } = watch;
   const indexFile = join(scratch, `index-${randomId()}`);
   if (index) writeFileSync(indexFile, index);
   const [before, after] = await allOf([readIndexEntries({ ...git, indexFile }), readIndexEntries(git)]);
   const entries = [...after];
   if (before.size !== after.size || entries.some(([path, { content }]) => before.get(path)?.content !== content))
     return false;
-  // A file that was moved and moved back leaves no entry under its other name.
-  if (changes.some(({ path, status }) => status === 'added' && !after.has(path) && !isPresent(join(git.cwd, path))))
-    return false;
+  if (changes.some((change) => mayHaveMovedBack(watch, change, after.has(change.path)))) return false;
 
   const refreshed = entries.filter(([path, { statData }]) => before.get(path)?.statData !== statData);
   if (refreshed.length === 0) return true;
@@ -91,4 +91,12 @@ async function wasOnlyRefreshed(
   return refreshed.every(([path, { oid }]) =>
     captured.has(path) ? captured.get(path) === oid && !unstaged.has(path) : !changed.has(path),
   );
+}
+
+/** `git mv` there and back leaves the index as it was, while the capture has the other name or lacks this one. */
+function mayHaveMovedBack({ git, since }: Watch, { path, status }: TreeChange, isInIndex: boolean): boolean {
+  if (status === 'added') return !isInIndex && !isPresent(join(git.cwd, path));
+  if (status !== 'deleted' || !isInIndex) return false;
+  const folder = statIfPresent(join(git.cwd, parentOf(path)));
+  return folder !== undefined && folder.ctimeMs >= since - CLOCK_LAG_MS;
 }
