@@ -103,7 +103,9 @@ test('a large untracked file is not read again because another file changed', as
 
   repo.write({ 'a.txt': 'edited\n' });
 
-  expect(await replay(repo)).toMatchObject({ files: readFiles(repo.path), snapshot: 'caught up' });
+  const worktree = await new WorktreeProvider({ config: { pool: { size: 0 } } }).create({ repo: repo.path });
+
+  expect(readFiles(worktree.path)).toEqual(readFiles(repo.path));
   expect(readFileSync(reads, 'utf8').split('\n')).not.toContain(repo.path);
 });
 

@@ -2,10 +2,12 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { allOf, CoppiceError, isInside, printable, realPath, statIfPresent, throwIfAborted } from '@coppice/core';
 import type { LeaseStatus } from '@coppice/lease';
+import { describeEndedProcesses } from '@coppice/runtime/process-summary';
 import { gitIn } from '../clone/clone.ts';
 import { rememberClone } from '../clone/known-clones.ts';
 import type { Context } from '../context.ts';
 import { copyIgnoredFiles } from '../copy/copy.ts';
+import { warnOfOutwardLinks } from '../copy/outward-links.ts';
 import { runSetup } from '../equip/scripts.ts';
 import { type Recovered, recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke, sweepClone } from '../recovery/sweep.ts';
@@ -56,6 +58,7 @@ export async function createWorktree(
       ? await continueWorktree(asked, existing, onFailure)
       : await makeWorktree(asked, hold, onFailure);
     await runSetup(request, prepared.run, prepared.equipment, onFailure);
+    warnOfOutwardLinks(request, prepared.run, prepared.adopted);
     const cwd = enterSubfolder(prepared.run, source.subfolder);
     warnOfAbsentHooks(request, prepared.run);
     throwIfAborted(options.signal);
@@ -94,7 +97,7 @@ async function makeCheckout({ request, onFailure, onSnapshot }: Attempt, hold: H
 
 async function continueWorktree(request: Request, existing: Recovered, onFailure: OnFailure): Promise<Prepared> {
   const { run } = existing;
-  await stopRun(run, undefined);
+  run.warnings.push(...describeEndedProcesses((await stopRun(run, undefined)).endedProcesses));
   adoptWorktree(request, existing, onFailure);
   const [replay] = await allOf([
     skipReplay(request, run, 'worktree'),

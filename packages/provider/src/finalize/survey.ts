@@ -29,7 +29,7 @@ import { newScanJob } from './scan.ts';
 /** Everything that a worktree holds, gathered once for a finalize, a discard or a prune. */
 export interface Survey
   extends Capture,
-    Pick<CaptureJob, 'leftOut' | 'nestedRepositories' | 'conflicts' | 'unfinished' | 'size'> {
+    Pick<CaptureJob, 'leftOut' | 'localLinks' | 'nestedRepositories' | 'conflicts' | 'unfinished' | 'size'> {
   git: Git;
   gitDir: string;
   scratch: string;
