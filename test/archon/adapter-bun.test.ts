@@ -4,7 +4,7 @@ import { WorktreeProvider as Coppice } from 'coppice';
 import { WorktreeProvider } from 'coppice/archon';
 import { expect, test } from 'vitest';
 import { requestFor, startHost } from '../../fixtures/archon.ts';
-import { Barrier, failureOf, freshPath, killAll, until } from '../../fixtures/index.ts';
+import { Barrier, freshPath, killAll, until } from '../../fixtures/index.ts';
 import { Origin } from '../../fixtures/remotes.ts';
 
 const SETTINGS = { '.coppice.yaml': 'ports: [PORT]\ncopyFiles: [local]', '.gitignore': 'local/\nout/' };
@@ -59,20 +59,25 @@ test("with the provider alone, the command's workflow gets its variables in a ne
   expect(second.output).not.toBe(first.output);
 });
 
-test('with the provider alone, the server warns, holds a worktree while a step runs, and then lets go', async () => {
+test('with the provider alone, the server warns, and holds a worktree for a step however late that starts', async () => {
   const repo = new Origin().clone();
-  const [barrier, gate] = [new Barrier(), freshPath('gate')];
+  const [barrier, start, gate] = [new Barrier(), freshPath('start'), freshPath('gate')];
   writeFileSync(gate, '');
-  const server = startHost('server', { request: requestFor(repo), step: barrier.script, gate });
-  await barrier.reached();
-  const { path } = await onlyWorktree(repo);
-  expect((await failureOf(new WorktreeProvider().destroy(path))).holder.pid).toBe(server.pid);
-  expect(repo.git('worktree', 'list', '--porcelain')).not.toContain('locked');
+  const step = `${barrier.script}; sleep 600 >/dev/null 2>&1 &`;
+  const server = startHost('server', { request: requestFor(repo), step, start, gate });
+  const isServers = async () => (await onlyWorktree(repo))?.holder?.command === "Archon's server";
+  await expect.poll(async () => (await onlyWorktree(repo))?.state, { interval: 200 }).toBe('idle');
 
+  writeFileSync(start, '');
+  await barrier.reached();
+
+  await expect.poll(isServers, { interval: 200 }).toBe(true);
+  expect(repo.git('worktree', 'list', '--porcelain')).not.toContain('locked');
   barrier.open();
   await until(() => server.output.stdout.endsWith('\n'));
-
-  expect(JSON.parse(server.output.stdout).warnings).toEqual([expect.stringContaining('holdDuringWorkflows')]);
-  expect((await new WorktreeProvider().destroy(path)).worktreeRemoved).toBe(true);
+  const { id, warnings } = JSON.parse(server.output.stdout);
+  expect(warnings).toEqual([expect.stringContaining('holdDuringWorkflows')]);
+  // Neither the server nor what its step left running is in the way.
+  expect((await new WorktreeProvider().destroy(id)).worktreeRemoved).toBe(true);
   expect(server.child.exitCode).toBe(null);
 });

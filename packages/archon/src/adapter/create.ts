@@ -15,7 +15,7 @@ import { applyIdentity, trackUpstream } from './git-config.ts';
 import { canExportVariables, exportVariables, findHost } from './host.ts';
 import { type Adapter, findHeld, inTurn, keepHeld, leaseTerm, letGo } from './leases.ts';
 import { branchFor, checkIdentity, formerReviewBranch, loadSettings } from './requests.ts';
-import { holdWhileInUse, NOT_WRAPPED } from './server.ts';
+import { holdDuringSteps, NOT_WRAPPED } from './server.ts';
 import { planStart } from './start.ts';
 
 interface Taken {
@@ -121,5 +121,5 @@ async function settle(adapter: Adapter, { run, equipment }: Taken, steps: () => 
   if (exports) exportVariables(equipment.variables);
   if (term === 'process') return keepHeld(adapter, run);
   letGo(run);
-  if (term === 'use') await holdWhileInUse(run);
+  if (term === 'steps') await holdDuringSteps(run);
 }

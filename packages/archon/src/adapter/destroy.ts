@@ -83,7 +83,7 @@ function remove(adapter: Adapter, clone: Clone, record: WorktreeRecord, { force 
     refuseLocked(path, locateWorktree(clone, record).gitDir);
     const own = findHeld(adapter, clone, branch, 'destroy');
     const request = { runId: randomId(), command: ADAPTER_COMMAND };
-    const hold = own ?? (await holdBranch(clone, branch, request, { wait: timeToLetGo(clone, record) }));
+    const hold = own ?? (await holdBranch(clone, branch, request, { wait: timeToLetGo(clone, branch) }));
     try {
       const warnings: string[] = [];
       const worktree = await recoverWorktree({ ...hold, warnings });

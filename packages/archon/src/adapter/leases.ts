@@ -34,10 +34,15 @@ export interface Workflows {
   keepsLease: boolean;
 }
 
-/** How long a provider holds a worktree: for its own call, while processes work in it, or until this process ends. */
-export type LeaseTerm = 'call' | 'use' | 'process';
+/** How long a provider holds a worktree: for its own call, while Archon's steps work in it, or until this process ends. */
+export type LeaseTerm = 'call' | 'steps' | 'process';
 
-const DEFAULT_TERMS: Record<Host, LeaseTerm> = { wrapped: 'call', server: 'use', command: 'process', other: 'process' };
+const DEFAULT_TERMS: Record<Host, LeaseTerm> = {
+  wrapped: 'call',
+  server: 'steps',
+  command: 'process',
+  other: 'process',
+};
 
 /** Both by lease slot. */
 const held = new Map<string, Held>();

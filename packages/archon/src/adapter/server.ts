@@ -1,13 +1,15 @@
-// A server without `holdDuringWorkflows` never says that a workflow is over. The nearest sign is that no process works
-// in the worktree any more.
-import { messageOf, randomId } from '@coppice/core';
+// A server without `holdDuringWorkflows` never says when a workflow runs. The nearest sign is a step: a child process
+// of the server that works in the worktree.
+import { readlinkSync } from 'node:fs';
+import { hasCode, isInside, isPresent, listFolder, messageOf, randomId } from '@coppice/core';
 import { readLease } from '@coppice/lease';
+import { readProc } from '@coppice/lease/process-table';
+import { askSystem, attempt } from '@coppice/lease/processes';
 import type { Clone } from '@coppice/provider/clone/clone';
 import { leaseSlot } from '@coppice/provider/clone/layout';
-import type { WorktreeRecord } from '@coppice/provider/records/worktree-record';
-import { isInUse } from '@coppice/provider/removal/in-use';
+import { worktreeRecords } from '@coppice/provider/records/worktree-record';
 import { holdBranch, type Run } from '@coppice/provider/run/hold';
-import { inTurn, letGo, remember } from './leases.ts';
+import { inTurn, letGo, readHeld, remember } from './leases.ts';
 
 export const NOT_WRAPPED =
   "Workflows in this worktree get no ports, TMPDIR or run id from Coppice, since Archon's executeWorkflow is not " +
@@ -15,26 +17,78 @@ export const NOT_WRAPPED =
 
 const SERVER_COMMAND = "Archon's server";
 const LOOK_EVERY_MS = 500;
-/** Longer than Archon takes from one step to the next. */
+/** Bridges the time from one step to the next. */
 const QUIET_MS = 3000;
 
-/** Sets no lock of git's: Archon deletes a project with a plain `git worktree remove`, maybe before the lease ends. */
-export async function holdWhileInUse({ clone, branch, record }: Run): Promise<void> {
-  const run = { ...(await holdBranch(clone, branch, { runId: randomId(), command: SERVER_COMMAND })), record };
-  remember({ run, exclusiveTo: undefined });
-  let lastUse = performance.now();
-  const look = async (): Promise<void> => {
-    if (run.lease.isHeld() && isInUse(record.path)) lastUse = performance.now();
-    if (performance.now() - lastUse < QUIET_MS) lookLater();
-    else await inTurn(clone, branch, async () => letGo(run));
-  };
-  const warn = (error: unknown): void => clone.context.logger.warn({ error: messageOf(error) }, 'could not let go');
-  const lookLater = (): unknown => setTimeout(() => look().catch(warn), LOOK_EVERY_MS).unref();
+interface Watched extends Pick<Run, 'clone' | 'record'> {
+  lastStepAt: number;
+  /** Set while the lease is held. */
+  run?: Run | undefined;
+}
+
+/** By path. */
+const watched = new Map<string, Watched>();
+let isLooking = false;
+
+/** Holds the worktree now, and again whenever a step works in it, until it is gone. */
+export async function holdDuringSteps({ clone, record }: Run): Promise<void> {
+  const worktree = { clone, record, lastStepAt: performance.now() };
+  watched.set(record.path, worktree);
+  if (!isLooking) lookLater();
+  await updateLease(worktree);
+}
+
+/** In seconds: how long to wait for a server whose workflow may just have ended. Zero for any other holder. */
+export function timeToLetGo(clone: Clone, branch: string): number {
+  return readLease(leaseSlot(clone, branch))?.holder.command === SERVER_COMMAND ? (2 * QUIET_MS) / 1000 : 0;
+}
+
+function lookLater(): void {
+  isLooking = watched.size > 0;
+  if (isLooking) setTimeout(look, LOOK_EVERY_MS).unref();
+}
+
+async function look(): Promise<void> {
+  const folders = listChildFolders();
+  for (const [path, worktree] of watched) {
+    const { clone, record } = worktree;
+    if (folders.some((folder) => isInside(path, folder))) worktree.lastStepAt = performance.now();
+    await inTurn(clone, record.branch, () => updateLease(worktree)).catch((error: unknown) =>
+      clone.context.logger.warn({ path, error: messageOf(error) }, 'could not follow the steps in a worktree'),
+    );
+  }
   lookLater();
 }
 
-/** In seconds: how long to wait for a server whose workflow has just ended. Zero for any other holder. */
-export function timeToLetGo(clone: Clone, { branch, path }: WorktreeRecord): number {
-  const isServers = readLease(leaseSlot(clone, branch))?.holder.command === SERVER_COMMAND;
-  return isServers && !isInUse(path) ? (2 * QUIET_MS) / 1000 : 0;
+/** Sets no lock of git's: Archon deletes a project with a plain `git worktree remove`, maybe before the lease ends. */
+async function updateLease(worktree: Watched): Promise<void> {
+  const { clone, record, run } = worktree;
+  const { branch, path } = record;
+  const isGone = !isPresent(path);
+  if (isGone && watched.get(path) === worktree) watched.delete(path);
+  if (isGone || performance.now() - worktree.lastStepAt >= QUIET_MS) {
+    worktree.run = undefined;
+    if (run) letGo(run);
+    return;
+  }
+  if (readHeld(clone, branch) || worktreeRecords.read(clone, branch)?.state !== 'released') return;
+  try {
+    worktree.run = { ...(await holdBranch(clone, branch, { runId: randomId(), command: SERVER_COMMAND })), record };
+    remember({ run: worktree.run, exclusiveTo: undefined });
+  } catch (error) {
+    if (!hasCode(error, 'WORKTREE_HELD')) throw error;
+  }
+}
+
+/** The current directories of this process's children. What a finished step left running is no longer among them. */
+function listChildFolders(): string[] {
+  if (process.platform === 'linux') {
+    const pids = listFolder('/proc/self/task').flatMap(
+      (id) => readProc(`self/task/${id}/children`).match(/\d+/g) ?? [],
+    );
+    return pids.flatMap((pid) => attempt(() => readlinkSync(`/proc/${pid}/cwd`)) ?? []);
+  }
+  const pids = askSystem('/usr/bin/pgrep', ['-P', String(process.pid)]).match(/\d+/g);
+  const fields = pids ? askSystem('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', pids.join(',')]) : '';
+  return fields.split('\n').flatMap((line) => (line.startsWith('n') ? [line.slice(1)] : []));
 }
