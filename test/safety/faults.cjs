@@ -2,6 +2,10 @@
 //   FAULT=kill:N     SIGKILL at step N. Each write to the file system is a step, and each git is two: before and during.
 //   FAULT=full:N     from write N on, no file or folder can be made
 //   FAULT=readonly   nothing under COPPICE_HOME can be changed
+//   FAULT=user:N     the shell script in FAULT_SCRIPT runs just before git number N starts
+//   FAULT=script:N   it runs at step N
+//   FAULT=nogit:N    git number N is killed before it does anything
+//   FAULT=lategit:N  git number N does its work, and is killed before it can say so
 //   FAULT=count      prints the steps on stderr at exit
 const childProcess = require('node:child_process');
 const fs = require('node:fs');
@@ -12,7 +16,13 @@ const steps = [];
 let inside = false;
 
 function step(kind) {
-  if (steps.push(kind) === Number(at) && mode === 'kill') process.kill(process.pid, 'SIGKILL');
+  if (steps.push(kind) !== Number(at)) return;
+  if (mode === 'kill') process.kill(process.pid, 'SIGKILL');
+  if (mode === 'script') runScript();
+}
+
+function runScript() {
+  childProcess.spawnSync('sh', ['-c', process.env.FAULT_SCRIPT], { stdio: 'ignore' });
 }
 
 function fail(cause, name, path, options) {
@@ -43,7 +53,10 @@ const { spawn } = childProcess;
 childProcess.spawn = (file, ...others) => {
   if (file !== 'git' || mode === 'full') return spawn(file, ...others);
   step('git');
-  const child = spawn(file, ...others);
+  const isChosen = steps.filter((kind) => kind === 'git').length === Number(at);
+  if (isChosen && mode === 'user') runScript();
+  const dying = isChosen && { nogit: 'kill -9 $$', lategit: 'git "$@"; kill -9 $$' }[mode];
+  const child = dying ? spawn('sh', ['-c', dying, 'sh', ...others[0]], others[1]) : spawn(file, ...others);
   // By then git has its input, and goes on by itself.
   process.nextTick(() => step('during git'));
   return child;
