@@ -7,8 +7,10 @@ import { CLAIM_FORMAT } from '../../packages/lease/src/claim.ts';
 import { APPLIED_FORMAT } from '../../packages/provider/src/apply/applied.ts';
 import { CLONE_FORMAT } from '../../packages/provider/src/clone/known-clones.ts';
 import { branchKey } from '../../packages/provider/src/clone/layout.ts';
+import { KEPT_FORMAT } from '../../packages/provider/src/equip/kept-folders.ts';
 import { readOverlaps } from '../../packages/provider/src/equip/overlaps.ts';
 import { equipmentRecords } from '../../packages/provider/src/equip/record.ts';
+import { RUN_OPTIONS_FORMAT } from '../../packages/provider/src/equip/run-options.ts';
 import { TEARDOWN_FORMAT } from '../../packages/provider/src/equip/scripts.ts';
 import { ORIGIN_FORMAT, SPARE_FORMAT } from '../../packages/provider/src/pool/records.ts';
 import { deliveryRecords } from '../../packages/provider/src/records/delivery-record.ts';
@@ -28,6 +30,8 @@ export const FORMATS = {
   lease: { constant: 'CLAIM_FORMAT', at: /\/leases\/sample-.*\.json$/, read: byFormat(CLAIM_FORMAT) },
   applied: { constant: 'APPLIED_FORMAT', at: /\/coppice-applied\.json$/, read: byFormat(APPLIED_FORMAT) },
   clone: { constant: 'CLONE_FORMAT', at: /\/clones\/.*\.json$/, read: byFormat(CLONE_FORMAT) },
+  kept: { constant: 'KEPT_FORMAT', at: /\/kept\/\w+\.json$/, read: byFormat(KEPT_FORMAT) },
+  options: { constant: 'RUN_OPTIONS_FORMAT', at: /\/options\.json$/, read: byFormat(RUN_OPTIONS_FORMAT) },
   memo: { constant: 'MEMO_FORMAT', at: /\/snapshot\.json$/, read: byFormat(MEMO_FORMAT) },
   origin: { constant: 'ORIGIN_FORMAT', at: /\/sample-.*\/coppice-origin\.json$/, read: byFormat(ORIGIN_FORMAT) },
   spare: { constant: 'SPARE_FORMAT', at: /\/spare\.json$/, read: byFormat(SPARE_FORMAT) },

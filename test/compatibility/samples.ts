@@ -6,7 +6,16 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { WorktreeProvider } from 'coppice';
-import { makeRepo, type Repo, sandbox, startRun } from '../../fixtures/index.ts';
+import {
+  Barrier,
+  freshPath,
+  makeRepo,
+  type Repo,
+  sandbox,
+  start,
+  startRun,
+  writeScript,
+} from '../../fixtures/index.ts';
 import { Origin } from '../../fixtures/remotes.ts';
 import { FORMATS, listFiles } from './formats.ts';
 
@@ -46,11 +55,16 @@ export async function recordFormats(): Promise<void> {
   await done.finalize({ exitCode: 0 });
   await provider.warm({ repo: repo.path, count: 1 });
   for (const branch of ['done', 'sample']) await provider.apply(branch, { repo: repo.path });
+  const editing = await startRun(repo, { branch: 'editing', ports: ['DB_PORT'], env: { MODE: 'test' }, deny: ['gh'] });
+  const barrier = new Barrier();
+  start(writeScript(freshPath('vim'), barrier.script), [], { env: editing.env });
+  await barrier.reached();
+  await editing.discard();
 
   const files = listFiles(sandbox().root);
   for (const [name, { at }] of Object.entries(FORMATS)) {
     const text = files.filter((file) => at.test(file)).map((file) => readFileSync(file, 'utf8'))[0];
-    if (text) keep(`${name}.v${JSON.parse(text).format}.txt`, text, repo);
+    if (text) keep(`${name}.v${/"format": ?(\d+)/.exec(text)[1]}.txt`, text, repo);
   }
 }
 

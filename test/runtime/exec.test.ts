@@ -59,3 +59,13 @@ onLinux.for(['run', 'lock db'])('`coppice %s` exits with 128 plus a real-time si
   const underBun = start(BUN, [BIN, ...words], { cwd: repo.path }).done;
   expect([(await coppice(repo, ...words)).status, (await underBun).status]).toEqual([163, 163]);
 });
+
+test("the provider's methods warn of an option that they do not have, in their result or to the logger", async () => {
+  const logged = [];
+  const provider = new WorktreeProvider({ logger: { debug() {}, info() {}, warn: (_, text) => logged.push(text) } });
+  const repo = makeRepo().path;
+  const warning = '"olderthan" is not an option of prune(), and was ignored. Did you mean "olderThan"?';
+  expect((await provider.prune({ repo, olderthan: '7d' } as never)).warnings).toEqual([warning]);
+  await provider.list({ repo, detail: true } as never);
+  expect(logged).toEqual([warning, expect.stringContaining('Did you mean "details"?')]);
+});

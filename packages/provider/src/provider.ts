@@ -14,6 +14,7 @@ import { discardByName, finalizeByName, releaseByName } from './finalize/by-name
 import { checkAhead } from './finalize/options.ts';
 import { checkHealth, findPath, getWorktree, measureDiff } from './list/inspect.ts';
 import { listWorktrees } from './list/list.ts';
+import { type Method, warnOfUnknownOptions } from './option-warnings.ts';
 import { listPools } from './pool/list.ts';
 import { warmPool } from './pool/warm.ts';
 import { prune } from './prune/prune.ts';
@@ -35,6 +36,7 @@ export class WorktreeProvider {
   constructor(options: ProviderOptions = {}) {
     checkOptions(options);
     this.#context = createContext(options);
+    warnOfUnknownOptions(this.#context, 'WorktreeProvider', options);
   }
 
   /** Gives a run its worktree, new or adopted, and holds it until the run is ended. */
@@ -48,101 +50,113 @@ export class WorktreeProvider {
   }
 
   finalize(target: string, options: ByNameOptions & FinalizeOptions = {}): Promise<Outcome> {
-    return call(options, () => finalizeByName(this.#context, target, options));
+    return this.#call('finalize', options, () => finalizeByName(this.#context, target, options));
   }
 
   /** Fails as a later `finalize()` with these options would at its start, so that a mistake need not cost a run. */
   checkFinalize(options: FinalizeOptions & Pick<CreateOptions, 'repo' | 'branch'>): Promise<void> {
-    return call(options, () => checkAhead(this.#context, options));
+    return this.#call('checkFinalize', options, () => checkAhead(this.#context, options));
   }
 
   release(target: string, options: ByNameOptions = {}): Promise<Released> {
-    return call(options, () => releaseByName(this.#context, target, options));
+    return this.#call('release', options, () => releaseByName(this.#context, target, options));
   }
 
   discard(target: string, options: ByNameOptions & LongCallOptions = {}): Promise<Removed> {
-    return call(options, () => discardByName(this.#context, target, options));
+    return this.#call('discard', options, () => discardByName(this.#context, target, options));
   }
 
   /** Removes a worktree and leaves its commits on the branch. Uncommitted work is refused, or saved with `force`. */
   destroy(target: string, options: DestroyOptions = {}): Promise<Removed> {
-    return call(options, () =>
+    return this.#call('destroy', options, () =>
       discardByName(this.#context, target, { ...options, keepBranch: true, onlyIfClean: !options.force }),
     );
   }
 
   list(options: ListOptions = {}): Promise<WorktreeInfo[]> {
-    return call(options, () => listWorktrees(this.#context, options));
+    return this.#call('list', options, () => listWorktrees(this.#context, options));
   }
 
   /** Null if Coppice has no such worktree. */
   get(target: string, options: Omit<ListOptions, 'all'> = {}): Promise<WorktreeInfo | null> {
-    return call(options, () => getWorktree(this.#context, target, options));
+    return this.#call('get', options, () => getWorktree(this.#context, target, options));
   }
 
   /** Whether the worktree is whole, belongs to its clone and works with git. */
   healthCheck(target: string, options: RepoOptions = {}): Promise<boolean> {
-    return call(options, () => checkHealth(this.#context, target, options.repo));
+    return this.#call('healthCheck', options, () => checkHealth(this.#context, target, options.repo));
   }
 
   /** Removes what is no longer needed and holds no work, and gives a reason for all that it removes or keeps. */
   prune(options: PruneOptions = {}): Promise<Pruned> {
-    return call(options, () => prune(this.#context, options), { hasDryRun: true });
+    return this.#call('prune', options, () => prune(this.#context, options));
   }
 
   /** Explains what is wrong with git, the home or the clone. With `fix` it repairs what is safe to. */
   doctor(options: DoctorOptions = {}): Promise<Diagnosis> {
-    return call(options, () => diagnose(this.#context, options));
+    return this.#call('doctor', options, () => diagnose(this.#context, options));
   }
 
   /** The folder of a worktree. Fails if there is none. */
   path(target: string, options: RepoOptions = {}): Promise<string> {
-    return call(options, () => findPath(this.#context, target, options.repo));
+    return this.#call('path', options, () => findPath(this.#context, target, options.repo));
   }
 
   /** The branches that finished runs left. `discard()` takes them too. */
   listDelivered(options: ListOptions = {}): Promise<DeliveredBranch[]> {
-    return call(options, () => listDelivered(this.#context, options));
+    return this.#call('listDelivered', options, () => listDelivered(this.#context, options));
   }
 
   /** Every branch that the clone knows, by name, as for completion. */
   listBranches(options: RepoOptions = {}): Promise<BranchInfo[]> {
-    return call(options, () => listBranches(this.#context, options.repo));
+    return this.#call('listBranches', options, () => listBranches(this.#context, options.repo));
   }
 
   /** The work on a branch without its baseline, and with what is uncommitted in its worktree if it has one. */
   diff(target: string, options: DiffOptions = {}): Promise<Diff> {
-    return call(options, () => diffBranch(this.#context, target, options));
+    return this.#call('diff', options, () => diffBranch(this.#context, target, options));
   }
 
   /** Merges that work into the files of the checkout at `repo`, wholly or not at all. Its index and HEAD stay. */
   apply(target: string, options: ApplyOptions = {}): Promise<Applied> {
-    return call(options, () => applyBranch(this.#context, target, options));
+    return this.#call('apply', options, () => applyBranch(this.#context, target, options));
   }
 
   /** The run whose worktree holds `repo`, or else the current directory. */
   whoami(options: RepoOptions = {}): Promise<RunInfo> {
-    return call(options, () => identifyRun(this.#context, options.repo));
+    return this.#call('whoami', options, () => identifyRun(this.#context, options.repo));
   }
 
   /** Runs `step` while no one else on this machine holds the lock `name`. It may take the same lock again. */
   async withLock<T>(name: string, step: (lock: HeldLock) => T | Promise<T>, options: LockOptions = {}): Promise<T> {
     checkOptions(options);
+    warnOfUnknownOptions(this.#context, 'withLock', options);
     return withSharedLock(this.#context, name, step, options);
   }
 
   /** Checks out spares ahead of time. A create turns one into its worktree by changing only what differs. */
   warm(options: WarmOptions = {}): Promise<Warmed> {
-    return call(options, () => warmPool(this.#context, options));
+    return this.#call('warm', options, () => warmPool(this.#context, options));
   }
 
   listSpares(options: Omit<ListOptions, 'details'> = {}): Promise<SpareInfo[]> {
-    return call(options, () => listPools(this.#context, options));
+    return this.#call('listSpares', options, () => listPools(this.#context, options));
   }
 
   /** The size of the change between two commits, such as an outcome's `baseCommit` and `commit`. */
   diffStat(from: string, to: string, options: RepoOptions = {}): Promise<DiffStat> {
-    return call(options, () => measureDiff(this.#context, from, to, options.repo));
+    return this.#call('diffStat', options, () => measureDiff(this.#context, from, to, options.repo));
+  }
+
+  /** A result that has warnings also gets those about options that the method does not have. */
+  #call<Result>(method: Method, options: object, step: () => Promise<Result>): Promise<Result> {
+    const warnAndRun = async (): Promise<Result> => {
+      const unknown = warnOfUnknownOptions(this.#context, method, options);
+      const result = await step();
+      (result as { warnings?: string[] } | null | undefined)?.warnings?.push(...unknown);
+      return result;
+    };
+    return call(options, warnAndRun, { hasDryRun: method === 'prune' });
   }
 }
 

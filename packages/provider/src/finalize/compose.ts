@@ -4,6 +4,7 @@ import type { Run } from '../run/hold.ts';
 import { cleanTree } from '../sidecars/clean-tree.ts';
 import { rewriteHistory } from '../sidecars/rewrite.ts';
 import { readHistory } from './base.ts';
+import { warnOfCommittedLinks } from './local-links.ts';
 import { chooseTip } from './obstacles.ts';
 import type { Survey } from './survey.ts';
 
@@ -38,6 +39,8 @@ export async function composeDelivery(run: Run, survey: Survey, message: string)
     files && commit === record.initialCommit ? files.changes : diffTrees(git, commit, files?.tree ?? parent);
   const autoCommitted = files !== undefined && (await changesFrom(parent)).length > 0;
   const baseCommit = replaced.get(history.baseCommit) ?? history.baseCommit;
+  const changes = await changesFrom(baseCommit);
+  warnOfCommittedLinks(run, changes);
   return {
     commit: autoCommitted
       ? await writeCommit(git, { tree: files.tree, parents: [parent], message }, committer)
@@ -45,7 +48,7 @@ export async function composeDelivery(run: Run, survey: Survey, message: string)
     baseCommit,
     baseline: history.baseline && (replaced.get(history.baseline) ?? history.baseline),
     autoCommitted,
-    changes: await changesFrom(baseCommit),
+    changes,
     rewrittenTip: replaced.size > 0 ? tip : null,
     trackedSidecars: files?.removed ?? [],
   };

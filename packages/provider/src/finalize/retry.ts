@@ -1,4 +1,4 @@
-import { hasCode, messageOf } from '@coppice/core';
+import { CoppiceError, hasCode, messageOf } from '@coppice/core';
 import { areObjectsWhole } from '@coppice/git/proof';
 import { type Recovered, resumeAfterEnding } from '../recovery/recover.ts';
 import { isCollecting } from '../run/durable.ts';
@@ -29,9 +29,15 @@ export async function withSurvey<T>(
         isCollecting(commonDir) ||
         (survey !== undefined && !(await areObjectsWhole(git, [survey.tree, '--not', run.record.startCommit])));
       const mayPass = hasCode(error, 'OBJECTS_MISSING') || (hasCode(error, 'GIT_FAILED') && (await wasCollected()));
-      if (!mayPass || attempt === ATTEMPTS || run.record.phase !== 'ready') throw error;
+      if (!mayPass || run.record.phase !== 'ready') throw error;
+      if (attempt === ATTEMPTS) throw hasCode(error, 'OBJECTS_MISSING') ? error : collectedEachTime(error);
       context.logger.warn({ error: messageOf(error) }, 'capturing the work again');
       await resumeAfterEnding(run);
     }
   }
+}
+
+function collectedEachTime(cause: unknown): CoppiceError {
+  const message = `The work could not be committed in ${ATTEMPTS} tries while git was collecting garbage (${messageOf(cause)}).`;
+  return new CoppiceError('OBJECTS_MISSING', message, { hint: 'Let `git gc` or `git prune` finish.', cause });
 }
