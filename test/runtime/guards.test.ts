@@ -98,3 +98,10 @@ test('guards that PATH could not name are refused, not left out', async () => {
   process.env.COPPICE_HOME = freshPath('a:b');
   expect((await failureOf(startRun(makeRepo(), { deny: ['gh'] }))).message).toMatch(/Guards cannot work/);
 });
+
+test('more than a thousand blocked calls are all reported', async () => {
+  const run = await startRun(makeRepo(), { deny: ['gh'] });
+  await run.exec('sh', ['-c', 'for n in $(seq 1001); do gh $n; done; true']);
+  const { blockedCalls, warnings } = await run.discard();
+  expect([blockedCalls.length, warnings]).toEqual([1001, [expect.stringContaining('Blocked 1,001 calls')]]);
+});

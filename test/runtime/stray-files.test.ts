@@ -4,6 +4,7 @@ import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { makeRepo, sandbox, startRun } from '../../fixtures/index.ts';
 import { claimPortRange } from '../../fixtures/runtime.ts';
+import { listOwnFolders } from '../../packages/core/src/own-entries.ts';
 
 const entriesBelow = (top) => readdirSync(top, { recursive: true, withFileTypes: true });
 
@@ -35,6 +36,7 @@ test("stray files in the store, the runtime folder and a run's folders are passe
   const again = await provider.adopt('work', options);
   expect(again.warnings).toEqual([]);
   await again.finalize();
+  expect(listOwnFolders(join(store, 'leases'))).toEqual([]);
   expect((await provider.doctor(options)).findings).toEqual([]);
   expect(JSON.stringify(await provider.prune({ all: true }))).not.toMatch(/DS_Store|Thumbs|\._work/);
 });

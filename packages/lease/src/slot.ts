@@ -68,7 +68,7 @@ export function replaceHolder(slot: string, previous: string, claim: Claim): str
 export function vacateSlot(slot: string, token: string): void {
   const aside = sideFolder(slot, token);
   ifPresent(() => renameSync(join(slot, token), aside));
-  removeIfEmpty(slot);
+  if (!removeIfEmpty(slot)) removeStrays(slot);
   deleteTree(aside);
 }
 
