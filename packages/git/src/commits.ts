@@ -1,7 +1,8 @@
-import { decodeBytes } from '@coppice/core';
+import { decodeBytes, hasCode } from '@coppice/core';
 import { fillIdentity, type GitConfig, isEnabled } from './config.ts';
 import type { Environment } from './environment.ts';
 import { type Git, readGit, runGit } from './run.ts';
+import { findPromptVariables, signingFailed } from './signing.ts';
 
 /** Who commits, and whether the commit is signed. */
 export interface Committer {
@@ -24,7 +25,25 @@ export function committerFor(git: Git, config: GitConfig): Committer {
 }
 
 /** Writes a commit object. It runs no hook and moves no ref. */
-export function writeCommit(git: Git, content: CommitContent, committer: Committer): Promise<string> {
+export async function writeCommit(git: Git, content: CommitContent, committer: Committer): Promise<string> {
+  try {
+    // An agent mostly has the key, and without a terminal Ctrl-C cannot cut the commit short.
+    return await commitTree(git, content, committer);
+  } catch (error) {
+    if (!committer.sign || !hasCode(error, 'GIT_FAILED')) throw error;
+    // If this fails too, the signature was not the cause.
+    await commitTree(git, content, { ...committer, sign: false });
+    const variables = findPromptVariables(git);
+    if (!variables) throw await signingFailed(git, error);
+    return commitTree(git, content, { env: { ...committer.env, ...variables }, sign: true }, true).catch(
+      async (again: unknown) => {
+        throw hasCode(again, 'GIT_FAILED') ? await signingFailed(git, again) : again;
+      },
+    );
+  }
+}
+
+function commitTree(git: Git, content: CommitContent, committer: Committer, terminal = false): Promise<string> {
   const { tree, parents, message, author, encoding } = content;
   const args = [
     'commit-tree',
@@ -33,7 +52,7 @@ export function writeCommit(git: Git, content: CommitContent, committer: Committ
     tree,
   ];
   const settings = [...(git.settings ?? []), ...(encoding ? [`i18n.commitEncoding=${encoding}`] : [])];
-  return readGit({ ...git, settings }, args, { input: message, env: { ...committer.env, ...author } });
+  return readGit({ ...git, settings }, args, { input: message, env: { ...committer.env, ...author }, terminal });
 }
 
 export async function readCommit(git: Git, commit: string): Promise<CommitContent> {
