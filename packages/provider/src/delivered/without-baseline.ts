@@ -8,10 +8,10 @@ import {
   listCommits,
   mergeTrees,
   readCommit,
-  updateRefs,
   writeCommit,
 } from '@coppice/git';
 import { deliveryRecords } from '../records/delivery-record.ts';
+import { moveRefDurably } from '../run/durable.ts';
 import { saveCommit } from '../run/saved-refs.ts';
 import { findBaselines } from '../snapshot/baseline.ts';
 import { type HeldDelivery, refuseCheckedOut } from './hold.ts';
@@ -34,7 +34,8 @@ export async function dropBaseline(held: HeldDelivery, committer: Committer): Pr
     // The source may since have lost the uncommitted work that the baseline holds.
     await saveCommit(clone.git, branch, 'with-baseline', tip);
     held.lease.assertHeld();
-    await updateRefs(clone.git, [{ ref: branchRef(branch), from: tip, to: rebuilt.commit }], 'drop the baseline');
+    const move = { ref: branchRef(branch), from: tip, to: rebuilt.commit };
+    await moveRefDurably(clone.git, move, 'drop the baseline', [rebuilt.baseCommit]);
     const { replaced, ...moved } = rebuilt;
     const commit = delivered.applied && replaced.get(delivered.applied.commit);
     const applied = delivered.applied && commit ? { ...delivered.applied, commit, baseCommit: moved.baseCommit } : null;

@@ -17,7 +17,7 @@ import type { Context } from '../context.ts';
 import { readEquipment } from '../equip/record.ts';
 import type { UnreadableRecord } from '../records/store.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
-import { locateWorktree } from '../run/locate.ts';
+import { locateWorktree, standingOf } from '../run/locate.ts';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
 import type { ListOptions, WorktreeInfo } from '../types/listing.ts';
 import { decideState } from './state.ts';
@@ -42,7 +42,7 @@ export async function describeWorktree(clone: Clone, record: WorktreeRecord, det
     const described = {
       ...info,
       path: place.kind === 'present' ? place.path : record.path,
-      state: decideState({ phase, state, place: place.kind, liveness: lease?.liveness }),
+      state: decideState({ phase, state, place: standingOf(place, live), liveness: lease?.liveness }),
       holder: live ? lease.holder : null,
       pane: (live && readEquipment({ clone, record })?.pane?.id) || null,
       reason: fault ?? reason,
