@@ -96,15 +96,11 @@ test.each([
   await expectDelivery(repo);
 });
 
-test('a registration that lost its way to the folder is mended, and a damaged index is explained', async () => {
+test('a registration that lost its way to the folder is mended', async () => {
   const repo = makeRepo();
   const registration = new Repo((await released(repo, 'work', withWork)).git('rev-parse', '--absolute-git-dir'));
   registration.write({ gitdir: null });
   await expectRepair(repo, 'broken-registration');
-
-  registration.write({ index: 'garbage' });
-  expect(await problems(repo, { fix: true })).toEqual(['broken-registration']);
-  registration.write({ index: null });
   await expectDelivery(repo);
 });
 
@@ -135,17 +131,18 @@ test('a registration whose folder is gone is cleared', async () => {
   expect(repo.worktrees()).toEqual([]);
 });
 
-test('a damaged record is set aside, and its worktree is handed over with its files', async () => {
+test('a worktree whose record cannot be made anew is handed over with its files', async () => {
   const repo = makeRepo();
   const tree = withWork(inside(await create(repo, 'work', { detach: true })));
   writeFileSync(recordFile(repo, 'work'), '');
+  tree.git('switch', '-q', '--orphan', 'unborn');
 
   await expectRepair(repo, 'damaged-record');
 
   expect(await provider().list({ repo: repo.path })).toMatchObject([{ state: 'foreign' }]);
   tree.commit();
   repo.git('worktree', 'remove', tree.path);
-  expect(inside(await create(repo)).read('work.txt')).toBe('w\n');
+  expect(repo.show('unborn', 'work.txt')).toBe('w\n');
 });
 
 test('a record of a newer format is refused by every command, and is never repaired', async () => {

@@ -1,4 +1,5 @@
-import { hasCode, toCoppiceError } from '@coppice/core';
+import { join } from 'node:path';
+import { hasCode, isInside, realPath, toCoppiceError } from '@coppice/core';
 import { requireGit, scrubEnvironment } from '@coppice/git';
 import type { Clone } from '../clone/clone.ts';
 import { listKnownClones } from '../clone/known-clones.ts';
@@ -7,10 +8,16 @@ import { loadConfig } from '../config/load.ts';
 import type { Context } from '../context.ts';
 import { findTrustedCheckout } from '../remote/trust.ts';
 import type { Diagnosis, DoctorOptions, Finding } from '../types/prune.ts';
-import { checkGitLocks, checkKnownClones, checkStorage } from './places.ts';
+import { checkHeads, checkIndexes } from './checkouts.ts';
+import { checkLinks } from './links.ts';
+import { checkNotes, checkTrash } from './notes.ts';
+import { checkMissingObjects, checkObjectFiles } from './objects.ts';
+import { checkGitLocks, checkKnownClones, checkOwnCheckout, checkStorage } from './places.ts';
 import type { Problem } from './problem.ts';
 import { checkLeases, checkRecords } from './records.ts';
-import { checkRegistrations } from './registrations.ts';
+import { checkRefFiles, checkRefTables, checkWorktreeBranches } from './refs.ts';
+import { checkUnrecorded } from './registrations.ts';
+import { checkRemains } from './remains.ts';
 import { checkStrayFolders, checkWorktrees } from './worktrees.ts';
 
 /** In this order, because one repair clears the way for the next. */
@@ -18,9 +25,19 @@ const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
   ({ commonDir }) => checkStorage(commonDir),
   checkGitLocks,
   checkLeases,
+  checkRefTables,
+  checkLinks,
+  checkObjectFiles,
+  checkRefFiles,
+  checkHeads,
+  checkWorktreeBranches,
   checkRecords,
+  checkNotes,
   checkWorktrees,
-  checkRegistrations,
+  checkMissingObjects,
+  checkIndexes,
+  checkUnrecorded,
+  checkOwnCheckout,
   checkStrayFolders,
 ];
 
@@ -42,12 +59,31 @@ export async function diagnose(context: Context, options: DoctorOptions): Promis
     await loadConfig(context, source ? await findTrustedCheckout(source) : null);
     return [];
   });
-  for (const clone of clones) {
-    for (const check of CLONE_CHECKS) await examine('clone', () => check(clone));
-  }
+  for (const clone of clones) findings.push(...(await examineClone(clone, options, warnings)));
   await examine('home', () => checkKnownClones(context, options.all || !source?.top ? undefined : clones));
+  await examine('home', () => [...checkTrash(context.home), ...checkRemains(context.home)]);
   const repos = clones.map(({ root }) => root);
   return { healthy: findings.every(({ fixed }) => fixed), gitVersion, home: context.home, repos, findings, warnings };
+}
+
+/** A repair can uncover a problem, or fail for one that a later repair mends, so repairs lead to a second round. */
+async function examineClone(clone: Clone, options: DoctorOptions, warnings: string[]): Promise<Finding[]> {
+  const first = await runChecks(clone, options, warnings);
+  const fixed = first.filter((finding) => finding.fixed);
+  return fixed.length === 0 ? first : [...fixed, ...(await runChecks(clone, options, warnings))];
+}
+
+async function runChecks(clone: Clone, options: DoctorOptions, warnings: string[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const check of CLONE_CHECKS) {
+    // While a branch waits for a repair, what cannot be repaired there may be only an effect.
+    const waiting = findings.flatMap(({ branch, fixable, fixed }) => (fixable && !fixed && branch) || []);
+    for (const problem of await findProblems('clone', () => check(clone))) {
+      if (problem.repair || !waiting.includes(problem.branch ?? ''))
+        findings.push(await treat(problem, options, warnings));
+    }
+  }
+  return findings;
 }
 
 /** Outside a repository there is still git and the home to examine. */
@@ -55,11 +91,17 @@ async function chooseClones(
   context: Context,
   { repo, all }: DoctorOptions,
 ): Promise<{ clones: Clone[]; source: Source | undefined }> {
+  const known = listKnownClones(context);
+  // Damage can keep git from finding the clone, above all from inside a worktree.
+  const isAround = ({ root, key }: Clone): boolean =>
+    [root, join(context.home, 'worktrees', key)].some((folder) => isInside(realPath(folder), realPath(repo ?? '.')));
   const source = await openSource(context, repo).catch((error: unknown) => {
-    if (repo !== undefined || !hasCode(error, 'NOT_A_REPOSITORY')) throw error;
+    if (!hasCode(error, 'NOT_A_REPOSITORY') || (repo !== undefined && !known.some(isAround))) throw error;
     return undefined;
   });
-  const others = all ? listKnownClones(context).filter(({ commonDir }) => commonDir !== source?.commonDir) : [];
+  const others = known.filter(
+    (clone) => clone.commonDir !== source?.commonDir && (all || (!source && isAround(clone))),
+  );
   return { clones: source ? [source.clone, ...others] : others, source };
 }
 

@@ -10,7 +10,9 @@ import {
   removeFile,
   statIfPresent,
 } from '@coppice/core';
+import { listRecordFiles } from '@coppice/core/own-entries';
 import { branchRef } from '@coppice/git';
+import { isIndexWhole, isRefFileWhole } from '@coppice/git/damaged-files';
 import { type Clone, cloneAt } from '../clone/clone.ts';
 import { CLONE_FORMAT } from '../clone/known-clones.ts';
 import type { Context } from '../context.ts';
@@ -53,11 +55,22 @@ export function checkGitLocks(clone: Clone): Problem[] {
     }));
 }
 
+/** The HEAD and the index of the user's own checkout are not Coppice's to write. */
+export function checkOwnCheckout({ commonDir }: Clone): Problem[] {
+  const [head, index] = [join(commonDir, 'HEAD'), join(commonDir, 'index')];
+  const damaged = (path: string, hint: string): Problem[] => [
+    { problem: 'clone', message: `${path} is damaged.`, hint, path },
+  ];
+  if (!isRefFileWhole(head))
+    return damaged(head, 'Write `ref: refs/heads/BRANCH` into it, with the branch that you were on.');
+  return isPresent(index) && !isIndexWhole(index) ? damaged(index, 'Delete it, and `git reset` builds it again.') : [];
+}
+
 /** Clones that the home remembers and that are no longer there. `only` narrows the check to the records of these. */
 export function checkKnownClones(context: Context, only: readonly Clone[] | undefined): Problem[] {
   const folder = join(context.home, 'clones');
-  return listFolder(folder)
-    .filter((name) => name.endsWith('.json') && (!only || only.some(({ key }) => name === `${key}.json`)))
+  return listRecordFiles(folder)
+    .filter((name) => !only || only.some(({ key }) => name === `${key}.json`))
     .flatMap((name): Problem[] => {
       const file = join(folder, name);
       const forget = (): undefined => void removeFile(file);

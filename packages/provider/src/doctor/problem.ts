@@ -1,11 +1,15 @@
-import { CoppiceError, printable } from '@coppice/core';
+import { mkdirSync, renameSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { CoppiceError, printable, randomId, removeFile, statIfPresent } from '@coppice/core';
+import { readLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
+import { leaseSlot } from '../clone/layout.ts';
 import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
 import type { Finding } from '../types/prune.ts';
 
 /** A finding, with its repair if there is one that can lose nothing. A repair may return warnings. */
 export interface Problem extends Pick<Finding, 'problem' | 'message' | 'hint' | 'path'> {
-  branch?: string;
+  branch?: string | null;
   repair?: (() => Promise<string[] | undefined> | undefined) | undefined;
 }
 
@@ -19,6 +23,26 @@ export async function underLease(clone: Clone, branch: string, repair: (hold: Ho
   } finally {
     releaseHold(hold);
   }
+}
+
+/** As `underLease`, but a lease that no process holds stays as it is: it could not be ended while the damage lasts. */
+export async function unlessRunning(clone: Clone, branch: string, repair: () => Promise<string[]>): Promise<string[]> {
+  const lease = readLease(leaseSlot(clone, branch));
+  if (lease?.liveness === 'live' && lease.holder.pid === null) return repair();
+  return underLease(clone, branch, async ({ warnings }) => warnings.push(...(await repair())));
+}
+
+/** Takes a damaged file out of git's way, and keeps it unless it is empty. */
+export function setAside(clone: Clone, file: string): undefined {
+  if (statIfPresent(file)?.size) renameSync(file, join(damagedFolder(clone), `${basename(file)}.${randomId()}`));
+  else removeFile(file);
+}
+
+/** Makes the folder too. */
+export function damagedFolder({ store }: Clone): string {
+  const folder = join(store, 'damaged');
+  mkdirSync(folder, { recursive: true });
+  return folder;
 }
 
 export function stillInUse(name: string): CoppiceError {

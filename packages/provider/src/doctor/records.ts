@@ -1,6 +1,6 @@
-import { renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { deleteTree, hasCode, listFolder, randomId, statIfPresent, toCoppiceError } from '@coppice/core';
+import { deleteTree, hasCode, listFolder, printable, shellWord, statIfPresent, toCoppiceError } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import { listRegistrations } from '@coppice/git';
 import { findMarkedProcesses, listSlots, readLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
@@ -8,22 +8,34 @@ import { branchKey, leasesFolder } from '../clone/layout.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import type { UnreadableRecord } from '../records/store.ts';
 import { worktreeRecords } from '../records/worktree-record.ts';
+import { untrustedMarks } from '../remote/trust.ts';
 import { lockRegistration, readMark } from '../run/locate.ts';
-import { type Problem, stillInUse } from './problem.ts';
+import { findBranchOfKey, listExamined } from './examined.ts';
+import { type Problem, setAside, stillInUse, unlessRunning } from './problem.ts';
+import { rebuildDeliveryRecord, rebuildWorktreeRecord } from './rebuild.ts';
+
+type Repair = (clone: Clone, damaged: UnreadableRecord, branch: string | undefined) => Promise<string[]>;
 
 const QUIET_MS = 60_000;
 
-export function checkRecords(clone: Clone): Problem[] {
-  const handOver = 'sets it aside. Its worktree, with all its files, is then an ordinary one that you end with git.';
-  const forget = 'sets it aside. Its branch stays, and `prune --merged` no longer considers it.';
-  return [
-    ...worktreeRecords
-      .list(clone)
-      .unreadable.map((one) => unreadableRecord(one.error, one.file, handOver, () => handToUser(clone, one))),
-    ...deliveryRecords
-      .list(clone)
-      .unreadable.map(({ error, file }) => unreadableRecord(error, file, forget, () => setAside(file))),
-  ];
+export async function checkRecords(clone: Clone): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  const add = async (all: UnreadableRecord[], effect: string, repair: Repair): Promise<void> => {
+    for (const one of all) {
+      const branch = await findBranchOfKey(clone, one.key);
+      const problem = unreadableRecord(one.error, one.file, effect, () => repair(clone, one, branch));
+      problems.push({ ...problem, branch: branch ?? null });
+    }
+  };
+  // In this order, because a worktree's record is made from the other two.
+  await add(untrustedMarks.list(clone).unreadable, 'writes it again, and its branch stays untrusted.', restoreMark);
+  await add(deliveryRecords.list(clone).unreadable, "makes it anew from the branch's history.", restoreDelivery);
+  await add(
+    worktreeRecords.list(clone).unreadable,
+    'makes it anew from what git knows, and leaves the files as they are.',
+    restoreWorktree,
+  );
+  return problems;
 }
 
 export function checkLeases(clone: Clone): Problem[] {
@@ -48,26 +60,58 @@ export function unreadableRecord(error: unknown, path: string, effect: string, r
   return { problem: hasCode(error, 'RECORD_TOO_NEW') ? 'newer-record' : 'unreadable-record', message, hint, path };
 }
 
-/** Without its record, nobody can tell the run's work from its baseline and sidecars, so Coppice does not guess. */
+async function restoreMark(clone: Clone, { file }: UnreadableRecord, branch: string | undefined): Promise<string[]> {
+  if (branch === undefined) setAside(clone, file);
+  else untrustedMarks.write(clone, { branch });
+  return [];
+}
+
+async function restoreDelivery(
+  clone: Clone,
+  { file }: UnreadableRecord,
+  branch: string | undefined,
+): Promise<string[]> {
+  const record = branch === undefined ? undefined : await rebuildDeliveryRecord(clone, branch);
+  setAside(clone, file);
+  if (record) deliveryRecords.write(clone, record);
+  return [];
+}
+
+async function restoreWorktree(clone: Clone, damaged: UnreadableRecord, branch: string | undefined): Promise<string[]> {
+  const worktree = (await listExamined(clone)).find((one) => one.branch === branch);
+  const record = worktree && (await rebuildWorktreeRecord(clone, worktree));
+  if (!record) {
+    handToUser(clone, damaged);
+    return [
+      `${damaged.file} could not be made anew. Its worktree, with all its files, is now an ordinary one that you end with git.`,
+    ];
+  }
+  return unlessRunning(clone, record.branch, async () => {
+    setAside(clone, damaged.file);
+    worktreeRecords.write(clone, record);
+    const name = printable(shellWord(record.branch));
+    return [
+      `Files that an engine or a setup command wrote in ${name} may now count as the run's. Look at \`coppice diff ${name}\` before you finalize.`,
+    ];
+  });
+}
+
+/** Nothing tells the run's work from what it began with, so Coppice does not guess. */
 function handToUser(clone: Clone, { key, file }: UnreadableRecord): undefined {
   const slot = join(leasesFolder(clone), key);
   const lease = readLease(slot);
   // A lease without a process could never be ended by name, since that takes the record.
   if (lease?.liveness === 'live' && lease.holder.pid !== null) throw stillInUse(key);
-  setAside(file);
+  setAside(clone, file);
   if (lease) deleteTree(join(slot, lease.token));
   for (const { gitDir, path } of listRegistrations(clone.commonDir)) {
     if (path && basename(path) === key && readMark(gitDir)) lockRegistration(gitDir, undefined);
   }
 }
 
-function setAside(file: string): undefined {
-  renameSync(file, `${file}.${randomId()}.damaged`);
-}
-
 /** Deletes the damaged claims by their tokens, so that a sound one which takes their place is safe. */
 function freeSlot(clone: Clone, slot: string): undefined {
-  const claims = listFolder(slot).map((token) => join(slot, token));
+  const claims = listOwnFolders(slot).map((token) => join(slot, token));
   const beats = claims.flatMap((claim) =>
     listFolder(claim).flatMap((name) => (name.endsWith('.beat') ? join(claim, name) : [])),
   );

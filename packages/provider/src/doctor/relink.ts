@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isInside, isPresent, readIfPresent, statIfPresent } from '@coppice/core';
-import { addWorktree, readGitLink, readWorktreeOf, resetIndex } from '@coppice/git';
+import { addWorktree, readConfig, readGitLink, readWorktreeOf, resetIndex } from '@coppice/git';
+import { misleadsWorktrees, pinWorkTree } from '@coppice/git/work-tree';
 import { type Clone, gitIn, withRepositoryLock } from '../clone/clone.ts';
 import { rememberClone } from '../clone/known-clones.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
@@ -52,13 +53,14 @@ async function registerAnew(run: Run): Promise<void> {
   await withRepositoryLock(clone, runId, () => addWorktree(clone.git, standIn, branch, lockReasonFor(record.id)));
   const gitDir = readGitLink(standIn) ?? standIn;
   await resetIndex(gitIn(clone, standIn));
-  markRegistration(gitDir, record.id);
   writeFileSync(join(gitDir, 'gitdir'), `${join(record.path, '.git')}\n`);
+  markRegistration(gitDir, record.id);
+  if (misleadsWorktrees(await readConfig(clone.git))) await pinWorkTree(clone.git, gitDir, record.path);
   saveRecord(run, { registration: basename(gitDir) });
   writeGitLink(record.path, gitDir);
   if (record.state === 'released') lockRegistration(gitDir, undefined);
 }
 
-function writeGitLink(checkout: string, gitDir: string): void {
+export function writeGitLink(checkout: string, gitDir: string): void {
   writeFileSync(join(checkout, '.git'), `gitdir: ${gitDir}\n`);
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { listFolder, printable } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core/own-entries';
 import { listRegistrations } from '@coppice/git';
 import { readLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
@@ -8,7 +9,7 @@ import { listRecordKeys } from '../prune/leftovers.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearDebris, isDebris } from '../recovery/sweep.ts';
-import { type Broken, locateWorktree } from '../run/locate.ts';
+import { type Broken, locateWorktree, standingOf } from '../run/locate.ts';
 import { type Problem, stillInUse, underLease } from './problem.ts';
 import { canRelink, relinkWorktree } from './relink.ts';
 
@@ -19,7 +20,7 @@ export function checkWorktrees(clone: Clone): Problem[] {
 /** Folders under the home that neither a record nor a registration accounts for. They block their branch's name. */
 export function checkStrayFolders(clone: Clone): Problem[] {
   const folder = join(clone.context.home, 'worktrees', clone.key);
-  const names = listFolder(folder);
+  const names = listOwnFolders(folder);
   const keys = listRecordKeys(clone);
   const registered = listRegistrations(clone.commonDir).map(({ path }) => path);
   return names
@@ -35,10 +36,10 @@ export function checkStrayFolders(clone: Clone): Problem[] {
 }
 
 function checkWorktree(clone: Clone, record: WorktreeRecord): Problem | undefined {
-  const { path, branch, phase, delivering } = record;
+  const { path, branch, phase, delivering, move } = record;
   const place = locateWorktree(clone, record);
   const name = printable(branch);
-  if (phase !== 'ready' || delivering) {
+  if (phase !== 'ready' || delivering || move) {
     if (mayBeHeld(clone, branch)) return undefined;
     if (phase === 'making' || place.kind !== 'broken') {
       const message = `A command was cut off while it was ${phase === 'making' ? 'making' : 'ending'} the worktree for ${name}.`;
@@ -54,7 +55,7 @@ function checkWorktree(clone: Clone, record: WorktreeRecord): Problem | undefine
     }
   }
   if (place.kind === 'broken') return describeBroken(clone, record, place);
-  if (!isDebris(clone, record)) return undefined;
+  if (!isDebris(clone, record) || standingOf(place, mayBeHeld(clone, branch)) !== 'missing') return undefined;
   return {
     problem: 'missing-worktree',
     message: `The worktree for ${name} is registered, but its folder ${path} is gone.`,

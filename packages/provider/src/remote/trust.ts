@@ -13,6 +13,8 @@ import { findOwnRecord } from '../snapshot/source-rules.ts';
 /** One for each branch that has a pull request's code. It outlives the worktree, however that ends. */
 const marks = branchRecords('untrusted', { version: 1, schema: z.object({ branch: z.string() }) });
 
+export { marks as untrustedMarks };
+
 export function isUntrusted(clone: Clone, branch: string): boolean {
   return marks.read(clone, branch) !== undefined;
 }

@@ -1,0 +1,91 @@
+// The worktrees as doctor finds them: by their files alone, and also when what usually proves them is damaged.
+import { basename, join } from 'node:path';
+import { hasCode, isPresent, readIfPresent, realPath, statIfPresent } from '@coppice/core';
+import { branchOf, type Git, listRefs, listRegistrations, readGitLink, readRegistration } from '@coppice/git';
+import { listLooseRefs } from '@coppice/git/damaged-files';
+import type { Clone } from '../clone/clone.ts';
+import { branchKey, worktreePath } from '../clone/layout.ts';
+import { equipmentRecords } from '../equip/record.ts';
+import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import { isLockedByUser, locateWorktree, readMark } from '../run/locate.ts';
+
+export interface Examined {
+  branch: string;
+  path: string;
+  gitDir: string;
+  /** Undefined if it is damaged. */
+  record: WorktreeRecord | undefined;
+}
+
+export async function listExamined(clone: Clone): Promise<Examined[]> {
+  const { records, unreadable } = worktreeRecords.list(clone);
+  const found = records.flatMap((record) => (record.phase === 'making' ? [] : (findRecorded(clone, record) ?? [])));
+  for (const { key, error } of unreadable) {
+    const one = hasCode(error, 'RECORD_UNREADABLE') ? await findByKey(clone, key) : undefined;
+    if (one) found.push(one);
+  }
+  return found;
+}
+
+/** Names the git directory and the work tree outright, since the links between them may be what is damaged. */
+export function gitOf({ git }: Clone, { path, gitDir }: Pick<Examined, 'path' | 'gitDir'>): Git {
+  return { ...git, cwd: path, gitDir, isTop: true };
+}
+
+/** The id in a registration's mark, unless that is damaged or gone. */
+export function readWholeMark(gitDir: string): string | undefined {
+  return /^[\w-]{10,}$/.exec(readMark(gitDir) ?? '')?.[0];
+}
+
+/** A key holds only a hash of its branch, so each name that the clone knows is tried. */
+export async function findBranchOfKey(clone: Clone, key: string): Promise<string | undefined> {
+  const heads = listRegistrations(clone.commonDir).map(({ gitDir }) => readIfPresent(join(gitDir, 'HEAD')) ?? '');
+  const refs = [...listLooseRefs(clone.commonDir), ...heads.map((head) => head.slice('ref: '.length).trimEnd())];
+  const recorded = [...equipmentRecords.list(clone).records, ...worktreeRecords.list(clone).records];
+  const pick = (names: (string | null)[]): string | undefined =>
+    names.find((name) => name !== null && branchKey(name) === key) ?? undefined;
+  return (
+    pick([...refs.map(branchOf), ...recorded.map(({ branch }) => branch)]) ??
+    pick([...(await listRefs(clone.git, ['refs/heads'])).keys()].map(branchOf))
+  );
+}
+
+function findRecorded(clone: Clone, record: WorktreeRecord): Examined | undefined {
+  const { branch, path, registration } = record;
+  const place = locateWorktree(clone, record);
+  if (place.kind === 'present') return { branch, path: place.path, gitDir: place.gitDir, record };
+  if (registration === null || record.commonDir !== clone.commonDir) return undefined;
+  const gitDir = join(clone.commonDir, 'worktrees', registration);
+  const isOwn = (readWholeMark(gitDir) ?? record.id) === record.id && wasMadeByCoppice(gitDir);
+  return isOwn && mayBeLinked(path, gitDir) ? { branch, path, gitDir, record } : undefined;
+}
+
+async function findByKey(clone: Clone, key: string): Promise<Examined | undefined> {
+  const branch = await findBranchOfKey(clone, key);
+  if (branch === undefined) return undefined;
+  return listRegistrations(clone.commonDir)
+    .filter(
+      ({ gitDir, path }) => [gitDir, path ?? ''].some((name) => basename(name) === key) && wasMadeByCoppice(gitDir),
+    )
+    .flatMap(({ gitDir, path }) =>
+      [...(path ? [path] : []), worktreePath(clone, branch)].map((folder) => ({
+        branch,
+        path: folder,
+        gitDir,
+        record: undefined,
+      })),
+    )
+    .find(({ path, gitDir }) => mayBeLinked(path, gitDir));
+}
+
+function wasMadeByCoppice(gitDir: string): boolean {
+  const isLockedForRun = readRegistration(gitDir).lockReason !== undefined && !isLockedByUser(gitDir);
+  return readMark(gitDir) !== undefined || isLockedForRun || isPresent(join(gitDir, 'coppice-origin.json'));
+}
+
+/** Its `.git` is a file that names this registration, or nothing, or was cut short. One that leads elsewhere is someone's doing. */
+function mayBeLinked(path: string, gitDir: string): boolean {
+  if (!statIfPresent(join(path, '.git'))?.isFile()) return false;
+  const link = readGitLink(path);
+  return link === undefined || link === realPath(gitDir) || (!isPresent(link) && realPath(gitDir).startsWith(link));
+}

@@ -1,0 +1,163 @@
+// Objects that a power cut left empty, or that a gc took from under a branch.
+import { join } from 'node:path';
+import {
+  CoppiceError,
+  count,
+  listFolder,
+  listNames,
+  printable,
+  readIfPresent,
+  shellWord,
+  statIfPresent,
+} from '@coppice/core';
+import { branchOf, branchRef, type Git, resolveCommit, setEntries, writeTree } from '@coppice/git';
+import { findDamagedObjects } from '@coppice/git/damaged-files';
+import {
+  type Entry,
+  hashFile,
+  listIndexEntries,
+  listRefTargets,
+  listTreeEntries,
+  walkObjects,
+} from '@coppice/git/lost-objects';
+import { type Clone, gitIn } from '../clone/clone.ts';
+import { SAVED_REFS } from '../clone/layout.ts';
+import { withTemporaryFolder } from '../delivered/scratch.ts';
+import { deliveryRecords } from '../records/delivery-record.ts';
+import { findRepositories } from '../submodules/repositories.ts';
+import { type Examined, gitOf, listExamined } from './examined.ts';
+import { type Problem, setAside } from './problem.ts';
+import { rewindWorktree } from './rewind.ts';
+
+/** A commit that holds work, with what is known of it. */
+interface Tip {
+  ref: string;
+  commit: string;
+  /** Where the work begins. The history before it is not walked. */
+  base: string | undefined;
+  baseline: string | null;
+  worktree?: Examined;
+}
+
+export async function checkObjectFiles(clone: Clone): Promise<Problem[]> {
+  const submodules = (await listExamined(clone)).flatMap(({ gitDir }) => findRepositories(join(gitDir, 'modules')));
+  return [clone.commonDir, ...submodules].flatMap((gitDir) => {
+    const files = [...findDamagedObjects(gitDir).values()];
+    if (files.length === 0) return [];
+    return {
+      problem: 'damaged-object',
+      message: `${gitDir} has ${count(files.length, 'empty or damaged object')}, such as ${files[0]}.`,
+      hint: '`coppice doctor --fix` sets each aside, so that git can write it again.',
+      path: join(gitDir, 'objects'),
+      repair: (): undefined => {
+        for (const file of files) setAside(clone, file);
+      },
+    };
+  });
+}
+
+export async function checkMissingObjects(clone: Clone): Promise<Problem[]> {
+  const damaged = findDamagedObjects(clone.commonDir);
+  const problems: Problem[] = [];
+  for (const tip of await listTips(clone)) {
+    const { present, missing } = await walkObjects(clone.git, tip.commit, tip.base);
+    const lost = [...missing, ...present.filter((oid) => damaged.has(oid))];
+    if (lost.length > 0) problems.push(await describeLoss(clone, tip, lost));
+  }
+  return problems;
+}
+
+async function listTips(clone: Clone): Promise<Tip[]> {
+  const { git } = clone;
+  const refs = await listRefTargets(git, ['refs/heads', SAVED_REFS]);
+  const head = await resolveCommit(git, 'HEAD');
+  const worktrees = await listExamined(clone);
+  const deliveries = deliveryRecords.list(clone).records;
+  const tips: Tip[] = [];
+  for (const [ref, commit] of refs) {
+    const worktree = worktrees.find(({ branch }) => branchRef(branch) === ref);
+    const known = worktree?.record ?? deliveries.find(({ branch }) => branchRef(branch) === ref);
+    if (!known && !ref.startsWith(SAVED_REFS)) continue;
+    const base = known && (await resolveCommit(git, known.baseline ? `${known.baseline}^` : known.baseCommit));
+    tips.push({ ref, commit, base: base ?? head, baseline: known?.baseline ?? null, ...(worktree && { worktree }) });
+  }
+  for (const worktree of worktrees) {
+    const detached = /^[0-9a-f]{40,}/.exec(readIfPresent(join(worktree.gitDir, 'HEAD')) ?? '')?.[0];
+    if (detached) tips.push({ ref: 'HEAD', commit: detached, base: head, baseline: null, worktree });
+  }
+  return tips;
+}
+
+async function describeLoss(clone: Clone, tip: Tip, lost: readonly string[]): Promise<Problem> {
+  const { ref, commit, base, worktree } = tip;
+  const name = printable(ref === 'HEAD' ? `The HEAD of the worktree for ${worktree?.branch}` : (branchOf(ref) ?? ref));
+  const copies = await findCopies(clone, tip, new Set(lost));
+  const byHand =
+    'If another clone or a backup has that commit, copy its objects here. Otherwise take the files that are left with ' +
+    `\`git show ${commit.slice(0, 10)}:FILE\`, and delete the ref with \`git update-ref -d ${printable(shellWord(ref))}\`.`;
+  const found = {
+    problem: 'missing-objects',
+    message: `${name} needs ${count(lost.length, 'object')} that git has lost, such as ${lost[0]}.`,
+    path: worktree?.path ?? null,
+    branch: worktree?.branch ?? branchOf(ref),
+  };
+  if (!worktree && copies.size === 0) return { ...found, hint: byHand };
+  const otherwise = worktree
+    ? ' If that is not enough, it moves the branch back to a whole commit, and a finalize commits the files.'
+    : '';
+  const repair = async (): Promise<string[]> => {
+    for (const { git, path } of copies.values()) await hashFile(git, path, { write: true });
+    if (worktree) await rewriteTrees(clone, worktree);
+    const { missing } = await walkObjects(clone.git, commit, base);
+    if (missing.length === 0) return [];
+    if (worktree) return rewindWorktree(clone, worktree, tip);
+    throw new CoppiceError('GIT_FAILED', `No file has the content of ${listNames(missing)}.`, { hint: byHand });
+  };
+  return {
+    ...found,
+    hint: `\`coppice doctor --fix\` writes objects again from the files that have their content.${otherwise}`,
+    repair,
+  };
+}
+
+/** Files in the worktree or the user's checkout that have the content of a lost blob, by its id. */
+async function findCopies(
+  clone: Clone,
+  { commit, baseline, worktree }: Tip,
+  lost: ReadonlySet<string>,
+): Promise<Map<string, { git: Git; path: string }>> {
+  const source = clone.root === clone.commonDir ? [] : [gitIn(clone, clone.root)];
+  const places = worktree ? [gitOf(clone, worktree), ...source] : source;
+  const entries: Entry[][] = [
+    await listTreeEntries(clone.git, commit),
+    baseline ? await listTreeEntries(clone.git, baseline) : [],
+  ];
+  if (worktree) entries.push(...(await listIndexes(clone, worktree)));
+  const copies = new Map<string, { git: Git; path: string }>();
+  for (const { oid, path } of entries.flat().filter((entry) => lost.has(entry.oid))) {
+    for (const git of places) {
+      if (copies.has(oid) || !statIfPresent(join(git.cwd, path))?.isFile()) continue;
+      if ((await hashFile(git, path)) === oid) copies.set(oid, { git, path });
+    }
+  }
+  return copies;
+}
+
+/** Through a new index, since an old one remembers its trees and git would not write them again. */
+async function rewriteTrees(clone: Clone, worktree: Examined): Promise<void> {
+  for (const entries of await listIndexes(clone, worktree)) {
+    await withTemporaryFolder(async (folder) => {
+      const git = { ...gitOf(clone, worktree), indexFile: join(folder, 'index') };
+      await setEntries(git, entries);
+      await writeTree(git);
+    });
+  }
+}
+
+/** The worktree's index, and the copy of its first one that is kept for the pool. */
+function listIndexes(clone: Clone, worktree: Examined): Promise<Entry[][]> {
+  const files = listFolder(worktree.gitDir).filter((name) => name.endsWith('index'));
+  return Promise.all(
+    files.map((name) => listIndexEntries({ ...gitOf(clone, worktree), indexFile: join(worktree.gitDir, name) })),
+  );
+}

@@ -1,0 +1,133 @@
+// Makes a damaged record anew from what git knows. Where that is in doubt, it errs towards keeping and not publishing.
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { randomId, readRecord } from '@coppice/core';
+import {
+  branchRef,
+  findMergeBase,
+  listRefs,
+  readHeadBranch,
+  readHeadLog,
+  readRef,
+  readReflog,
+  resolveCommit,
+  treeHasPath,
+} from '@coppice/git';
+import { findFilesWithText } from '@coppice/git/search';
+import { attempt } from '@coppice/lease/processes';
+import type { Clone } from '../clone/clone.ts';
+import { loadConfig } from '../config/load.ts';
+import { continues, findBase } from '../delivered/work.ts';
+import { equipmentRecords } from '../equip/record.ts';
+import { ORIGIN_FORMAT } from '../pool/records.ts';
+import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
+import type { WorktreeRecord } from '../records/worktree-record.ts';
+import { findTrustedRoot, isUntrusted } from '../remote/trust.ts';
+import { markerPattern } from '../sidecars/blocks.ts';
+import { findBaselines } from '../snapshot/baseline.ts';
+import { type Examined, gitOf, readWholeMark } from './examined.ts';
+
+type Start = Pick<WorktreeRecord, 'startCommit' | 'initialCommit' | 'baseCommit' | 'baseline'>;
+
+/** Undefined if nothing says where the run began. */
+export async function rebuildWorktreeRecord(clone: Clone, worktree: Examined): Promise<WorktreeRecord | undefined> {
+  const { branch, path, gitDir } = worktree;
+  const id = readWholeMark(gitDir);
+  const delivered = attempt(() => deliveryRecords.read(clone, branch));
+  const start = id && (await findStart(clone, worktree, delivered));
+  if (!id || !start) return undefined;
+  const source = await findTrustedRoot(clone);
+  const config = await loadConfig(clone.context, source);
+  const given = attempt(() => equipmentRecords.read(clone, branch));
+  const pins = await listRefs(clone.git, [`refs/coppice/pins/${id}-*`]);
+  const marked = await findFilesWithText(gitOf(clone, worktree), markerPattern(id));
+  const inStart = await Promise.all(marked.map((file) => treeHasPath(clone.git, start.initialCommit, file)));
+  return {
+    ...start,
+    id,
+    runId: given?.runId ?? id,
+    command: given?.command ?? '',
+    branch,
+    path,
+    registration: basename(gitDir),
+    commonDir: clone.commonDir,
+    source,
+    createdAt: new Date(statSync(gitDir).birthtimeMs).toISOString(),
+    usedAt: new Date().toISOString(),
+    phase: 'ready',
+    // Prune leaves a preserved worktree alone.
+    state: 'preserved',
+    reason: 'Its record was damaged, and was made anew.',
+    delivering: null,
+    dropBranchAt: null,
+    madeBranch: !delivered && (await wasMadeByCoppice(clone, branch)),
+    target: delivered?.target ?? (await findTarget(clone, branch)),
+    untrusted: isUntrusted(clone, branch),
+    identity: null,
+    sidecarPatterns: config.sidecars,
+    cachePatterns: config.caches,
+    sidecars: [],
+    // With no text to compare, each block counts as edited, and a copy goes to the trash.
+    blocks: marked.map((file, at) => ({ path: file, text: '', createdFile: !inStart[at] })),
+    stashes: [...pins.values()].map((commit) => ({ commit, subject: commit.slice(0, 10) })),
+    submoduleBaselines: [],
+  };
+}
+
+/** Undefined if the branch is gone, or shares no history with the clone's HEAD. */
+export async function rebuildDeliveryRecord(clone: Clone, branch: string): Promise<DeliveryRecord | undefined> {
+  const { git } = clone;
+  const commit = await readRef(git, branchRef(branch));
+  const baseCommit = commit && (await findBase(git, commit, undefined, (await resolveCommit(git, 'HEAD')) ?? null));
+  if (!commit || !baseCommit) return undefined;
+  const earlier = (await readReflog(git, branchRef(branch))).map((entry) => entry.commit);
+  const baselines = await findBaselines(git, [commit, ...earlier.slice(0, 500), '--not', 'HEAD']);
+  const baseline = baselines.includes(baseCommit) ? baseCommit : null;
+  return {
+    branch,
+    runId: randomId(),
+    command: '',
+    exitCode: null,
+    deliveredAt: new Date().toISOString(),
+    commit,
+    baseCommit,
+    baseline,
+    baselineMixedIn: baseline === null && baselines.length > 0,
+    applied: null,
+    madeBranch: await wasMadeByCoppice(clone, branch),
+    target: await findTarget(clone, branch),
+  };
+}
+
+async function findStart(
+  clone: Clone,
+  worktree: Examined,
+  delivered: DeliveryRecord | undefined,
+): Promise<Start | undefined> {
+  const git = gitOf(clone, worktree);
+  const [head, main] = [await resolveCommit(git, 'HEAD'), await resolveCommit(clone.git, 'HEAD')];
+  if (!head) return undefined;
+  const baselines = await findBaselines(git, main ? [head, '--not', main] : [head]);
+  const initialCommit =
+    attempt(() => readRecord(join(worktree.gitDir, 'coppice-origin.json'), ORIGIN_FORMAT))?.commit ??
+    baselines[0] ??
+    (await readHeadLog(git, worktree.gitDir)).at(-1)?.commit ??
+    (main && (await findMergeBase(git, head, main)));
+  if (!initialCommit) return undefined;
+  if (delivered && (await continues(git, delivered.commit, head))) {
+    const { commit, baseCommit, baseline } = delivered;
+    return { startCommit: commit, initialCommit: commit, baseCommit, baseline };
+  }
+  const isBaseline = (await findBaselines(git, ['--no-walk', initialCommit])).length > 0;
+  const startCommit = (isBaseline && (await resolveCommit(git, `${initialCommit}^`))) || initialCommit;
+  return { startCommit, initialCommit, baseCommit: initialCommit, baseline: isBaseline ? initialCommit : null };
+}
+
+async function wasMadeByCoppice({ git }: Clone, branch: string): Promise<boolean> {
+  return (await readReflog(git, branchRef(branch))).at(-1)?.subject === 'coppice: create';
+}
+
+async function findTarget({ git, commonDir }: Clone, branch: string): Promise<string | null> {
+  const current = await readHeadBranch(git, commonDir);
+  return current === null || current === branch ? null : branchRef(current);
+}

@@ -1,0 +1,152 @@
+// Refs whose files are damaged. Their logs and Coppice's records say where they were.
+import { renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isPresent, printable } from '@coppice/core';
+import {
+  branchOf,
+  branchRef,
+  hasObject,
+  readHeadBranch,
+  readRef,
+  readReflog,
+  resolveCommit,
+  updateRefs,
+  withoutLazyFetch,
+} from '@coppice/git';
+import { isRefFileWhole, listLooseRefs, readLogFile } from '@coppice/git/damaged-files';
+import { findDamagedTables, writeTableList } from '@coppice/git/reftable';
+import type { Clone } from '../clone/clone.ts';
+import { continues } from '../delivered/work.ts';
+import { deliveryRecords } from '../records/delivery-record.ts';
+import { type Examined, gitOf, listExamined } from './examined.ts';
+import { type Problem, setAside } from './problem.ts';
+
+const LOST_AND_FOUND = '`git fsck --lost-found` lists the commits that no ref reaches.';
+
+/** Also the user's own: one damaged ref stops every git command that looks at all of them. */
+export async function checkRefFiles(clone: Clone): Promise<Problem[]> {
+  if (isPresent(join(clone.commonDir, 'reftable'))) return [];
+  const isDamaged = (ref: string): boolean =>
+    !isRefFileWhole(join(clone.commonDir, ref)) && isPresent(join(clone.commonDir, ref));
+  return listLooseRefs(clone.commonDir)
+    .filter(isDamaged)
+    .map((ref) => ({
+      problem: 'damaged-ref',
+      message: `The file of ${printable(ref)} is empty or damaged.`,
+      hint: "`coppice doctor --fix` puts it back where its log or Coppice's records last saw it.",
+      path: join(clone.commonDir, ref),
+      branch: branchOf(ref),
+      repair: async () => (isDamaged(ref) ? restoreRefFile(clone, ref) : undefined),
+    }));
+}
+
+export function checkRefTables(clone: Clone): Problem[] {
+  const damage = findDamagedTables(clone.commonDir);
+  if (!damage) return [];
+  const path = join(clone.commonDir, 'reftable');
+  const found = {
+    problem: 'damaged-ref',
+    message: `Git cannot read the clone's refs: a file in ${path} is damaged.`,
+    path,
+  };
+  // With so many refs gone, the next gc would delete their commits.
+  if (!damage.hasOldest)
+    return [
+      {
+        ...found,
+        hint: 'Most refs were in that file. Restore the folder from a backup. The files of the worktrees are untouched.',
+      },
+    ];
+  const repair = async (): Promise<string[]> => {
+    writeTableList(clone.commonDir, damage.whole);
+    if (damage.lost.length === 0) return [];
+    for (const name of damage.lost) setAside(clone, join(path, name));
+    await catchUpBranches(clone);
+    return [
+      `The latest changes to refs were lost. Coppice's branches are restored, and yours may be behind. ${LOST_AND_FOUND}`,
+    ];
+  };
+  return [{ ...found, hint: '`coppice doctor --fix` goes on with the tables that are whole.', repair }];
+}
+
+/** A worktree that is on its own branch, which is gone. */
+export async function checkWorktreeBranches(clone: Clone): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const worktree of await listExamined(clone)) {
+    const { branch, path, gitDir, record } = worktree;
+    const ref = branchRef(branch);
+    if (record?.phase !== 'ready' || (await readRef(clone.git, ref).catch(() => 'unreadable'))) continue;
+    if ((await readHeadBranch(clone.git, gitDir).catch(() => null)) !== branch) continue;
+    problems.push({
+      problem: 'damaged-ref',
+      message: `The worktree for ${printable(branch)} is on that branch, which is gone.`,
+      hint: "`coppice doctor --fix` makes it again, where the worktree's log last saw it.",
+      path,
+      branch,
+      repair: () => catchUpWorktree(clone, worktree),
+    });
+  }
+  return problems;
+}
+
+async function restoreRefFile(clone: Clone, ref: string): Promise<string[]> {
+  const file = join(clone.commonDir, ref);
+  const commit = await findLastValue(clone, ref);
+  if (!commit) {
+    setAside(clone, file);
+    return [`Nothing says where ${printable(ref)} was, so its file was removed. ${LOST_AND_FOUND}`];
+  }
+  // Git updates no ref that it cannot read, so the file is replaced as git would replace it.
+  writeFileSync(`${file}.lock`, `${commit}\n`, { flag: 'wx' });
+  renameSync(`${file}.lock`, file);
+  return [`${printable(ref)} is back at ${commit.slice(0, 10)}.`];
+}
+
+async function findLastValue(clone: Clone, ref: string): Promise<string | undefined> {
+  const log = readLogFile(clone.commonDir, ref).map(({ commit }) => commit);
+  const branch = branchOf(ref);
+  if (branch === null) {
+    // Coppice's own refs end in the id of their commit.
+    const id = /^refs\/coppice\/.*-([0-9a-f]{10,})$/.exec(ref)?.[1];
+    return log[0] ?? (id && (await resolveCommit(clone.git, id)));
+  }
+  const worktree = (await listExamined(clone)).find((one) => one.branch === branch);
+  const isOnBranch = worktree && (await readHeadBranch(clone.git, worktree.gitDir)) === branch;
+  const delivered = deliveryRecords.list(clone).records.find((one) => one.branch === branch);
+  const seen = worktree
+    ? isOnBranch
+      ? readLogFile(worktree.gitDir, 'HEAD')[0]?.commit
+      : undefined
+    : delivered?.commit;
+  // The log may have lost its end too.
+  const isLogBehind = seen && !log.includes(seen) && !(log[0] && (await continues(clone.git, seen, log[0])));
+  return isLogBehind
+    ? seen
+    : (log[0] ?? worktree?.record?.delivering ?? worktree?.record?.initialCommit ?? delivered?.commit);
+}
+
+async function catchUpBranches(clone: Clone): Promise<void> {
+  const worktrees = await listExamined(clone);
+  for (const { branch, commit } of deliveryRecords.list(clone).records) {
+    if (!worktrees.some((one) => one.branch === branch)) await moveForward(clone, branch, commit);
+  }
+  for (const worktree of worktrees) await catchUpWorktree(clone, worktree);
+}
+
+async function catchUpWorktree(clone: Clone, worktree: Examined): Promise<undefined> {
+  const { branch, gitDir, record } = worktree;
+  if ((await readHeadBranch(clone.git, gitDir).catch(() => null)) !== branch) return;
+  await moveForward(clone, branch, readLogFile(gitDir, 'HEAD')[0]?.commit);
+  // On reftable only git can read the log of HEAD, and it does so only once the branch exists.
+  if (!(await readRef(clone.git, branchRef(branch)))) await moveForward(clone, branch, record?.initialCommit);
+  await moveForward(clone, branch, (await readReflog(gitOf(clone, worktree), 'HEAD'))[0]?.commit);
+}
+
+/** Makes the branch if it is gone, and never takes a commit off it. */
+async function moveForward({ git }: Clone, branch: string, to: string | undefined): Promise<void> {
+  if (!to || !(await hasObject(withoutLazyFetch(git), to))) return;
+  const ref = branchRef(branch);
+  const from = (await readRef(git, ref)) ?? null;
+  if (from !== to && (from === null || (await continues(git, from, to))))
+    await updateRefs(git, [{ ref, from, to }], 'restore');
+}
