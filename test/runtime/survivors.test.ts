@@ -3,8 +3,8 @@ import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { Barrier, coppice, freshPath, isAlive, makeRepo, startRun, until, writeScript } from '../../fixtures/index.ts';
 import { detached, plantCanary } from '../../fixtures/runtime.ts';
-import { parseWorkingFolders } from '../../packages/runtime/src/hidden-orphans.ts';
-import { findRunMembers } from '../../packages/runtime/src/run-members.ts';
+import { listProcesses } from '../../packages/lease/src/process-table.ts';
+import { findHiddenOrphans, parseWorkingFolders } from '../../packages/runtime/src/hidden-orphans.ts';
 
 /** A run that has started a daemon which endings spare. `ask` has the daemon use all its folders and a guard, and end. */
 async function startRunWithDaemon() {
@@ -74,8 +74,12 @@ test('where environments are hidden, an orphan belongs to the run in whose workt
     await startOrphan(elsewhere.path, 'env -i'),
     await startOrphan(folder, ''),
   ];
-  const found = (place) =>
-    pids.map((pid) => findRunMembers({ commands: [], keep: [], place }).toEnd.some((one) => one.pid === pid));
+  // On macOS every orphan goes to process 1. On Linux a service manager may take it.
+  const found = (place, parent = 1) => {
+    const table = new Map(pids.map((pid) => [pid, { ...listProcesses().get(pid), parent }]));
+    return pids.map((pid) => findHiddenOrphans(table, place).includes(pid));
+  };
+  expect(found({ folder, startedAt }, process.pid)).toEqual([false, false, false]);
   expect(found({ folder, startedAt })).toEqual([true, false, false]);
   expect(found({ folder, startedAt: Date.now() + 60_000 })).toEqual([false, false, false]);
   expect([...parseWorkingFolders('p12\nfcwd\nn/a b\np13\np14\nn/c\n')]).toEqual([
