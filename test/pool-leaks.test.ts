@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { expect, onTestFinished, test } from 'vitest';
-import { freshPath, inside, makeRepo, readFiles, until } from '../fixtures/index.ts';
+import { Barrier, BIN, coppice, freshPath, inside, makeRepo, readFiles, start, until } from '../fixtures/index.ts';
 
 const FILES = { '.gitignore': 'cache\n', 'old/sub/a.txt': 'a\n', 'new/sub/b.txt': 'b\n' };
 const KEEP = 'pool: { keep: [cache] }\n';
@@ -126,4 +126,47 @@ test('doctor and prune read no settings from a pull request in the main checkout
 
   expect((await provider.doctor({ repo: repo.path })).findings).toEqual([]);
   expect((await provider.prune({ repo: repo.path })).kept).toEqual([]);
+});
+
+const CONTAINER = ['-rpf', '--mount-proc', '--kill-child'];
+const canContain = spawnSync('unshare', [...CONTAINER, 'true']).status === 0;
+
+test.skipIf(!canContain)(
+  'a container reuses its folders, and a process outside cannot write to the next run',
+  async () => {
+    const repo = makeRepo({ ...FILES, '.coppice.yaml': KEEP });
+    const [first, second, outside] = [new Barrier(), new Barrier(), new Barrier()];
+    const runs = '"$0" "$1" run -b one -- sh -c "$2" && "$0" "$1" run -b two -- sh -c "$3"';
+    const scripts = [`mkdir -p cache/sub; ${first.script}`, second.script];
+    const container = start('unshare', [...CONTAINER, 'sh', '-c', runs, process.execPath, BIN, ...scripts], {
+      cwd: repo.path,
+    });
+    await first.reached();
+    const one = inside({ path: repo.worktrees()[0] });
+    const { ino } = statSync(one.file('old/sub/a.txt'));
+    const write = `${outside.script}; for file in late ../late a.txt; do echo late > $file; done`;
+    const writers = ['old/sub', 'cache/sub'].map((folder) => start('sh', ['-c', write], { cwd: one.file(folder) }));
+    await outside.reached(2);
+    first.open();
+    await second.reached();
+
+    outside.open();
+    await Promise.all(writers.map(({ done }) => done));
+
+    const two = inside({ path: repo.worktrees()[0] });
+    expect([statSync(two.file('old/sub/a.txt')).ino, existsSync(two.file('cache/sub'))]).toEqual([ino, true]);
+    expect(readFiles(two.path)).toEqual(readFiles(repo.path));
+    second.open();
+    expect((await container.done).status).toBe(0);
+  },
+);
+
+test.skipIf(!canContain)('a run that is ended from where its processes cannot be seen leaves no spare', async () => {
+  const repo = makeRepo(FILES);
+  await coppice(repo, 'create', '-b', 'one');
+
+  const ended = await start('unshare', [...CONTAINER, process.execPath, BIN, 'finalize', 'one'], { cwd: repo.path })
+    .done;
+
+  expect([ended.status, await new WorktreeProvider().listSpares({ repo: repo.path })]).toEqual([0, []]);
 });

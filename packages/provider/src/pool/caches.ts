@@ -30,10 +30,14 @@ export async function cleanCaches(
   return kept;
 }
 
-/** Replaces each folder of the caches by one with the same content, mode and times, which no process can be in. */
+/**
+ * Replaces each folder of the caches by one with the same content, mode and times, which no process can be in.
+ * A file that is dated in the future is dated now, or it would pass for newer than the next run's sources.
+ */
 export function renewCaches(top: string, caches: readonly string[], aside: string): void {
   for (const path of caches.map((cache) => `${top}/${cache}`)) {
     const stats = statIfPresent(path);
+    if (stats?.isFile() && stats.mtimeMs > Date.now() + 1) utimesSync(fsPath(path), new Date(), new Date());
     if (!stats?.isDirectory()) continue;
     chmodSync(fsPath(path), stats.mode | 0o700);
     const entries = readEntries(path);
@@ -47,7 +51,7 @@ export function renewCaches(top: string, caches: readonly string[], aside: strin
     const names = entries.map(({ name }) => name);
     replaceFolder(path, names, aside);
     for (const { folder, mode } of readOnly) chmodSync(folder, mode);
-    renewCaches(path, folders, aside);
+    renewCaches(path, names, aside);
     utimesSync(fsPath(path), stats.atimeMs / 1000, stats.mtimeMs / 1000);
     chmodSync(fsPath(path), stats.mode);
   }

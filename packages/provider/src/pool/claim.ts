@@ -44,11 +44,14 @@ export async function claimSpare(request: Request, run: Run, onFailure: OnFailur
     const checking = allOf([
       listStaleEntries(git),
       listIgnoredPaths(git, seal.kept),
-      listJustChanged(clone, record.tree, index),
+      listJustChanged(request, run, record.tree, index),
     ]);
     const intact = seal.watched.every(([path, ctime]) => statIfPresent(`${git.cwd}/${path}`)?.ctimeMs === ctime);
     const [stale, ignored, justChanged] = await checking;
     if (!intact) throw new Error('something in it has changed since its scrub');
+    // Its caches would seem newer than any source.
+    if (seal.kept.length > 0 && seal.watched.some(([, ctime]) => ctime > Date.now() + 1))
+      throw new Error('the clock was set back since its scrub');
     if (ignored.length < seal.kept.length) throw new Error('git no longer ignores one of its caches');
     const dated = await dateFiles(slot, index, { stale, justChanged });
     onFailure(() => putBack(slot, record));

@@ -14,6 +14,9 @@ import {
   writeIndexFile,
 } from '@coppice/git/index-entries';
 import type { Clone } from '../clone/clone.ts';
+import type { Request } from '../create/request.ts';
+import { worktreeRecords } from '../records/worktree-record.ts';
+import type { Run } from '../run/hold.ts';
 import type { Slot } from './shelf.ts';
 
 /** The first and the last ctime, in milliseconds, that dating the files gave them. */
@@ -35,18 +38,28 @@ export function noteEnding({ store }: Clone, tree: string): void {
   }
 }
 
-/** The files that a run which has just ended had otherwise than `tree` has. Undefined stands for all. */
+/**
+ * The files that a build of the last second may have seen with other content than `tree` has. Undefined stands for all:
+ * if the run does not start from the source as it is, if git has just changed the source, or if another run is there.
+ */
 export async function listJustChanged(
-  { store, git }: Clone,
+  { source, head, options }: Request,
+  { clone, record }: Run,
   tree: string,
   index: IndexFile,
 ): Promise<string[] | undefined> {
-  if (index.entries.length <= FEW_TO_READ) return undefined;
-  const file = join(store, LAST_ENDING);
-  if (Math.abs(Date.now() - (statIfPresent(file)?.mtimeMs ?? 0)) > JUST_NOW_MS) return [];
+  const isJustWritten = (file: string): boolean =>
+    Math.abs(Date.now() - (statIfPresent(file)?.mtimeMs ?? 0)) < JUST_NOW_MS;
+  const isLikeSource = record.startCommit === head && options.replay !== false;
+  if (index.entries.length <= FEW_TO_READ || !isLikeSource || isJustWritten(join(source.gitDir, 'index')))
+    return undefined;
+  if (worktreeRecords.list(clone).records.some(({ id, phase }) => id !== record.id && phase !== 'making'))
+    return undefined;
+  const file = join(clone.store, LAST_ENDING);
+  if (!isJustWritten(file)) return [];
   const ended = readIfPresent(file) ?? '';
   if (!/^[0-9a-f]{40}/.test(ended)) return undefined;
-  return diffTrees(withoutLazyFetch(git), tree, ended).then(
+  return diffTrees(withoutLazyFetch(clone.git), tree, ended).then(
     (changes) => changes.map(({ path }) => path),
     // No ref keeps that tree, so it may have been pruned.
     () => undefined,
