@@ -6,7 +6,6 @@ import { noteEnding } from '../pool/file-times.ts';
 import type { WorktreeRecord } from '../records/worktree-record.ts';
 import type { Run } from '../run/hold.ts';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
-import type { ScanJob } from './scan.ts';
 import type { Survey } from './survey.ts';
 
 /** A file system's clock may lag by a tick, or keep only every other second. */
@@ -18,11 +17,8 @@ const LINKS_LEFT_OUT =
  * The run's processes have ended, but an editor has not, and a signature can take minutes. Throws if a file was
  * written since the survey. Returns the ignored files and sidecars as they are now.
  */
-export async function takeSecondLook(
-  { clone, record, warnings }: Run,
-  survey: Survey & Partial<Pick<ScanJob, 'localLinks'>>,
-): Promise<string[]> {
-  const { git, indexFile, nestedRepositories, leftOut, localLinks = [] } = survey;
+export async function takeSecondLook({ clone, record, warnings }: Run, survey: Survey): Promise<string[]> {
+  const { git, indexFile, nestedRepositories, leftOut, localLinks } = survey;
   const { modified, untracked, ignored } = await readStatus(
     { ...git, indexFile, signal: undefined },
     { ignored: true },
