@@ -14,6 +14,7 @@ import {
   writeScript,
 } from '../../fixtures/index.ts';
 import { COPPICE } from '../../fixtures/runtime.ts';
+import { readProc } from '../../packages/lease/src/process-table.ts';
 
 /** A run that writes a file and waits. The barrier gets Coppice's PID, then the command's. */
 function planRun(coppice = COPPICE) {
@@ -47,6 +48,7 @@ test.for([
   const { done } = start(shell, ['-c', toScript(line)], { cwd: repo.path });
   const [coppice] = await barrier.reached(2);
   process.kill(coppice, 'SIGHUP');
+  await until(() => !/^ShdPnd:.*1$/m.test(readProc(`${coppice}/status`)));
   // Signals are handled in order, so a hangup that was passed on would have ended the command first.
   process.kill(coppice, 'SIGTERM');
   expect((await done).stderr).toContain('the command was ended by SIGTERM');
