@@ -9,6 +9,7 @@ import {
   isAlive,
   makeRepo,
   openTerminal,
+  PROJECT,
   start,
   until,
   writeScript,
@@ -52,4 +53,13 @@ test.for([
   // Signals are handled in order, so a hangup that was passed on would have ended the command first.
   process.kill(coppice, 'SIGTERM');
   expect((await done).stderr).toContain('the command was ended by SIGTERM');
+});
+
+test.runIf(process.platform === 'linux')('loading the library does not undo nohup under Bun', async () => {
+  const script = `await import('${PROJECT}/dist/index.js');
+    const timer = setInterval(() => {}, 1000);
+    process.on('SIGUSR2', () => clearInterval(timer));
+    process.kill(process.pid, 'SIGHUP');
+    process.kill(process.pid, 'SIGUSR2');`;
+  expect(await start('nohup', [BUN, '-e', script]).done).toMatchObject({ status: 0, signal: null });
 });

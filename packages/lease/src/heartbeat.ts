@@ -1,9 +1,13 @@
 import { isPresent, removeIfEmpty } from '@coppice/core';
+import { STARTED_IGNORING_HANGUP } from '@coppice/lease/ignored-hangup';
 import lockfile from 'proper-lockfile';
 import { attempt } from './processes.ts';
 import { claimFile, heartbeatFolder } from './slot.ts';
 
 const BEAT_MS = 1000;
+
+// proper-lockfile's listener ends the process on SIGHUP unless there is another, which would undo nohup.
+if (STARTED_IGNORING_HANGUP) process.on('SIGHUP', () => {});
 
 /**
  * Shows other hosts that the holder lives, and calls `onLost` once the lease has been taken away.

@@ -2,12 +2,12 @@
 import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
-import { readProc } from '@coppice/lease/process-table';
+import { hasHangupIgnored, STARTED_IGNORING_HANGUP } from '@coppice/lease/ignored-hangup';
 import { attempt } from '@coppice/lease/processes';
 
 let answer: boolean | undefined;
 
-/** Whether this process is meant to outlive its terminal. The first call must come before SIGHUP is listened for. */
+/** Whether this process is meant to outlive its terminal. The first call must come before that has closed. */
 export function ignoresHangup(): boolean {
   answer ??= process.platform !== 'win32' && seemsUnderNohup();
   return answer;
@@ -28,14 +28,9 @@ function seemsUnderNohup(): boolean {
   // bash and zsh name the program that they started.
   if (basename(process.env._ ?? '') === 'nohup') return true;
   // Bun leaves the signal ignored, and so does a script that is itself under nohup.
-  if ([process.pid, process.ppid].some(hasHangupIgnored)) return true;
+  if (STARTED_IGNORING_HANGUP || hasHangupIgnored(process.ppid)) return true;
   // Any other way of starting it from a terminal shows only in the redirections.
   return isNullDevice(0) && (isNullDevice(1) || isFile(1)) && canOpenTerminal();
-}
-
-/** SIGHUP is the lowest bit of a hexadecimal mask. Only Linux tells. */
-function hasHangupIgnored(pid: number): boolean {
-  return /^SigIgn:\s*\w*[13579bdf]$/m.test(readProc(`${pid}/status`));
 }
 
 function isNullDevice(descriptor: number): boolean {
