@@ -10,7 +10,7 @@ test('a rename counts alike in diffStat, the list and the summary of a run', asy
   const repo = makeRepo({ 'old.txt': text() });
   const { stderr } = await coppice(repo, 'run', '-b', 'work', '--', 'git', 'mv', 'old.txt', 'new.txt');
   const change = { files: 1, insertions: 0, deletions: 0 };
-  expect(stderr).toContain('(+0 -0)');
+  expect(stderr).toContain('1 file changed (+0 -0)');
   expect(await listDelivered(repo)).toMatchObject([{ change }]);
   expect(await new WorktreeProvider().diffStat('main', 'work', { repo: repo.path })).toEqual(change);
 });

@@ -74,6 +74,14 @@ test.each([
   },
 );
 
+test('a HEAD and a .git that are cut short, and look valid, are restored', async () => {
+  const { repo, tree, gitDir } = await stoppedRun();
+  damage(join(gitDir, 'HEAD'), 'ref: refs/heads/wo');
+  damage(tree.file('.git'), `gitdir: ${repo.path}`);
+  await expectRepair(repo, 'broken-registration');
+  await expectDelivery(repo);
+});
+
 test('a HEAD that was on another branch goes back there, and moves no ref', async () => {
   const { repo, tree, gitDir, commit } = await stoppedRun();
   tree.git('switch', '-qc', 'side');

@@ -1,7 +1,7 @@
 // The HEAD and the index of each worktree, and of the submodules in it.
 import { writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { isInside, isPresent, listNames, messageOf, printable, statIfPresent } from '@coppice/core';
+import { isInside, isPresent, listNames, messageOf, printable, readIfPresent, statIfPresent } from '@coppice/core';
 import {
   branchRef,
   listFiles,
@@ -89,6 +89,8 @@ async function checkHead(clone: Clone, checkout: Checkout): ReturnType<Check> {
   const isReftable = isPresent(join(gitDir, 'reftable'));
   const hasHead = async (): Promise<boolean> =>
     isRefFileWhole(join(gitDir, 'HEAD')) &&
+    // Cut short, it would name another branch.
+    readIfPresent(join(gitDir, 'HEAD'))?.endsWith('\n') === true &&
     (!isReftable ||
       (await resolveCommit(git, 'HEAD')) !== undefined ||
       (await readHeadBranch(git, gitDir).catch(() => null)) !== null);

@@ -8,6 +8,7 @@ import { branchKey, worktreePath } from '../clone/layout.ts';
 import { equipmentRecords } from '../equip/record.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { isLockedByUser, locateWorktree, readMark } from '../run/locate.ts';
+import { mayBeHeld } from './problem.ts';
 
 export interface Examined {
   branch: string;
@@ -19,7 +20,11 @@ export interface Examined {
 
 export async function listExamined(clone: Clone): Promise<Examined[]> {
   const { records, unreadable } = worktreeRecords.list(clone);
-  const found = records.flatMap((record) => (record.phase === 'making' ? [] : (findRecorded(clone, record) ?? [])));
+  // One that is being made or removed is not whole, and is not damaged either.
+  const settled = records.filter(
+    ({ phase, branch }) => phase === 'ready' || (phase === 'removing' && !mayBeHeld(clone, branch)),
+  );
+  const found = settled.flatMap((record) => findRecorded(clone, record) ?? []);
   for (const { key, error } of unreadable) {
     const one = hasCode(error, 'RECORD_UNREADABLE') ? await findByKey(clone, key) : undefined;
     if (one) found.push(one);
@@ -87,5 +92,9 @@ function wasMadeByCoppice(gitDir: string): boolean {
 function mayBeLinked(path: string, gitDir: string): boolean {
   if (!statIfPresent(join(path, '.git'))?.isFile()) return false;
   const link = readGitLink(path);
-  return link === undefined || link === realPath(gitDir) || (!isPresent(link) && realPath(gitDir).startsWith(link));
+  return (
+    link === undefined ||
+    link === realPath(gitDir) ||
+    (!isPresent(join(link, 'HEAD')) && realPath(gitDir).startsWith(link))
+  );
 }

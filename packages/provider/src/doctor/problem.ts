@@ -50,3 +50,12 @@ export function stillInUse(name: string): CoppiceError {
     hint: 'Try again once it has ended.',
   });
 }
+
+export function mayBeHeld(clone: Clone, branch: string): boolean {
+  try {
+    return readLease(leaseSlot(clone, branch))?.liveness === 'live';
+  } catch {
+    // An unreadable lease is a finding of its own.
+    return true;
+  }
+}

@@ -2,15 +2,13 @@ import { join } from 'node:path';
 import { listFolder, printable } from '@coppice/core';
 import { listOwnFolders } from '@coppice/core/own-entries';
 import { listRegistrations } from '@coppice/git';
-import { readLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
-import { leaseSlot } from '../clone/layout.ts';
 import { listRecordKeys } from '../prune/leftovers.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearDebris, isDebris } from '../recovery/sweep.ts';
 import { type Broken, locateWorktree, standingOf } from '../run/locate.ts';
-import { type Problem, stillInUse, underLease } from './problem.ts';
+import { mayBeHeld, type Problem, stillInUse, underLease } from './problem.ts';
 import { canRelink, relinkWorktree } from './relink.ts';
 
 export function checkWorktrees(clone: Clone): Problem[] {
@@ -80,13 +78,4 @@ function describeBroken(clone: Clone, record: WorktreeRecord, place: Broken): Pr
   }
   const hint = '`coppice doctor --fix` links it to the clone again, and leaves its files as they are.';
   return { ...found, hint, repair: () => relinkWorktree(clone, record, place) };
-}
-
-function mayBeHeld(clone: Clone, branch: string): boolean {
-  try {
-    return readLease(leaseSlot(clone, branch))?.liveness === 'live';
-  } catch {
-    // An unreadable lease is a finding of its own.
-    return true;
-  }
 }
