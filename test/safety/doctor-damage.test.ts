@@ -74,6 +74,18 @@ test.each([
   },
 );
 
+test('with the logs lost too, the files are delivered on the commit that the run began at, and not pushed', async () => {
+  const { repo, gitDir } = await stoppedRun();
+  repo.git('remote', 'add', 'origin', makeRepo().clone('--bare').path);
+  for (const name of ['HEAD', 'logs/HEAD', 'index', 'coppice-origin.json']) damage(join(gitDir, name));
+  for (const name of ['refs/heads/work', 'logs/refs/heads/work']) damage(repo.file(`.git/${name}`));
+  damage(recordFile(repo, 'work'));
+  await expectRepair(repo, 'damaged-ref');
+  await expectDelivery(repo, ['a.txt', 'open.txt', 'src/done.txt']);
+  const error = await failureOf(provider().finalize('work', { repo: repo.path, push: true }));
+  expect(error.hint).toContain('--push-baseline');
+});
+
 test('a HEAD and a .git that are cut short, and look valid, are restored', async () => {
   const { repo, tree, gitDir } = await stoppedRun();
   damage(join(gitDir, 'HEAD'), 'ref: refs/heads/wo');

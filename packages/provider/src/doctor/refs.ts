@@ -1,7 +1,7 @@
 // Refs whose files are damaged. Their logs and Coppice's records say where they were.
-import { renameSync, writeFileSync } from 'node:fs';
+import { renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isPresent, printable } from '@coppice/core';
+import { isPresent, printable, randomId } from '@coppice/core';
 import {
   branchOf,
   branchRef,
@@ -20,6 +20,7 @@ import { continues } from '../delivered/work.ts';
 import { deliveryRecords } from '../records/delivery-record.ts';
 import { type Examined, gitOf, listExamined } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
+import { noteMixedStart } from './rewind.ts';
 
 const LOST_AND_FOUND = '`git fsck --lost-found` lists the commits that no ref reaches.';
 
@@ -91,7 +92,8 @@ export async function checkWorktreeBranches(clone: Clone): Promise<Problem[]> {
 
 async function restoreRefFile(clone: Clone, ref: string): Promise<string[]> {
   const file = join(clone.commonDir, ref);
-  const commit = await findLastValue(clone, ref);
+  const known = await findLastValue(clone, ref);
+  const commit = known ?? (await assumeStart(clone, ref));
   if (!commit) {
     setAside(clone, file);
     return [`Nothing says where ${printable(ref)} was, so its file was removed. ${LOST_AND_FOUND}`];
@@ -99,7 +101,11 @@ async function restoreRefFile(clone: Clone, ref: string): Promise<string[]> {
   // Git updates no ref that it cannot read, so the file is replaced as git would replace it.
   writeFileSync(`${file}.lock`, `${commit}\n`, { flag: 'wx' });
   renameSync(`${file}.lock`, file);
-  return [`${printable(ref)} is back at ${commit.slice(0, 10)}.`];
+  if (known) return [`${printable(ref)} is back at ${commit.slice(0, 10)}.`];
+  return [
+    `Nothing says where ${printable(ref)} was, so it starts at ${commit.slice(0, 10)}, your HEAD when its worktree was made. ` +
+      "Whatever differs there counts as the run's work, also your uncommitted work and files that were damaged.",
+  ];
 }
 
 async function findLastValue(clone: Clone, ref: string): Promise<string | undefined> {
@@ -123,6 +129,22 @@ async function findLastValue(clone: Clone, ref: string): Promise<string | undefi
   return isLogBehind
     ? seen
     : (log[0] ?? worktree?.record?.delivering ?? worktree?.record?.initialCommit ?? delivered?.commit);
+}
+
+/** For a worktree whose record and logs are lost too. Its files may hold a baseline, and a push must know that. */
+async function assumeStart(clone: Clone, ref: string): Promise<string | undefined> {
+  const worktree = (await listExamined(clone)).find(({ branch }) => branchRef(branch) === ref);
+  if (!worktree) return undefined;
+  const { birthtimeMs, mtimeMs } = statSync(worktree.gitDir);
+  const then = `HEAD@{${Math.ceil((birthtimeMs || mtimeMs) / 1000)} +0000}`;
+  const start = (await resolveCommit(clone.git, then)) ?? (await resolveCommit(clone.git, 'HEAD'));
+  if (start)
+    noteMixedStart(
+      clone,
+      { branch: worktree.branch, runId: randomId(), command: '', madeBranch: false, target: null },
+      start,
+    );
+  return start;
 }
 
 async function catchUpBranches(clone: Clone): Promise<void> {

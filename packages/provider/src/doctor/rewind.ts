@@ -91,13 +91,37 @@ async function findWholeCommit(
   return undefined;
 }
 
-/** With the baseline lost, the user's uncommitted work is among the run's, and a push must know that. */
 function startOver(clone: Clone, record: WorktreeRecord, start: string): string[] {
-  if (record.baseline === null) return [];
-  const { branch, runId, command, madeBranch, target, usedAt } = record;
-  const origin = { baseCommit: start, baseline: null };
-  const delivery = { branch, runId, command, madeBranch, target, exitCode: null, deliveredAt: usedAt, applied: null };
-  deliveryRecords.write(clone, { ...delivery, ...origin, commit: start, baselineMixedIn: true });
-  worktreeRecords.write(clone, { ...record, ...origin, initialCommit: start, madeBranch: false });
-  return [`The baseline of ${printable(branch)} was lost, so your uncommitted work now counts as the run's.`];
+  noteMixedStart(clone, record, start);
+  worktreeRecords.write(clone, {
+    ...record,
+    baseCommit: start,
+    baseline: null,
+    initialCommit: start,
+    madeBranch: false,
+  });
+  return [`The baseline of ${printable(record.branch)} was lost, so your uncommitted work now counts as the run's.`];
+}
+
+/** With the baseline lost, the user's uncommitted work is among the run's. Its delivery inherits that from this record. */
+export function noteMixedStart(
+  clone: Clone,
+  {
+    branch,
+    runId,
+    command,
+    madeBranch,
+    target,
+  }: Pick<WorktreeRecord, 'branch' | 'runId' | 'command' | 'madeBranch' | 'target'>,
+  start: string,
+): void {
+  const run = { branch, runId, command, madeBranch, target, exitCode: null, deliveredAt: new Date().toISOString() };
+  deliveryRecords.write(clone, {
+    ...run,
+    commit: start,
+    baseCommit: start,
+    baseline: null,
+    baselineMixedIn: true,
+    applied: null,
+  });
 }
