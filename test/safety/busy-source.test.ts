@@ -60,10 +60,11 @@ test.each([
   expect([worktree.warnings, repo.worktrees()]).toEqual([[], [worktree.path]]);
 });
 
-test('a file that is moved and moved back during the capture is there', async () => {
+test.each(['b', 'new'])('the file %s, which is moved and moved back during the capture, is there', async (file) => {
   const repo = withOtherBranch();
-  const away = onceAfter('ls-files', () => repo.git('mv', 'b', 'moved'));
-  const back = onceAfter('diff-tree', () => repo.git('mv', 'moved', 'b'));
+  repo.git('add', 'new');
+  const away = onceAfter('ls-files', () => repo.git('mv', file, 'moved'));
+  const back = onceAfter('diff-tree', () => repo.git('mv', 'moved', file));
 
   const worktree = await createWhile(repo, (args, cwd) => [away(args, cwd), back(args, cwd)]);
 

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { BIN, inside, makeRepo, start } from '../../fixtures/index.ts';
+import { BIN, failureOf, inside, makeRepo, start } from '../../fixtures/index.ts';
 import { create, makeSuperproject, untilSnapshotHolds } from './helpers.ts';
 
 const canMount = spawnSync('unshare', ['-rm', 'mount', '--bind', '/dev/null', BIN]).status === 0;
@@ -19,6 +19,14 @@ test.each(['a first', 'a repeated'])(
     expect([repo.changed('main', 'work'), inside(worktree).read('a.txt')]).toEqual([['src/b.txt'], 'a\n']);
   },
 );
+
+test('a FIFO on which git would wait for ever fails a replay by name, and not a create without one', async () => {
+  const repo = makeRepo();
+  execFileSync('mkfifo', [repo.file('.gitignore')]);
+
+  expect(await failureOf(create(repo))).toMatchObject({ code: 'REPLAY_FAILED', files: ['.gitignore'] });
+  expect(await create(repo, 'work', { replay: false })).toMatchObject({ sourceDirty: true });
+});
 
 test.skipIf(!canMount)('files that a sandbox masks are left out and named, and replayed again outside it', async () => {
   const repo = makeSuperproject().write({ 'a.txt': 'edited\n', '.bashrc': 'mine\n', '.coppice.yaml': '' });

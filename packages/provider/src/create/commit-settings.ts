@@ -68,6 +68,12 @@ export function includeCommitSettings(gitDir: string, env: Environment): Environ
   return configVariables(env, [[`includeIf.gitdir:${pattern}.path`, file]]);
 }
 
+/** For an identity that is given to a worktree later, which what was carried over must not outrank. */
+export function overrideCommitSettings(gitDir: string, entries: readonly (readonly [string, string])[]): void {
+  const file = join(gitDir, FILE);
+  if (isPresent(file)) writeFileSync(file, encodeBytes(formatConfig(entries)), { flag: 'a' });
+}
+
 /** For commits that Coppice makes, which may be after the worktree has gone. */
 export async function readCommitSettings(git: Git, gitDir: string): Promise<[string, string][]> {
   const file = join(gitDir, FILE);

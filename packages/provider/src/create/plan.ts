@@ -5,6 +5,7 @@ import { isUntrusted, warnOfIgnoredSettings } from '../remote/trust.ts';
 import type { Hold } from '../run/hold.ts';
 import { STASH_REF } from '../run/stashes.ts';
 import { findBaselines, type Guess, guessBaseline } from '../snapshot/baseline.ts';
+import { refuseBlockingFifos } from '../snapshot/fifos.ts';
 import type { Request } from './request.ts';
 import { defaultTarget, resolveStart, warnOfUnusedStart } from './start.ts';
 
@@ -27,6 +28,7 @@ export async function planBranch(request: Request, hold: Hold): Promise<Plan> {
   const { branch, source, options } = request;
   const atHead = [options.from, options.base, options.pr].every((option) => option === undefined);
   const replay = options.replay ?? atHead;
+  if (replay && source.top) refuseBlockingFifos(source.top);
   const [guess, refs] = await allOf([
     replay && atHead ? guessBaseline(request, request.head) : undefined,
     listRefs(source.git, [branchRef(branch), `refs/remotes/*/${branch}`, STASH_REF]),

@@ -7,6 +7,7 @@ import { type Matcher, matcherFor } from '../patterns.ts';
 import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
 import { readMark } from '../run/locate.ts';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
+import { findBlockingFifos } from './fifos.ts';
 
 /** The record of the source itself, when one run starts another from its worktree. */
 export function findOwnRecord({ clone, gitDir }: Source): WorktreeRecord | undefined {
@@ -27,6 +28,7 @@ export function sourceSidecarMatcher(source: Source, config: Config): Matcher {
 /** For a create that replays nothing. */
 export async function isSourceDirty(source: Source, config: Config): Promise<boolean> {
   if (!source.top) return false;
+  if (findBlockingFifos(source.top).length > 0) return true;
   const isSidecar = sourceSidecarMatcher(source, config);
   const isExcluded = matcherFor(config.replay.exclude);
   // A source that git cannot read must not stop a create that does not need it, and is not known to be clean.

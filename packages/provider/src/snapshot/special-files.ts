@@ -30,7 +30,7 @@ export function withoutSpecialFiles(
 }
 
 /** Git passes over an untracked one in silence, unless it is mounted over a file. Searches from the top down. */
-export async function findUnlistedSpecialFiles({ source, config }: Request): Promise<string[]> {
+export async function findUnlistedSpecialFiles({ source, config, options }: Request): Promise<string[]> {
   // The capture's gits are started first.
   await setImmediate();
   const skips = [matcherFor([...config.caches, ...config.replay.exclude]), sourceSidecarMatcher(source, config)];
@@ -50,7 +50,7 @@ export async function findUnlistedSpecialFiles({ source, config }: Request): Pro
     }
   }
   const wanted = found.filter((path) => !skips.some((skip) => skip(path)) && isSpecialFile(join(source.git.cwd, path)));
-  const ignored = new Set(await listIgnoredPaths(source.git, wanted));
+  const ignored = new Set(await listIgnoredPaths({ ...source.git, signal: options.signal }, wanted));
   return wanted.filter((path) => !ignored.has(path));
 }
 

@@ -81,22 +81,25 @@ async function wasOnlyRefreshed(watch: Watch, changes: readonly TreeChange[], sc
   const entries = [...after];
   if (before.size !== after.size || entries.some(([path, { content }]) => before.get(path)?.content !== content))
     return false;
-  if (changes.some((change) => mayHaveMovedBack(watch, change, after.has(change.path)))) return false;
+
+  const now = await readStatus(git);
+  const captured = new Map(changes.map(({ path, oid }) => [path, oid]));
+  // `git mv` there and back leaves the index as it was, while the capture has the other name or lacks this one.
+  const pathsThatWere = (wanted: string): string[] =>
+    changes.filter(({ status }) => status === wanted).map(({ path }) => path);
+  const lacking = [...pathsThatWere('deleted'), ...now.staged.filter((path) => !captured.has(path))];
+  if (lacking.some((path) => after.has(path) && hasFolderChanged(watch, path))) return false;
+  if (pathsThatWere('added').some((path) => !after.has(path) && !isPresent(join(git.cwd, path)))) return false;
 
   const refreshed = entries.filter(([path, { statData }]) => before.get(path)?.statData !== statData);
-  if (refreshed.length === 0) return true;
-  const now = await readStatus(git);
   const [changed, unstaged] = [new Set(changedPaths(now)), new Set([...now.modified, ...now.deleted])];
-  const captured = new Map(changes.map(({ path, oid }) => [path, oid]));
   return refreshed.every(([path, { oid }]) =>
     captured.has(path) ? captured.get(path) === oid && !unstaged.has(path) : !changed.has(path),
   );
 }
 
-/** `git mv` there and back leaves the index as it was, while the capture has the other name or lacks this one. */
-function mayHaveMovedBack({ git, since }: Watch, { path, status }: TreeChange, isInIndex: boolean): boolean {
-  if (status === 'added') return !isInIndex && !isPresent(join(git.cwd, path));
-  if (status !== 'deleted' || !isInIndex) return false;
+/** Whether a name has come or gone in the folder of `path` since the watch began. */
+function hasFolderChanged({ git, since }: Watch, path: string): boolean {
   const folder = statIfPresent(join(git.cwd, parentOf(path)));
   return folder !== undefined && folder.ctimeMs >= since - CLOCK_LAG_MS;
 }
