@@ -60,11 +60,14 @@ test.each([
   expect([worktree.warnings, repo.worktrees()]).toEqual([[], [worktree.path]]);
 });
 
-test.each(['b', 'new'])('the file %s, which is moved and moved back during the capture, is there', async (file) => {
+test.each([
+  ['b', 'diff-tree'],
+  ['new', 'read-tree'],
+])('the file %s, which is moved and moved back during the capture, is there', async (file, command) => {
   const repo = withOtherBranch();
   repo.git('add', 'new');
   const away = onceAfter('ls-files', () => repo.git('mv', file, 'moved'));
-  const back = onceAfter('diff-tree', () => repo.git('mv', 'moved', file));
+  const back = onceAfter(command, () => repo.git('mv', 'moved', file), repo.path);
 
   const worktree = await createWhile(repo, (args, cwd) => [away(args, cwd), back(args, cwd)]);
 
