@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { failureOf, freshPath, makeRepo, Repo, readCheckout, startRun } from '../../fixtures/index.ts';
-import { hasGit, makeSuperproject } from '../safety/helpers.ts';
+import { failureOf, freshPath, makeRepo, needsGit, Repo, readCheckout, startRun } from '../../fixtures/index.ts';
+import { makeSuperproject } from '../safety/helpers.ts';
 import { apply, diff } from './deliver.ts';
 
 /** Leaves HEAD and the branch `other` with different edits to one line. */
@@ -49,7 +49,7 @@ test.each(['rebase, with no conflict', 'stash pop'])('so too if a submodule stop
   await expectRefusal(makeSuperproject(), stop, 'lib');
 });
 
-test.skipIf(!hasGit(2, 45))('so too on reftable, where a cherry-pick leaves no file', async () => {
+test('so too on reftable, where a cherry-pick leaves no file', needsGit(2, 45), async () => {
   await expectRefusal(makeRepo(undefined, '--ref-format=reftable'), 'cherry-pick, with the markers staged');
 });
 

@@ -3,8 +3,18 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { failureOf, freshPath, inside, makeRepo, onCleanup, Repo, readFiles, sandbox } from '../../fixtures/index.ts';
-import { create, delivered, hasGit, makeSuperproject, provider, recordFile, released } from './helpers.ts';
+import {
+  failureOf,
+  freshPath,
+  inside,
+  makeRepo,
+  needsGit,
+  onCleanup,
+  Repo,
+  readFiles,
+  sandbox,
+} from '../../fixtures/index.ts';
+import { create, delivered, makeSuperproject, provider, recordFile, released } from './helpers.ts';
 
 const doctor = (repo: { path: string }, fix = false) => provider().doctor({ repo: repo.path, fix });
 
@@ -240,7 +250,7 @@ describe('records', () => {
   });
 });
 
-describe.skipIf(!hasGit(2, 45))('on reftable', () => {
+describe('on reftable', needsGit(2, 45), () => {
   const tables = (gitDir: string) => readdirSync(join(gitDir, 'reftable')).filter((name) => name.endsWith('.ref'));
 
   test.each([

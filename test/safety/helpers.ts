@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CreateOptions, type Outcome, type Worktree, WorktreeProvider } from 'coppice';
@@ -96,11 +95,6 @@ export function makeSuperproject(): Repo {
 
 export function addGitConfig(text: string): void {
   appendFileSync(sandbox().gitConfig, `${text}\n`);
-}
-
-export function hasGit(major: number, minor: number): boolean {
-  const [, one = 0, two = 0] = (/(\d+)\.(\d+)/.exec(String(spawnSync('git', ['version']).stdout)) ?? []).map(Number);
-  return one > major || (one === major && two >= minor);
 }
 
 /** The file of the one record of this kind whose name starts with the branch's. */

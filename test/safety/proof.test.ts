@@ -1,6 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { CAN_MOUNT } from '../../fixtures/disk.ts';
 import { beforeGit } from '../../fixtures/git-wrapper.ts';
 import {
   Barrier,
@@ -8,6 +10,7 @@ import {
   findLitter,
   inside,
   makeRepo,
+  needsGit,
   onCleanup,
   Repo,
   readCheckout,
@@ -16,7 +19,7 @@ import {
   startCoppice,
   startRun,
 } from '../../fixtures/index.ts';
-import { abandoned, create, hasGit, makeSuperproject, provider, released } from './helpers.ts';
+import { abandoned, create, makeSuperproject, provider, released } from './helpers.ts';
 
 describe('objects that git collects during an ending', () => {
   test.for(['write-tree', 'commit-tree', 'update-ref'])('before %s are written again', async (command) => {
@@ -121,7 +124,7 @@ describe('a baseline', () => {
   });
 });
 
-test.skipIf(!hasGit(2, 45))('on reftable, a discard saves the edit that a stopped merge has stashed', async () => {
+test('on reftable, a discard saves the edit that a stopped merge has stashed', needsGit(2, 45), async () => {
   const repo = makeRepo(undefined, '--ref-format=reftable');
   const run = await startRun(repo);
   repo.commit({ 'a.txt': 'theirs\n' });
@@ -218,4 +221,15 @@ test.for(['rev-parse', 'read-tree', 'worktree'])('Ctrl-C ends a create whose git
   process.kill(started.pid, 'SIGINT');
   expect((await started.done).status).toBe(130);
   expect(findLitter(repo)).toEqual([]);
+});
+
+test.skipIf(!CAN_MOUNT)('a folder that is mounted in a worktree is never deleted with it', async () => {
+  const shared = makeRepo();
+  const run = await startRun(makeRepo({ '.gitignore': 'node_modules\n' }));
+  const point = run.tree.file('node_modules');
+  mkdirSync(point);
+  execFileSync('mount', ['--bind', shared.file('src'), point]);
+  const error = await failureOf(run.finalize()).finally(() => execFileSync('umount', [point]));
+  expect(error).toMatchObject({ preservedPath: run.path, message: expect.stringContaining('is a mount point') });
+  expect(shared.status()).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { findProgram, freshPath, makeRepo, Repo } from '../../fixtures/index.ts';
-import { addGitConfig, delivered, expectRoundTrip, hasGit, provider, released, THOROUGH } from './helpers.ts';
+import { findProgram, freshPath, makeRepo, needsGit, Repo } from '../../fixtures/index.ts';
+import { addGitConfig, delivered, expectRoundTrip, provider, released, THOROUGH } from './helpers.ts';
 
 const DIRTY = { 'a.txt': 'edited\n', 'new/deep.txt': 'untracked\n' };
 
@@ -73,7 +73,7 @@ test.each(Object.entries(SHAPES))('%s works from create to finalize', async (nam
   if (THOROUGH || /bare|SHA|out of reach/.test(name)) await expectPruned(source);
 });
 
-test.skipIf(!hasGit(2, 45))('reftable works from create to finalize and prune', async () => {
+test('reftable works from create to finalize and prune', needsGit(2, 45), async () => {
   const source = makeRepo(undefined, '--ref-format=reftable').write(DIRTY);
   await expectRoundTrip(source);
   await expectPruned(source);
@@ -82,7 +82,7 @@ test.skipIf(!hasGit(2, 45))('reftable works from create to finalize and prune', 
   expect((await provider().prune({ repo: source.path })).saved).toMatchObject([{ branch: 'gone' }]);
 });
 
-test.skipIf(!hasGit(2, 48))('relative worktree links work, and add no extension to the config', async () => {
+test('relative worktree links work, and add no extension to the config', needsGit(2, 48), async () => {
   addGitConfig('[worktree]\nuseRelativePaths = true');
   await expectRoundTrip(makeRepo().write(DIRTY));
 });

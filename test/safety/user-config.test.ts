@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { freshPath, inside, makeRepo, type Repo, readFiles } from '../../fixtures/index.ts';
-import { addGitConfig, create, hasGit, provider } from './helpers.ts';
+import { freshPath, inside, makeRepo, needsGit, type Repo, readFiles } from '../../fixtures/index.ts';
+import { addGitConfig, create, provider } from './helpers.ts';
 
 const MEDDLING = `[status]
   showUntrackedFiles = no
@@ -126,7 +126,7 @@ test('a filter whose script is a tracked file works as in `git worktree add`', a
   }
 });
 
-test.skipIf(!hasGit(2, 56))('of the hooks in the config, only post-checkout runs, once for each create', async () => {
+test('of the hooks in the config, only post-checkout runs, once for each create', needsGit(2, 56), async () => {
   const [repo, log] = [makeRepo(), freshPath()];
   for (const event of ['post-checkout', 'post-index-change', 'reference-transaction']) {
     repo.git('config', `hook.log-${event}.event`, event);

@@ -1,9 +1,11 @@
 // Node's rmSync is left to folders: in Node 24 it follows a link that it is given, and then throws or does nothing.
+
 import { chmodSync, rmSync, unlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { fsPath } from './bytes.ts';
+import { CoppiceError } from './errors.ts';
 import { hasCode } from './failures.ts';
-import { ifPresent, readEntries, statIfPresent } from './files.ts';
+import { ifPresent, readEntries, readIfPresent, realPath, statIfPresent } from './files.ts';
 
 /** Removes a file or a link, if it is there. */
 export function removeFile(path: string): void {
@@ -16,6 +18,7 @@ export function deleteTree(path: string): void {
     removeFile(path);
     return;
   }
+  refuseMountIn(path);
   const remove = (): void => rmSync(fsPath(path), { recursive: true, force: true, maxRetries: 3 });
   try {
     remove();
@@ -25,6 +28,23 @@ export function deleteTree(path: string): void {
     makeWritable(path);
     remove();
   }
+}
+
+/** What is mounted in a folder was never part of it, and a deletion would go on into it. */
+export function refuseMountIn(folder: string): void {
+  const path = findMountIn(folder);
+  if (path === undefined) return;
+  throw new CoppiceError('PATH_OCCUPIED', `${path} is a mount point.`, { hint: 'Unmount it.', path });
+}
+
+/** Only Linux tells. proc(5) describes the file. */
+export function findMountIn(folder: string): string | undefined {
+  const below = realPath(folder) + sep;
+  const decode = (field: string): string =>
+    field.replace(/\\([0-7]{3})/g, (_all, code: string) => String.fromCharCode(Number.parseInt(code, 8)));
+  return (readIfPresent('/proc/self/mountinfo')?.split('\n') ?? [])
+    .map((line) => decode(line.split(' ')[4] ?? ''))
+    .find((point) => (point + sep).startsWith(below));
 }
 
 function makeWritable(folder: string): void {

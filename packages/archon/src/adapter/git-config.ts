@@ -1,6 +1,7 @@
 import { readConfig } from '@coppice/git';
 import { setUpstream, setWorktreeConfig } from '@coppice/git/config-writes';
 import { gitIn, withRepositoryLock } from '@coppice/provider/clone/clone';
+import { overrideCommitSettings } from '@coppice/provider/create/commit-settings';
 import type { Run } from '@coppice/provider/run/hold';
 import { locateWorktree } from '@coppice/provider/run/locate';
 import type { IsolationRequest } from '../types.ts';
@@ -17,6 +18,7 @@ export async function applyIdentity({ clone, record, runId }: Run, { gitIdentity
     return value ? keys.filter((key, index) => index === 0 || config.has(key)).map((key) => [key, value] as const) : [];
   });
   await withRepositoryLock(clone, runId, () => setWorktreeConfig(clone.git, { ...clone, gitDir }, entries));
+  overrideCommitSettings(gitDir, entries);
 }
 
 /** So that a plain `git push` reaches the pull request. An upstream that the user set stays. */

@@ -7,6 +7,7 @@ import {
   isPresent,
   listFolder,
   randomId,
+  refuseMountIn,
   removeFile,
   removeIfEmpty,
   syncPaths,
@@ -75,6 +76,7 @@ export async function removeWorktree(
   const { dropBranchAt } = fate;
   const place = locateWorktree(clone, run.record);
   checkProof(run, place, proof);
+  if (place.kind === 'present') refuseMountIn(place.path);
   const objects = proof.kind === 'captured' ? await proveCaptured(run, proof, fate) : undefined;
   const mayLoseBaseline = dropBranchAt !== null || objects?.has(run.record.initialCommit) === false;
   const keepsBaseline = proof.kind !== 'never-ready' && mayLoseBaseline && (await keepLastCopy(run));
