@@ -14,10 +14,11 @@ import {
   withoutLazyFetch,
   writeTree,
 } from '@coppice/git';
+import type { SnapshotJob } from './job.ts';
 import { hasGitEntry } from './linked-folders.ts';
 import type { Recalled } from './memo.ts';
 import { type Checkout, withPrivateIndex } from './private-index.ts';
-import { chooseUntracked, isPlain, leaveOut, type Snapshot, type SnapshotJob, withEdits } from './snapshot.ts';
+import { chooseUntracked, isPlain, leaveOut, type Snapshot, withEdits } from './snapshot.ts';
 import { withoutSpecialFiles } from './special-files.ts';
 import { stampIndex } from './stamps.ts';
 

@@ -3,7 +3,6 @@ import { isPresent, listFolder, listNames } from '@coppice/core';
 import {
   diffTrees,
   discover,
-  type Environment,
   editTree,
   type FileListing,
   GITLINK_MODE,
@@ -20,36 +19,12 @@ import {
   type TreeChange,
   writeCommit,
 } from '@coppice/git';
-import type { Config } from '../config/resolve.ts';
-import type { Matcher } from '../patterns.ts';
+import type { SnapshotJob } from './job.ts';
 import { hasGitEntry, withoutLinkedFolders } from './linked-folders.ts';
 import { type Checkout, findUnreadableFolders, revealHiddenEdits, withPrivateIndex } from './private-index.ts';
 import { isSpecialFile, withoutSpecialFiles } from './special-files.ts';
-import { admitUntracked, replayFailed, type Tally } from './untracked.ts';
-import { type Watch, watchCheckout } from './watch.ts';
-
-/** One snapshot of a source and its submodules. Paths are relative to the top of the source. */
-export interface SnapshotJob {
-  top: string;
-  scratch: string;
-  limits: Config['replay'];
-  identity: Environment;
-  isSidecar: Matcher;
-  isExcluded: Matcher;
-  withSubmodules: boolean;
-  untracked: Tally;
-  excluded: string[];
-  nestedRepositories: string[];
-  unreadable: string[];
-  /** Files that git cannot track, by their name or their place. */
-  refused: string[];
-  /** Devices, FIFOs and sockets. */
-  special: string[];
-  /** What was captured in each submodule, to be confirmed when the whole snapshot is taken. */
-  submodules: { watch: Watch; changes: TreeChange[] }[];
-  /** The commits that were made for dirty submodules, by the submodule's git directory. */
-  submoduleBaselines: Map<string, string>;
-}
+import { admitUntracked, replayFailed } from './untracked.ts';
+import { watchCheckout } from './watch.ts';
 
 export interface Snapshot {
   /** A tree-ish of the working tree. */

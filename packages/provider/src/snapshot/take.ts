@@ -4,8 +4,9 @@ import type { Request } from '../create/request.ts';
 import { matcherFor } from '../patterns.ts';
 import { stripBlocks } from '../sidecars/clean-tree.ts';
 import { catchUp } from './catch-up.ts';
+import type { SnapshotJob } from './job.ts';
 import { type Recalled, rememberSnapshot } from './memo.ts';
-import { type Snapshot, type SnapshotJob, snapshotCheckout } from './snapshot.ts';
+import { type Snapshot, snapshotCheckout } from './snapshot.ts';
 import { findOwnRecord, sourceSidecarMatcher } from './source-rules.ts';
 import { confirmUnchanged, type Watch } from './watch.ts';
 
