@@ -44,6 +44,9 @@ importers:
       '@coppice/lease':
         specifier: workspace:*
         version: link:../lease
+      '@coppice/processes':
+        specifier: workspace:*
+        version: link:../processes
       '@coppice/provider':
         specifier: workspace:*
         version: link:../provider
@@ -57,6 +60,27 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/capture:
+    dependencies:
+      '@coppice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@coppice/git':
+        specifier: workspace:*
+        version: link:../git
+      '@coppice/lease':
+        specifier: workspace:*
+        version: link:../lease
+      '@coppice/processes':
+        specifier: workspace:*
+        version: link:../processes
+      '@coppice/store':
+        specifier: workspace:*
+        version: link:../store
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/cli:
     dependencies:
       '@coppice/archon':
@@ -65,6 +89,9 @@ importers:
       '@coppice/core':
         specifier: workspace:*
         version: link:../core
+      '@coppice/processes':
+        specifier: workspace:*
+        version: link:../processes
       '@coppice/provider':
         specifier: workspace:*
         version: link:../provider
@@ -101,6 +128,9 @@ importers:
       '@coppice/core':
         specifier: workspace:*
         version: link:../core
+      '@coppice/processes':
+        specifier: workspace:*
+        version: link:../processes
       proper-lockfile:
         specifier: 4.1.2
         version: 4.1.2
@@ -112,8 +142,17 @@ importers:
         specifier: 4.1.4
         version: 4.1.4
 
+  packages/processes:
+    dependencies:
+      '@coppice/core':
+        specifier: workspace:*
+        version: link:../core
+
   packages/provider:
     dependencies:
+      '@coppice/capture':
+        specifier: workspace:*
+        version: link:../capture
       '@coppice/core':
         specifier: workspace:*
         version: link:../core
@@ -123,15 +162,15 @@ importers:
       '@coppice/lease':
         specifier: workspace:*
         version: link:../lease
+      '@coppice/processes':
+        specifier: workspace:*
+        version: link:../processes
       '@coppice/runtime':
         specifier: workspace:*
         version: link:../runtime
-      ignore:
-        specifier: 7.0.18
-        version: 7.0.18
-      yaml:
-        specifier: 2.9.1
-        version: 2.9.1
+      '@coppice/store':
+        specifier: workspace:*
+        version: link:../store
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -147,9 +186,36 @@ importers:
       '@coppice/lease':
         specifier: workspace:*
         version: link:../lease
+      '@coppice/processes':
+        specifier: workspace:*
+        version: link:../processes
       execa:
         specifier: 9.6.1
         version: 9.6.1
+
+  packages/store:
+    dependencies:
+      '@coppice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@coppice/git':
+        specifier: workspace:*
+        version: link:../git
+      '@coppice/lease':
+        specifier: workspace:*
+        version: link:../lease
+      '@coppice/processes':
+        specifier: workspace:*
+        version: link:../processes
+      '@coppice/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      ignore:
+        specifier: 7.0.18
+        version: 7.0.18
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
       zod:
         specifier: 4.6.7
         version: 4.6.7

@@ -14,7 +14,7 @@ const { metafile } = await build({
     index: 'packages/provider/src/index.ts',
     archon: 'packages/archon/src/index.ts',
     // Found by its name beside the library, which may have been bundled into another program's folder.
-    'coppice-janitor': 'packages/provider/src/janitor/main.ts',
+    'coppice-janitor': 'packages/provider/src/pool/janitor.ts',
     cli: 'packages/cli/src/main.ts',
   },
   outdir: 'dist',

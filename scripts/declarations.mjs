@@ -13,7 +13,7 @@ export function writeDeclarations(entries) {
   const modules = new Set(entries.map((entry) => posix.relative(TYPES, entry).replace(/\.d\.ts$/, '')));
   for (const module of modules) {
     const folder = posix.dirname(module);
-    const text = readFileSync(`${emitted}/${module}.d.ts`, 'utf8').replace(
+    const text = bypassIndexes(readFileSync(`${emitted}/${module}.d.ts`, 'utf8'), emitted).replace(
       /(?<=from |import\()(['"])((?:@coppice\/|\.\.?\/)[^'"]+)\1/g,
       (_match, _quote, specifier) => {
         const target = resolveModule(folder, specifier);
@@ -25,6 +25,23 @@ export function writeDeclarations(entries) {
     writeFileSync(`${TYPES}/${module}.d.ts`, text);
   }
   rmSync(emitted, { recursive: true });
+}
+
+/** Takes each name from the module that declares it. A package's index would bring in its private types too. */
+function bypassIndexes(text, emitted) {
+  return text.replace(/^(.*)\{([^}]*)\} from ['"]@coppice\/(\w+)['"];$/gm, (_statement, start, names, name) => {
+    const index = readFileSync(`${emitted}/${name}/src/index.d.ts`, 'utf8');
+    const statements = names
+      .split(',')
+      .filter((entry) => entry.trim())
+      .map((entry) => {
+        const [, module] = new RegExp(`\\b${entry.trim().split(' ').at(-1)}\\b.*\\} from ['"]\\./(.*)\\.ts['"]`).exec(
+          index,
+        );
+        return `${start}{ ${entry.trim()} } from '@coppice/${name}/${module}';`;
+      });
+    return statements.join('\n');
+  });
 }
 
 function resolveModule(folder, specifier) {

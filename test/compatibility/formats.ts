@@ -4,20 +4,18 @@ import { join } from 'node:path';
 import { freshPath, PROJECT } from '../../fixtures/index.ts';
 import { readRecord } from '../../packages/core/src/records.ts';
 import { CLAIM_FORMAT } from '../../packages/lease/src/claim.ts';
-import { APPLIED_FORMAT } from '../../packages/provider/src/apply/applied.ts';
-import { CLONE_FORMAT } from '../../packages/provider/src/clone/known-clones.ts';
-import { branchKey } from '../../packages/provider/src/clone/layout.ts';
-import { KEPT_FORMAT } from '../../packages/provider/src/equip/kept-folders.ts';
-import { readOverlaps } from '../../packages/provider/src/equip/overlaps.ts';
-import { equipmentRecords } from '../../packages/provider/src/equip/record.ts';
-import { RUN_OPTIONS_FORMAT } from '../../packages/provider/src/equip/run-options.ts';
-import { TEARDOWN_FORMAT } from '../../packages/provider/src/equip/scripts.ts';
-import { ORIGIN_FORMAT, SPARE_FORMAT } from '../../packages/provider/src/pool/records.ts';
-import { deliveryRecords } from '../../packages/provider/src/records/delivery-record.ts';
-import { worktreeRecords } from '../../packages/provider/src/records/worktree-record.ts';
-import { isUntrusted } from '../../packages/provider/src/remote/trust.ts';
-import { TRASH_FORMAT } from '../../packages/provider/src/removal/trash.ts';
-import { MEMO_FORMAT } from '../../packages/provider/src/snapshot/memo.ts';
+import { readOverlaps } from '../../packages/provider/src/run/overlaps.ts';
+import { branchKey } from '../../packages/store/src/clone/layout.ts';
+import { deliveryRecords, equipmentRecords, worktreeRecords } from '../../packages/store/src/clone/records.ts';
+import { CLONE_FORMAT } from '../../packages/store/src/formats/clone.ts';
+import { APPLIED_FORMAT } from '../../packages/store/src/formats/delivery.ts';
+import { KEPT_FORMAT } from '../../packages/store/src/formats/kept-folders.ts';
+import { RUN_OPTIONS_FORMAT } from '../../packages/store/src/formats/run-options.ts';
+import { SNAPSHOT_CACHE_FORMAT } from '../../packages/store/src/formats/snapshot-cache.ts';
+import { ORIGIN_FORMAT, SPARE_FORMAT } from '../../packages/store/src/formats/spare.ts';
+import { TEARDOWN_FORMAT } from '../../packages/store/src/formats/teardown.ts';
+import { TRASH_FORMAT } from '../../packages/store/src/formats/trash.ts';
+import { isUntrusted } from '../../packages/store/src/run/trust.ts';
 
 const byFormat = (format) => (file) => readRecord(file, format);
 
@@ -32,7 +30,7 @@ export const FORMATS = {
   clone: { constant: 'CLONE_FORMAT', at: /\/clones\/.*\.json$/, read: byFormat(CLONE_FORMAT) },
   kept: { constant: 'KEPT_FORMAT', at: /\/kept\/\w+\.json$/, read: byFormat(KEPT_FORMAT) },
   options: { constant: 'RUN_OPTIONS_FORMAT', at: /\/options\.json$/, read: byFormat(RUN_OPTIONS_FORMAT) },
-  memo: { constant: 'MEMO_FORMAT', at: /\/snapshot\.json$/, read: byFormat(MEMO_FORMAT) },
+  memo: { constant: 'SNAPSHOT_CACHE_FORMAT', at: /\/snapshot\.json$/, read: byFormat(SNAPSHOT_CACHE_FORMAT) },
   origin: { constant: 'ORIGIN_FORMAT', at: /\/sample-.*\/coppice-origin\.json$/, read: byFormat(ORIGIN_FORMAT) },
   spare: { constant: 'SPARE_FORMAT', at: /\/spare\.json$/, read: byFormat(SPARE_FORMAT) },
   teardown: { constant: 'TEARDOWN_FORMAT', at: /\/teardown\.json$/, read: byFormat(TEARDOWN_FORMAT) },

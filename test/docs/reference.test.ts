@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { CoppiceError } from 'coppice';
 import { expect, test } from 'vitest';
-import { exitStatusOf } from '../../packages/cli/src/exit-status.ts';
+import { exitStatusOf } from '../../packages/cli/src/invocation/exit-status.ts';
 import { type Export, readApi } from '../compatibility/api.ts';
 import { readCommands } from '../compatibility/commands.ts';
 import { listSources } from '../compatibility/formats.ts';

@@ -3,8 +3,8 @@ import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { Barrier, coppice, freshPath, isAlive, makeRepo, startRun, until, writeScript } from '../../fixtures/index.ts';
 import { detached, plantCanary } from '../../fixtures/runtime.ts';
-import { listProcesses } from '../../packages/lease/src/process-table.ts';
-import { findHiddenOrphans, parseWorkingFolders } from '../../packages/runtime/src/hidden-orphans.ts';
+import { findHiddenOrphans, parseWorkingFolders } from '../../packages/processes/src/hidden-orphans.ts';
+import { listProcesses } from '../../packages/processes/src/process-table.ts';
 
 /** A run that has started a daemon which endings spare. `ask` has the daemon use all its folders and a guard, and end. */
 async function startRunWithDaemon() {

@@ -1,11 +1,11 @@
 import { type CoppiceError, invalidArgument, toCoppiceError } from '@coppice/core';
 import { CommanderError } from 'commander';
 import { printCandidates } from './commands/completion.ts';
-import { exitStatusOf } from './exit-status.ts';
-import { honorNohup } from './interrupts.ts';
-import type { Launch } from './invocation.ts';
-import { printError } from './output/print.ts';
+import { exitStatusOf } from './invocation/exit-status.ts';
+import { honorNohup } from './invocation/interrupts.ts';
+import type { Launch } from './invocation/invocation.ts';
 import { buildProgram } from './program.ts';
+import { printError } from './terminal/print.ts';
 
 // A closed pipe or terminal must not stop a delivery halfway.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -15,7 +15,7 @@ import { release } from './commands/release.ts';
 import { run } from './commands/run.ts';
 import { warm } from './commands/warm.ts';
 import { whoami } from './commands/whoami.ts';
-import { addCommand, addCommonOptions, type Launch } from './invocation.ts';
+import { addCommand, addCommonOptions, type Launch } from './invocation/invocation.ts';
 
 declare const COPPICE_VERSION: string;
 

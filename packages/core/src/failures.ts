@@ -79,3 +79,11 @@ function cancelledError(cause: unknown): CoppiceError {
     cause,
   });
 }
+
+export function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

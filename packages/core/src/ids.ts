@@ -12,3 +12,7 @@ export function nameWithHash(label: string, identity: string = label): string {
     .replace(/^-|-$/g, '');
   return `${slug || 'x'}-${createHash('sha256').update(identity).digest('hex').slice(0, 10)}`;
 }
+
+export function digest(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('base64url');
+}

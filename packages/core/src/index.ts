@@ -1,12 +1,41 @@
-export * from './bytes.ts';
-export * from './concurrency.ts';
-export * from './delete.ts';
-export * from './duration.ts';
-export * from './errors.ts';
-export * from './failures.ts';
-export * from './files.ts';
-export * from './ids.ts';
-export * from './logger.ts';
-export * from './records.ts';
-export * from './sync.ts';
-export * from './text.ts';
+export { decodeBytes, encodeBytes, fsPath } from './bytes.ts';
+export { allOf, mapLimited, shareLooks } from './concurrency.ts';
+export { deleteTree, findMountIn, refuseMountIn, removeFile } from './delete.ts';
+export { measureDiskUsage } from './disk-usage.ts';
+export { DAY_MS, formatAge, parseDuration } from './duration.ts';
+export { CoppiceError, type ErrorCode, type Holder } from './errors.ts';
+export {
+  attempt,
+  hasCode,
+  invalidArgument,
+  messageOf,
+  throwIfAborted,
+  toCoppiceError,
+  withCoppiceErrors,
+} from './failures.ts';
+export {
+  expandHome,
+  ifPresent,
+  isInside,
+  isPresent,
+  listFolder,
+  parentOf,
+  readEntries,
+  readIfPresent,
+  realPath,
+  removeIfEmpty,
+  statIfPresent,
+  staysInside,
+} from './files.ts';
+export { digest, nameWithHash, randomId } from './ids.ts';
+export { type Logger, silentLogger } from './logger.ts';
+export { findMkdirCause } from './mkdir-failure.ts';
+export { listOwnFolders, listRecordFiles } from './own-entries.ts';
+export { allowPrompts, preparePrompt } from './prompts.ts';
+export { type RecordFormat, readRecord, replaceRecord, writeRecord } from './records.ts';
+export { type OnFailure, withRollback } from './rollback.ts';
+export { didYouMean } from './suggest.ts';
+export { listTree, syncPaths } from './sync.ts';
+export { withTemporaryFolder } from './temporary-folder.ts';
+export { count, formatBytes, listNames, printable, shellWord } from './text.ts';
+export { describeUnknownOptions, type OptionNames } from './unknown-options.ts';

@@ -3,7 +3,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
 import { freshPath } from '../../../fixtures/sandbox.ts';
-import { decodeBytes, encodeBytes, parseDuration, readRecord, shareLooks, writeRecord } from '../src/index.ts';
+import { decodeBytes, encodeBytes } from '../src/bytes.ts';
+import { shareLooks } from '../src/concurrency.ts';
+import { parseDuration } from '../src/duration.ts';
+import { readRecord, writeRecord } from '../src/records.ts';
 
 test('any bytes survive the way through a string', () => {
   const pieces = fc.oneof(

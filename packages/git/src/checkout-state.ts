@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readIfPresent } from '@coppice/core';
 import { type Git, readGit } from './run.ts';
 
-export interface IndexEntry {
+export interface ListedEntry {
   /** The mode, the object, the stage and the flags that hide an edit. */
   content: string;
   oid: string;
@@ -12,9 +12,9 @@ export interface IndexEntry {
 }
 
 /** The entries of `git.indexFile` by path. */
-export async function readIndexEntries(git: Git): Promise<Map<string, IndexEntry>> {
+export async function readIndexEntries(git: Git): Promise<Map<string, ListedEntry>> {
   const text = await readGit(git, ['ls-files', '-z', '-v', '--stage', '--debug']);
-  const entries = new Map<string, IndexEntry>();
+  const entries = new Map<string, ListedEntry>();
   for (const match of `${text}\n`.matchAll(/(\S \d+ (\w+) \d)\t([^\0]*)\0((?: .*\n)*)/g)) {
     const [, content = '', oid = '', path = '', statData = ''] = match;
     entries.set(path, { content, oid, statData });

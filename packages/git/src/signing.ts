@@ -1,8 +1,7 @@
 // Git normally has no terminal, so a signing key whose passphrase no agent holds cannot be used.
 import { readlinkSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import { CoppiceError, ifPresent, messageOf } from '@coppice/core';
-import { preparePrompt } from '@coppice/core/prompts';
+import { CoppiceError, ifPresent, messageOf, preparePrompt } from '@coppice/core';
 import { readConfig } from './config.ts';
 import type { Environment } from './environment.ts';
 import type { Git } from './run.ts';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CoppiceError, type Holder, throwIfAborted } from '@coppice/core';
+import { attempt, type CoppiceError, type Holder, throwIfAborted } from '@coppice/core';
+import { identifyProcess, thisMachine, thisProcess } from '@coppice/processes';
 import type { Claim } from './claim.ts';
 import { Lease } from './lease.ts';
-import { attempt, identifyProcess, thisMachine, thisProcess } from './processes.ts';
 import { type LeaseStatus, readLease, sharesPids } from './read.ts';
 import { AGAIN, retryAtSlot } from './retry.ts';
 import { replaceHolder, takeFreeSlot } from './slot.ts';

@@ -1,8 +1,7 @@
 // A follower is a slot that is held for exactly as long as a run holds another one, its leader. Its claim has no owner
 // and no expiry, and names the leader's slot as its command: the leader alone says whether it is live.
-import { hasCode } from '@coppice/core';
+import { attempt, hasCode } from '@coppice/core';
 import { newClaim } from './acquire.ts';
-import { attempt } from './processes.ts';
 import { readLease } from './read.ts';
 import { replaceHolder, takeFreeSlot, vacateIfClaimIsGone, vacateSlot } from './slot.ts';
 

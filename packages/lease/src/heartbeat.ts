@@ -1,7 +1,6 @@
-import { isPresent, removeIfEmpty } from '@coppice/core';
-import { STARTED_IGNORING_HANGUP } from '@coppice/lease/ignored-hangup';
+import { attempt, isPresent, removeIfEmpty } from '@coppice/core';
+import { STARTED_IGNORING_HANGUP } from '@coppice/processes';
 import lockfile from 'proper-lockfile';
-import { attempt } from './processes.ts';
 import { claimFile, heartbeatFolder } from './slot.ts';
 
 const BEAT_MS = 1000;

@@ -1,7 +1,7 @@
 import { CoppiceError, hasCode, isPresent, replaceRecord } from '@coppice/core';
+import { identifyProcess, type ProcessId } from '@coppice/processes';
 import { CLAIM_FORMAT, type Claim } from './claim.ts';
 import { startHeartbeat } from './heartbeat.ts';
-import { identifyProcess, type ProcessId } from './processes.ts';
 import type { LeaseStatus } from './read.ts';
 import { claimFile, vacateSlot } from './slot.ts';
 

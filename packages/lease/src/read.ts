@@ -1,10 +1,17 @@
 import { join } from 'node:path';
-import { CoppiceError, formatAge, type Holder, isPresent, printable, readRecord, statIfPresent } from '@coppice/core';
-import { listOwnFolders } from '@coppice/core/own-entries';
+import {
+  CoppiceError,
+  formatAge,
+  type Holder,
+  isPresent,
+  listOwnFolders,
+  printable,
+  readRecord,
+  statIfPresent,
+} from '@coppice/core';
+import { findMarkedProcesses, isRunning, thisMachine } from '@coppice/processes';
 import { CLAIM_FORMAT, type Claim } from './claim.ts';
 import { judgeLiveness, type Liveness } from './liveness.ts';
-import { findMarkedProcesses } from './marked-processes.ts';
-import { isRunning, thisMachine } from './processes.ts';
 import { AGAIN, retryAtSlot } from './retry.ts';
 import { claimFile, findToken, heartbeatFolder } from './slot.ts';
 

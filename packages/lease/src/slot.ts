@@ -12,13 +12,13 @@ import {
   ifPresent,
   isPresent,
   listFolder,
+  listOwnFolders,
   randomId,
   removeFile,
   removeIfEmpty,
   replaceRecord,
   statIfPresent,
 } from '@coppice/core';
-import { listOwnFolders } from '@coppice/core/own-entries';
 import { CLAIM_FORMAT, type Claim } from './claim.ts';
 
 const TOKEN = /^[0-9a-z]{10}$/;

@@ -2,7 +2,8 @@ import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { freshPath } from '../../../fixtures/sandbox.ts';
-import { readLease, tryLease } from '../src/index.ts';
+import { tryLease } from '../src/acquire.ts';
+import { readLease } from '../src/read.ts';
 import { heartbeatFolder, replaceHolder } from '../src/slot.ts';
 
 const take = (slot, runId, mayReplace?) => tryLease(slot, { runId, command: 'test', mayReplace });

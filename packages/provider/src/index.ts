@@ -1,14 +1,55 @@
-export { CoppiceError, type ErrorCode, type Holder } from '@coppice/core/errors';
-export type { Logger } from '@coppice/core/logger';
-export type { ExecOptions, ExecResult } from '@coppice/runtime/exec-types';
+export { CoppiceError, type ErrorCode, type Holder, type Logger } from '@coppice/core';
+export type { EndedProcess } from '@coppice/processes';
+export type { BlockedCall, ExecOptions, ExecResult, HeldLock } from '@coppice/runtime';
+export type {
+  AdoptOptions,
+  Applied,
+  ApplyOptions,
+  BranchInfo,
+  BranchWork,
+  ByNameOptions,
+  ByteSize,
+  ChangedFile,
+  CreateOptions,
+  DeliveredBranch,
+  DestroyOptions,
+  Diagnosis,
+  Diff,
+  DiffOptions,
+  DiffStat,
+  DoctorOptions,
+  Duration,
+  FileDiff,
+  FinalizeOptions,
+  Finding,
+  GitIdentity,
+  ListOptions,
+  LockOptions,
+  LongCallOptions,
+  Outcome,
+  OverlappingRun,
+  Progress,
+  ProviderOptions,
+  Pruned,
+  PruneEntry,
+  PruneOptions,
+  Released,
+  Removed,
+  RepoOptions,
+  RunInfo,
+  RunReport,
+  RunSettings,
+  RuntimeOptions,
+  SavedRef,
+  ScriptCommand,
+  Settings,
+  SpareInfo,
+  Trash,
+  Warmed,
+  WarmOptions,
+  Worktree,
+  WorktreeFields,
+  WorktreeInfo,
+  WorktreeState,
+} from '@coppice/store';
 export { WorktreeProvider } from './provider.ts';
-export type * from './types/common.ts';
-export type * from './types/create.ts';
-export type * from './types/delivery.ts';
-export type * from './types/ending.ts';
-export type * from './types/listing.ts';
-export type * from './types/pool.ts';
-export type * from './types/prune.ts';
-export type * from './types/runtime.ts';
-export type * from './types/settings.ts';
-export type * from './types/worktree.ts';

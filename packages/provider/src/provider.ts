@@ -1,32 +1,57 @@
 import { invalidArgument, withCoppiceErrors } from '@coppice/core';
-import { resumingGitsOnAbort } from '@coppice/git/signals';
+import { resumingGitsOnAbort } from '@coppice/git';
+import type { HeldLock } from '@coppice/runtime';
+import {
+  type AdoptOptions,
+  type Applied,
+  type ApplyOptions,
+  type BranchInfo,
+  type ByNameOptions,
+  type Context,
+  type CreateOptions,
+  createContext,
+  type DeliveredBranch,
+  type DestroyOptions,
+  type Diagnosis,
+  type Diff,
+  type DiffOptions,
+  type DiffStat,
+  type DoctorOptions,
+  type FinalizeOptions,
+  type ListOptions,
+  type LockOptions,
+  type LongCallOptions,
+  listBranches,
+  type Outcome,
+  type ProviderOptions,
+  type Pruned,
+  type PruneOptions,
+  type Released,
+  type Removed,
+  type RepoOptions,
+  type RunInfo,
+  type SpareInfo,
+  type Warmed,
+  type WarmOptions,
+  type Worktree,
+  type WorktreeInfo,
+} from '@coppice/store';
 import { applyBranch } from './apply/apply.ts';
-import { type Context, createContext } from './context.ts';
+import { checkAhead } from './branches/check-options.ts';
 import { adoptByName } from './create/by-name.ts';
 import { createWorktree } from './create/create.ts';
-import { listBranches } from './delivered/branches.ts';
-import { diffBranch } from './delivered/diff.ts';
-import { listDelivered } from './delivered/list.ts';
+import { warmPool } from './create/warm.ts';
 import { diagnose } from './doctor/doctor.ts';
-import { withSharedLock } from './equip/lock.ts';
-import { identifyRun } from './equip/whoami.ts';
-import { discardByName, finalizeByName, releaseByName } from './finalize/by-name.ts';
-import { checkAhead } from './finalize/options.ts';
-import { checkHealth, findPath, getWorktree, measureDiff } from './list/inspect.ts';
-import { listWorktrees } from './list/list.ts';
-import { type Method, warnOfUnknownOptions } from './option-warnings.ts';
-import { listPools } from './pool/list.ts';
-import { warmPool } from './pool/warm.ts';
+import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
+import { type Method, warnOfUnknownOptions } from './method-options.ts';
 import { prune } from './prune/prune.ts';
-import type { LongCallOptions, ProviderOptions, RepoOptions } from './types/common.ts';
-import type { AdoptOptions, CreateOptions } from './types/create.ts';
-import type { Applied, ApplyOptions, BranchInfo, DeliveredBranch, Diff, DiffOptions } from './types/delivery.ts';
-import type { ByNameOptions, DestroyOptions, FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
-import type { DiffStat, ListOptions, WorktreeInfo } from './types/listing.ts';
-import type { SpareInfo, Warmed, WarmOptions } from './types/pool.ts';
-import type { Diagnosis, DoctorOptions, Pruned, PruneOptions } from './types/prune.ts';
-import type { HeldLock, LockOptions, RunInfo } from './types/runtime.ts';
-import type { Worktree } from './types/worktree.ts';
+import { diffBranch } from './query/diff.ts';
+import { checkHealth, findPath, getWorktree, measureDiff } from './query/inspect.ts';
+import { describeWorktrees } from './query/list.ts';
+import { listDelivered } from './query/list-delivered.ts';
+import { listPools } from './query/spares.ts';
+import { identifyRun } from './query/whoami.ts';
+import { withSharedLock } from './run/shared-lock.ts';
 import { openHandle } from './worktree.ts';
 
 /** Holds no state of its own: any number of providers, in any number of processes, may serve one clone. */
@@ -74,7 +99,7 @@ export class WorktreeProvider {
   }
 
   list(options: ListOptions = {}): Promise<WorktreeInfo[]> {
-    return this.#call('list', options, () => listWorktrees(this.#context, options));
+    return this.#call('list', options, () => describeWorktrees(this.#context, options));
   }
 
   /** Null if Coppice has no such worktree. */

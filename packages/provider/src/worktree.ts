@@ -1,22 +1,26 @@
 import { resolve } from 'node:path';
-import { CoppiceError, hasCode, withCoppiceErrors } from '@coppice/core';
-import { type ExecOptions, type ExecResult, execute } from '@coppice/runtime';
-import { readExecOptions } from '@coppice/runtime/exec-options';
-import { describeUnknownOptions } from '@coppice/runtime/unknown-options';
+import { writeSidecar, writeSidecarBlock } from '@coppice/capture';
+import { CoppiceError, describeUnknownOptions, hasCode, withCoppiceErrors } from '@coppice/core';
+import { type ExecOptions, type ExecResult, execute, readExecOptions } from '@coppice/runtime';
+import {
+  type FinalizeOptions,
+  type LongCallOptions,
+  type Outcome,
+  type Released,
+  type Removed,
+  saveRecord,
+  type Worktree,
+  type WorktreeFields,
+  worktreeRecords,
+} from '@coppice/store';
+import { checkFinalizeOptions } from './branches/check-options.ts';
+import { asksToPublish } from './branches/publish.ts';
 import type { Started } from './create/create.ts';
-import { asksToPublish } from './delivered/publish.ts';
-import { finalizeByName, takeOver } from './finalize/by-name.ts';
-import { type Ending, endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './finalize/endings.ts';
-import { checkFinalizeOptions } from './finalize/options.ts';
-import { describeReleased } from './finalize/release.ts';
-import { FINALIZE, LONG_CALL } from './option-warnings.ts';
-import { worktreeRecords } from './records/worktree-record.ts';
+import { finalizeByName, takeOver } from './end/by-name.ts';
+import { type Ending, endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './end/endings.ts';
+import { describeReleased } from './end/release.ts';
+import { FINALIZE, LONG_CALL } from './method-options.ts';
 import { commandEnvironment } from './run/equip.ts';
-import { saveRecord } from './run/hold.ts';
-import { writeSidecar, writeSidecarBlock } from './sidecars/write.ts';
-import type { LongCallOptions } from './types/common.ts';
-import type { FinalizeOptions, Outcome, Released, Removed } from './types/ending.ts';
-import type { Worktree, WorktreeFields } from './types/worktree.ts';
 
 type End =
   { by: 'finalize'; result: Outcome } | { by: 'discard'; result: Removed } | { by: 'release'; result: Released };

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { settingsSchema } from '../src/config/schema.ts';
+import { settingsSchema } from '../../store/src/config/schema.ts';
 
 const docsFile = (name) => new URL(`../../../docs/${name}`, import.meta.url);
 

@@ -1,6 +1,5 @@
-import { printable } from '@coppice/core';
+import { describeUnknownOptions, type OptionNames, printable } from '@coppice/core';
 import type { ExecOptions } from './exec-types.ts';
-import { describeUnknownOptions, type OptionNames } from './unknown-options.ts';
 
 // biome-ignore format: a list of names
 const OPTIONS: OptionNames<ExecOptions> = {

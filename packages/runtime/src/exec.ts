@@ -9,11 +9,11 @@ import {
   throwIfAborted,
 } from '@coppice/core';
 import type { Lease } from '@coppice/lease';
+import type { RunProcesses } from '@coppice/processes';
 import type { Options } from 'execa';
 import type { ExecOptions, ExecResult } from './exec-types.ts';
 import { hasTerminal, passSignals } from './foreground.ts';
 import { collectOutput, MOST_CHARACTERS, type Output } from './output.ts';
-import type { RunProcesses } from './processes.ts';
 import { watchForSignal } from './unnamed-signal.ts';
 
 /** The run or the lock that a command belongs to. */

@@ -1,7 +1,6 @@
 import { accessSync, constants, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { CoppiceError, count, listFolder, printable, shellWord } from '@coppice/core';
-import { attempt } from '@coppice/lease/processes';
+import { attempt, CoppiceError, count, listFolder, printable, shellWord } from '@coppice/core';
 import type { BlockedCall, Guard } from './guard-types.ts';
 
 /** What a shell returns for a program that it found and may not run. */

@@ -2,8 +2,8 @@
 import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
-import { hasHangupIgnored, STARTED_IGNORING_HANGUP } from '@coppice/lease/ignored-hangup';
-import { attempt } from '@coppice/lease/processes';
+import { attempt } from '@coppice/core';
+import { hasHangupIgnored, STARTED_IGNORING_HANGUP } from '@coppice/processes';
 
 let answer: boolean | undefined;
 

@@ -1,3 +1,16 @@
+export { buildEnvironment, markOf, putFirstOnPath, type RunEnvironment, withoutOuterRun } from './environment.ts';
 export { type CommandHost, describeCommand, execute } from './exec.ts';
+export { readExecOptions } from './exec-options.ts';
 export type { ExecOptions, ExecResult } from './exec-types.ts';
-export { RunProcesses } from './processes.ts';
+export { hasTerminal, passSignals } from './foreground.ts';
+export type { BlockedCall, Guard } from './guard-types.ts';
+export { describeBlockedCalls, guardsFolder, installGuards, listGuards, readBlockedCalls } from './guards.ts';
+export { ignoresHangup } from './hangup.ts';
+export { lockVariables } from './held-locks.ts';
+export type { HeldLock } from './lock-types.ts';
+export { machineFolder } from './machine-folder.ts';
+export { releasePorts, reservePorts } from './ports.ts';
+export { makePrivateHome, privateHomeVariables, resolveSharedPaths, unshare } from './private-home.ts';
+export { runScript } from './script.ts';
+export { type TakenLock, takeSharedLock } from './shared-lock.ts';
+export { findPane, tagPane, untagPane } from './tmux.ts';

@@ -1,8 +1,8 @@
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { CoppiceError, hasCode } from '@coppice/core';
-import { stopFollowing, tryToFollow } from '@coppice/lease/follower';
-import { readProc } from '@coppice/lease/process-table';
+import { stopFollowing, tryToFollow } from '@coppice/lease';
+import { readProc } from '@coppice/processes';
 
 export interface PortBlock {
   base: number;

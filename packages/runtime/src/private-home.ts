@@ -12,8 +12,7 @@ import {
   removeFile,
   statIfPresent,
 } from '@coppice/core';
-import type { Environment, Git } from '@coppice/git';
-import { formatConfig, readUserConfig } from '@coppice/git/user-config';
+import { type Environment, formatConfig, type Git, readUserConfig } from '@coppice/git';
 
 const XDG_FOLDERS = {
   XDG_CONFIG_HOME: '.config',

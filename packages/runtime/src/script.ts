@@ -1,8 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
-import { hasCode, messageOf } from '@coppice/core';
-import { attempt } from '@coppice/lease/processes';
+import { attempt, hasCode, messageOf } from '@coppice/core';
 import { type Command, type CommandHost, execute } from './exec.ts';
 
 export interface Script extends Pick<Command, 'cwd' | 'env' | 'signal'> {

@@ -1,14 +1,19 @@
 import { join, resolve } from 'node:path';
 import { CoppiceError, type Holder, nameWithHash, printable, randomId, withCoppiceErrors } from '@coppice/core';
-import { acquireLease, describeHolder, isRunning, type Lease, type LeaseStatus, readLease } from '@coppice/lease';
-import { listLine, listProcesses } from '@coppice/lease/process-table';
-import { sharesPids } from '@coppice/lease/read';
-import { vacateIfClaimIsGone } from '@coppice/lease/slot';
+import {
+  acquireLease,
+  describeHolder,
+  type Lease,
+  type LeaseStatus,
+  readLease,
+  sharesPids,
+  vacateIfClaimIsGone,
+} from '@coppice/lease';
+import { isRunning, listLine, listProcesses, RunProcesses } from '@coppice/processes';
 import { execute } from './exec.ts';
 import { readExecOptions } from './exec-options.ts';
 import { heldTokens, lockVariables, withToken } from './held-locks.ts';
 import type { HeldLock } from './lock-types.ts';
-import { RunProcesses } from './processes.ts';
 
 export interface LockRequest {
   /** The machine's folder. */

@@ -1,5 +1,4 @@
-import { CoppiceError, printable } from '@coppice/core';
-import { didYouMean } from './suggest.ts';
+import { CoppiceError, didYouMean, printable } from '@coppice/core';
 
 export interface Template {
   name: string;

@@ -1,7 +1,7 @@
 // Node and Bun report a process that a real-time signal ended as if it had exited with status 0, because they have no
 // name for the signal. This file gets the signal's number another way. Only Linux has such signals.
 import type { ChildProcess } from 'node:child_process';
-import { readProc } from '@coppice/lease/process-table';
+import { readProc } from '@coppice/processes';
 
 type Child = Pick<ChildProcess, 'pid' | 'once'> & { stdio: readonly unknown[] };
 

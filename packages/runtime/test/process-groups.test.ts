@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { afterEach, expect, test, vi } from 'vitest';
-import { RunProcesses } from '../src/processes.ts';
+import { RunProcesses } from '../../processes/src/run-processes.ts';
 
 afterEach(() => {
   vi.useRealTimers();

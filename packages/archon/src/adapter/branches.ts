@@ -1,18 +1,29 @@
 import { messageOf, printable, randomId, shellWord } from '@coppice/core';
-import { branchRef, findBranchNameFault, findCheckouts, listCommits, readRef, updateRefs } from '@coppice/git';
-import { removeBranchConfig } from '@coppice/git/config-writes';
-import { deleteRemoteRef } from '@coppice/git/remote';
-import { type Clone, withRepositoryLock } from '@coppice/provider/clone/clone';
-import { SAVED_REFS } from '@coppice/provider/clone/layout';
-import type { Source } from '@coppice/provider/clone/source';
-import { branchInUse } from '@coppice/provider/create/plan';
-import { invalidBranch } from '@coppice/provider/create/request';
-import { deliveryRecords } from '@coppice/provider/records/delivery-record';
-import { worktreeRecords } from '@coppice/provider/records/worktree-record';
-import { fetchBranchIfPresent } from '@coppice/provider/remote/fetch';
-import { holdBranch, releaseHold } from '@coppice/provider/run/hold';
-import { saveCommit } from '@coppice/provider/run/saved-refs';
-import type { DestroyOptions, DestroyResult } from '../types.ts';
+import {
+  branchRef,
+  deleteRemoteRef,
+  findBranchNameFault,
+  findCheckouts,
+  listCommits,
+  readRef,
+  removeBranchConfig,
+  updateRefs,
+} from '@coppice/git';
+import {
+  branchInUse,
+  type Clone,
+  deliveryRecords,
+  fetchBranchIfPresent,
+  holdBranch,
+  invalidBranch,
+  releaseHold,
+  SAVED_REFS,
+  type Source,
+  saveCommit,
+  withRepositoryLock,
+  worktreeRecords,
+} from '@coppice/provider/adapter';
+import type { DestroyOptions, DestroyResult } from '../common/types.ts';
 import { ADAPTER_COMMAND } from './command.ts';
 import { inTurn } from './leases.ts';
 import { openConfiguredRemote } from './start.ts';

@@ -1,12 +1,17 @@
 import { hasCode, realPath } from '@coppice/core';
 import type { CreateOptions } from '@coppice/provider';
-import { openSource, type Source } from '@coppice/provider/clone/source';
-import { createWorktree } from '@coppice/provider/create/create';
-import { worktreeRecords } from '@coppice/provider/records/worktree-record';
-import { type Equipment, stopRun } from '@coppice/provider/run/equip';
-import { type Run, saveRecord } from '@coppice/provider/run/hold';
-import { findOwnRecord } from '@coppice/provider/snapshot/source-rules';
-import type { IsolatedEnvironment, IsolationRequest } from '../types.ts';
+import {
+  createWorktree,
+  type Equipment,
+  findOwnRecord,
+  openSource,
+  type Run,
+  type Source,
+  saveRecord,
+  stopRun,
+  worktreeRecords,
+} from '@coppice/provider/adapter';
+import type { IsolatedEnvironment, IsolationRequest } from '../common/types.ts';
 import { ADAPTER_COMMAND } from './command.ts';
 import { openWorktree, toEnvironment } from './environments.ts';
 import { otherClone } from './errors.ts';

@@ -1,17 +1,23 @@
 import { basename, isAbsolute } from 'node:path';
 import { CoppiceError, invalidArgument, isPresent, nameWithHash, printable, randomId, realPath } from '@coppice/core';
 import { readHeadBranch } from '@coppice/git';
-import type { Clone } from '@coppice/provider/clone/clone';
-import { openSource, type Source } from '@coppice/provider/clone/source';
-import { discardWorktree } from '@coppice/provider/finalize/discard';
-import { findWorktree } from '@coppice/provider/list/find';
-import { describeWorktree } from '@coppice/provider/list/list';
-import { type WorktreeRecord, worktreeRecords } from '@coppice/provider/records/worktree-record';
-import { recoverWorktree } from '@coppice/provider/recovery/recover';
-import { stopRun } from '@coppice/provider/run/equip';
-import { holdBranch, releaseHold } from '@coppice/provider/run/hold';
-import { isLockedByUser, locateWorktree } from '@coppice/provider/run/locate';
-import type { DestroyOptions, DestroyResult } from '../types.ts';
+import {
+  type Clone,
+  describeWorktree,
+  discardWorktree,
+  findWorktree,
+  holdBranch,
+  isLockedByUser,
+  locateWorktree,
+  openSource,
+  recoverWorktree,
+  releaseHold,
+  type Source,
+  stopRun,
+  type WorktreeRecord,
+  worktreeRecords,
+} from '@coppice/provider/adapter';
+import type { DestroyOptions, DestroyResult } from '../common/types.ts';
 import { deleteBranches } from './branches.ts';
 import { ADAPTER_COMMAND } from './command.ts';
 import { openWorktree } from './environments.ts';

@@ -1,10 +1,7 @@
 import { hasCode, realPath, statIfPresent } from '@coppice/core';
 import { readRegistration } from '@coppice/git';
-import { openSource, type Source } from '@coppice/provider/clone/source';
-import type { Context } from '@coppice/provider/context';
-import { listWorktrees } from '@coppice/provider/list/list';
-import { findOwnRecord } from '@coppice/provider/snapshot/source-rules';
-import type { IsolatedEnvironment } from '../types.ts';
+import { type Context, describeWorktrees, findOwnRecord, openSource, type Source } from '@coppice/provider/adapter';
+import type { IsolatedEnvironment } from '../common/types.ts';
 
 export async function getEnvironment(context: Context, path: string): Promise<IsolatedEnvironment | null> {
   return describeIfWhole(await openWorktree(context, path), path);
@@ -19,7 +16,7 @@ export function describeIfWhole(worktree: Source | undefined, path: string): Iso
 
 /** Also the worktrees that Coppice did not make, as Archon's own provider lists them. */
 export async function listEnvironments(context: Context, repo: string): Promise<IsolatedEnvironment[]> {
-  const worktrees = await listWorktrees(context, { repo });
+  const worktrees = await describeWorktrees(context, { repo });
   return worktrees.flatMap(({ path, branch, createdAt }) =>
     branch !== null && path !== realPath(repo) && statIfPresent(`${path}/.git`)
       ? [toEnvironment({ path, branch, createdAt })]

@@ -2,15 +2,20 @@
 import { basename } from 'node:path';
 import { CoppiceError, randomId, realPath } from '@coppice/core';
 import { listRegistrations, type Registration, readGitLink, readHeadBranch, resolveCommit } from '@coppice/git';
-import type { Clone } from '@coppice/provider/clone/clone';
-import { rememberClone } from '@coppice/provider/clone/known-clones';
-import type { Source } from '@coppice/provider/clone/source';
-import { loadConfig } from '@coppice/provider/config/load';
-import { newRecord } from '@coppice/provider/create/register';
-import { worktreeRecords } from '@coppice/provider/records/worktree-record';
-import { findTrustedCheckout } from '@coppice/provider/remote/trust';
-import { holdBranch, releaseHold, saveRecord } from '@coppice/provider/run/hold';
-import { markRegistration, readMark } from '@coppice/provider/run/locate';
+import {
+  type Clone,
+  findTrustedCheckout,
+  holdBranch,
+  loadConfig,
+  markRegistration,
+  newRecord,
+  readMark,
+  releaseHold,
+  rememberClone,
+  type Source,
+  saveRecord,
+  worktreeRecords,
+} from '@coppice/provider/adapter';
 import { ADAPTER_COMMAND } from './command.ts';
 
 export type Foreign = Registration & { path: string };

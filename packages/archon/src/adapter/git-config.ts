@@ -1,10 +1,6 @@
-import { readConfig } from '@coppice/git';
-import { setUpstream, setWorktreeConfig } from '@coppice/git/config-writes';
-import { gitIn, withRepositoryLock } from '@coppice/provider/clone/clone';
-import { overrideCommitSettings } from '@coppice/provider/create/commit-settings';
-import type { Run } from '@coppice/provider/run/hold';
-import { locateWorktree } from '@coppice/provider/run/locate';
-import type { IsolationRequest } from '../types.ts';
+import { readConfig, setUpstream, setWorktreeConfig } from '@coppice/git';
+import { gitIn, locateWorktree, overrideCommitSettings, type Run, withRepositoryLock } from '@coppice/provider/adapter';
+import type { IsolationRequest } from '../common/types.ts';
 
 /** In the worktree's own config, since the git commands of a workflow have only that to go by. */
 export async function applyIdentity({ clone, record, runId }: Run, { gitIdentity }: IsolationRequest): Promise<void> {

@@ -1,14 +1,19 @@
 // Archon never releases, and asks again from other provider objects, so these leases belong to the process.
 import { realPath } from '@coppice/core';
 import { readLease } from '@coppice/lease';
-import type { Clone } from '@coppice/provider/clone/clone';
-import { leaseSlot } from '@coppice/provider/clone/layout';
-import type { Context } from '@coppice/provider/context';
-import { worktreeRecords } from '@coppice/provider/records/worktree-record';
-import type { Equipment } from '@coppice/provider/run/equip';
-import { type Run, releaseHold, worktreeHeld } from '@coppice/provider/run/hold';
-import { locateWorktree, lockRegistration } from '@coppice/provider/run/locate';
-import type { AdapterOptions, RepoConfigLoader } from '../types.ts';
+import {
+  type Clone,
+  type Context,
+  type Equipment,
+  leaseSlot,
+  locateWorktree,
+  lockRegistration,
+  type Run,
+  releaseHold,
+  worktreeHeld,
+  worktreeRecords,
+} from '@coppice/provider/adapter';
+import type { AdapterOptions, RepoConfigLoader } from '../common/types.ts';
 import { findHost, type Host } from './host.ts';
 
 /** One provider object. */

@@ -1,5 +1,5 @@
 import { invalidArgument } from '@coppice/core';
-import { createContext } from '@coppice/provider/context';
+import { createContext } from '@coppice/provider/adapter';
 import type {
   AdapterOptions,
   DestroyOptions,
@@ -7,7 +7,7 @@ import type {
   IsolatedEnvironment,
   IsolationRequest,
   RepoConfigLoader,
-} from '../types.ts';
+} from '../common/types.ts';
 import { adoptEnvironment, createEnvironment } from './create.ts';
 import { destroyEnvironment } from './destroy.ts';
 import { getEnvironment, listEnvironments } from './environments.ts';

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { isAbsolute, resolve } from 'node:path';
 import { CoppiceError, invalidArgument, isInside, messageOf, printable } from '@coppice/core';
 import type { Settings } from '@coppice/provider';
-import { fromArchonKeys } from '@coppice/provider/config/load';
-import type { IsolationRequest, RepoConfigLoader } from '../types.ts';
+import { fromArchonKeys } from '@coppice/provider/adapter';
+import type { IsolationRequest, RepoConfigLoader } from '../common/types.ts';
 
 const LONGEST_SLUG = 50;
 

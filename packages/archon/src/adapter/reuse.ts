@@ -1,9 +1,15 @@
 import { hasCode, randomId } from '@coppice/core';
-import type { Clone } from '@coppice/provider/clone/clone';
-import { type WorktreeRecord, worktreeRecords } from '@coppice/provider/records/worktree-record';
-import { holdBranch, releaseHold, saveRecord } from '@coppice/provider/run/hold';
-import { locateWorktree, lockRegistration } from '@coppice/provider/run/locate';
-import { findOwnRecord } from '@coppice/provider/snapshot/source-rules';
+import {
+  type Clone,
+  findOwnRecord,
+  holdBranch,
+  locateWorktree,
+  lockRegistration,
+  releaseHold,
+  saveRecord,
+  type WorktreeRecord,
+  worktreeRecords,
+} from '@coppice/provider/adapter';
 import { ADAPTER_COMMAND } from './command.ts';
 import { describeIfWhole, openWorktree } from './environments.ts';
 import { canExportVariables, exportVariables } from './host.ts';

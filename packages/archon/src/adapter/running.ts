@@ -1,9 +1,12 @@
 import { isPresent, messageOf } from '@coppice/core';
-import type { Clone } from '@coppice/provider/clone/clone';
-import { createWorktree, type Started } from '@coppice/provider/create/create';
-import type { WorktreeRecord } from '@coppice/provider/records/worktree-record';
-import { stopRun } from '@coppice/provider/run/equip';
-import { saveRecord } from '@coppice/provider/run/hold';
+import {
+  type Clone,
+  createWorktree,
+  type Started,
+  saveRecord,
+  stopRun,
+  type WorktreeRecord,
+} from '@coppice/provider/adapter';
 import { ADAPTER_COMMAND } from './command.ts';
 import { type Held, inTurn, letGo, readHeld, remember, type Workflows } from './leases.ts';
 

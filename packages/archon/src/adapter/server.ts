@@ -1,14 +1,10 @@
 // A server without `holdDuringWorkflows` never says when a workflow runs. The nearest sign is a step: a child process
 // of the server that works in the worktree.
 import { readlinkSync } from 'node:fs';
-import { hasCode, isInside, isPresent, listFolder, messageOf, randomId } from '@coppice/core';
+import { attempt, hasCode, isInside, isPresent, listFolder, messageOf, randomId } from '@coppice/core';
 import { readLease } from '@coppice/lease';
-import { readProc } from '@coppice/lease/process-table';
-import { askSystem, attempt } from '@coppice/lease/processes';
-import type { Clone } from '@coppice/provider/clone/clone';
-import { leaseSlot } from '@coppice/provider/clone/layout';
-import { worktreeRecords } from '@coppice/provider/records/worktree-record';
-import { holdBranch, type Run } from '@coppice/provider/run/hold';
+import { askSystem, readProc } from '@coppice/processes';
+import { type Clone, holdBranch, leaseSlot, type Run, worktreeRecords } from '@coppice/provider/adapter';
 import { inTurn, letGo, readHeld, remember } from './leases.ts';
 
 export const NOT_WRAPPED =

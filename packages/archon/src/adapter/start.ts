@@ -1,12 +1,15 @@
 import { CoppiceError, printable } from '@coppice/core';
 import { branchRef, isAncestor, readConfig, readRef, resolveCommit } from '@coppice/git';
 import type { CreateOptions } from '@coppice/provider';
-import type { Source } from '@coppice/provider/clone/source';
-import { loadConfig } from '@coppice/provider/config/load';
-import { fetchBranch } from '@coppice/provider/remote/fetch';
-import { openRemote, type Remote } from '@coppice/provider/remote/remote';
-import { findTrustedCheckout } from '@coppice/provider/remote/trust';
-import type { IsolationRequest } from '../types.ts';
+import {
+  fetchBranch,
+  findTrustedCheckout,
+  loadConfig,
+  openRemote,
+  type Remote,
+  type Source,
+} from '@coppice/provider/adapter';
+import type { IsolationRequest } from '../common/types.ts';
 
 export interface Start {
   options: Pick<CreateOptions, 'base' | 'from' | 'pr'>;

@@ -1,13 +1,16 @@
 // Every workflow that Archon starts or resumes, from its command or its server, goes through one function. Wrapping it
 // makes each of them a run of Coppice's: held from its first step to its last, and with an environment of its own.
 import { invalidArgument, messageOf } from '@coppice/core';
-import { isHeldBy } from '@coppice/lease/follower';
-import type { Clone } from '@coppice/provider/clone/clone';
-import { leaseSlot } from '@coppice/provider/clone/layout';
-import { type Context, createContext } from '@coppice/provider/context';
-import type { WorktreeRecord } from '@coppice/provider/records/worktree-record';
-import { findOwnRecord } from '@coppice/provider/snapshot/source-rules';
-import type { AdapterOptions } from '../types.ts';
+import { isHeldBy } from '@coppice/lease';
+import {
+  type Clone,
+  type Context,
+  createContext,
+  findOwnRecord,
+  leaseSlot,
+  type WorktreeRecord,
+} from '@coppice/provider/adapter';
+import type { AdapterOptions } from '../common/types.ts';
 import { ADAPTER_COMMAND } from './command.ts';
 import { openWorktree } from './environments.ts';
 import { withArchonErrors } from './errors.ts';

@@ -2,9 +2,14 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ifPresent, messageOf, printable, shellWord } from '@coppice/core';
 import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
-import { openSource, type Source } from '@coppice/provider/clone/source';
-import { worktreeRecords } from '@coppice/provider/records/worktree-record';
-import { findTrustedCheckout, isUntrusted } from '@coppice/provider/remote/trust';
+import {
+  createContext,
+  findTrustedCheckout,
+  isUntrusted,
+  openSource,
+  type Source,
+  worktreeRecords,
+} from '@coppice/provider/adapter';
 import { hasOption } from './arguments.ts';
 import type { Job } from './plan.ts';
 import type { Place } from './program.ts';
@@ -31,7 +36,7 @@ export async function driveArchon(
   warn: (text: string) => void,
 ): Promise<Driven> {
   const { path, branch, adopted, cwd } = worktree;
-  const source = await openSource(job.context, job.repo);
+  const source = await openSource(createContext({}), job.repo);
   const createdAt = worktreeRecords.read(source.clone, branch)?.createdAt ?? '';
   const { folder, withheld, warnings } = prepareLaunch(worktree, source.clone);
   warnings.forEach(warn);
@@ -56,13 +61,13 @@ async function inProject(
   path: string,
   start: () => Promise<ExecResult>,
 ): Promise<ExecResult> {
-  const { context, line, resumes } = job;
+  const { line, resumes } = job;
   const project = await findProject(source, place);
   if (!project) return start();
   if (resumes) return resumeInProject(project, path, start);
   // The workflow runs without it too.
   await registerProject(place, project, line.operands[2] ?? '').catch((error: unknown) =>
-    context.logger.warn({ error: messageOf(error) }, 'could not register the project with Archon'),
+    source.clone.context.logger.warn({ error: messageOf(error) }, 'could not register the project with Archon'),
   );
   return start();
 }

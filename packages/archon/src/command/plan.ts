@@ -1,8 +1,6 @@
 import { invalidArgument, isPresent, printable, shellWord } from '@coppice/core';
 import { scrubEnvironment } from '@coppice/git';
-import { openSource } from '@coppice/provider/clone/source';
-import type { Context } from '@coppice/provider/context';
-import { type Found, findWorktree } from '@coppice/provider/list/find';
+import { createContext, type Found, findWorktree, openSource } from '@coppice/provider/adapter';
 import { ADAPTER_COMMAND } from '../adapter/command.ts';
 import { type CommandLine, hasOption } from './arguments.ts';
 import { type ArchonRun, isResumable, listRuns, predates, withParents } from './runs.ts';
@@ -10,7 +8,6 @@ import { type ArchonRun, isResumable, listRuns, predates, withParents } from './
 /** A command of Archon's that runs a workflow in one of Coppice's worktrees. */
 export interface Job {
   archon: string;
-  context: Context;
   line: CommandLine;
   /** A folder of the clone. */
   repo: string;
@@ -39,7 +36,7 @@ export async function planJob(job: Job, branch: string | undefined, json: boolea
 
 /** The latest run of the workflow that can be resumed in this clone. */
 async function planResume(job: Job, workflow: string): Promise<Job | undefined> {
-  const { commonDir, top } = await openSource(job.context, job.repo);
+  const { commonDir, top } = await openSource(createContext({}), job.repo);
   const runs = (await readRuns(job)).filter(isResumable);
   const exact = runs.filter((run) => run.workflow_name === workflow);
   // Archon also takes a part of a workflow's name.
@@ -78,9 +75,9 @@ async function readRuns({ archon, repo }: Job): Promise<ArchonRun[]> {
 }
 
 /** Archon ends the adapter's worktrees itself, and a command that is typed inside a run shares that run's lease. */
-async function findOwnWorktree({ context, repo }: Job, { working_path: path }: ArchonRun): Promise<Found | undefined> {
+async function findOwnWorktree({ repo }: Job, { working_path: path }: ArchonRun): Promise<Found | undefined> {
   if (!path || !isPresent(path) || path === process.env.COPPICE_WORKTREE) return undefined;
-  const found = await findWorktree(context, path, repo);
+  const found = await findWorktree(createContext({}), path, repo);
   return found?.record.command === ADAPTER_COMMAND ? undefined : found;
 }
 

@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { homedir, constants as system } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import { CoppiceError, printable } from '@coppice/core';
-import { hasTerminal, passSignals } from '@coppice/runtime/foreground';
+import { hasTerminal, passSignals } from '@coppice/runtime';
 import { execa } from 'execa';
 
 /** Where Archon is asked. Its database may depend on both the folder and the environment. */

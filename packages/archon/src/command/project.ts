@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ifPresent, nameWithHash, randomId, realPath, removeFile, statIfPresent } from '@coppice/core';
 import { readConfig } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
-import type { Source } from '@coppice/provider/clone/source';
+import type { Source } from '@coppice/provider/adapter';
 import { archonHome, askArchon, type Place } from './program.ts';
 import { isResumable, listRuns } from './runs.ts';
 

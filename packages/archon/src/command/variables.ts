@@ -5,9 +5,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readIfPresent, realPath, statIfPresent } from '@coppice/core';
 import type { Worktree } from '@coppice/provider';
-import type { Clone } from '@coppice/provider/clone/clone';
-import { equipmentRecords, runFolder } from '@coppice/provider/equip/record';
-import { DATABASE_VARIABLE } from '../database.ts';
+import { type Clone, equipmentRecords, runFolder } from '@coppice/provider/adapter';
+import { DATABASE_VARIABLE } from '../common/database.ts';
 import { archonHome } from './program.ts';
 
 export interface Launch {

@@ -1,10 +1,10 @@
 import { count } from '@coppice/core';
 import type { Applied } from '@coppice/provider';
-import { cancelOnInterrupt } from '../interrupts.ts';
-import type { CommandSpec } from '../invocation.ts';
-import { note, printWarnings } from '../output/print.ts';
+import { cancelOnInterrupt } from '../invocation/interrupts.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 import { listChanges } from '../output/summaries.ts';
-import { shortPath } from '../output/table.ts';
+import { note, printWarnings } from '../terminal/print.ts';
+import { shortPath } from '../terminal/table.ts';
 
 export const apply: CommandSpec<object> = {
   define: (program) =>

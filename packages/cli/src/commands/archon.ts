@@ -1,11 +1,10 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Driven } from '@coppice/archon/command/drive';
-import type { Job } from '@coppice/archon/command/plan';
+import type { Driven, Job } from '@coppice/archon/command';
 import { describeCommand } from '@coppice/runtime';
 import { Command } from 'commander';
-import { addCommand, addCommonOptions, type CommandSpec, type Launch } from '../invocation.ts';
-import { note, printWarnings } from '../output/print.ts';
+import { addCommand, addCommonOptions, type CommandSpec, type Launch } from '../invocation/invocation.ts';
+import { note, printWarnings } from '../terminal/print.ts';
 import { type RunFlags, run, runEngine } from './run.ts';
 
 interface SharedFlags {
@@ -40,10 +39,7 @@ export function addArchonCommand(program: Command, launch: Launch): void {
 }
 
 async function dispatch(program: Command, command: Command, launch: Launch): Promise<number> {
-  const { splitArguments, hasOption } = await import('@coppice/archon/command/arguments');
-  const { findArchon, passThrough } = await import('@coppice/archon/command/program');
-  const { planJob } = await import('@coppice/archon/command/plan');
-  const { createContext } = await import('@coppice/provider/context');
+  const { findArchon, hasOption, passThrough, planJob, splitArguments } = await import('@coppice/archon/command');
   const words = [...toWords(program.opts<SharedFlags>()), ...command.args];
   const line = splitArguments(words, command.options);
   const isOurs = line.operands.length === 0 || (line.operands[0] === 'workflow' && line.operands[1] === 'run');
@@ -52,7 +48,7 @@ async function dispatch(program: Command, command: Command, launch: Launch): Pro
   const archon = findArchon();
   const given = (name: string): string | undefined =>
     line.own.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
-  const wanted = { archon, line, context: createContext({}), repo: given('--cwd') ?? '.' };
+  const wanted = { archon, line, repo: given('--cwd') ?? '.' };
   const job = await planJob(wanted, given('--branch'), line.own.includes('--json'));
   if (!job) return passThrough(archon, words);
 
@@ -68,7 +64,6 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
   return {
     ...run,
     async handle(invocation, flags) {
-      const { driveArchon } = await import('@coppice/archon/command/drive');
       const { repo, resumes } = job;
       const start = resumes ? { ...flags, branch: resumes.branch, replay: false } : flags;
       let driven: Driven | undefined;
@@ -81,6 +76,7 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
         command: describeCommand(['archon', ...words]),
         async drive(worktree, startCommand) {
           if (flags.base !== undefined) note("--base does not reach Archon's $BASE_BRANCH; `worktree.baseBranch` does");
+          const { driveArchon } = await import('@coppice/archon/command');
           driven = await driveArchon(job, worktree, startCommand, warn);
           if (driven.remark) note(...driven.remark);
           return driven;

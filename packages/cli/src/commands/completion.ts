@@ -2,7 +2,7 @@ import { printable } from '@coppice/core';
 import { Argument, type Command } from 'commander';
 import { type Completion, complete } from '../completion/candidates.ts';
 import { SCRIPTS } from '../completion/scripts.ts';
-import type { CommandSpec } from '../invocation.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 
 export const completion: CommandSpec<object> = {
   define: (program) =>

@@ -1,8 +1,8 @@
 import { invalidArgument, shellWord } from '@coppice/core';
-import type { CommandSpec } from '../invocation.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 import { addStartOptions, type StartFlags, toCreateOptions } from '../options/start.ts';
-import { note, printPath } from '../output/print.ts';
 import { printStart } from '../output/summaries.ts';
+import { note, printPath } from '../terminal/print.ts';
 
 interface CreateFlags extends StartFlags {
   ownerPid?: number;

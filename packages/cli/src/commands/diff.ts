@@ -1,8 +1,8 @@
 import type { Diff } from '@coppice/provider';
-import type { CommandSpec } from '../invocation.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 import { formatPatch, formatStat } from '../output/patch.ts';
-import { note, printLines, printWarnings } from '../output/print.ts';
-import { hasColor } from '../output/style.ts';
+import { note, printLines, printWarnings } from '../terminal/print.ts';
+import { hasColor } from '../terminal/style.ts';
 
 interface DiffFlags {
   stat?: boolean;

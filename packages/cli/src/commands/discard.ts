@@ -1,10 +1,10 @@
 import { shellWord } from '@coppice/core';
 import type { Removed } from '@coppice/provider';
-import { cancelOnInterrupt } from '../interrupts.ts';
-import type { CommandSpec } from '../invocation.ts';
+import { cancelOnInterrupt } from '../invocation/interrupts.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 import { addTarget, type TargetFlags } from '../options/target.ts';
-import { note, printWarnings } from '../output/print.ts';
 import { printRunReport } from '../output/run-report.ts';
+import { note, printWarnings } from '../terminal/print.ts';
 
 export const discard: CommandSpec<TargetFlags> = {
   define: (program) =>

@@ -1,8 +1,8 @@
 import { count } from '@coppice/core';
 import type { Diagnosis, DoctorOptions } from '@coppice/provider';
-import type { CommandSpec } from '../invocation.ts';
-import { printLines, printWarnings } from '../output/print.ts';
-import { shortPath } from '../output/table.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
+import { printLines, printWarnings } from '../terminal/print.ts';
+import { shortPath } from '../terminal/table.ts';
 
 export const doctor: CommandSpec<Pick<DoctorOptions, 'all' | 'fix'>> = {
   define: (program) =>

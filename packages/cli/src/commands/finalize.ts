@@ -1,5 +1,5 @@
-import { cancelOnInterrupt } from '../interrupts.ts';
-import type { CommandSpec } from '../invocation.ts';
+import { cancelOnInterrupt } from '../invocation/interrupts.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
 import { addTarget, type TargetFlags } from '../options/target.ts';
 import { reportOutcome } from '../output/outcome-report.ts';

@@ -1,12 +1,12 @@
 import { formatAge, printable } from '@coppice/core';
 import type { WorktreeInfo } from '@coppice/provider';
-import type { CommandSpec } from '../invocation.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 import { reportDelivered } from '../output/delivered.ts';
-import { printLines } from '../output/print.ts';
-import type { Line, Span, Style } from '../output/style.ts';
 import { describeSpares } from '../output/summaries.ts';
-import { formatTable, shortPath } from '../output/table.ts';
-import { screenWidth, wrap } from '../output/width.ts';
+import { printLines } from '../terminal/print.ts';
+import type { Line, Span, Style } from '../terminal/style.ts';
+import { formatTable, shortPath } from '../terminal/table.ts';
+import { screenWidth, wrap } from '../terminal/width.ts';
 
 interface ListFlags {
   all?: boolean;

@@ -1,7 +1,7 @@
 import { invalidArgument } from '@coppice/core';
 import { describeCommand } from '@coppice/runtime';
-import { cancelOnInterrupt, leaveInterruptsToCommand } from '../interrupts.ts';
-import type { CommandSpec } from '../invocation.ts';
+import { cancelOnInterrupt, leaveInterruptsToCommand } from '../invocation/interrupts.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 
 interface LockFlags {
   wait?: string;

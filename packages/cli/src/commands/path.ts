@@ -1,5 +1,5 @@
-import type { CommandSpec } from '../invocation.ts';
-import { printPath } from '../output/print.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
+import { printPath } from '../terminal/print.ts';
 
 export const path: CommandSpec<object> = {
   define: (program) =>

@@ -1,10 +1,10 @@
 import { count, formatAge, formatBytes } from '@coppice/core';
 import type { Pruned, PruneEntry, PruneOptions, SavedRef } from '@coppice/provider';
-import { cancelOnInterrupt } from '../interrupts.ts';
-import type { CommandSpec } from '../invocation.ts';
-import { printLines, printWarnings } from '../output/print.ts';
-import type { Line } from '../output/style.ts';
-import { formatTable, shortPath } from '../output/table.ts';
+import { cancelOnInterrupt } from '../invocation/interrupts.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
+import { printLines, printWarnings } from '../terminal/print.ts';
+import type { Line } from '../terminal/style.ts';
+import { formatTable, shortPath } from '../terminal/table.ts';
 
 type PruneFlags = Pick<PruneOptions, 'all' | 'dryRun' | 'merged' | 'olderThan' | 'expireSaved'>;
 

@@ -1,4 +1,4 @@
-import type { CommandSpec } from '../invocation.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 import { addTarget, type TargetFlags } from '../options/target.ts';
 import { printReleased } from '../output/summaries.ts';
 

@@ -1,14 +1,14 @@
 import type { ExecOptions, ExecResult, FinalizeOptions, Worktree } from '@coppice/provider';
 import { describeCommand } from '@coppice/runtime';
-import { cancelDeliveryOnInterrupt, leaveInterruptsToCommand } from '../interrupts.ts';
-import type { CommandSpec, Invocation, Report } from '../invocation.ts';
+import { cancelDeliveryOnInterrupt, leaveInterruptsToCommand } from '../invocation/interrupts.ts';
+import type { CommandSpec, Invocation, Report } from '../invocation/invocation.ts';
 import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
 import { addStartOptions, type StartFlags, toCreateOptions } from '../options/start.ts';
 import { reportOutcome } from '../output/outcome-report.ts';
-import { note } from '../output/print.ts';
-import { clearProgress } from '../output/progress.ts';
 import { printReleased, printStart } from '../output/summaries.ts';
-import { shellEngine } from '../shell.ts';
+import { note } from '../terminal/print.ts';
+import { clearProgress } from '../terminal/progress.ts';
+import { shellEngine } from './shell.ts';
 
 export interface RunFlags extends StartFlags, DeliveryFlags {
   keep?: boolean;

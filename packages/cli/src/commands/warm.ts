@@ -1,8 +1,8 @@
 import { invalidArgument } from '@coppice/core';
-import { cancelOnInterrupt } from '../interrupts.ts';
-import type { CommandSpec } from '../invocation.ts';
-import { printLines, printWarnings } from '../output/print.ts';
+import { cancelOnInterrupt } from '../invocation/interrupts.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
 import { describeSpares } from '../output/summaries.ts';
+import { printLines, printWarnings } from '../terminal/print.ts';
 
 interface WarmFlags {
   count?: number;

@@ -1,6 +1,6 @@
 import type { RunInfo } from '@coppice/provider';
-import type { CommandSpec } from '../invocation.ts';
-import { printLines } from '../output/print.ts';
+import type { CommandSpec } from '../invocation/invocation.ts';
+import { printLines } from '../terminal/print.ts';
 
 const LABEL_WIDTH = 11;
 

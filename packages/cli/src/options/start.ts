@@ -1,7 +1,7 @@
 import type { CreateOptions } from '@coppice/provider';
 import type { Command } from 'commander';
-import { cancelOnInterrupt } from '../interrupts.ts';
-import type { Invocation } from '../invocation.ts';
+import { cancelOnInterrupt } from '../invocation/interrupts.ts';
+import type { Invocation } from '../invocation/invocation.ts';
 import { addRuntimeOptions, type RuntimeFlags, toRuntimeOptions } from './runtime.ts';
 
 /** The flags of every command that starts a run. */

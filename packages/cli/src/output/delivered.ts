@@ -1,10 +1,10 @@
 import { count, formatAge } from '@coppice/core';
 import type { DeliveredBranch } from '@coppice/provider';
-import type { Report } from '../invocation.ts';
-import { printLines } from './print.ts';
-import type { Line, Span } from './style.ts';
-import { formatTable, shortPath } from './table.ts';
-import { clipMiddle, screenWidth } from './width.ts';
+import type { Report } from '../invocation/invocation.ts';
+import { printLines } from '../terminal/print.ts';
+import type { Line, Span } from '../terminal/style.ts';
+import { formatTable, shortPath } from '../terminal/table.ts';
+import { clipMiddle, screenWidth } from '../terminal/width.ts';
 
 const HEADER = ['BRANCH', 'EXIT', 'AGE', 'CHANGE', 'STATE', 'COMMAND'];
 

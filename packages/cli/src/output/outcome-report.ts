@@ -1,6 +1,6 @@
 import type { Outcome } from '@coppice/provider';
-import type { Invocation, Report } from '../invocation.ts';
-import { note } from './print.ts';
+import type { Invocation, Report } from '../invocation/invocation.ts';
+import { note } from '../terminal/print.ts';
 import { printOutcome } from './summaries.ts';
 
 export function reportOutcome({ provider, repo }: Invocation, outcome: Outcome): Report {

@@ -1,7 +1,7 @@
 import { count, decodeBytes, printable } from '@coppice/core';
 import type { Diff, FileDiff } from '@coppice/provider';
-import { type Line, renderLine, type Style } from './style.ts';
-import { clipMiddle, screenWidth, widthOf } from './width.ts';
+import { type Line, renderLine, type Style } from '../terminal/style.ts';
+import { clipMiddle, screenWidth, widthOf } from '../terminal/width.ts';
 
 const IN_HUNK: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
 const SHORTEST_BAR = 10;

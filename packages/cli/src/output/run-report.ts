@@ -1,7 +1,7 @@
 import { listNames } from '@coppice/core';
+import { describeEndedProcesses } from '@coppice/processes';
 import type { RunReport } from '@coppice/provider';
-import { describeEndedProcesses } from '@coppice/runtime/process-summary';
-import { note } from './print.ts';
+import { note } from '../terminal/print.ts';
 
 /** Blocked calls are among the warnings already. */
 export function printRunReport({ endedProcesses, overlappingRuns = [] }: Partial<RunReport>): void {

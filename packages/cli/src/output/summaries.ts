@@ -1,10 +1,10 @@
 import { count, formatBytes, listNames, shellWord } from '@coppice/core';
 import type { ChangedFile, DiffStat, Outcome, Released, SpareInfo, Worktree } from '@coppice/provider';
 import { type DeliveryFlags, describeBaseline } from '../options/delivery.ts';
-import { note, printWarnings } from './print.ts';
+import { note, printWarnings } from '../terminal/print.ts';
+import type { Line } from '../terminal/style.ts';
+import { shortPath } from '../terminal/table.ts';
 import { printRunReport } from './run-report.ts';
-import type { Line } from './style.ts';
-import { shortPath } from './table.ts';
 
 const MOST_FILES = 8;
 const LETTERS = {

@@ -1,16 +1,20 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { findWork } from '@coppice/capture';
 import { CoppiceError, deleteTree, printable, randomId, shellWord, throwIfAborted } from '@coppice/core';
 import { GITLINK_MODE, type TreeChange } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
-import type { Clone } from '../clone/clone.ts';
-import { openSource } from '../clone/source.ts';
-import { type Context, reportStep } from '../context.ts';
-import { findWork } from '../delivered/work.ts';
-import type { Applied, ApplyOptions } from '../types/delivery.ts';
-import { rememberApplied } from './applied.ts';
+import {
+  type Applied,
+  type ApplyOptions,
+  type Clone,
+  type Context,
+  openSource,
+  rememberApplied,
+  reportStep,
+} from '@coppice/store';
+import { explainRefusal, withBackup } from './backup.ts';
 import { planRemainingWork } from './remaining.ts';
-import { explainRefusal, withWayBack } from './way-back.ts';
 import { prepareFiles, writeFiles } from './write.ts';
 
 /** The one place where Coppice writes into the user's checkout: all of the work or none, and only to its files. */
@@ -29,7 +33,7 @@ export async function applyBranch(context: Context, target: string, options: App
 
     reportStep(options, 'write', 'Writing your files');
     throwIfAborted(options.signal);
-    if (plan.writes.length > 0) await withWayBack(job, plan, () => writeFiles(job, plan, source.subfolder));
+    if (plan.writes.length > 0) await withBackup(job, plan, () => writeFiles(job, plan, source.subfolder));
     rememberApplied(clone, work.branch, { commit: work.commit, baseCommit: work.baseCommit, path: top });
     return {
       ...work,

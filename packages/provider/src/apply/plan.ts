@@ -13,7 +13,7 @@ import {
   unstagePaths,
   writeTree,
 } from '@coppice/git';
-import type { Clone } from '../clone/clone.ts';
+import type { Clone } from '@coppice/store';
 import { parentsOf, WorkingFiles } from './working-files.ts';
 
 export interface ApplyJob {
@@ -30,7 +30,7 @@ export interface Refusal {
   why: 'conflict' | 'in-the-way' | 'sparse';
 }
 
-export interface Plan {
+export interface ApplyPlan {
   /** Trees of the checkout as it is and as it is to be. They are true only for the paths that matter. */
   before: string;
   after: string;
@@ -44,7 +44,7 @@ export interface Plan {
 const RENAME_LIMITS = { files: 2000, bytes: 1024 * 1024 };
 
 /** Merges `base..commit` with the files as they are now. Writes objects and nothing else. */
-export async function planApply(job: ApplyJob, base: string, commit: string): Promise<Plan> {
+export async function planApply(job: ApplyJob, base: string, commit: string): Promise<ApplyPlan> {
   const { git } = job;
   const files = new WorkingFiles(job.top);
   const changes = await diffTrees(git, base, commit);

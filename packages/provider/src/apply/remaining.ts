@@ -1,16 +1,15 @@
 // A branch may go on after the user has taken its work. What they have made of that since must not conflict with the rest.
+
+import { continues } from '@coppice/capture';
 import { listNames } from '@coppice/core';
 import { diffTrees, findMergeBase, hasObject, isAncestor, withoutLazyFetch } from '@coppice/git';
-import { continues } from '../delivered/work.ts';
-import { type AppliedNote, deliveryRecords } from '../records/delivery-record.ts';
-import type { BranchWork } from '../types/delivery.ts';
-import { readWorktreeNote } from './applied.ts';
-import { type ApplyJob, type Plan, planApply } from './plan.ts';
+import { type AppliedNote, type BranchWork, deliveryRecords, readWorktreeNote } from '@coppice/store';
+import { type ApplyJob, type ApplyPlan, planApply } from './plan.ts';
 
 type Taken = Pick<AppliedNote, 'commit' | 'baseCommit'>;
 
 /** All of the work if the checkout has none of it, and otherwise what the branch has gained since it was taken. */
-export async function planRemainingWork(job: ApplyJob, work: BranchWork): Promise<Plan> {
+export async function planRemainingWork(job: ApplyJob, work: BranchWork): Promise<ApplyPlan> {
   const { baseCommit, commit, warnings } = work;
   const taken = await findTaken(job, work);
   if (!taken || (await diffTrees(job.git, taken.commit, commit)).length === 0)
@@ -51,7 +50,7 @@ async function findApplied({ clone, branch, git, top }: ApplyJob, work: BranchWo
   return isSameBranch && applied.baseCommit === work.baseCommit ? applied : undefined;
 }
 
-function listCleanWrites({ writes, refusals }: Plan): string[] {
+function listCleanWrites({ writes, refusals }: ApplyPlan): string[] {
   const refused = new Set(refusals.map(({ path }) => path));
   return writes.map(({ path }) => path).filter((path) => !refused.has(path));
 }

@@ -10,15 +10,14 @@ import {
   removeFile,
   statIfPresent,
 } from '@coppice/core';
-import { readTree, type TreeChange } from '@coppice/git';
-import { exportFiles } from '@coppice/git/export-files';
-import type { ApplyJob, Plan } from './plan.ts';
+import { exportFiles, readTree, type TreeChange } from '@coppice/git';
+import type { ApplyJob, ApplyPlan } from './plan.ts';
 import { parentsOf } from './working-files.ts';
 
 type Undo = (() => void)[];
 
 /** Makes the new files outside the checkout, so that a failing filter or a full disk changes nothing in it. */
-export async function prepareFiles({ git, scratch }: ApplyJob, { after, writes, files }: Plan): Promise<void> {
+export async function prepareFiles({ git, scratch }: ApplyJob, { after, writes, files }: ApplyPlan): Promise<void> {
   const kept = writes.filter(({ status }) => status !== 'deleted');
   const own = { ...git, indexFile: join(scratch, `index-${randomId()}`) };
   await readTree(own, after);
@@ -38,7 +37,7 @@ export async function prepareFiles({ git, scratch }: ApplyJob, { after, writes, 
 }
 
 /** Synchronous, so that no handler of a signal comes between two files. A failure puts back what was replaced. */
-export function writeFiles(job: ApplyJob, plan: Plan, subfolder: string): void {
+export function writeFiles(job: ApplyJob, plan: ApplyPlan, subfolder: string): void {
   const { writes, files } = plan;
   const edited = writes.filter(({ path, status }) => status !== 'added' && files.wasEdited(path));
   if (edited.length > 0) throw editedMeanwhile(edited.map(({ path }) => path));
@@ -55,7 +54,7 @@ export function writeFiles(job: ApplyJob, plan: Plan, subfolder: string): void {
   removeEmptied(job.top, deletions, subfolder);
 }
 
-function writeFile({ top, scratch }: ApplyJob, { files }: Plan, { path, status }: TreeChange, undo: Undo): void {
+function writeFile({ top, scratch }: ApplyJob, { files }: ApplyPlan, { path, status }: TreeChange, undo: Undo): void {
   const file = join(top, path);
   const prepared = join(scratch, 'new', path);
   if (status === 'added') {

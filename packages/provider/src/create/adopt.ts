@@ -1,15 +1,17 @@
-import { printable } from '@coppice/core';
+import { type OnFailure, printable } from '@coppice/core';
 import { readRegistration, setLockReason } from '@coppice/git';
-import type { Recovered } from '../recovery/recover.ts';
-import { markUntrusted, warnOfIgnoredSettings } from '../remote/trust.ts';
-import { saveRecord } from '../run/hold.ts';
-import { lockRegistration } from '../run/locate.ts';
-import type { Request } from './request.ts';
-import type { OnFailure } from './rollback.ts';
+import {
+  type CreateRequest,
+  lockRegistration,
+  markUntrusted,
+  type Recovered,
+  saveRecord,
+  warnOfIgnoredSettings,
+} from '@coppice/store';
 import { warnOfUnusedStart } from './start.ts';
 
 /** Takes over a worktree with its files and its base as they are. */
-export function adoptWorktree(request: Request, { run, gitDir }: Recovered, onFailure: OnFailure): void {
+export function adoptWorktree(request: CreateRequest, { run, gitDir }: Recovered, onFailure: OnFailure): void {
   const { runId, command, source, config, options } = request;
   const before = run.record;
   const { lockReason } = readRegistration(gitDir);

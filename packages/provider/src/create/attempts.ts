@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, messageOf } from '@coppice/core';
-import type { Hold } from '../run/hold.ts';
-import { forgetSnapshot } from '../snapshot/memo.ts';
-import { SourceChanged } from '../snapshot/watch.ts';
-import { type Request, renewRequest } from './request.ts';
-import { type OnFailure, withRollback } from './rollback.ts';
+import { forgetSnapshot, SourceChanged } from '@coppice/capture';
+import { hasCode, messageOf, type OnFailure, withRollback } from '@coppice/core';
+import type { CreateRequest, Hold } from '@coppice/store';
+import { renewRequest } from './request.ts';
 
 /** The pause before each further attempt. */
 const PAUSES_MS = [0, 20, 50, 100, 200, 400, 800];
@@ -12,7 +10,7 @@ const PAUSES_MS = [0, 20, 50, 100, 200, 400, 800];
 const MOST_GIT_FAILURES = 3;
 
 export interface Attempt {
-  request: Request;
+  request: CreateRequest;
   onFailure: OnFailure;
   /** Says that the attempt now depends on objects that no ref reached when they were written. */
   onSnapshot(): void;
@@ -23,7 +21,7 @@ export interface Attempt {
  * settings all follow from HEAD, so an attempt is undone as a whole. The lease is kept throughout.
  */
 export async function withAttempts<T>(
-  first: Request,
+  first: CreateRequest,
   { clone, warnings }: Hold,
   onFailure: OnFailure,
   make: (attempt: Attempt) => Promise<T>,

@@ -1,10 +1,7 @@
 import { CoppiceError } from '@coppice/core';
-import { openSource } from '../clone/source.ts';
-import type { Context } from '../context.ts';
-import { readEquipment } from '../equip/record.ts';
-import { readRunOptions } from '../equip/run-options.ts';
-import { type Found, requireWorktree } from '../list/find.ts';
-import type { AdoptOptions } from '../types/create.ts';
+import { type AdoptOptions, type Context, type Found, openSource, requireWorktree } from '@coppice/store';
+import { readEquipment } from '../run/equipment.ts';
+import { readRunOptions } from '../run/run-options.ts';
 import { createWorktree, type Started } from './create.ts';
 
 /** A path finds its own clone, unless the caller has said which clone it works for. */

@@ -1,42 +1,36 @@
 import { join } from 'node:path';
+import { diffToReplay, nameTree, type Replay } from '@coppice/capture';
 import { allOf, deleteTree, readEntries, removeFile } from '@coppice/core';
 import {
   branchRef,
   type Git,
   isAttributesFile,
+  keepNewObjects,
   resetHard,
   switchTrees,
-  type TreeChange,
   trustIndex,
   updateRefs,
 } from '@coppice/git';
-import { keepNewObjects } from '@coppice/git/new-objects';
-import { moveSpareIn } from '../pool/claim.ts';
+import type { CreateRequest, Run } from '@coppice/store';
+import { type InPlace, moveSpareIn } from '../pool/claim.ts';
 import { readConditions } from '../pool/conditions.ts';
-import type { Origin } from '../pool/records.ts';
 import { noteOrigin } from '../pool/recycle.ts';
-import type { Run } from '../run/hold.ts';
-import { diffToReplay, nameTree, type Replay } from '../snapshot/baseline.ts';
-import { checkoutOptions, type EarlyCheckout, type HeadStart } from './head-start.ts';
-import type { Request } from './request.ts';
+import { checkoutOptions, type EarlyCheckout, type EarlyStart } from './early-checkout.ts';
 
 /** What the steps that ran side by side have made. */
-export interface Parts extends HeadStart {
+export interface Parts extends EarlyStart {
   gitDir: string;
   replay: Replay;
 }
 
-/** Files that are in the worktree already. */
-export interface InPlace {
-  /** The tree-ish that they and the index are exactly at; undefined if some are missing or have changed. */
-  at: string | undefined;
-  /** How the worktree's first commit differs from that. */
-  changes: TreeChange[];
-  inherited: Origin['inherited'];
-}
-
 /** Takes the files, the index and the branch, which is at `branchAt`, to the worktree's first commit. */
-export async function checkOut(request: Request, run: Run, git: Git, parts: Parts, branchAt: string): Promise<void> {
+export async function checkOut(
+  request: CreateRequest,
+  run: Run,
+  git: Git,
+  parts: Parts,
+  branchAt: string,
+): Promise<void> {
   const { gitDir, replay, spare, early } = parts;
   const { initialCommit: commit, startCommit, commonDir, untrusted } = run.record;
   const inPlace = spare

@@ -1,32 +1,52 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { allOf, CoppiceError, isInside, printable, realPath, statIfPresent, throwIfAborted } from '@coppice/core';
+import { type Replay, recordPreparedFiles } from '@coppice/capture';
+import {
+  allOf,
+  CoppiceError,
+  isInside,
+  type OnFailure,
+  printable,
+  realPath,
+  statIfPresent,
+  throwIfAborted,
+  withRollback,
+} from '@coppice/core';
 import type { LeaseStatus } from '@coppice/lease';
-import { describeEndedProcesses } from '@coppice/runtime/process-summary';
-import { gitIn } from '../clone/clone.ts';
-import { rememberClone } from '../clone/known-clones.ts';
-import type { Context } from '../context.ts';
-import { copyIgnoredFiles } from '../copy/copy.ts';
-import { warnOfOutwardLinks } from '../copy/outward-links.ts';
-import { runSetup } from '../equip/scripts.ts';
-import { type Recovered, recoverWorktree } from '../recovery/recover.ts';
-import { mayRevoke, sweepClone } from '../recovery/sweep.ts';
-import { type Equipment, equipRun, stopRun } from '../run/equip.ts';
-import { clearScratch, type Hold, holdBranch, type Run, releaseHold, saveRecord } from '../run/hold.ts';
-import { pinStashes } from '../run/stashes.ts';
-import type { Replay } from '../snapshot/baseline.ts';
-import type { CreateOptions } from '../types/create.ts';
+import { describeEndedProcesses } from '@coppice/processes';
+import {
+  type Context,
+  type CreateOptions,
+  type CreateRequest,
+  carryCommitSettings,
+  clearScratch,
+  dependsOnCheckout,
+  gitIn,
+  type Hold,
+  holdBranch,
+  pinStashes,
+  type Recovered,
+  type Run,
+  releaseHold,
+  rememberClone,
+  saveRecord,
+} from '@coppice/store';
+import { recoverWorktree } from '../recovery/recover.ts';
+import { clearStaleWorktrees, mayRevoke } from '../recovery/stale-worktrees.ts';
+import { type Equipment, equipRun } from '../run/equip.ts';
+import { runSetup } from '../run/scripts.ts';
+import { stopRun } from '../run/stop.ts';
 import { adoptWorktree } from './adopt.ts';
 import { type Attempt, withAttempts } from './attempts.ts';
-import { carryCommitSettings, dependsOnCheckout } from './commit-settings.ts';
-import { getHeadStart } from './head-start.ts';
-import { recordPreparedFiles, runCheckoutHook, warnOfAbsentHooks } from './hooks.ts';
+import { copyIgnoredFiles } from './copy/copy.ts';
+import { startEarly } from './early-checkout.ts';
+import { runCheckoutHook, warnOfAbsentHooks } from './hooks.ts';
+import { warnOfOutwardLinks } from './outward-links.ts';
 import { planBranch } from './plan.ts';
 import { populateWorktree } from './populate.ts';
 import { beginRecord, registerWorktree } from './register.ts';
 import { replaySource, skipReplay } from './replay.ts';
-import { prepareRequest, type Request } from './request.ts';
-import { type OnFailure, withRollback } from './rollback.ts';
+import { prepareRequest } from './request.ts';
 
 /** A run that is ready to start. */
 export interface Started {
@@ -37,7 +57,7 @@ export interface Started {
   cwd: string;
 }
 
-type Prepared = Omit<Started, 'cwd'> & { request: Request };
+type Prepared = Omit<Started, 'cwd'> & { request: CreateRequest };
 
 export async function createWorktree(
   context: Context,
@@ -51,7 +71,7 @@ export async function createWorktree(
   return withRollback(context.logger, async (onFailure) => {
     onFailure(() => releaseHold(hold));
     rememberClone(source.clone);
-    await sweepClone(hold);
+    await clearStaleWorktrees(hold);
     const existing = await recoverWorktree(hold);
     if (onlyAdopt && !existing) throw nothingToAdopt(branch);
     const { request, ...prepared } = existing
@@ -67,7 +87,7 @@ export async function createWorktree(
   });
 }
 
-async function makeWorktree(asked: Request, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
+async function makeWorktree(asked: CreateRequest, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
   const prepared = await withAttempts(asked, hold, onFailure, (attempt) => makeCheckout(attempt, hold));
   const { request, run } = prepared;
   await copyIgnoredFiles(request, run);
@@ -83,19 +103,19 @@ async function makeCheckout({ request, onFailure, onSnapshot }: Attempt, hold: H
   const equip = (): Promise<Equipment> => equipRun(request, run, onFailure);
   const carried =
     dependsOnCheckout(request.gitConfig) && registered.then((gitDir) => carrySettings(request, run, gitDir));
-  const [replay, gitDir, headStart, equipment] = await allOf([
+  const [replay, gitDir, earlyStart, equipment] = await allOf([
     replaySource(request, run, plan),
     registered,
-    getHeadStart(request, run, { plan, registered }, onFailure),
+    startEarly(request, run, { plan, registered }, onFailure),
     carried ? carried.then(equip) : equip(),
   ]);
   if (replay.baseline) onSnapshot();
-  await populateWorktree(request, run, { gitDir, replay, ...headStart });
+  await populateWorktree(request, run, { gitDir, replay, ...earlyStart });
   if (plan.hasStashes) await pinStashes(run);
   return { request, run, equipment, replay, adopted: false };
 }
 
-async function continueWorktree(request: Request, existing: Recovered, onFailure: OnFailure): Promise<Prepared> {
+async function continueWorktree(request: CreateRequest, existing: Recovered, onFailure: OnFailure): Promise<Prepared> {
   const { run } = existing;
   run.warnings.push(...describeEndedProcesses((await stopRun(run, undefined)).endedProcesses));
   adoptWorktree(request, existing, onFailure);
@@ -108,7 +128,7 @@ async function continueWorktree(request: Request, existing: Recovered, onFailure
 }
 
 /** Comes before the run is equipped, since its environment names the result. */
-async function carrySettings({ source, gitConfig }: Request, run: Run, gitDir: string): Promise<void> {
+async function carrySettings({ source, gitConfig }: CreateRequest, run: Run, gitDir: string): Promise<void> {
   const { clone, record } = run;
   if (source.gitDir === gitDir) return;
   const [origin, worktree] = [
@@ -131,7 +151,7 @@ function enterSubfolder({ record, warnings }: Run, subfolder: string): string {
   return record.path;
 }
 
-function markReady({ handOver }: Request, run: Run): void {
+function markReady({ handOver }: CreateRequest, run: Run): void {
   clearScratch(run);
   saveRecord(run, { phase: 'ready', dropBranchAt: null });
   // After `ready`: a crash must leave a half-made worktree with a dead holder, never with one that cannot die.

@@ -3,8 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isPresent, listFolder, printable } from '@coppice/core';
 import { branchOf, listRefs } from '@coppice/git';
-import { type Hold, makeScratch } from '../run/hold.ts';
-import { invalidBranch } from './request.ts';
+import { type Hold, invalidBranch, makeScratch } from '@coppice/store';
 
 /** False for the usual name on a disk that tells case apart, and for refs that are not files. Starts no process. */
 export function mayFold({ clone: { commonDir }, branch }: Hold): boolean {

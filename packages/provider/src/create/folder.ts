@@ -1,10 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { CoppiceError, expandHome, isInside, listFolder, printable, realPath } from '@coppice/core';
-import type { Clone } from '../clone/clone.ts';
-import { branchKey, worktreePath } from '../clone/layout.ts';
-import type { Source } from '../clone/source.ts';
-import type { Config } from '../config/resolve.ts';
+import { branchKey, type Clone, type Config, type Source, worktreePath } from '@coppice/store';
 
 /** Where a new worktree goes: into the home, or into the folder that the setting `path` names. */
 export function choosePath({ clone, top }: Source, { path }: Config, branch: string): string {

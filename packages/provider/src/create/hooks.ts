@@ -1,18 +1,11 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInside, isPresent, listNames, printable } from '@coppice/core';
-import { hasConfiguredHooks, hooksFolder, readStatus, runPostCheckout } from '@coppice/git';
-import { gitIn } from '../clone/clone.ts';
-import { reportStep } from '../context.ts';
-import { matcherFor } from '../patterns.ts';
-import { makeScratch, type Run } from '../run/hold.ts';
-import { recordSidecars } from '../sidecars/matcher.ts';
-import type { Request } from './request.ts';
-
-const CHANGED = 'Tracked files were changed before the run began, and will be delivered with its work';
+import { isInside, isPresent, printable } from '@coppice/core';
+import { hasConfiguredHooks, hooksFolder, runPostCheckout } from '@coppice/git';
+import { type CreateRequest, gitIn, makeScratch, type Run, reportStep } from '@coppice/store';
 
 /** Runs `post-checkout` once and to its end. Returns whether there was one. */
-export async function runCheckoutHook({ gitConfig, options }: Request, run: Run): Promise<boolean> {
+export async function runCheckoutHook({ gitConfig, options }: CreateRequest, run: Run): Promise<boolean> {
   const { clone, record, lease, warnings } = run;
   const folder = hooksFolder(gitConfig, clone.commonDir, record.path);
   if (record.untrusted && isInside(record.path, folder) && isPresent(join(folder, 'post-checkout'))) {
@@ -38,7 +31,7 @@ export async function runCheckoutHook({ gitConfig, options }: Request, run: Run)
 }
 
 /** Comes after setup, which may install them. */
-export function warnOfAbsentHooks({ source, gitConfig }: Request, { clone, record, warnings }: Run): void {
+export function warnOfAbsentHooks({ source, gitConfig }: CreateRequest, { clone, record, warnings }: Run): void {
   const folderIn = (checkout: string): string => hooksFolder(gitConfig, clone.commonDir, checkout);
   const folder = folderIn(record.path);
   if (!source.top || !isInside(record.path, folder) || isPresent(folder) || !isPresent(folderIn(source.top))) return;
@@ -47,20 +40,4 @@ export function warnOfAbsentHooks({ source, gitConfig }: Request, { clone, recor
     `Git hooks will not run here: core.hooksPath is ${name}, which git does not track. ` +
       `List ${name} in .worktreeinclude, or install the hooks with a \`setup\` command in .coppice.yaml.`,
   );
-}
-
-/** What a hook or a setup command made is the engine's, not the run's. `earlier` paths were there before it. */
-export async function recordPreparedFiles(run: Run, earlier?: ReadonlySet<string>): Promise<void> {
-  const { untracked, ignored, modified, deleted, staged } = await readStatus(gitIn(run.clone, run.record.path), {
-    ignored: true,
-  });
-  const isCache = matcherFor(run.record.cachePatterns);
-  const made = [...untracked, ...ignored.filter((path) => !isCache(path))].filter((path) => !earlier?.has(path));
-  recordSidecars(run, made);
-  const changed = [...new Set([...modified, ...deleted, ...staged])];
-  if (earlier || changed.length === 0) return;
-  // The list after setup includes what the hook changed.
-  const afterHook = run.warnings.findIndex((warning) => warning.startsWith(CHANGED));
-  if (afterHook >= 0) run.warnings.splice(afterHook, 1);
-  run.warnings.push(`${CHANGED}: ${listNames(changed)}.`);
 }

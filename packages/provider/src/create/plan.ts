@@ -1,12 +1,15 @@
-import { allOf, CoppiceError, printable, shellWord } from '@coppice/core';
+import { findBaselines, type Guess, guessBaseline, refuseBlockingFifos } from '@coppice/capture';
+import { allOf, printable, shellWord } from '@coppice/core';
 import { branchRef, findCheckouts, isAncestor, listRefs } from '@coppice/git';
-import { deliveryRecords } from '../records/delivery-record.ts';
-import { isUntrusted, warnOfIgnoredSettings } from '../remote/trust.ts';
-import type { Hold } from '../run/hold.ts';
-import { STASH_REF } from '../run/stashes.ts';
-import { findBaselines, type Guess, guessBaseline } from '../snapshot/baseline.ts';
-import { refuseBlockingFifos } from '../snapshot/fifos.ts';
-import type { Request } from './request.ts';
+import {
+  branchInUse,
+  type CreateRequest,
+  deliveryRecords,
+  type Hold,
+  isUntrusted,
+  STASH_REF,
+  warnOfIgnoredSettings,
+} from '@coppice/store';
 import { defaultTarget, resolveStart, warnOfUnusedStart } from './start.ts';
 
 /** Where a new worktree's branch begins. */
@@ -24,7 +27,7 @@ export interface Plan {
   untrusted: boolean;
 }
 
-export async function planBranch(request: Request, hold: Hold): Promise<Plan> {
+export async function planBranch(request: CreateRequest, hold: Hold): Promise<Plan> {
   const { branch, source, options } = request;
   const atHead = [options.from, options.base, options.pr].every((option) => option === undefined);
   const replay = options.replay ?? atHead;
@@ -54,16 +57,8 @@ export async function planBranch(request: Request, hold: Hold): Promise<Plan> {
   return { isNewBranch: true, guess, start, baseCommit: start, baseline: null, target, replay, hasStashes, untrusted };
 }
 
-export function branchInUse(branch: string, path: string): CoppiceError {
-  return new CoppiceError('BRANCH_IN_USE', `${printable(branch)} is checked out in ${path}.`, {
-    hint: `Use another branch (--from ${printable(shellWord(branch))} starts it at this one), or switch that checkout away from it.`,
-    branch,
-    path,
-  });
-}
-
 async function planContinuation(
-  request: Request,
+  request: CreateRequest,
   tip: string,
 ): Promise<Pick<Plan, 'baseCommit' | 'baseline' | 'target'>> {
   const { branch, source, head } = request;

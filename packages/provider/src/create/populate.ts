@@ -1,5 +1,6 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { initializeSubmodules, pinSubmoduleBaselines, type Replay } from '@coppice/capture';
 import { fsPath, ifPresent, isPresent, statIfPresent } from '@coppice/core';
 import {
   checkOutPaths,
@@ -13,16 +14,11 @@ import {
   type TreeChange,
   writeTree,
 } from '@coppice/git';
-import { gitIn } from '../clone/clone.ts';
-import { reportStep } from '../context.ts';
-import { type Run, saveRecord } from '../run/hold.ts';
-import type { Replay } from '../snapshot/baseline.ts';
-import { initializeSubmodules, pinSubmoduleBaselines } from '../submodules/initialize.ts';
+import { type CreateRequest, gitIn, type Run, reportStep, saveRecord } from '@coppice/store';
 import { checkOut, type Parts } from './check-out.ts';
-import type { Request } from './request.ts';
 
 /** Fills a registered worktree with its files, straight at the baseline if there is one. */
-export async function populateWorktree(request: Request, run: Run, parts: Parts): Promise<void> {
+export async function populateWorktree(request: CreateRequest, run: Run, parts: Parts): Promise<void> {
   const { gitDir, replay } = parts;
   const { source, options, config, head } = request;
   const branchAt = recordBaseline(run, replay);

@@ -1,22 +1,27 @@
 import { basename } from 'node:path';
-import { CoppiceError, hasCode, listFolder, printable, statIfPresent } from '@coppice/core';
-import { addWorktree, branchRef, listRefs, updateRefs } from '@coppice/git';
-import { misleadsWorktrees, pinWorkTree } from '@coppice/git/work-tree';
-import { withRepositoryLock } from '../clone/clone.ts';
-import type { WorktreeRecord } from '../records/worktree-record.ts';
+import { copyFilterState } from '@coppice/capture';
+import { CoppiceError, hasCode, listFolder, type OnFailure, printable, statIfPresent } from '@coppice/core';
+import { addWorktree, branchRef, listRefs, misleadsWorktrees, pinWorkTree, updateRefs } from '@coppice/git';
+import {
+  type CreateRequest,
+  type Hold,
+  invalidBranch,
+  locateWorktree,
+  lockReasonFor,
+  markRegistration,
+  type Run,
+  recordTrust,
+  saveRecord,
+  type WorktreeRecord,
+  withRepositoryLock,
+} from '@coppice/store';
 import { removeHalfMade } from '../recovery/recover.ts';
-import { recordTrust } from '../remote/trust.ts';
-import { type Hold, type Run, saveRecord } from '../run/hold.ts';
-import { locateWorktree, lockReasonFor, markRegistration } from '../run/locate.ts';
-import { copyFilterState } from './filter-state.ts';
 import { mayFold, refuseFoldedName } from './folded-names.ts';
 import { choosePath, prepareFolder } from './folder.ts';
 import type { Plan } from './plan.ts';
-import { invalidBranch, type Request } from './request.ts';
-import type { OnFailure } from './rollback.ts';
 
 /** Writes down what is about to be made, so that the same code can undo it after a failure and after a crash. */
-export function beginRecord(request: Request, hold: Hold, plan: Plan, onFailure: OnFailure): Run {
+export function beginRecord(request: CreateRequest, hold: Hold, plan: Plan, onFailure: OnFailure): Run {
   const run = { ...hold, record: newRecord(request, plan, choosePath(request.source, request.config, request.branch)) };
   refuseOccupied(run.record.path);
   saveRecord(run, {});
@@ -25,7 +30,7 @@ export function beginRecord(request: Request, hold: Hold, plan: Plan, onFailure:
 }
 
 /** Makes the branch, the folder and the registration, and returns the worktree's git directory. */
-export async function registerWorktree({ source, gitConfig }: Request, run: Run): Promise<string> {
+export async function registerWorktree({ source, gitConfig }: CreateRequest, run: Run): Promise<string> {
   const { clone, branch, runId, record } = run;
   prepareFolder(clone, record.path);
   // Under the lock, so that of two creates with such names the second sees the first one's branch.
@@ -50,7 +55,7 @@ export function newRecord(
     source,
     config,
     options,
-  }: Pick<Request, 'runId' | 'branch' | 'command' | 'source' | 'config' | 'options'>,
+  }: Pick<CreateRequest, 'runId' | 'branch' | 'command' | 'source' | 'config' | 'options'>,
   plan: Omit<Plan, 'replay' | 'hasStashes'>,
   path: string,
 ): WorktreeRecord {

@@ -1,14 +1,16 @@
+import {
+  describeSpecialFiles,
+  findUnlistedSpecialFiles,
+  isSourceDirty,
+  makeBaseline,
+  type Replay,
+} from '@coppice/capture';
 import { allOf, printable } from '@coppice/core';
-import { reportStep } from '../context.ts';
-import { makeScratch, type Run } from '../run/hold.ts';
-import { makeBaseline, type Replay } from '../snapshot/baseline.ts';
-import { isSourceDirty } from '../snapshot/source-rules.ts';
-import { describeSpecialFiles, findUnlistedSpecialFiles } from '../snapshot/special-files.ts';
+import { type CreateRequest, makeScratch, type Run, reportStep } from '@coppice/store';
 import type { Plan } from './plan.ts';
-import type { Request } from './request.ts';
 
 /** Captures the source's uncommitted work if the plan says so, and otherwise warns of what stays behind. */
-export async function replaySource(request: Request, run: Run, plan: Plan): Promise<Replay> {
+export async function replaySource(request: CreateRequest, run: Run, plan: Plan): Promise<Replay> {
   const { source, options } = request;
   if (!plan.replay || !source.top) return skipReplay(request, run, plan.isNewBranch ? undefined : 'branch');
   reportStep(options, 'replay', 'Capturing uncommitted work');
@@ -21,7 +23,7 @@ export async function replaySource(request: Request, run: Run, plan: Plan): Prom
 }
 
 export async function skipReplay(
-  { source, config, options }: Request,
+  { source, config, options }: CreateRequest,
   run: Run,
   existing: 'branch' | 'worktree' | undefined,
 ): Promise<Replay> {

@@ -1,37 +1,24 @@
 import { basename } from 'node:path';
 import { CoppiceError, invalidArgument, parseDuration, printable, randomId, throwIfAborted } from '@coppice/core';
-import { findBranchNameFault, type GitConfig } from '@coppice/git';
-import { type HandOver, identifyProcess } from '@coppice/lease';
+import { findBranchNameFault } from '@coppice/git';
+import type { HandOver } from '@coppice/lease';
+import { identifyProcess } from '@coppice/processes';
 import { describeCommand } from '@coppice/runtime';
-import { openSourceWithConfig, type Source } from '../clone/source.ts';
-import { loadConfig } from '../config/load.ts';
-import type { Config } from '../config/resolve.ts';
-import type { Context } from '../context.ts';
-import { findTrustedCheckout } from '../remote/trust.ts';
-import type { CreateOptions } from '../types/create.ts';
-
-/** A create's options, checked, with everything that can be known before the lease is taken. */
-export interface Request {
-  options: CreateOptions;
-  runId: string;
-  branch: string;
-  command: string;
-  source: Source;
-  /** The source's HEAD. */
-  head: string;
-  /** The checkout that settings come from: the source, unless that holds a pull request. */
-  trustedTop: string | null;
-  config: Config;
-  gitConfig: GitConfig;
-  /** Set if the lease is to outlive this process. */
-  handOver: HandOver | undefined;
-}
+import {
+  type Context,
+  type CreateOptions,
+  type CreateRequest,
+  findTrustedCheckout,
+  invalidBranch,
+  loadConfig,
+  openSourceWithConfig,
+} from '@coppice/store';
 
 const DEFAULT_TTL = '24h';
 /** A loose ref is a file, and its lock file's name is five bytes longer. */
 const LONGEST_PART = 250;
 
-export async function prepareRequest(context: Context, options: CreateOptions): Promise<Request> {
+export async function prepareRequest(context: Context, options: CreateOptions): Promise<CreateRequest> {
   throwIfAborted(options.signal);
   const runId = randomId();
   const branch = checkBranch(options.branch ?? `coppice/${runId}`);
@@ -43,7 +30,7 @@ export async function prepareRequest(context: Context, options: CreateOptions): 
 }
 
 /** The same create, with the source and its settings as they are now. */
-export async function renewRequest(request: Request): Promise<Request> {
+export async function renewRequest(request: CreateRequest): Promise<CreateRequest> {
   const { options, source } = request;
   throwIfAborted(options.signal);
   // The subfolder may have gone with a switch of branch.
@@ -54,7 +41,7 @@ export async function renewRequest(request: Request): Promise<Request> {
 async function readSource(
   context: Context,
   options: CreateOptions,
-): Promise<Pick<Request, 'source' | 'head' | 'trustedTop' | 'config' | 'gitConfig'>> {
+): Promise<Pick<CreateRequest, 'source' | 'head' | 'trustedTop' | 'config' | 'gitConfig'>> {
   const [source, gitConfig] = await openSourceWithConfig(context, options.repo);
   if (!source.head) {
     throw new CoppiceError('NO_COMMITS', `${source.top ?? source.commonDir} has no commit to start from.`, {
@@ -64,13 +51,6 @@ async function readSource(
   const trustedTop = await findTrustedCheckout(source);
   const config = await loadConfig(context, trustedTop, options);
   return { source, head: source.head, trustedTop, config, gitConfig };
-}
-
-export function invalidBranch(branch: string, why: string, hint: string): CoppiceError {
-  return new CoppiceError('INVALID_BRANCH', `"${printable(branch)}" cannot be a branch's name: ${why}.`, {
-    hint,
-    branch,
-  });
 }
 
 function checkBranch(branch: string): string {

@@ -1,10 +1,16 @@
 import { allOf, CoppiceError, printable } from '@coppice/core';
 import { branchOf, branchRef, resolveBranchRef, resolveCommit } from '@coppice/git';
-import { fetchBranch, fetchPullRequest } from '../remote/fetch.ts';
-import { chooseRemote, openRemote, trackingRef } from '../remote/remote.ts';
-import { isSourceUntrusted, isUntrusted } from '../remote/trust.ts';
-import type { Hold } from '../run/hold.ts';
-import type { Request } from './request.ts';
+import {
+  type CreateRequest,
+  chooseRemote,
+  fetchBranch,
+  fetchPullRequest,
+  type Hold,
+  isSourceUntrusted,
+  isUntrusted,
+  openRemote,
+  trackingRef,
+} from '@coppice/store';
 
 export interface Start {
   start: string;
@@ -14,7 +20,7 @@ export interface Start {
 }
 
 /** A new branch begins at the first that is given of `from`, `pr` and `base`, or else at the source's HEAD. */
-export async function resolveStart(request: Request): Promise<Start> {
+export async function resolveStart(request: CreateRequest): Promise<Start> {
   const { source, head, options } = request;
   const fetched = await fetchStart(request);
   const inherited = isSourceUntrusted(source);
@@ -31,11 +37,15 @@ export async function resolveStart(request: Request): Promise<Start> {
   };
 }
 
-export function defaultTarget(request: Request): string | null {
+export function defaultTarget(request: CreateRequest): string | null {
   return request.source.branch ? branchRef(request.source.branch) : configuredTarget(request);
 }
 
-export function warnOfUnusedStart({ options }: Request, { branch, warnings }: Hold, kind: 'branch' | 'worktree'): void {
+export function warnOfUnusedStart(
+  { options }: CreateRequest,
+  { branch, warnings }: Hold,
+  kind: 'branch' | 'worktree',
+): void {
   const start = options.pr === undefined ? options.base : `pull request ${options.pr}`;
   // `from` comes first, and has a warning of its own.
   if (start === undefined || options.from !== undefined) return;
@@ -44,7 +54,7 @@ export function warnOfUnusedStart({ options }: Request, { branch, warnings }: Ho
   );
 }
 
-async function fetchStart(request: Request): Promise<Start | undefined> {
+async function fetchStart(request: CreateRequest): Promise<Start | undefined> {
   const { source, config, gitConfig, options } = request;
   const { pr } = options;
   if (options.base === undefined && pr === undefined) return undefined;
@@ -55,7 +65,10 @@ async function fetchStart(request: Request): Promise<Start | undefined> {
   return { start: await fetchPullRequest(remote, pr), target: base?.ref ?? configuredTarget(request), untrusted: true };
 }
 
-async function resolveFrom({ source }: Request, from: string): Promise<{ commit: string; ref: string | undefined }> {
+async function resolveFrom(
+  { source }: CreateRequest,
+  from: string,
+): Promise<{ commit: string; ref: string | undefined }> {
   const [commit, ref] = from.includes('\0')
     ? []
     : await allOf([resolveCommit(source.git, from), resolveBranchRef(source.git, from)]);
@@ -65,7 +78,7 @@ async function resolveFrom({ source }: Request, from: string): Promise<{ commit:
   });
 }
 
-function configuredTarget({ config, gitConfig, options }: Request): string | null {
+function configuredTarget({ config, gitConfig, options }: CreateRequest): string | null {
   if (config.baseBranch === undefined) return null;
   const remote = chooseRemote(gitConfig, options.remote ?? config.remote);
   return remote === undefined ? branchRef(config.baseBranch) : trackingRef(remote, config.baseBranch);

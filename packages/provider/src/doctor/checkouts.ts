@@ -1,13 +1,21 @@
 // The HEAD and the index of each worktree, and of the submodules in it.
 import { writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { continues, findRepositories } from '@coppice/capture';
 import { isInside, isPresent, listNames, messageOf, printable, readIfPresent, statIfPresent } from '@coppice/core';
 import {
+  attachHead,
   branchRef,
+  findDamagedTables,
+  findLostStagedPaths,
+  isIndexWhole,
+  isRefFileWhole,
   listFiles,
+  listIndexEntries,
   readConfigEntries,
   readGitLink,
   readHeadBranch,
+  readLogFile,
   readRef,
   readSuspendedBranch,
   resetIndex,
@@ -15,13 +23,9 @@ import {
   stagePaths,
   unstagePaths,
   updateRefs,
+  writeTableList,
 } from '@coppice/git';
-import { isIndexWhole, isRefFileWhole, readLogFile } from '@coppice/git/damaged-files';
-import { findLostStagedPaths, listIndexEntries } from '@coppice/git/lost-objects';
-import { attachHead, findDamagedTables, writeTableList } from '@coppice/git/reftable';
-import { type Clone, gitIn } from '../clone/clone.ts';
-import { continues } from '../delivered/work.ts';
-import { findRepositories } from '../submodules/repositories.ts';
+import { type Clone, gitIn } from '@coppice/store';
 import { type Examined, gitOf, listExamined } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
 import { writeGitLink } from './relink.ts';

@@ -1,13 +1,18 @@
 import { join } from 'node:path';
 import { hasCode, isInside, realPath, toCoppiceError } from '@coppice/core';
 import { requireGit, scrubEnvironment } from '@coppice/git';
-import type { Clone } from '../clone/clone.ts';
-import { listKnownClones } from '../clone/known-clones.ts';
-import { openSource, type Source } from '../clone/source.ts';
-import { loadConfig } from '../config/load.ts';
-import type { Context } from '../context.ts';
-import { findTrustedCheckout } from '../remote/trust.ts';
-import type { Diagnosis, DoctorOptions, Finding } from '../types/prune.ts';
+import {
+  type Clone,
+  type Context,
+  type Diagnosis,
+  type DoctorOptions,
+  type Finding,
+  findTrustedCheckout,
+  listKnownClones,
+  loadConfig,
+  openSource,
+  type Source,
+} from '@coppice/store';
 import { checkHeads, checkIndexes } from './checkouts.ts';
 import { checkLinks } from './links.ts';
 import { checkNotes, checkTrash } from './notes.ts';

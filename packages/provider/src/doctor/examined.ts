@@ -1,13 +1,26 @@
 // The worktrees as doctor finds them: by their files alone, and also when what usually proves them is damaged.
 import { basename, join } from 'node:path';
 import { hasCode, isPresent, readIfPresent, realPath, statIfPresent } from '@coppice/core';
-import { branchOf, type Git, listRefs, listRegistrations, readGitLink, readRegistration } from '@coppice/git';
-import { listLooseRefs } from '@coppice/git/damaged-files';
-import type { Clone } from '../clone/clone.ts';
-import { branchKey, worktreePath } from '../clone/layout.ts';
-import { equipmentRecords } from '../equip/record.ts';
-import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
-import { isLockedByUser, locateWorktree, readMark } from '../run/locate.ts';
+import {
+  branchOf,
+  type Git,
+  listLooseRefs,
+  listRefs,
+  listRegistrations,
+  readGitLink,
+  readRegistration,
+} from '@coppice/git';
+import {
+  branchKey,
+  type Clone,
+  equipmentRecords,
+  isLockedByUser,
+  locateWorktree,
+  readMark,
+  type WorktreeRecord,
+  worktreePath,
+  worktreeRecords,
+} from '@coppice/store';
 import { mayBeHeld } from './problem.ts';
 
 export interface Examined {

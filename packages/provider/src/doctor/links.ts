@@ -2,10 +2,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isPresent, printable, randomId, readIfPresent, realPath } from '@coppice/core';
-import { readConfig, readGitLink, readRegistration, setLockReason, setRegisteredPath } from '@coppice/git';
-import { misleadsWorktrees, pinWorkTree } from '@coppice/git/work-tree';
-import type { Clone } from '../clone/clone.ts';
-import { lockReasonFor, markRegistration } from '../run/locate.ts';
+import {
+  misleadsWorktrees,
+  pinWorkTree,
+  readConfig,
+  readGitLink,
+  readRegistration,
+  setLockReason,
+  setRegisteredPath,
+} from '@coppice/git';
+import { type Clone, lockReasonFor, markRegistration } from '@coppice/store';
 import { type Examined, listExamined, readWholeMark } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
 import { writeGitLink } from './relink.ts';

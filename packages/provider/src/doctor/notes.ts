@@ -2,15 +2,18 @@
 import { join } from 'node:path';
 import { listFolder, type RecordFormat, readRecord, removeFile } from '@coppice/core';
 import { listRegistrations } from '@coppice/git';
-import { APPLIED_FORMAT } from '../apply/applied.ts';
-import type { Clone } from '../clone/clone.ts';
-import { trashFolder } from '../clone/layout.ts';
-import { equipmentRecords } from '../equip/record.ts';
-import { TEARDOWN_FORMAT } from '../equip/scripts.ts';
-import { ORIGIN_FORMAT, SPARE_FORMAT } from '../pool/records.ts';
+import {
+  APPLIED_FORMAT,
+  type Clone,
+  equipmentRecords,
+  ORIGIN_FORMAT,
+  SNAPSHOT_CACHE_FORMAT,
+  SPARE_FORMAT,
+  TEARDOWN_FORMAT,
+  TRASH_FORMAT,
+  trashFolder,
+} from '@coppice/store';
 import { poolOf } from '../pool/recycle.ts';
-import { TRASH_FORMAT } from '../removal/trash.ts';
-import { MEMO_FORMAT } from '../snapshot/memo.ts';
 import type { Problem } from './problem.ts';
 import { unreadableRecord } from './records.ts';
 
@@ -21,7 +24,7 @@ export function checkNotes(clone: Clone): Problem[] {
   return [
     ...unreadable.map(({ error, file }) => deletable(error, file, "its run's teardown is then skipped.")),
     ...checkEach(runFolders, 'teardown.json', TEARDOWN_FORMAT, "its run's teardown is then skipped."),
-    ...checkEach([clone.store], 'snapshot.json', MEMO_FORMAT, 'the next create writes it anew.'),
+    ...checkEach([clone.store], 'snapshot.json', SNAPSHOT_CACHE_FORMAT, 'the next create writes it anew.'),
     ...checkEach(gitDirs, 'coppice-origin.json', ORIGIN_FORMAT, 'its worktree then does not become a spare.'),
     ...checkEach(gitDirs, 'coppice-applied.json', APPLIED_FORMAT, 'the next apply then merges all of the work.'),
     ...checkEach(listPaths(poolOf(clone)), 'spare.json', SPARE_FORMAT, 'its spare is then not used.'),

@@ -1,5 +1,6 @@
 // Objects that a power cut left empty, or that a gc took from under a branch.
 import { join } from 'node:path';
+import { findRepositories } from '@coppice/capture';
 import {
   CoppiceError,
   count,
@@ -9,22 +10,24 @@ import {
   readIfPresent,
   shellWord,
   statIfPresent,
+  withTemporaryFolder,
 } from '@coppice/core';
-import { branchOf, branchRef, type Git, resolveCommit, setEntries, writeTree } from '@coppice/git';
-import { findDamagedObjects } from '@coppice/git/damaged-files';
 import {
+  branchOf,
+  branchRef,
   type Entry,
+  findDamagedObjects,
+  type Git,
   hashFile,
   listIndexEntries,
   listRefTargets,
   listTreeEntries,
+  resolveCommit,
+  setEntries,
   walkObjects,
-} from '@coppice/git/lost-objects';
-import { type Clone, gitIn } from '../clone/clone.ts';
-import { SAVED_REFS } from '../clone/layout.ts';
-import { withTemporaryFolder } from '../delivered/scratch.ts';
-import { deliveryRecords } from '../records/delivery-record.ts';
-import { findRepositories } from '../submodules/repositories.ts';
+  writeTree,
+} from '@coppice/git';
+import { type Clone, deliveryRecords, gitIn, SAVED_REFS } from '@coppice/store';
 import { type Examined, gitOf, listExamined } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
 import { rewindWorktree } from './rewind.ts';

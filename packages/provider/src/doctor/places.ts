@@ -5,18 +5,14 @@ import {
   formatBytes,
   isPresent,
   listFolder,
+  listRecordFiles,
   messageOf,
   readRecord,
   removeFile,
   statIfPresent,
 } from '@coppice/core';
-import { listRecordFiles } from '@coppice/core/own-entries';
-import { branchRef } from '@coppice/git';
-import { isIndexWhole, isRefFileWhole } from '@coppice/git/damaged-files';
-import { type Clone, cloneAt } from '../clone/clone.ts';
-import { CLONE_FORMAT } from '../clone/known-clones.ts';
-import type { Context } from '../context.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
+import { branchRef, isIndexWhole, isRefFileWhole } from '@coppice/git';
+import { CLONE_FORMAT, type Clone, type Context, cloneAt, worktreeRecords } from '@coppice/store';
 import type { Problem } from './problem.ts';
 import { unreadableRecord } from './records.ts';
 import { isOrphaned } from './relink.ts';

@@ -2,10 +2,7 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CoppiceError, printable, randomId, removeFile, statIfPresent } from '@coppice/core';
 import { readLease } from '@coppice/lease';
-import type { Clone } from '../clone/clone.ts';
-import { leaseSlot } from '../clone/layout.ts';
-import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
-import type { Finding } from '../types/prune.ts';
+import { type Clone, type Finding, type Hold, holdBriefly, leaseSlot, releaseHold } from '@coppice/store';
 
 /** A finding, with its repair if there is one that can lose nothing. A repair may return warnings. */
 export interface Problem extends Pick<Finding, 'problem' | 'message' | 'hint' | 'path'> {

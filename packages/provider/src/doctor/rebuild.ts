@@ -1,9 +1,11 @@
 // Makes a damaged record anew from what git knows. Where that is in doubt, it errs towards keeping and not publishing.
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { randomId, readRecord } from '@coppice/core';
+import { continues, findBase, findBaselines, markerPattern } from '@coppice/capture';
+import { attempt, randomId, readRecord } from '@coppice/core';
 import {
   branchRef,
+  findFilesWithText,
   findMergeBase,
   listRefs,
   readHeadBranch,
@@ -13,18 +15,17 @@ import {
   resolveCommit,
   treeHasPath,
 } from '@coppice/git';
-import { findFilesWithText } from '@coppice/git/search';
-import { attempt } from '@coppice/lease/processes';
-import type { Clone } from '../clone/clone.ts';
-import { loadConfig } from '../config/load.ts';
-import { continues, findBase } from '../delivered/work.ts';
-import { equipmentRecords } from '../equip/record.ts';
-import { ORIGIN_FORMAT } from '../pool/records.ts';
-import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
-import type { WorktreeRecord } from '../records/worktree-record.ts';
-import { findTrustedRoot, isUntrusted } from '../remote/trust.ts';
-import { markerPattern } from '../sidecars/blocks.ts';
-import { findBaselines } from '../snapshot/baseline.ts';
+import {
+  type Clone,
+  type DeliveryRecord,
+  deliveryRecords,
+  equipmentRecords,
+  findTrustedRoot,
+  isUntrusted,
+  loadConfig,
+  ORIGIN_FORMAT,
+  type WorktreeRecord,
+} from '@coppice/store';
 import { type Examined, gitOf, readWholeMark } from './examined.ts';
 
 type Start = Pick<WorktreeRecord, 'startCommit' | 'initialCommit' | 'baseCommit' | 'baseline'>;

@@ -1,15 +1,28 @@
 import { basename, join } from 'node:path';
-import { deleteTree, hasCode, listFolder, printable, shellWord, statIfPresent, toCoppiceError } from '@coppice/core';
-import { listOwnFolders } from '@coppice/core/own-entries';
+import {
+  deleteTree,
+  hasCode,
+  listFolder,
+  listOwnFolders,
+  printable,
+  shellWord,
+  statIfPresent,
+  toCoppiceError,
+} from '@coppice/core';
 import { listRegistrations } from '@coppice/git';
-import { findMarkedProcesses, listSlots, readLease } from '@coppice/lease';
-import type { Clone } from '../clone/clone.ts';
-import { branchKey, leasesFolder } from '../clone/layout.ts';
-import { deliveryRecords } from '../records/delivery-record.ts';
-import type { UnreadableRecord } from '../records/store.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
-import { untrustedMarks } from '../remote/trust.ts';
-import { lockRegistration, readMark } from '../run/locate.ts';
+import { listSlots, readLease } from '@coppice/lease';
+import { findMarkedProcesses } from '@coppice/processes';
+import {
+  branchKey,
+  type Clone,
+  deliveryRecords,
+  leasesFolder,
+  lockRegistration,
+  readMark,
+  type UnreadableRecord,
+  untrustedMarks,
+  worktreeRecords,
+} from '@coppice/store';
 import { findBranchOfKey, listExamined } from './examined.ts';
 import { type Problem, setAside, stillInUse, unlessRunning } from './problem.ts';
 import { rebuildDeliveryRecord, rebuildWorktreeRecord } from './rebuild.ts';

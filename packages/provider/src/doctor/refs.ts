@@ -1,23 +1,25 @@
 // Refs whose files are damaged. Their logs and Coppice's records say where they were.
 import { renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { continues } from '@coppice/capture';
 import { isPresent, printable, randomId } from '@coppice/core';
 import {
   branchOf,
   branchRef,
+  findDamagedTables,
   hasObject,
+  isRefFileWhole,
+  listLooseRefs,
   readHeadBranch,
+  readLogFile,
   readRef,
   readReflog,
   resolveCommit,
   updateRefs,
   withoutLazyFetch,
+  writeTableList,
 } from '@coppice/git';
-import { isRefFileWhole, listLooseRefs, readLogFile } from '@coppice/git/damaged-files';
-import { findDamagedTables, writeTableList } from '@coppice/git/reftable';
-import type { Clone } from '../clone/clone.ts';
-import { continues } from '../delivered/work.ts';
-import { deliveryRecords } from '../records/delivery-record.ts';
+import { type Clone, deliveryRecords } from '@coppice/store';
 import { type Examined, gitOf, listExamined } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
 import { noteMixedStart } from './rewind.ts';

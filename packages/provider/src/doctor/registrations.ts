@@ -1,9 +1,13 @@
 import { basename } from 'node:path';
 import { listRegistrations } from '@coppice/git';
-import type { Clone } from '../clone/clone.ts';
-import { listRecordKeys } from '../prune/leftovers.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
-import { isLockedByUser, lockRegistration, readMark } from '../run/locate.ts';
+import {
+  type Clone,
+  isLockedByUser,
+  listRecordKeys,
+  lockRegistration,
+  readMark,
+  worktreeRecords,
+} from '@coppice/store';
 import type { Problem } from './problem.ts';
 
 /** Worktrees that Coppice locked, and then lost the record of. */

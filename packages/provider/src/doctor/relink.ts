@@ -1,15 +1,32 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { findRepositories, gitAt } from '@coppice/capture';
 import { isInside, isPresent, readIfPresent, statIfPresent } from '@coppice/core';
-import { addWorktree, readConfig, readGitLink, readWorktreeOf, resetIndex } from '@coppice/git';
-import { misleadsWorktrees, pinWorkTree } from '@coppice/git/work-tree';
-import { type Clone, gitIn, withRepositoryLock } from '../clone/clone.ts';
-import { rememberClone } from '../clone/known-clones.ts';
-import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import {
+  addWorktree,
+  misleadsWorktrees,
+  pinWorkTree,
+  readConfig,
+  readGitLink,
+  readWorktreeOf,
+  resetIndex,
+} from '@coppice/git';
+import {
+  type Broken,
+  type Clone,
+  gitIn,
+  lockReasonFor,
+  lockRegistration,
+  makeScratch,
+  markRegistration,
+  type Run,
+  rememberClone,
+  saveRecord,
+  type WorktreeRecord,
+  withRepositoryLock,
+  worktreeRecords,
+} from '@coppice/store';
 import { recoverWorktree } from '../recovery/recover.ts';
-import { makeScratch, type Run, saveRecord } from '../run/hold.ts';
-import { type Broken, lockReasonFor, lockRegistration, markRegistration } from '../run/locate.ts';
-import { findRepositories, gitAt } from '../submodules/repositories.ts';
 import { underLease } from './problem.ts';
 
 /** Its `.git` file names a git directory that is not there. */

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { deleteTree, findMountIn, isPresent, messageOf } from '@coppice/core';
-import { listOwnFolders } from '@coppice/core/own-entries';
-import { removedFolder } from '../clone/layout.ts';
+import { deleteTree, findMountIn, isPresent, listOwnFolders, messageOf } from '@coppice/core';
+import { removedFolder } from '@coppice/store';
 import type { Problem } from './problem.ts';
 
 /** Only trying tells what cannot be deleted. Any command may delete these, so it is tried without `fix` too. */

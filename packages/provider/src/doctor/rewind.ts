@@ -3,20 +3,20 @@ import { join } from 'node:path';
 import { CoppiceError, printable, randomId } from '@coppice/core';
 import {
   branchRef,
+  dropBrokenLogEntries,
   findOperation,
   listCommits,
   listIndexPaths,
   readHeadBranch,
+  readLogFile,
   readReflog,
   resetIndex,
   stagePaths,
   updateRefs,
+  walkObjects,
+  writePack,
 } from '@coppice/git';
-import { readLogFile } from '@coppice/git/damaged-files';
-import { dropBrokenLogEntries, walkObjects, writePack } from '@coppice/git/lost-objects';
-import type { Clone } from '../clone/clone.ts';
-import { deliveryRecords } from '../records/delivery-record.ts';
-import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import { type Clone, deliveryRecords, type WorktreeRecord, worktreeRecords } from '@coppice/store';
 import { type Examined, gitOf } from './examined.ts';
 import { damagedFolder, setAside, unlessRunning } from './problem.ts';
 

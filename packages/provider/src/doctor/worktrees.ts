@@ -1,13 +1,17 @@
 import { join } from 'node:path';
-import { listFolder, printable } from '@coppice/core';
-import { listOwnFolders } from '@coppice/core/own-entries';
+import { listFolder, listOwnFolders, printable } from '@coppice/core';
 import { listRegistrations } from '@coppice/git';
-import type { Clone } from '../clone/clone.ts';
-import { listRecordKeys } from '../prune/leftovers.ts';
-import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import {
+  type Broken,
+  type Clone,
+  listRecordKeys,
+  locateWorktree,
+  standingOf,
+  type WorktreeRecord,
+  worktreeRecords,
+} from '@coppice/store';
 import { recoverWorktree } from '../recovery/recover.ts';
-import { clearDebris, isDebris } from '../recovery/sweep.ts';
-import { type Broken, locateWorktree, standingOf } from '../run/locate.ts';
+import { clearStale, isStale } from '../recovery/stale-worktrees.ts';
 import { mayBeHeld, type Problem, stillInUse, underLease } from './problem.ts';
 import { canRelink, relinkWorktree } from './relink.ts';
 
@@ -53,14 +57,14 @@ function checkWorktree(clone: Clone, record: WorktreeRecord): Problem | undefine
     }
   }
   if (place.kind === 'broken') return describeBroken(clone, record, place);
-  if (!isDebris(clone, record) || standingOf(place, mayBeHeld(clone, branch)) !== 'missing') return undefined;
+  if (!isStale(clone, record) || standingOf(place, mayBeHeld(clone, branch)) !== 'missing') return undefined;
   return {
     problem: 'missing-worktree',
     message: `The worktree for ${name} is registered, but its folder ${path} is gone.`,
     hint: '`coppice doctor --fix` saves what git still has of its work, and clears the registration.',
     path,
     branch,
-    repair: async () => (await clearDebris(clone, record)) ?? Promise.reject(stillInUse(branch)),
+    repair: async () => (await clearStale(clone, record)) ?? Promise.reject(stillInUse(branch)),
   };
 }
 

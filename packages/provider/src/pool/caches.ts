@@ -1,12 +1,10 @@
 import { chmodSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { foldersAbove, listLinks, readTarget } from '@coppice/capture';
 import { fsPath, readEntries, statIfPresent, staysInside } from '@coppice/core';
-import type { Git } from '@coppice/git';
-import { listIgnoredPaths } from '@coppice/git/loose-checkout';
-import { listLinks, readTarget } from '../copy/links.ts';
-import { moveAside } from '../janitor/chores.ts';
-import { foldersAbove } from '../sidecars/folders.ts';
-import { replaceFolder } from './sweep.ts';
+import { type Git, listIgnoredPaths } from '@coppice/git';
+import { replaceFolder } from './clean-folder.ts';
+import { moveAside } from './removed-folder.ts';
 
 /** Of the paths in a spare that `pool.keep` matched, returns those that may stay, with no sidecar left inside them. */
 export async function cleanCaches(

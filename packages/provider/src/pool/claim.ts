@@ -1,25 +1,35 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allOf, deleteTree, messageOf, replaceRecord, statIfPresent } from '@coppice/core';
-import { copyIndex, isAttributesFile, type TreeChange, withoutLazyFetch } from '@coppice/git';
-import { listIgnoredPaths, listStaleEntries } from '@coppice/git/loose-checkout';
-import type { InPlace } from '../create/check-out.ts';
-import type { Request } from '../create/request.ts';
-import type { OnFailure } from '../create/rollback.ts';
-import { startJanitor } from '../janitor/start.ts';
-import type { Run } from '../run/hold.ts';
-import { diffToReplay, type Replay } from '../snapshot/baseline.ts';
+import { diffToReplay, type Replay } from '@coppice/capture';
+import { allOf, deleteTree, messageOf, type OnFailure, replaceRecord, statIfPresent } from '@coppice/core';
+import {
+  copyIndex,
+  isAttributesFile,
+  listIgnoredPaths,
+  listStaleEntries,
+  type TreeChange,
+  withoutLazyFetch,
+} from '@coppice/git';
+import { type CreateRequest, type Origin, type Run, SPARE_FORMAT, type SpareRecord } from '@coppice/store';
 import { type Conditions, readConditions } from './conditions.ts';
 import { type DatedBetween, dateFiles, listJustChanged } from './file-times.ts';
-import { SPARE_FORMAT, type SpareRecord } from './records.ts';
 import { poolOf } from './recycle.ts';
 import { watchPaths } from './scrub.ts';
-import { dropSlot, gitInSpare, listSpares, moveSlot, readSpare, readSpareIndex, type Slot } from './shelf.ts';
+import {
+  changeState,
+  dropSpare,
+  gitInSpare,
+  listSpares,
+  readSpare,
+  readSpareIndex,
+  type SpareFolder,
+} from './spare-folders.ts';
+import { startJanitor } from './start-janitor.ts';
 
 /** A spare that only this process has. */
 export interface Spare {
-  slot: Slot;
+  spareFolder: SpareFolder;
   record: SpareRecord;
   /** The tracked files that are not there, or have changed. */
   stale: string[];
@@ -30,17 +40,17 @@ export interface Spare {
 const WAIT_MS_PER_FILE = 0.06;
 
 /** Takes a spare, checks that nothing has happened to it since its scrub, and dates its files. No failure here fails the create. */
-export async function claimSpare(request: Request, run: Run, onFailure: OnFailure): Promise<Spare | undefined> {
+export async function claimSpare(request: CreateRequest, run: Run, onFailure: OnFailure): Promise<Spare | undefined> {
   const { clone } = run;
   const conditions = readConditions(request);
   const found = conditions && (await findSpare(request, run, conditions).catch(() => undefined));
   if (!found) return undefined;
-  const { slot, record } = found;
+  const { spareFolder, record } = found;
   try {
     const { seal } = record;
     if (!seal?.links) throw new Error('an earlier release scrubbed it');
-    const git = gitInSpare(slot, record, clone.git);
-    const index = readSpareIndex(slot, record);
+    const git = gitInSpare(spareFolder, record, clone.git);
+    const index = readSpareIndex(spareFolder, record);
     const checking = allOf([
       listStaleEntries(git),
       listIgnoredPaths(git, seal.kept),
@@ -53,24 +63,24 @@ export async function claimSpare(request: Request, run: Run, onFailure: OnFailur
     if (seal.kept.length > 0 && seal.watched.some(([, ctime]) => ctime > Date.now() + 1))
       throw new Error('the clock was set back since its scrub');
     if (ignored.length < seal.kept.length) throw new Error('git no longer ignores one of its caches');
-    const dated = await dateFiles(slot, index, { stale, justChanged });
-    onFailure(() => putBack(slot, record));
-    return { slot, record, stale, dated };
+    const dated = await dateFiles(spareFolder, index, { stale, justChanged });
+    onFailure(() => putBack(spareFolder, record));
+    return { spareFolder, record, stale, dated };
   } catch (error) {
-    return giveUp(run, slot, error);
+    return giveUp(run, spareFolder, error);
   }
 }
 
 /** Makes the spare's files and index those of a registered, empty worktree. Returns undefined if it cannot serve. */
 export async function moveSpareIn(
-  { slot, record, stale, dated }: Spare,
+  { spareFolder, record, stale, dated }: Spare,
   run: Run,
   gitDir: string,
   replay: Replay,
 ): Promise<InPlace | undefined> {
   const { path, startCommit } = run.record;
   const { links = [], kept = [], bytes = 0 } = record.seal ?? {};
-  const [folder, link] = [join(slot.path, 'tree'), join(path, '.git')];
+  const [folder, link] = [join(spareFolder.path, 'tree'), join(path, '.git')];
   let changes: TreeChange[];
   try {
     changes = await diffToReplay(withoutLazyFetch(run.clone.git), record.tree, startCommit, replay);
@@ -80,11 +90,11 @@ export async function moveSpareIn(
     if (changes.some((change) => isRule(change.path))) throw new Error('it was checked out under other rules');
     renameSync(link, join(folder, '.git'));
   } catch (error) {
-    return giveUp(run, slot, error);
+    return giveUp(run, spareFolder, error);
   }
   renameSync(folder, path);
-  copyIndex(join(slot.path, 'index'), join(gitDir, 'index'));
-  deleteTree(slot.path);
+  copyIndex(join(spareFolder.path, 'index'), join(gitDir, 'index'));
+  deleteTree(spareFolder.path);
   run.clone.context.logger.info({ path, differing: changes.length }, 'used a spare');
   return {
     at: stale.length === 0 ? record.tree : undefined,
@@ -94,10 +104,10 @@ export async function moveSpareIn(
 }
 
 async function findSpare(
-  { config, options }: Request,
+  { config, options }: CreateRequest,
   run: Run,
   { conditions }: Conditions,
-): Promise<Pick<Spare, 'slot' | 'record'> | undefined> {
+): Promise<Pick<Spare, 'spareFolder' | 'record'> | undefined> {
   const pool = poolOf(run.clone);
   const keep = run.record.untrusted ? [] : config.pool.keep;
   for (const start = performance.now(); ; await sleep(2)) {
@@ -106,10 +116,10 @@ async function findSpare(
       const record = readSpare(ready);
       const caches = record?.seal?.kept.length ? record.keep : [];
       if (run.record.untrusted && caches.length > 0) continue;
-      const slot = moveSlot(ready, 'claimed');
-      if (slot && record?.conditions === conditions && caches.every((pattern) => keep.includes(pattern)))
-        return { slot, record };
-      if (slot) giveUp(run, slot, 'it was checked out under other settings');
+      const spareFolder = changeState(ready, 'claimed');
+      if (spareFolder && record?.conditions === conditions && caches.every((pattern) => keep.includes(pattern)))
+        return { spareFolder, record };
+      if (spareFolder) giveUp(run, spareFolder, 'it was checked out under other settings');
     }
     // While the pool has room, a fresh checkout is the better choice: it adds a spare, and then one is always ready.
     const coming = spares.filter(({ state }) => state === 'used' || state === 'scrubbing').at(-1);
@@ -120,18 +130,27 @@ async function findSpare(
 }
 
 /** Dating its files has changed the ctimes that its seal watches. */
-function putBack(slot: Slot, { seal, ...record }: SpareRecord): void {
-  const tree = join(slot.path, 'tree');
+function putBack(spareFolder: SpareFolder, { seal, ...record }: SpareRecord): void {
+  const tree = join(spareFolder.path, 'tree');
   if (!seal || !statIfPresent(tree)) return;
   const paths = seal.watched.map(([path]) => path);
   const watched = watchPaths(tree, paths);
-  replaceRecord(join(slot.path, 'spare.json'), SPARE_FORMAT, { ...record, seal: { ...seal, watched } });
-  moveSlot(slot, 'ready');
+  replaceRecord(join(spareFolder.path, 'spare.json'), SPARE_FORMAT, { ...record, seal: { ...seal, watched } });
+  changeState(spareFolder, 'ready');
 }
 
-function giveUp({ clone }: Run, slot: Slot, why: unknown): undefined {
-  clone.context.logger.debug({ path: slot.path, why: messageOf(why) }, 'dropped a spare');
-  dropSlot(slot);
+function giveUp({ clone }: Run, spareFolder: SpareFolder, why: unknown): undefined {
+  clone.context.logger.debug({ path: spareFolder.path, why: messageOf(why) }, 'dropped a spare');
+  dropSpare(spareFolder);
   startJanitor(clone.context.home);
   return undefined;
+}
+
+/** Files that are in the worktree already. */
+export interface InPlace {
+  /** The tree-ish that they and the index are exactly at; undefined if some are missing or have changed. */
+  at: string | undefined;
+  /** How the worktree's first commit differs from that. */
+  changes: TreeChange[];
+  inherited: Origin['inherited'];
 }

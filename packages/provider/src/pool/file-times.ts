@@ -1,23 +1,23 @@
 // Build tools skip a source that is older than their output, so a spare's files must be as new as a fresh checkout's.
 // That can only be done when the spare is claimed: output outside the worktree may have been built at any time before.
-import { type BigIntStats, lstatSync, lutimesSync, statSync, writeFileSync } from 'node:fs';
+
+import { type BigIntStats, lstatSync, lutimesSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { fsPath, hasCode, readIfPresent, statIfPresent } from '@coppice/core';
-import { diffTrees, foldersOf, withoutLazyFetch } from '@coppice/git';
+import { fsPath, readIfPresent, statIfPresent } from '@coppice/core';
 import {
+  diffTrees,
+  foldersOf,
   type IndexEntry,
   type IndexFile,
   readTime,
   SECOND_NS,
   setTimes,
+  withoutLazyFetch,
   writeIndexFile,
-} from '@coppice/git/index-entries';
-import type { Clone } from '../clone/clone.ts';
-import type { Request } from '../create/request.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
-import type { Run } from '../run/hold.ts';
-import type { Slot } from './shelf.ts';
+} from '@coppice/git';
+import { type CreateRequest, LAST_ENDING, type Run, worktreeRecords } from '@coppice/store';
+import type { SpareFolder } from './spare-folders.ts';
 
 /** The first and the last ctime, in milliseconds, that dating the files gave them. */
 export type DatedBetween = [first: number, last: number];
@@ -26,24 +26,14 @@ export type DatedBetween = [first: number, last: number];
 const FEW_TO_READ = 1000;
 /** So many files are dated between two turns of the event loop, which starts the gits of the other steps. */
 const BATCH = 256;
-const LAST_ENDING = 'last-ending';
 const JUST_NOW_MS = 2000;
-
-/** Notes what a run's files were when it ended, for a create that follows at once. */
-export function noteEnding({ store }: Clone, tree: string): void {
-  try {
-    writeFileSync(join(store, LAST_ENDING), tree);
-  } catch (error) {
-    if (!hasCode(error, 'ENOSPC', 'EDQUOT')) throw error;
-  }
-}
 
 /**
  * The files that a build of the last second may have seen with other content than `tree` has. Undefined stands for all:
  * if the run does not start from the source as it is, if git has just changed the source, or if another run is there.
  */
 export async function listJustChanged(
-  { source, head, options }: Request,
+  { source, head, options }: CreateRequest,
   { clone, record }: Run,
   tree: string,
   index: IndexFile,
@@ -71,11 +61,11 @@ export async function listJustChanged(
  * very moment. The others get the end of the last second, so that git need not read them all.
  */
 export async function dateFiles(
-  slot: Slot,
+  spareFolder: SpareFolder,
   index: IndexFile,
   { stale, justChanged }: { stale: readonly string[]; justChanged: readonly string[] | undefined },
 ): Promise<DatedBetween> {
-  const tree = join(slot.path, 'tree');
+  const tree = join(spareFolder.path, 'tree');
   // The file system's clock, which is the one that dates a build's output.
   lutimesSync(tree, 0, 0);
   const first = statSync(tree).ctimeMs;
@@ -94,7 +84,7 @@ export async function dateFiles(
     lutimesSync(fsPath(`${tree}/${folder}`), now, now);
   await dateEntries(tree, index, rounded, second - 0.0001);
   await dateEntries(tree, index, exact, now);
-  const file = join(slot.path, 'index');
+  const file = join(spareFolder.path, 'index');
   writeIndexFile(file, index);
   return [first, statSync(file).ctimeMs];
 }

@@ -2,12 +2,9 @@ import { linkSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, readRecord, removeFile, replaceRecord } from '@coppice/core';
 import { copyIndex, countIndexEntries } from '@coppice/git';
-import { thisMachine } from '@coppice/lease/processes';
-import type { Clone } from '../clone/clone.ts';
-import type { Run } from '../run/hold.ts';
-import type { Present } from '../run/locate.ts';
-import { ORIGIN_FORMAT, type Origin, SPARE_FORMAT } from './records.ts';
-import { dropSlot, listSpares, makeSlot, moveSlot, poolsFolder, type Slot } from './shelf.ts';
+import { thisMachine } from '@coppice/processes';
+import { type Clone, ORIGIN_FORMAT, type Origin, type Present, type Run, SPARE_FORMAT } from '@coppice/store';
+import { changeState, dropSpare, listSpares, makeSpareFolder, poolsFolder, type SpareFolder } from './spare-folders.ts';
 
 const ORIGIN = 'coppice-origin.json';
 const INDEX = 'coppice-index';
@@ -39,26 +36,26 @@ export function keepOutOfPool(gitDir: string): void {
 
 /** Moves a worktree's folder into the pool, to be scrubbed. Returns false, with the folder in place, if it is not taken. */
 export function recycleFolder({ clone, record }: Run, { path, gitDir }: Present): boolean {
-  let slot: Slot | undefined;
+  let spareFolder: SpareFolder | undefined;
   try {
     const origin = readRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT);
     if (origin?.commonDir !== clone.commonDir || listSpares(poolOf(clone)).length >= origin.poolSize) return false;
-    slot = makeSlot(poolOf(clone));
-    copyIndex(join(gitDir, INDEX), join(slot.path, 'index'));
+    spareFolder = makeSpareFolder(poolOf(clone));
+    copyIndex(join(gitDir, INDEX), join(spareFolder.path, 'index'));
     const facts = {
       checkedOutAt: statSync(join(gitDir, ORIGIN)).mtimeMs,
       files: countIndexEntries(join(gitDir, INDEX)),
       sidecars: origin.keep.length > 0 ? record.sidecars.map((sidecar) => sidecar.path) : [],
     };
-    replaceRecord(join(slot.path, 'spare.json'), SPARE_FORMAT, { ...origin, ...facts });
-    renameSync(path, join(slot.path, 'tree'));
+    replaceRecord(join(spareFolder.path, 'spare.json'), SPARE_FORMAT, { ...origin, ...facts });
+    renameSync(path, join(spareFolder.path, 'tree'));
   } catch (error) {
     clone.context.logger.debug({ path, why: messageOf(error) }, 'no spare');
-    if (slot) dropSlot(slot);
+    if (spareFolder) dropSpare(spareFolder);
     return false;
   }
   // It names a registration that the next worktree may have.
-  removeFile(join(slot.path, 'tree', '.git'));
-  moveSlot(slot, 'used');
+  removeFile(join(spareFolder.path, 'tree', '.git'));
+  changeState(spareFolder, 'used');
   return true;
 }

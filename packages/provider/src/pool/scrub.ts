@@ -2,54 +2,58 @@ import { mkdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ifPresent, messageOf, readEntries, replaceRecord, statIfPresent } from '@coppice/core';
-import { checkOutPaths, foldersOf, type Git } from '@coppice/git';
-import { writeIndexFile } from '@coppice/git/index-entries';
-import { listFilteredPaths } from '@coppice/git/loose-checkout';
-import { thisMachine } from '@coppice/lease/processes';
-import { FEW_FILES } from '../janitor/chores.ts';
-import { matcherFor } from '../patterns.ts';
-import { isInUse } from '../removal/in-use.ts';
+import { checkOutPaths, foldersOf, type Git, listFilteredPaths, writeIndexFile } from '@coppice/git';
+import { isInUse, thisMachine } from '@coppice/processes';
+import { matcherFor, SPARE_FORMAT, type SpareRecord } from '@coppice/store';
 import { cleanCaches, listCacheLinks, renewCaches } from './caches.ts';
+import { type CleanJob, cleanFolder } from './clean-folder.ts';
 import { describeWriter } from './conditions.ts';
-import { SPARE_FORMAT, type SpareRecord } from './records.ts';
-import { dropSlot, gitInSpare, homeOf, moveSlot, readSpare, readSpareIndex, type Slot } from './shelf.ts';
-import { type SweepJob, sweepTree } from './sweep.ts';
+import { FEW_FILES } from './removed-folder.ts';
+import {
+  changeState,
+  dropSpare,
+  gitInSpare,
+  homeOf,
+  readSpare,
+  readSpareIndex,
+  type SpareFolder,
+} from './spare-folders.ts';
 
 /** The clock of file systems lags the process's by up to a tick. */
 const CLOCK_LAG_MS = 20;
 
 /** Turns a used folder back into the checkout that it began as and marks it ready, or else drops it. */
-export async function scrubSpare(used: Slot, tools: Pick<Git, 'env' | 'logger'>): Promise<void> {
-  const slot = moveSlot(used, 'scrubbing');
-  if (!slot) return;
+export async function scrubSpare(used: SpareFolder, tools: Pick<Git, 'env' | 'logger'>): Promise<void> {
+  const spareFolder = changeState(used, 'scrubbing');
+  if (!spareFolder) return;
   try {
-    const record = readSpare(slot);
+    const record = readSpare(spareFolder);
     if (!record) throw new Error('its record cannot be read');
     if (record.writer !== describeWriter()) throw new Error('it was checked out with another umask or user');
     const { pidSpace } = thisMachine();
     if ((record.pidSpace ?? pidSpace) !== pidSpace) throw new Error("its run's processes cannot be seen");
-    if (isInUse(slot.path) !== false) throw new Error('a process still uses it');
-    const seal = await restore(slot, record, gitInSpare(slot, record, tools));
-    replaceRecord(join(slot.path, 'spare.json'), SPARE_FORMAT, { ...record, seal });
-    moveSlot(slot, 'ready');
+    if (isInUse(spareFolder.path) !== false) throw new Error('a process still uses it');
+    const seal = await restore(spareFolder, record, gitInSpare(spareFolder, record, tools));
+    replaceRecord(join(spareFolder.path, 'spare.json'), SPARE_FORMAT, { ...record, seal });
+    changeState(spareFolder, 'ready');
   } catch (error) {
-    tools.logger.debug({ path: slot.path, why: messageOf(error) }, 'no spare');
-    dropSlot(slot);
+    tools.logger.debug({ path: spareFolder.path, why: messageOf(error) }, 'no spare');
+    dropSpare(spareFolder);
   }
 }
 
-async function restore(slot: Slot, record: SpareRecord, git: Git): Promise<SpareRecord['seal']> {
+async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git): Promise<SpareRecord['seal']> {
   const { inherited, checkedOutAt } = record;
   if (record.files > FEW_FILES && !inherited) await outwaitSecond(checkedOutAt);
-  const index = readSpareIndex(slot, record);
+  const index = readSpareIndex(spareFolder, record);
   const paths = index.entries.map(({ path }) => path);
   const gitlinks = index.entries.filter(({ kind }) => kind === 'other').map(({ path }) => path);
   // What a filter writes can depend on anything, so its files are left for each worktree to check out itself.
   const filtered = new Set(record.hasFilters ? await listFilteredPaths(git, paths) : []);
-  const job: SweepJob = {
-    home: homeOf(slot),
+  const job: CleanJob = {
+    home: homeOf(spareFolder),
     tree: git.cwd,
-    aside: join(slot.path, 'aside'),
+    aside: join(spareFolder.path, 'aside'),
     checkedOutAt,
     dated: inherited?.dated,
     index,
@@ -60,18 +64,18 @@ async function restore(slot: Slot, record: SpareRecord, git: Git): Promise<Spare
   };
 
   mkdirSync(job.aside);
-  const swept = sweepTree(job);
-  renewCaches(job.tree, swept.kept, job.aside);
+  const cleaned = cleanFolder(job);
+  renewCaches(job.tree, cleaned.kept, job.aside);
   rmdirSync(job.aside);
-  writeIndexFile(join(slot.path, 'index'), index);
-  const restored = swept.missing.filter((path) => !filtered.has(path));
+  writeIndexFile(join(spareFolder.path, 'index'), index);
+  const restored = cleaned.missing.filter((path) => !filtered.has(path));
   await checkOutPaths(git, restored);
-  const kept = await cleanCaches(job.home, git, swept.kept, record.sidecars ?? []);
+  const kept = await cleanCaches(job.home, git, cleaned.kept, record.sidecars ?? []);
 
   // Git compares whole seconds, so it could miss a change to a file that was written or moved just now.
-  const watched = watchPaths(job.tree, ['.', ...job.folders, ...restored, ...swept.moved.slice(0, FEW_FILES)]);
+  const watched = watchPaths(job.tree, ['.', ...job.folders, ...restored, ...cleaned.moved.slice(0, FEW_FILES)]);
   refuseStrays(job, kept);
-  return { kept, links: listCacheLinks(job.tree, kept), watched, bytes: swept.bytes };
+  return { kept, links: listCacheLinks(job.tree, kept), watched, bytes: cleaned.bytes };
 }
 
 /** Those of `paths` that are there, each with its ctime. */
@@ -83,7 +87,7 @@ export function watchPaths(tree: string, paths: readonly string[]): [string, num
 }
 
 /** Until the last folder was replaced, a process in it could still reach the others. */
-function refuseStrays({ tree, files, folders }: SweepJob, kept: readonly string[]): void {
+function refuseStrays({ tree, files, folders }: CleanJob, kept: readonly string[]): void {
   for (const folder of ['', ...folders]) {
     for (const { name } of ifPresent(() => readEntries(`${tree}/${folder}`)) ?? []) {
       const path = folder ? `${folder}/${name}` : name;

@@ -1,11 +1,17 @@
+import { findMergeTarget } from '@coppice/capture';
 import { branchRef, findCheckouts, listRefs, readRef } from '@coppice/git';
-import type { Clone } from '../clone/clone.ts';
-import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
-import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
+import {
+  type Clone,
+  type DeliveryRecord,
+  deliveryRecords,
+  type Hold,
+  holdBriefly,
+  releaseHold,
+  worktreeRecords,
+} from '@coppice/store';
+import { dropMergedBranch, isOwnBranch } from '../branches/merged-branch.ts';
 import { shortRef } from './decide.ts';
 import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
-import { dropMergedBranch, findMergeTarget, isOwnBranch } from './merged.ts';
 
 /** Delivered branches that have no worktree. One that has a worktree is decided with it. */
 export async function pruneDeliveredBranches(job: PruneJob, clone: Clone): Promise<void> {

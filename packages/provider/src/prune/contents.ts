@@ -1,4 +1,19 @@
 import { join } from 'node:path';
+import {
+  type Checkout,
+  damagedBlock,
+  findLeftBehind,
+  findMergeTarget,
+  findSubmoduleWork,
+  newScanJob,
+  type Obstacles,
+  refuseObstacles,
+  removeBlocks,
+  type ScanJob,
+  scanCheckout,
+  toBody,
+  toLatin1,
+} from '@coppice/capture';
 import { allOf, messageOf, readIfPresent, statIfPresent } from '@coppice/core';
 import {
   branchRef,
@@ -12,20 +27,10 @@ import {
   readRef,
   treeHasPath,
 } from '@coppice/git';
-import { type Clone, gitIn } from '../clone/clone.ts';
-import { findLeftBehind } from '../finalize/left-behind.ts';
-import { type Obstacles, refuseObstacles } from '../finalize/obstacles.ts';
-import { newScanJob, type ScanJob, scanCheckout } from '../finalize/scan.ts';
-import type { WorktreeRecord } from '../records/worktree-record.ts';
+import { type Clone, gitIn, type Present, type WorktreeRecord } from '@coppice/store';
 import { findUndelivered } from '../removal/trash.ts';
-import type { Present } from '../run/locate.ts';
-import { removeBlocks, toBody, toLatin1 } from '../sidecars/blocks.ts';
-import { damagedBlock } from '../sidecars/clean-tree.ts';
-import type { Checkout } from '../snapshot/private-index.ts';
-import { findSubmoduleWork } from '../submodules/rescue.ts';
 import type { Contents } from './decide.ts';
 import type { PruneJob } from './job.ts';
-import { findMergeTarget } from './merged.ts';
 
 export interface Inspection extends Contents {
   tip: string | undefined;

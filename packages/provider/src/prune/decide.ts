@@ -1,6 +1,5 @@
 import { count } from '@coppice/core';
-import type { WorktreeRecord } from '../records/worktree-record.ts';
-import type { WorktreeState } from '../types/listing.ts';
+import type { WorktreeRecord, WorktreeState } from '@coppice/store';
 
 export interface Rules {
   merged: boolean;

@@ -1,11 +1,8 @@
 import { join } from 'node:path';
-import { DAY_MS, isPresent, readRecord, statIfPresent } from '@coppice/core';
-import { listOwnFolders, listRecordFiles } from '@coppice/core/own-entries';
-import { cloneAt } from '../clone/clone.ts';
-import { CLONE_FORMAT } from '../clone/known-clones.ts';
-import { trashFolder } from '../clone/layout.ts';
-import { emptyRemovedFolder } from '../janitor/chores.ts';
-import { TRASH_DAYS, TRASH_FORMAT } from '../removal/trash.ts';
+import { DAY_MS, isPresent, listOwnFolders, listRecordFiles, readRecord, statIfPresent } from '@coppice/core';
+import { CLONE_FORMAT, cloneAt, TRASH_FORMAT, trashFolder } from '@coppice/store';
+import { emptyRemovedFolder } from '../pool/removed-folder.ts';
+import { TRASH_DAYS } from '../removal/trash.ts';
 import { keep, keepOnFailure, type PruneJob } from './job.ts';
 import { pruneDrafts, pruneLeftover } from './leftovers.ts';
 

@@ -1,6 +1,5 @@
 import { messageOf, throwIfAborted } from '@coppice/core';
-import type { Context } from '../context.ts';
-import type { Pruned, PruneEntry } from '../types/prune.ts';
+import type { Context, Pruned, PruneEntry } from '@coppice/store';
 import type { Rules } from './decide.ts';
 
 /** One call of prune, which each step adds its rows to. */

@@ -1,12 +1,9 @@
 // What a killed process leaves that holds no work.
+
 import { join } from 'node:path';
-import { deleteTree, listFolder, randomId, statIfPresent } from '@coppice/core';
-import { listOwnFolders } from '@coppice/core/own-entries';
+import { deleteTree, listFolder, listOwnFolders, measureDiskUsage, randomId, statIfPresent } from '@coppice/core';
 import { Lease, listSlots, readLease, tryLease } from '@coppice/lease';
-import type { Clone } from '../clone/clone.ts';
-import { branchKey, leasesFolder } from '../clone/layout.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
-import { measureDiskUsage } from './disk-usage.ts';
+import { type Clone, leasesFolder, listRecordKeys } from '@coppice/store';
 import { keepOnFailure, type PruneJob, reclaim } from './job.ts';
 
 /** No lease covers a draft. One that is being written is renamed within milliseconds. */
@@ -49,12 +46,6 @@ export async function pruneDrafts(job: PruneJob, folder: string): Promise<void> 
 
 export function pruneLeftover(job: PruneJob, path: string, reason: string, kind = 'leftover'): Promise<void> {
   return reclaim(job, { kind, path, branch: null, reason, bytes: measureDiskUsage(path) }, () => deleteTree(path));
-}
-
-/** The keys of the branches that have a worktree, whether or not its record can be read. */
-export function listRecordKeys(clone: Clone): Set<string> {
-  const { records, unreadable } = worktreeRecords.list(clone);
-  return new Set([...records.map(({ branch }) => branchKey(branch)), ...unreadable.map(({ key }) => key)]);
 }
 
 function clearSlot(clone: Clone, key: string): boolean {

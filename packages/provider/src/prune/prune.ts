@@ -2,18 +2,22 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { deleteTree, parseDuration, throwIfAborted } from '@coppice/core';
-import type { Clone } from '../clone/clone.ts';
-import { listKnownClones } from '../clone/known-clones.ts';
-import { openSource } from '../clone/source.ts';
-import { type Context, reportStep } from '../context.ts';
-import { pruneOrphanedSpares, pruneSpares } from '../pool/prune.ts';
-import type { Pruned, PruneOptions } from '../types/prune.ts';
+import {
+  type Clone,
+  type Context,
+  listKnownClones,
+  openSource,
+  type Pruned,
+  type PruneOptions,
+  reportStep,
+} from '@coppice/store';
 import { pruneDeliveredBranches } from './branches.ts';
 import { finishDeleting, forgetLostClones, pruneHomeDrafts, pruneTrash } from './home.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
 import { pruneCloneLeftovers, pruneDeadLeases } from './leftovers.ts';
 import { pruneOrphanedRunState, pruneRunState, pruneTasks } from './run-state.ts';
 import { pruneSavedRefs } from './saved.ts';
+import { pruneOrphanedSpares, pruneSpares } from './spares.ts';
 import { pruneWorktrees } from './worktrees.ts';
 
 /** These come first: they need no room on the disk, and make some for the others. */

@@ -1,16 +1,13 @@
 import { findCheckouts } from '@coppice/git';
-import type { Clone } from '../clone/clone.ts';
-import { describeDelivery } from '../finalize/deliver.ts';
-import { discardWorktree } from '../finalize/discard.ts';
-import { deliverWorktree } from '../finalize/finalize.ts';
+import { type Clone, deliveryRecords, type Recovered, type WorktreeRecord } from '@coppice/store';
+import { dropMergedBranch, isOwnBranch } from '../branches/merged-branch.ts';
+import { describeDelivery } from '../end/deliver.ts';
+import { discardWorktree } from '../end/discard.ts';
+import { deliverWorktree } from '../end/finalize.ts';
 import { keepOutOfPool } from '../pool/recycle.ts';
-import { deliveryRecords } from '../records/delivery-record.ts';
-import type { WorktreeRecord } from '../records/worktree-record.ts';
-import type { Recovered } from '../recovery/recover.ts';
-import { stopRun } from '../run/equip.ts';
+import { stopRun } from '../run/stop.ts';
 import type { Inspection } from './contents.ts';
 import type { Decision } from './decide.ts';
-import { dropMergedBranch, isOwnBranch } from './merged.ts';
 
 /** Carries out a decision on a whole worktree. Each way surveys it anew, so a late edit is committed or stops it. */
 export async function retireWorktree(

@@ -1,8 +1,13 @@
 import { join } from 'node:path';
-import { listOwnFolders } from '@coppice/core/own-entries';
-import type { Clone } from '../clone/clone.ts';
-import { listKnownClones } from '../clone/known-clones.ts';
-import { branchKey } from '../clone/layout.ts';
+import { listOwnFolders, measureDiskUsage } from '@coppice/core';
+import {
+  branchKey,
+  type Clone,
+  equipmentRecords,
+  listKnownClones,
+  listRecordKeys,
+  worktreeRecords,
+} from '@coppice/store';
 import {
   deleteOrKeepFolders,
   findUsers,
@@ -11,14 +16,11 @@ import {
   listRunFolders,
   readKeptFolders,
   removeKeptFolders,
-} from '../equip/kept-folders.ts';
-import { equipmentRecords } from '../equip/record.ts';
-import { pruneTaskFolders } from '../equip/tasks.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
+} from '../run/kept-folders.ts';
+import { pruneTaskFolders } from '../run/tasks.ts';
 import { whileUnused } from './branches.ts';
-import { measureDiskUsage } from './disk-usage.ts';
 import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
-import { listRecordKeys, pruneLeftover } from './leftovers.ts';
+import { pruneLeftover } from './leftovers.ts';
 
 const REASON = 'the state of a run whose worktree is gone';
 const IN_USE = 'the state of a run that has ended, in use by a process that was left running';

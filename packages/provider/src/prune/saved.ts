@@ -1,14 +1,8 @@
 import { join } from 'node:path';
-import { formatAge, statIfPresent } from '@coppice/core';
-import { listOwnFolders } from '@coppice/core/own-entries';
-import { branchOf, listRefs, listRegistrations, updateRefs } from '@coppice/git';
-import { listDatedRefs } from '@coppice/git/dated-refs';
-import type { Clone } from '../clone/clone.ts';
-import { branchKey } from '../clone/layout.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
-import { readMark } from '../run/locate.ts';
-import { readSavedBranch } from '../run/saved-refs.ts';
-import { findRepositories, gitAt, rescuedFolder } from '../submodules/repositories.ts';
+import { findRepositories, gitAt, rescuedFolder } from '@coppice/capture';
+import { formatAge, listOwnFolders, statIfPresent } from '@coppice/core';
+import { branchOf, listDatedRefs, listRefs, listRegistrations, updateRefs } from '@coppice/git';
+import { branchKey, type Clone, readMark, readSavedBranch, worktreeRecords } from '@coppice/store';
 import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
 import { pruneLeftover } from './leftovers.ts';
 

@@ -1,19 +1,26 @@
 import { basename, join } from 'node:path';
+import { measureDiskUsage } from '@coppice/core';
 import { listRegistrations, readHeadBranch } from '@coppice/git';
 import { describeHolder, type LeaseStatus, readLease } from '@coppice/lease';
-import type { Clone } from '../clone/clone.ts';
-import { leaseSlot } from '../clone/layout.ts';
-import { readEquipment } from '../equip/record.ts';
-import { decideState } from '../list/state.ts';
-import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import { isInUse } from '@coppice/processes';
+import {
+  type Clone,
+  decideState,
+  type Hold,
+  holdBriefly,
+  isLockedByUser,
+  leaseSlot,
+  locateWorktree,
+  releaseHold,
+  standingOf,
+  type WorktreeRecord,
+  worktreeRecords,
+} from '@coppice/store';
 import { recoverWorktree } from '../recovery/recover.ts';
-import { mayRevoke } from '../recovery/sweep.ts';
-import { isInUse } from '../removal/in-use.ts';
-import { type Hold, holdBriefly, releaseHold } from '../run/hold.ts';
-import { isLockedByUser, locateWorktree, standingOf } from '../run/locate.ts';
+import { mayRevoke } from '../recovery/stale-worktrees.ts';
+import { readEquipment } from '../run/equipment.ts';
 import { type Inspection, inspectContents } from './contents.ts';
 import { type Decision, decideByContents, decideByStanding } from './decide.ts';
-import { measureDiskUsage } from './disk-usage.ts';
 import { keep, keepOnFailure, type PruneJob, type Subject } from './job.ts';
 import { ownsBranch, retireWorktree } from './retire.ts';
 

@@ -1,3 +1,4 @@
+import { findLeftBehind, findSubmoduleWork, rescueSubmoduleWork, withPrivateIndex } from '@coppice/capture';
 import { isPresent, printable } from '@coppice/core';
 import {
   branchRef,
@@ -11,14 +12,8 @@ import {
   writeCommit,
   writeTree,
 } from '@coppice/git';
-import { findLeftBehind } from '../finalize/left-behind.ts';
+import { checkStashes, type Missing, makeScratch, type Run, saveCommit, saveUnreachable } from '@coppice/store';
 import { removeWorktree } from '../removal/remove.ts';
-import { makeScratch, type Run } from '../run/hold.ts';
-import type { Missing } from '../run/locate.ts';
-import { saveCommit, saveUnreachable } from '../run/saved-refs.ts';
-import { checkStashes } from '../run/stashes.ts';
-import { withPrivateIndex } from '../snapshot/private-index.ts';
-import { findSubmoduleWork, rescueSubmoduleWork } from '../submodules/rescue.ts';
 
 /** Clears what is left of a worktree whose folder is gone. Returns whether its branch was dropped. */
 export async function clearMissing(run: Run, { gitDir }: Missing): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CALLER_VARIABLE } from '@coppice/git/environment';
-import { findMarkedProcesses } from '@coppice/lease';
+import { CALLER_VARIABLE } from '@coppice/git';
+import { findMarkedProcesses } from '@coppice/processes';
 
 /** A daemon that git started, such as a signing agent, has the mark too and never ends. */
 const LONGEST_WAIT_MS = 10_000;

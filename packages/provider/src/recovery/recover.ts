@@ -1,22 +1,33 @@
 import { join, relative } from 'node:path';
 import { isInside, removeFile } from '@coppice/core';
-import { branchRef, readConfig, readRef, readRegistration, resetIndex, setRegisteredPath } from '@coppice/git';
-import { areObjectsWhole } from '@coppice/git/proof';
-import { misleadsWorktrees, pinWorkTree } from '@coppice/git/work-tree';
-import { type Clone, gitIn } from '../clone/clone.ts';
-import { type WorktreeRecord, worktreeRecords } from '../records/worktree-record.ts';
+import {
+  areObjectsWhole,
+  branchRef,
+  misleadsWorktrees,
+  pinWorkTree,
+  readConfig,
+  readRef,
+  readRegistration,
+  resetIndex,
+  setRegisteredPath,
+} from '@coppice/git';
+import {
+  type Clone,
+  clearGitLocks,
+  gitIn,
+  type Hold,
+  locateWorktree,
+  type Recovered,
+  type Run,
+  saveRecord,
+  takeBack,
+  type WorktreeRecord,
+  worktreeBroken,
+  worktreeRecords,
+} from '@coppice/store';
 import { removeWorktree } from '../removal/remove.ts';
-import { takeBack } from '../run/durable.ts';
-import { type Hold, type Run, saveRecord } from '../run/hold.ts';
-import { clearGitLocks, locateWorktree, worktreeBroken } from '../run/locate.ts';
 import { clearMissing } from './missing.ts';
 import { waitForGitsOf } from './orphans.ts';
-
-/** A whole worktree, proved to be this clone's. */
-export interface Recovered {
-  run: Run;
-  gitDir: string;
-}
 
 /**
  * The first step under every lease: finishes or undoes whatever the last holder was cut off in.

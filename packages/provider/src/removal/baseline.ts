@@ -1,11 +1,18 @@
 // A baseline is a copy of the user's uncommitted work. Once they have lost or changed that, it may be the only one.
 import { join } from 'node:path';
 import { hasCode, isPresent, listNames, randomId } from '@coppice/core';
-import { diffTrees, findUnreachable, GITLINK_MODE, type Git, isFileMode, readGitLink, setEntries } from '@coppice/git';
-import { listStaleEntries, refreshIndex } from '@coppice/git/loose-checkout';
-import { gitIn } from '../clone/clone.ts';
-import { makeScratch, type Run } from '../run/hold.ts';
-import { saveCommit } from '../run/saved-refs.ts';
+import {
+  diffTrees,
+  findUnreachable,
+  GITLINK_MODE,
+  type Git,
+  isFileMode,
+  listStaleEntries,
+  readGitLink,
+  refreshIndex,
+  setEntries,
+} from '@coppice/git';
+import { gitIn, makeScratch, type Run, saveCommit } from '@coppice/store';
 
 /** For a baseline that its branch no longer holds, or is about to lose. Returns whether another ref must keep it. */
 export async function keepLastCopy(run: Run): Promise<boolean> {

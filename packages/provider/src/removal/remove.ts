@@ -1,8 +1,10 @@
 import { chmodSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { unpinSubmoduleBaselines } from '@coppice/capture';
 import {
   CoppiceError,
   deleteTree,
+  findMkdirCause,
   hasCode,
   isPresent,
   listFolder,
@@ -12,22 +14,30 @@ import {
   removeIfEmpty,
   syncPaths,
 } from '@coppice/core';
-import { findMkdirCause } from '@coppice/core/mkdir-failure';
 import { branchRef, findCheckouts, readRef, updateRefs } from '@coppice/git';
-import { withRepositoryLock } from '../clone/clone.ts';
-import { branchKey, removedFolder } from '../clone/layout.ts';
-import { removeEquipment } from '../equip/remove.ts';
-import { FEW_FILES, moveAside } from '../janitor/chores.ts';
-import { doChores, nudgeJanitor } from '../janitor/start.ts';
+import {
+  branchKey,
+  type DeliveryRecord,
+  deliveryRecords,
+  type Hold,
+  locateWorktree,
+  makeScratch,
+  type Place,
+  type Present,
+  proveWork,
+  type Run,
+  removedFolder,
+  saveRecord,
+  type Trash,
+  unpinStashes,
+  withRepositoryLock,
+  worktreeBroken,
+  worktreeRecords,
+} from '@coppice/store';
 import { poolOf, recycleFolder } from '../pool/recycle.ts';
-import { type DeliveryRecord, deliveryRecords } from '../records/delivery-record.ts';
-import { worktreeRecords } from '../records/worktree-record.ts';
-import { proveWork } from '../run/durable.ts';
-import { type Hold, makeScratch, type Run, saveRecord } from '../run/hold.ts';
-import { locateWorktree, type Place, type Present, worktreeBroken } from '../run/locate.ts';
-import { unpinStashes } from '../run/stashes.ts';
-import { unpinSubmoduleBaselines } from '../submodules/initialize.ts';
-import type { Trash } from '../types/ending.ts';
+import { FEW_FILES, moveAside } from '../pool/removed-folder.ts';
+import { cleanUpNow, wakeJanitor } from '../pool/start-janitor.ts';
+import { removeEquipment } from '../run/remove-equipment.ts';
 import { keepLastCopy } from './baseline.ts';
 import { moveToTrash } from './trash.ts';
 
@@ -89,7 +99,7 @@ export async function removeWorktree(
   const trash = await moveToTrash(run, undelivered);
   if (proof.kind !== 'never-ready') saveRecord(run, { phase: 'removing', dropBranchAt });
 
-  const quick = areChoresQuick(run, size);
+  const quick = isCleanUpQuick(run, size);
   lease.assertHeld();
   if (place.kind === 'present') removeFolder(run, place, proof);
   else if (run.record.commonDir === clone.commonDir && isPresent(run.record.path)) removeIfEmpty(run.record.path);
@@ -104,7 +114,7 @@ export async function removeWorktree(
   clone.context.logger.info({ branch, path: run.record.path, dropped }, 'worktree removed');
   const { home, logger } = clone.context;
   if (place.kind === 'present')
-    await (quick ? doChores(home, poolOf(clone), logger) : nudgeJanitor(home, poolOf(clone)));
+    await (quick ? cleanUpNow(home, poolOf(clone), logger) : wakeJanitor(home, poolOf(clone)));
   return { branchDeleted: dropped, trash };
 }
 
@@ -153,7 +163,7 @@ function removeFolder(run: Run, place: Present, proof: Proof): void {
   }
 }
 
-function areChoresQuick({ clone }: Run, size: number | undefined): boolean {
+function isCleanUpQuick({ clone }: Run, size: number | undefined): boolean {
   const isSmall = size !== undefined && size <= FEW_FILES;
   // Elsewhere than on Linux, asking whether a folder is in use takes too long to wait for.
   return isSmall && process.platform === 'linux' && listFolder(removedFolder(clone.context.home)).length === 0;

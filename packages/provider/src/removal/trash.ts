@@ -1,5 +1,6 @@
 import { copyFileSync, mkdirSync, readFileSync, readlinkSync, renameSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fingerprintOf, foldersAbove, isUntouched, removeBlocks, toBody, toLatin1 } from '@coppice/capture';
 import {
   fsPath,
   hasCode,
@@ -7,32 +8,21 @@ import {
   isPresent,
   listNames,
   listTree,
-  type RecordFormat,
   randomId,
   readEntries,
   statIfPresent,
   syncPaths,
   writeRecord,
 } from '@coppice/core';
-import * as z from 'zod/mini';
-import { trashFolder } from '../clone/layout.ts';
-import { type Matcher, matcherFor } from '../patterns.ts';
-import type { WorktreeRecord } from '../records/worktree-record.ts';
-import type { Run } from '../run/hold.ts';
-import { removeBlocks, toBody, toLatin1 } from '../sidecars/blocks.ts';
-import { foldersAbove, isUntouched } from '../sidecars/folders.ts';
-import { fingerprintOf } from '../sidecars/matcher.ts';
-import type { Trash } from '../types/ending.ts';
-
-const schema = z.object({
-  createdAt: z.string(),
-  commonDir: z.string(),
-  branch: z.string(),
-  files: z.array(z.string()),
-});
-
-/** Stands as `trash.json` beside the `files` folder of each entry in the trash. */
-export const TRASH_FORMAT: RecordFormat<z.infer<typeof schema>> = { version: 1, schema };
+import {
+  type Matcher,
+  matcherFor,
+  type Run,
+  TRASH_FORMAT,
+  type Trash,
+  trashFolder,
+  type WorktreeRecord,
+} from '@coppice/store';
 
 export const TRASH_DAYS = 7;
 

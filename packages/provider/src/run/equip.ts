@@ -1,36 +1,40 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { deleteTree, invalidArgument } from '@coppice/core';
-import { type CommandHost, RunProcesses } from '@coppice/runtime';
-import { markOf, putFirstOnPath, type RunEnvironment } from '@coppice/runtime/environment';
-import { installGuards } from '@coppice/runtime/guards';
-import { lockVariables } from '@coppice/runtime/held-locks';
-import { machineFolder } from '@coppice/runtime/machine-folder';
-import { reservePorts } from '@coppice/runtime/ports';
-import { makePrivateHome, resolveSharedPaths, unshare } from '@coppice/runtime/private-home';
-import { findPane, tagPane } from '@coppice/runtime/tmux';
-import { leaseSlot } from '../clone/layout.ts';
-import { findOversights } from '../create/oversights.ts';
-import type { Request } from '../create/request.ts';
-import type { OnFailure } from '../create/rollback.ts';
-import { findUsers } from '../equip/kept-folders.ts';
-import { noteOverlaps } from '../equip/overlaps.ts';
-import { wasEndedFromInside } from '../equip/processes.ts';
+import { deleteTree, invalidArgument, type OnFailure } from '@coppice/core';
+import { RunProcesses } from '@coppice/processes';
 import {
+  type CommandHost,
+  findPane,
+  installGuards,
+  lockVariables,
+  machineFolder,
+  makePrivateHome,
+  markOf,
+  putFirstOnPath,
+  type RunEnvironment,
+  reservePorts,
+  resolveSharedPaths,
+  tagPane,
+  unshare,
+} from '@coppice/runtime';
+import {
+  type CreateRequest,
   type EquipmentRecord,
   equipmentRecords,
-  homeFolder,
-  readEquipment,
-  runFolder,
-  stateFolder,
-} from '../equip/record.ts';
-import { saveRunOptions } from '../equip/run-options.ts';
-import { planTeardown } from '../equip/scripts.ts';
-import { stopRun } from '../equip/stop.ts';
-import { openTaskFolder, taskFolder } from '../equip/tasks.ts';
-import { describeEnvironment } from '../equip/variables.ts';
-import type { RunReport } from '../types/runtime.ts';
-import type { Run } from './hold.ts';
+  leaseSlot,
+  type Run,
+  type RunReport,
+} from '@coppice/store';
+import { homeFolder, readEquipment, runFolder, stateFolder } from './equipment.ts';
+import { findUsers } from './kept-folders.ts';
+import { findOptionWarnings } from './option-warnings.ts';
+import { noteOverlaps } from './overlaps.ts';
+import { wasEndedFromInside } from './processes.ts';
+import { saveRunOptions } from './run-options.ts';
+import { planTeardown } from './scripts.ts';
+import { stopRun } from './stop.ts';
+import { openTaskFolder, taskFolder } from './tasks.ts';
+import { describeEnvironment } from './variables.ts';
 
 export { stopRun };
 
@@ -45,11 +49,11 @@ export interface Equipment extends RunEnvironment {
 }
 
 /** Needs none of the worktree's files. Starts no process, unless it is asked for a private home or a tag on the pane. */
-export async function equipRun(request: Request, run: Run, onFailure: OnFailure): Promise<Equipment> {
+export async function equipRun(request: CreateRequest, run: Run, onFailure: OnFailure): Promise<Equipment> {
   const { config } = request;
   const { clone, runId, lease } = run;
   const earlier = readEquipment(run);
-  run.warnings.push(...findOversights(request, earlier));
+  run.warnings.push(...findOptionWarnings(request, earlier));
   const given = { ...(await allot(request, run, earlier)), ...(earlier && makeRoomAfter(earlier, runId)) };
   // Before any folder is made, so that a crash leaves none that is not on record.
   equipmentRecords.write(clone, given);
@@ -83,7 +87,7 @@ export function commandEnvironment(
 
 /** An adopted worktree keeps its folders, and its ports if they are free: its files may name both. */
 async function allot(
-  { config, options, command }: Request,
+  { config, options, command }: CreateRequest,
   { clone, branch, runId, record: { id } }: Run,
   earlier: EquipmentRecord | undefined,
 ): Promise<EquipmentRecord> {

@@ -1,0 +1,130 @@
+import { CoppiceError, hasCode, listNames } from '@coppice/core';
+import {
+  compareChanges,
+  diffTrees,
+  fillIdentity,
+  type Git,
+  hasObject,
+  mergeTrees,
+  type TreeChange,
+  withoutLazyFetch,
+  writeCommit,
+} from '@coppice/git';
+import { type CachedSnapshot, type CreateRequest, findOwnRecord } from '@coppice/store';
+import { TRAILER } from '../history/baselines.ts';
+import { waitForAutostash } from './busy-source.ts';
+import { type Recalled, readSnapshot, recallSnapshot, seemsToHold, stillHolds } from './snapshot-cache.ts';
+import { type Taken, takeSnapshot } from './take.ts';
+import { confirmUnchanged, SourceChanged, type Watch, watchCheckout } from './watch.ts';
+
+/** `tree` and `changes` are the baseline's. */
+export interface Replay extends Taken {
+  /** Null if there was nothing to replay. */
+  baseline: string | null;
+  sourceDirty: boolean;
+  /** The snapshot before this one, if it has the same parent. */
+  previous?: Pick<CachedSnapshot, 'tree' | 'changes'> | undefined;
+}
+
+export interface Guess {
+  recalled: Recalled;
+  watch: Watch;
+  /** The last snapshot, committed again; undefined if it is known not to hold. */
+  replay: Replay | undefined;
+}
+
+/** Commits the source's uncommitted work on top of `start`. Moves no ref. The source must have a checkout. */
+export async function makeBaseline(
+  request: CreateRequest,
+  start: string,
+  makeScratch: () => string,
+  made?: Guess,
+): Promise<Replay> {
+  const guess = made ?? (await guessBaseline(request, start));
+  const git = sourceGit(request);
+  const watch = guess?.watch ?? watchSource(request);
+  const stashed = await waitForAutostash(watch);
+  if (guess?.replay && (await stillHolds(request, guess.recalled))) {
+    const locked = await confirmUnchanged(watch, guess.recalled.memo.changes, makeScratch);
+    return { ...guess.replay, warnings: [...guess.replay.warnings, ...stashed, ...locked] };
+  }
+
+  const taken = await takeSnapshot(request, watch, makeScratch(), guess?.recalled);
+  const replay = await commitSnapshot(request, git, start, taken).catch(async (error: unknown) => {
+    if (!hasCode(error, 'GIT_FAILED') || (await hasObject(withoutLazyFetch(git), taken.tree))) throw error;
+    throw new SourceChanged('a gc pruned the snapshot', error);
+  });
+  const previous = start === request.head ? guess?.recalled.memo : undefined;
+  return { ...replay, previous, warnings: [...replay.warnings, ...stashed] };
+}
+
+/** Commits the last snapshot again, if there is one, while git is still checking that it holds. */
+export async function guessBaseline(request: CreateRequest, start: string): Promise<Guess | undefined> {
+  const { source } = request;
+  const git = sourceGit(request);
+  const memo = source.top && !findOwnRecord(source) ? readSnapshot(request) : undefined;
+  if (!memo) return undefined;
+  const watch = watchSource(request);
+  const recalled = recallSnapshot(git, memo, watch.indexStamp);
+  if (!recalled) return undefined;
+  if (!seemsToHold(recalled)) return { recalled, watch, replay: undefined };
+  // The commit also shows that the snapshot's objects are still there.
+  const taken = { ...recalled.memo, hasGitlinks: false, submoduleBaselines: new Map() };
+  return {
+    recalled,
+    watch,
+    replay: await commitSnapshot(request, withoutLazyFetch(git), start, taken).catch(() => undefined),
+  };
+}
+
+/** A tree-ish of the worktree's first commit, which a repeated snapshot names in the same way. */
+export function nameTree(start: string, { tree, changes }: Pick<Replay, 'tree' | 'changes'>): string {
+  return changes.length > 0 ? tree : start;
+}
+
+/** How the worktree's first commit differs from `from`, a name that `nameTree` gave. Mostly that takes no process. */
+export async function diffToReplay(git: Git, from: string, start: string, replay: Replay): Promise<TreeChange[]> {
+  const { previous, changes } = replay;
+  if (from === start) return changes;
+  if (from === previous?.tree) return compareChanges(previous.changes, changes);
+  return diffTrees(git, from, nameTree(start, replay));
+}
+
+function watchSource(request: CreateRequest): Watch {
+  const { gitDir, commonDir } = request.source;
+  return watchCheckout({ git: sourceGit(request), gitDir, prefix: '' }, commonDir, request.head);
+}
+
+function sourceGit({ source, options }: CreateRequest): Git {
+  return { ...source.git, signal: options.signal };
+}
+
+async function commitSnapshot(
+  { head, runId, gitConfig }: CreateRequest,
+  git: Git,
+  start: string,
+  taken: Taken,
+): Promise<Replay> {
+  const sourceDirty = taken.changes.length > 0;
+  const moved = start !== head && sourceDirty;
+  const tree = moved ? await moveOnto(git, start, head, taken.tree) : taken.tree;
+  const changes = moved ? await diffTrees(git, start, tree) : taken.changes;
+  const message = `Uncommitted work of the source checkout\n\n${TRAILER}: ${runId}\n`;
+  // Unsigned: a create must not ask for a passphrase.
+  const committer = { env: fillIdentity(gitConfig, git.env), sign: false };
+  const baseline = changes.length > 0 ? await writeCommit(git, { tree, parents: [start], message }, committer) : null;
+  return { ...taken, baseline, tree, changes, sourceDirty };
+}
+
+async function moveOnto(git: Git, start: string, head: string, work: string): Promise<string> {
+  const { clean, tree, conflicts } = await mergeTrees(git, { base: head, ours: start, theirs: work });
+  if (clean) return tree;
+  throw new CoppiceError(
+    'REPLAY_FAILED',
+    `The uncommitted work conflicts with the starting point in ${listNames(conflicts)}.`,
+    {
+      hint: 'Leave out --replay to start without it, or leave out --from to start at your HEAD.',
+      files: conflicts,
+    },
+  );
+}

@@ -1,0 +1,195 @@
+import { join } from 'node:path';
+import { isPresent, listFolder, listNames } from '@coppice/core';
+import {
+  diffTrees,
+  discover,
+  editTree,
+  type FileListing,
+  GITLINK_MODE,
+  type Git,
+  type IndexEdit,
+  isFileMode,
+  listFiles,
+  readGitLink,
+  readSubmoduleNames,
+  removalOf,
+  revertOf,
+  stagePaths,
+  stashTrackedFiles,
+  type TreeChange,
+  writeCommit,
+} from '@coppice/git';
+import { hasGitEntry, withoutLinkedFolders } from '../tree/linked-folders.ts';
+import { type Checkout, findUnreadableFolders, revealHiddenEdits, withPrivateIndex } from '../tree/private-index.ts';
+import type { SnapshotJob } from './job.ts';
+import { isSpecialFile, withoutSpecialFiles } from './special-files.ts';
+import { admitUntracked, replayFailed } from './untracked.ts';
+import { watchCheckout } from './watch.ts';
+
+export interface Snapshot {
+  /** A tree-ish of the working tree. */
+  tree: string;
+  /** How it differs from HEAD. */
+  changes: TreeChange[];
+  hasGitlinks: boolean;
+  /** Every untracked path, replayed or not; undefined if `git status` would not show each change to the checkout. */
+  untracked: string[] | undefined;
+}
+
+/** Writes objects and nothing else. */
+export async function snapshotCheckout(checkout: Checkout, head: string, job: SnapshotJob): Promise<Snapshot> {
+  const git = await withPrivateIndex(checkout, job.scratch);
+  const listing = await listFiles(git, { untracked: true });
+  refuseConflicts(checkout, listing);
+  const untracked = chooseUntracked(checkout, listing, job);
+  const revealed = await revealHiddenEdits(git, listing);
+  // Once in the index, untracked files and those of `git add -N` are captured with the tracked ones.
+  const empty = withoutSpecialFiles(checkout, withoutLinkedFolders(git.cwd, listing.empty), job);
+  const refused = await stagePaths(git, [...empty, ...untracked]);
+  job.refused.push(...refused.map((path) => checkout.prefix + path));
+  const stashed = await stashTrackedFiles(git, job.identity, (paths) => withoutSpecialFiles(checkout, paths, job));
+
+  const found = await diffTrees(git, head, stashed);
+  const edits = [
+    ...findDeletedAgain(checkout, listing, revealed, found),
+    ...leaveOutRepositories(checkout, listing, found, job),
+    ...leaveOut(checkout, found, job),
+    ...(await snapshotSubmodules(checkout, listing, found, job)),
+  ];
+  const captured = await withEdits(git, head, { tree: stashed, changes: found }, edits, job);
+  const hasGitlinks = listing.gitlinks.size > 0;
+  return { ...captured, hasGitlinks, untracked: isPlain(listing) ? listing.untracked : undefined };
+}
+
+/** Whether `git status` shows each change to a checkout with this index. */
+export function isPlain({ gitlinks, assumeUnchanged, skipWorktree, unmerged, complained }: FileListing): boolean {
+  return gitlinks.size + assumeUnchanged.length + skipWorktree.length + unmerged.length === 0 && !complained;
+}
+
+export async function withEdits(
+  git: Git,
+  head: string,
+  captured: Pick<Snapshot, 'tree' | 'changes'>,
+  edits: readonly IndexEdit[],
+  { scratch }: SnapshotJob,
+): Promise<Pick<Snapshot, 'tree' | 'changes'>> {
+  if (edits.length === 0) return captured;
+  const tree = await editTree(git, captured.tree, edits, scratch);
+  return { tree, changes: await diffTrees(git, head, tree) };
+}
+
+function refuseConflicts({ prefix }: Checkout, { unmerged }: FileListing): void {
+  if (unmerged.length === 0) return;
+  const files = unmerged.map((path) => prefix + path);
+  throw replayFailed(
+    `The source has unresolved conflicts in ${listNames(files)}.`,
+    'Resolve them and `git add` the files',
+    files,
+  );
+}
+
+export function chooseUntracked(
+  checkout: Checkout,
+  listing: Pick<FileListing, 'untracked' | 'complained'>,
+  job: SnapshotJob,
+): string[] {
+  const { git, prefix } = checkout;
+  const chosen: string[] = [];
+  for (const path of listing.untracked.map((name) => prefix + name)) {
+    if (job.isSidecar(path)) continue;
+    if (job.isExcluded(path)) job.excluded.push(path);
+    else (path.endsWith('/') ? job.nestedRepositories : chosen).push(path);
+  }
+  if (listing.complained) {
+    job.unreadable.push(
+      ...findUnreadableFolders(git.cwd, (path) => path.endsWith('node_modules/')).map((path) => prefix + path),
+    );
+  }
+  admitUntracked(job.top, chosen, job.limits, job.untracked);
+  return withoutSpecialFiles(
+    checkout,
+    chosen.map((path) => path.slice(prefix.length)),
+    job,
+  );
+}
+
+/** A stash keeps a file that was staged and then deleted, although the user no longer sees it. */
+function findDeletedAgain(
+  { git }: Checkout,
+  { skipWorktree }: FileListing,
+  revealed: readonly string[],
+  changes: readonly TreeChange[],
+): IndexEdit[] {
+  const sparse = new Set(skipWorktree);
+  for (const path of revealed) sparse.delete(path);
+  return changes
+    .filter(({ path, status }) => status === 'added' && !sparse.has(path) && !isPresent(join(git.cwd, path)))
+    .map(revertOf);
+}
+
+/** Git lists no repository that stands where a tracked file was, and would take it for a submodule. */
+function leaveOutRepositories(
+  { git, prefix }: Checkout,
+  { gitlinks }: FileListing,
+  changes: readonly TreeChange[],
+  job: SnapshotJob,
+): IndexEdit[] {
+  const replaced = changes.filter(
+    ({ path, mode, oldMode }) =>
+      !isFileMode(mode) && oldMode !== GITLINK_MODE && !gitlinks.has(path) && hasGitEntry(git.cwd, path),
+  );
+  job.nestedRepositories.push(...replaced.map(({ path }) => `${prefix}${path}/`));
+  return replaced.map(removalOf);
+}
+
+/** The user's index can hold what `chooseUntracked` would have passed over. */
+export function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], job: SnapshotJob): IndexEdit[] {
+  const excluded = changes.filter(({ path }) => job.isExcluded(prefix + path));
+  job.excluded.push(...excluded.map(({ path }) => prefix + path));
+  const sidecars = changes.filter(({ path, status }) => status === 'added' && job.isSidecar(prefix + path));
+  return [...excluded, ...sidecars].map(revertOf);
+}
+
+async function snapshotSubmodules(
+  parent: Checkout,
+  { gitlinks, skipWorktree }: FileListing,
+  changes: readonly TreeChange[],
+  job: SnapshotJob,
+): Promise<IndexEdit[]> {
+  const edits: IndexEdit[] = [];
+  const hasNames = gitlinks.size > 0 && !isSpecialFile(join(parent.git.cwd, '.gitmodules'));
+  const names = hasNames ? await readSubmoduleNames(parent.git) : new Map<string, string>();
+  for (const [path, staged] of gitlinks) {
+    const prefix = `${parent.prefix}${path}/`;
+    const change = changes.find((other) => other.path === path);
+    const git = { ...parent.git, cwd: join(parent.git.cwd, path) };
+    if (change && change.oldMode !== GITLINK_MODE && !names.has(path)) {
+      job.nestedRepositories.push(prefix);
+      edits.push(revertOf(change));
+    } else if (job.isExcluded(prefix) || job.isExcluded(parent.prefix + path)) {
+    } else if (!isPresent(git.cwd)) {
+      // A stash passes over submodules.
+      if (!skipWorktree.includes(path)) edits.push(removalOf({ path, oid: staged }));
+    } else if (!readGitLink(git.cwd)) {
+      if (!change) job.refused.push(...listFolder(git.cwd).map((name) => prefix + name));
+    } else if (job.withSubmodules) {
+      const oid = await snapshotSubmodule(git, prefix, job);
+      if (oid && oid !== (change?.oid ?? staged)) edits.push({ path, mode: GITLINK_MODE, oid });
+    }
+  }
+  return edits;
+}
+
+/** Returns the commit that has the submodule's files as they are. */
+async function snapshotSubmodule(git: Git, prefix: string, job: SnapshotJob): Promise<string | null> {
+  const { gitDir, commonDir, head, top } = await discover(git);
+  if (!head || top !== git.cwd) return null;
+  const watch = watchCheckout({ git, gitDir, prefix }, commonDir, head);
+  const { tree, changes } = await snapshotCheckout(watch, head, job);
+  job.submodules.push({ watch, changes });
+  if (changes.length === 0) return head;
+  const content = { tree, parents: [head], message: 'Uncommitted work of the source checkout\n' };
+  const commit = await writeCommit(git, content, { env: job.identity, sign: false });
+  job.submoduleBaselines.set(gitDir, commit);
+  return commit;
+}

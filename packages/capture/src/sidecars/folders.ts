@@ -1,0 +1,96 @@
+// A folder that the engine filled is one entry in the record, however many files it has. Its fingerprint names a list of
+// their stat data, kept in the worktree's registration. A file that is not on that list counts as the run's.
+import { createHash } from 'node:crypto';
+import { chmodSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, encodeBytes, randomId, readEntries, readIfPresent, statIfPresent } from '@coppice/core';
+import { readGitLink } from '@coppice/git';
+import { type Matcher, matcherFor, type WorktreeRecord } from '@coppice/store';
+
+const LISTED = 'listed ';
+/** Earlier releases stored only the time by which the folder was filled. */
+const BEFORE = 'before ';
+/** More than the coarsest clock of any file system needs for one tick. */
+const LONGEST_TICK_MS = 2500;
+
+/** The lists that have been read, by fingerprint, for as long as a caller keeps its map of fingerprints. */
+const listsRead = new WeakMap<ReadonlyMap<string, string>, Map<string, Set<string>>>();
+
+/** Each of `folders` ends in a slash. Caches are not listed, since they never count as work. */
+export function fingerprintFolders(record: WorktreeRecord, folders: readonly string[]): string {
+  const isCache = matcherFor(record.cachePatterns);
+  const stamps = folders.flatMap((folder) => listStamps(record.path, folder, isCache));
+  const fingerprint = LISTED + randomId();
+  const file = listFile(record, fingerprint);
+  if (!file || stamps.length === 0) return fingerprint;
+  writeFileSync(file, stamps.join('\n'));
+  awaitTick(record.path);
+  return fingerprint;
+}
+
+/** The folders on the way to a path, each with its slash. A folder is among its own. */
+export function foldersAbove(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1));
+}
+
+/** Whether a file in one of the engine's folders is as the engine left it. `written` has the fingerprints by path. */
+export function isUntouched(record: WorktreeRecord, written: ReadonlyMap<string, string>, path: string): boolean {
+  const lists = listsRead.get(written) ?? new Map<string, Set<string>>();
+  listsRead.set(written, lists);
+  return foldersAbove(path).some((folder) => {
+    const fingerprint = written.get(folder);
+    if (!fingerprint) return false;
+    if (fingerprint.startsWith(BEFORE)) return wasFilledBefore(record, path, Number(fingerprint.slice(BEFORE.length)));
+    const list = lists.get(fingerprint) ?? readList(record, fingerprint);
+    lists.set(fingerprint, list);
+    return stampOf(record.path, path).some((stamp) => list.has(stamp));
+  });
+}
+
+function listStamps(top: string, folder: string, isCache: Matcher): string[] {
+  if (isCache(folder)) return [];
+  return (attempt(() => readEntries(join(top, folder))) ?? []).flatMap(({ name, isFolder }) =>
+    isFolder ? listStamps(top, `${folder}${name}/`, isCache) : stampOf(top, folder + name),
+  );
+}
+
+/** Empty if there is no such file. Any change gives a file another ctime, whichever way the clock has moved. */
+function stampOf(top: string, path: string): string[] {
+  const stats = attempt(() => statIfPresent(join(top, path)));
+  if (!stats) return [];
+  const facts = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].map((value) => value.toFixed(2));
+  return [
+    createHash('sha256')
+      .update(encodeBytes(`${facts} ${path}`))
+      .digest('base64url')
+      .slice(0, 16),
+  ];
+}
+
+function readList(record: WorktreeRecord, fingerprint: string): Set<string> {
+  const file = listFile(record, fingerprint);
+  return new Set(file ? readIfPresent(file)?.split('\n') : []);
+}
+
+function listFile({ path }: WorktreeRecord, fingerprint: string): string | undefined {
+  const gitDir = readGitLink(path);
+  return gitDir && join(gitDir, `coppice-files-${fingerprint.slice(LISTED.length)}`);
+}
+
+function wasFilledBefore(record: WorktreeRecord, path: string, time: number): boolean {
+  const changed = statIfPresent(join(record.path, path))?.ctimeMs ?? 0;
+  // One that is older than the worktree came in a folder that the run moved here.
+  return changed >= Date.parse(record.createdAt) && changed < time;
+}
+
+/** Waits for the file system's clock to tick, so that no change from now on shares a ctime with an earlier one. */
+function awaitTick(top: string): void {
+  const { mode } = statSync(top);
+  chmodSync(top, mode);
+  const { ctimeMs } = statSync(top);
+  for (let waited = 0; waited < LONGEST_TICK_MS; waited++) {
+    chmodSync(top, mode);
+    if (statSync(top).ctimeMs !== ctimeMs) return;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+  }
+}

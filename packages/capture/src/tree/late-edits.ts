@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { CoppiceError, listNames, statIfPresent } from '@coppice/core';
+import { readIndexFile, readStatus, readTime } from '@coppice/git';
+import { noteEnding, type Run, type WorktreeRecord } from '@coppice/store';
+import { sidecarMatcher } from '../sidecars/matcher.ts';
+import type { Survey } from './survey.ts';
+
+/** A file system's clock may lag by a tick, or keep only every other second. */
+const CLOCK_MARGIN_MS = 2000;
+const LINKS_LEFT_OUT =
+  'These links were not committed, because they lead into your checkout or the worktree by its path, or stand where git ignores a folder';
+
+/**
+ * The run's processes have ended, but an editor has not, and a signature can take minutes. Throws if a file was
+ * written since the survey. Returns the ignored files and sidecars as they are now.
+ */
+export async function refuseLateEdits({ clone, record, warnings }: Run, survey: Survey): Promise<string[]> {
+  const { git, indexFile, nestedRepositories, leftOut, localLinks } = survey;
+  const { modified, untracked, ignored } = await readStatus(
+    { ...git, indexFile, signal: undefined },
+    { ignored: true },
+  );
+  const isSidecar = sidecarMatcher(record);
+  const known = new Set([...nestedRepositories, ...leftOut]);
+  const suspects = modified.filter((path) => !localLinks.includes(path));
+  const edited = findEdited(record, survey, suspects);
+  const files = [...edited, ...untracked.filter((path) => !isSidecar(path) && !known.has(path))];
+  if (files.length === 0) {
+    noteEnding(clone, survey.tree);
+    if (localLinks.length > 0) warnings.push(`${LINKS_LEFT_OUT}: ${listNames(localLinks)}.`);
+    return [...ignored, ...untracked.filter(isSidecar)];
+  }
+  throw new CoppiceError(
+    'WORKTREE_DIRTY',
+    `Something wrote to ${listNames(files)} while the worktree was being ended.`,
+    {
+      hint: 'Close or stop whatever does.',
+      files,
+    },
+  );
+}
+
+/** A submodule differs from the commit that was made for it, and a file that a filter mangles always differs. */
+function findEdited(record: WorktreeRecord, { indexFile, takenAt }: Survey, modified: readonly string[]): string[] {
+  const index = modified.length > 0 ? readIndexFile(indexFile, record.initialCommit) : undefined;
+  const surveyed = new Map(index?.entries.map((entry) => [entry.path, entry]));
+  return modified.filter((path) => {
+    const [stats, entry] = [statIfPresent(join(record.path, path)), surveyed.get(path)];
+    if (!stats || stats.isDirectory()) return false;
+    const isAsSurveyed =
+      index && entry && Math.abs(Number(readTime(index, entry, 'ctime')) / 1e6 - stats.ctimeMs) < 0.01;
+    // An edit in the very tick of the survey leaves the ctime as it was.
+    return !isAsSurveyed || stats.ctimeMs >= takenAt - CLOCK_MARGIN_MS;
+  });
+}

@@ -1,0 +1,46 @@
+import { CoppiceError, listNames } from '@coppice/core';
+import type { Survey } from './survey.ts';
+
+export type Obstacles = Pick<Survey, 'operation' | 'conflicts' | 'unfinished' | 'nestedRepositories' | 'submoduleWork'>;
+
+/** Throws unless commits can hold all that is in the worktree. */
+export function refuseObstacles(obstacles: Obstacles): void {
+  const { operation, conflicts, unfinished, nestedRepositories, submoduleWork } = obstacles;
+  if (operation) {
+    const wayOut = operation === 'bisect' ? '`git bisect reset`' : `\`git ${operation} --continue\` or \`--abort\``;
+    throw obstacle(`The run stopped in the middle of git ${operation}.`, `End that with ${wayOut}.`, conflicts);
+  }
+  if (conflicts.length > 0) {
+    throw obstacle(
+      `There are unresolved conflicts in ${listNames(conflicts)}.`,
+      'Resolve them and `git add` the files.',
+      conflicts,
+    );
+  }
+  if (unfinished.length > 0) {
+    throw obstacle(
+      `A git command stopped halfway in ${listNames(unfinished)}.`,
+      'Continue or abort it there.',
+      unfinished,
+    );
+  }
+  if (nestedRepositories.length > 0) {
+    throw obstacle(
+      `The run made a repository of its own in ${listNames(nestedRepositories)}, and a commit would hold none of its files.`,
+      'Move it out of the worktree, or delete its .git (and `git rm --cached` it, if it was added) to deliver the files.',
+      nestedRepositories,
+    );
+  }
+  const homeless = submoduleWork.filter(({ home }) => !home).map(({ name }) => name);
+  if (homeless.length > 0) {
+    throw obstacle(
+      `There is work in a submodule that your clone has no copy of: ${listNames(homeless)}.`,
+      'Commit and push it there, or initialize that submodule in your own checkout.',
+      homeless,
+    );
+  }
+}
+
+export function obstacle(message: string, hint: string, files: string[] = []): CoppiceError {
+  return new CoppiceError('FINALIZE_FAILED', message, { hint, ...(files.length > 0 && { files }) });
+}

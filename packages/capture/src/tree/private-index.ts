@@ -1,0 +1,48 @@
+import { accessSync, constants } from 'node:fs';
+import { join } from 'node:path';
+import { fsPath, hasCode, ifPresent, isPresent, randomId, readEntries } from '@coppice/core';
+import { clearFlag, copyIndex, type FileListing, type Git, isSparse, readConfig, readTree } from '@coppice/git';
+import type { Matcher } from '@coppice/store';
+
+/** A checkout of the source, of a worktree or of a submodule. `git.cwd` is its top. */
+export interface Checkout {
+  git: Git;
+  gitDir: string;
+  /** Its path in the outermost checkout, with a slash at the end; empty for that one. */
+  prefix: string;
+}
+
+export type PrivateGit = Git & { indexFile: string };
+
+/** Git on a copy of the checkout's index, so that the real one is neither locked nor rewritten. */
+export async function withPrivateIndex({ git, gitDir }: Checkout, scratch: string): Promise<PrivateGit> {
+  const own = { ...git, indexFile: join(scratch, `index-${randomId()}`) };
+  if (!copyIndex(join(gitDir, 'index'), own.indexFile)) await readTree(own, 'HEAD');
+  return own;
+}
+
+/** Clears the flags that make git overlook an edit. Returns the paths that had one. */
+export async function revealHiddenEdits(
+  git: PrivateGit,
+  { assumeUnchanged, skipWorktree }: FileListing,
+): Promise<string[]> {
+  // In a sparse checkout git itself clears skip-worktree from each file that is there, and the rest are not deleted.
+  const sparse = skipWorktree.length > 0 && isSparse(await readConfig(git));
+  const skipped = sparse ? [] : skipWorktree;
+  await clearFlag(git, 'assume-unchanged', assumeUnchanged);
+  await clearFlag(git, 'skip-worktree', skipped);
+  return [...assumeUnchanged, ...skipped];
+}
+
+/** Git passes over a folder that it cannot open, and still exits 0. `skip` prunes the walk. */
+export function findUnreadableFolders(top: string, skip: Matcher, folder = ''): string[] {
+  try {
+    accessSync(fsPath(join(top, folder)), constants.R_OK | constants.X_OK);
+  } catch (error) {
+    return hasCode(error, 'EACCES') ? [folder] : [];
+  }
+  if (folder !== '' && isPresent(join(top, folder, '.git'))) return [];
+  return (ifPresent(() => readEntries(join(top, folder))) ?? [])
+    .filter(({ name, isFolder }) => isFolder && name !== '.git' && !skip(`${folder}${name}/`))
+    .flatMap(({ name }) => findUnreadableFolders(top, skip, `${folder}${name}/`));
+}

@@ -1,0 +1,139 @@
+import { join } from 'node:path';
+import { allOf, CoppiceError, isInside, listFolder, listNames } from '@coppice/core';
+import { findOperation, listFiles, readGitLink, readStatus, type Status } from '@coppice/git';
+import { type Matcher, matcherFor, type WorktreeRecord } from '@coppice/store';
+import { sidecarMatcher } from '../sidecars/matcher.ts';
+import { findGitEntries, findReplacedFiles, listUnknownEntries } from './hidden.ts';
+import { withoutLinkedFolders } from './linked-folders.ts';
+import { leaveOutLocalLinks, listLocalFolders } from './local-links.ts';
+import {
+  type Checkout,
+  findUnreadableFolders,
+  type PrivateGit,
+  revealHiddenEdits,
+  withPrivateIndex,
+} from './private-index.ts';
+
+/** One look at a worktree and its submodules. Paths are relative to the top of the worktree. */
+export interface ScanJob {
+  scratch: string;
+  /** The folders that no delivered link may name. */
+  localFolders: string[];
+  isSidecar: Matcher;
+  isCache: Matcher;
+  /** What no tree will hold: ignored files, untracked sidecars, and whatever else git does not show. */
+  leftOut: string[];
+  /** The links among those, which the run made and git would have taken. */
+  localLinks: string[];
+  /** Repositories that the run made inside the worktree. A commit would hold only a pointer to each. */
+  nestedRepositories: string[];
+  conflicts: string[];
+  /** Submodules in which a git command stopped halfway. */
+  unfinished: string[];
+  /** How many files and folders were seen. */
+  size: number;
+}
+
+export interface Scan {
+  /** On a copy of the index in which no flag hides an edit. */
+  git: PrivateGit;
+  /** `untracked` has only what a commit should take. */
+  status: Status;
+  submodules: Submodule[];
+}
+
+export interface Submodule extends Checkout {
+  /** Its path in its parent, and the commit that the parent's index has for it. */
+  path: string;
+  staged: string;
+}
+
+export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
+  return {
+    scratch,
+    localFolders: listLocalFolders(record),
+    isSidecar: sidecarMatcher(record),
+    isCache: matcherFor(record.cachePatterns),
+    leftOut: [],
+    localLinks: [],
+    nestedRepositories: [],
+    conflicts: [],
+    unfinished: [],
+    size: 0,
+  };
+}
+
+/** Sorts out what one checkout holds. Writes to `job.scratch` alone. */
+export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Scan> {
+  const { prefix } = checkout;
+  const git = await withPrivateIndex(checkout, job.scratch);
+  const [firstStatus, [listing, unknown]] = await allOf([
+    readStatus(git, { ignored: true }),
+    listFiles(git, { untracked: false }).then((files) => [files, listUnknownEntries(git.cwd, files.folders)] as const),
+  ]);
+  const status =
+    (await revealHiddenEdits(git, listing)).length > 0 ? await readStatus(git, { ignored: true }) : firstStatus;
+  refuseUnreadable(checkout, status, job);
+  job.size += listing.size + status.untracked.length + status.ignored.length;
+  job.conflicts.push(...listing.unmerged.map((path) => prefix + path));
+  const { repositories, special } = findReplacedFiles(git.cwd, status, listing);
+  const replaced = new Set([...repositories, ...special]);
+  const untracked = [...status.untracked, ...repositories.map((path) => `${path}/`)];
+  const listed = new Set([...untracked, ...status.ignored]);
+  const isKnown = (folder: string): boolean => listing.gitlinks.has(folder) || listed.has(`${folder}/`);
+  for (const path of [...status.ignored, ...special, ...findGitEntries(git.cwd, unknown, isKnown)])
+    job.leftOut.push(prefix + path);
+  const links = await leaveOutLocalLinks({ ...checkout, git }, status, job);
+  for (const path of links) for (const list of [job.leftOut, job.localLinks]) list.push(prefix + path);
+  const withoutLinks = (paths: string[]): string[] => paths.filter((path) => !links.has(path));
+  return {
+    git,
+    status: {
+      ...status,
+      staged: withoutLinks(status.staged),
+      modified: withoutLinks(status.modified).filter((path) => !replaced.has(path)),
+      deleted: [...new Set([...status.deleted, ...replaced])],
+      untracked: chooseUntracked(checkout, withoutLinks(untracked), job),
+    },
+    submodules: await findSubmodules(checkout, listing.gitlinks, job),
+  };
+}
+
+function refuseUnreadable({ git, prefix }: Checkout, { complained, ignored }: Status, job: ScanJob): void {
+  const skip: Matcher = (path) => ignored.includes(path) || job.isCache(prefix + path);
+  const files = complained ? findUnreadableFolders(git.cwd, skip).map((path) => prefix + path) : [];
+  if (files.length === 0) return;
+  throw new CoppiceError('NOT_WRITABLE', `These folders cannot be read: ${listNames(files)}.`, {
+    hint: 'Make them readable with chmod.',
+    files,
+  });
+}
+
+function chooseUntracked({ prefix }: Checkout, untracked: readonly string[], job: ScanJob): string[] {
+  return untracked.filter((path) => {
+    const aside = job.isSidecar(prefix + path) ? job.leftOut : path.endsWith('/') ? job.nestedRepositories : undefined;
+    aside?.push(prefix + path);
+    return !aside;
+  });
+}
+
+async function findSubmodules(parent: Checkout, gitlinks: Map<string, string>, job: ScanJob): Promise<Submodule[]> {
+  const submodules: Submodule[] = [];
+  for (const [path, staged] of gitlinks) {
+    // What a link leads to is not in the worktree.
+    if (withoutLinkedFolders(parent.git.cwd, [`${path}/.git`]).length === 0) continue;
+    const git = { ...parent.git, cwd: join(parent.git.cwd, path) };
+    const prefix = `${parent.prefix}${path}/`;
+    const gitDir = readGitLink(git.cwd);
+    if (!gitDir) {
+      // Git does not look into the folder of a submodule that was never initialized.
+      if (listFolder(git.cwd).length > 0) job.leftOut.push(prefix);
+    } else if (!isInside(parent.gitDir, gitDir)) {
+      (job.isSidecar(prefix) ? job.leftOut : job.nestedRepositories).push(prefix);
+    } else {
+      if (await findOperation(git, gitDir)) job.unfinished.push(prefix);
+      submodules.push({ git, gitDir, prefix, path, staged });
+    }
+  }
+  return submodules;
+}

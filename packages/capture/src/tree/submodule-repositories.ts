@@ -1,0 +1,41 @@
+import { writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { isPresent, listFolder, readIfPresent } from '@coppice/core';
+import type { Git } from '@coppice/git';
+import type { Clone } from '@coppice/store';
+
+/** In a worktree's submodule: the way from the clone's git directory to the user's repository of that submodule. */
+const HOME_FILE = 'coppice-home';
+
+/** For commands on the refs and objects of a submodule, whose own checkout may be gone. */
+export function gitAt(git: Git, gitDir: string): Git {
+  return { ...git, cwd: gitDir, gitDir, indexFile: undefined, env: { ...git.env, GIT_WORK_TREE: gitDir } };
+}
+
+/** The repositories in a `modules` folder, outer ones first. A name may have slashes, so some folders only lead to one. */
+export function findRepositories(folder: string): string[] {
+  return listFolder(folder).flatMap((name) => {
+    const path = join(folder, name);
+    return isRepository(path) ? [path, ...findRepositories(join(path, 'modules'))] : findRepositories(path);
+  });
+}
+
+/** A lender that lies in another of Coppice's worktrees will go with it, and passes on its own home. */
+export function noteHome(clone: Clone, gitDir: string, lender: string): void {
+  writeFileSync(join(gitDir, HOME_FILE), readIfPresent(join(lender, HOME_FILE)) ?? relative(clone.commonDir, lender));
+}
+
+/** The user's repository for a worktree's submodule. `place` is the way to that from the worktree's git directory. */
+export function findHome({ commonDir }: Clone, gitDir: string, place: string): string | undefined {
+  const noted = readIfPresent(join(gitDir, HOME_FILE));
+  return [...(noted ? [noted] : []), place].map((way) => resolve(commonDir, way)).find(isRepository);
+}
+
+function isRepository(path: string): boolean {
+  return isPresent(join(path, 'HEAD')) && isPresent(join(path, 'objects'));
+}
+
+/** Takes the repositories of submodules that have work and no counterpart in the user's clone. */
+export function rescuedFolder({ store }: Clone): string {
+  return join(store, 'submodules');
+}

@@ -1,0 +1,121 @@
+import { setImmediate } from 'node:timers/promises';
+import { allOf } from '@coppice/core';
+import {
+  branchRef,
+  type Committer,
+  committerFor,
+  configVariables,
+  findOperation,
+  type Git,
+  identityVariables,
+  listRefs,
+  mayHaveSideRefs,
+  type ReflogEntry,
+  readConfig,
+  readHeadBranch,
+  readHeadLog,
+} from '@coppice/git';
+import {
+  gitIn,
+  makeScratch,
+  type Recovered,
+  type Run,
+  readCommitSettings,
+  STASH_REF,
+  withSyncedWrites,
+} from '@coppice/store';
+import { type Capture, type CaptureJob, captureCheckout } from './capture.ts';
+import { PRIVATE_REFS, pickLeftBehind } from './left-behind.ts';
+import { newScanJob } from './scan.ts';
+import { findSubmoduleWork, type SubmoduleWork } from './submodule-work.ts';
+
+/** Everything that a worktree holds, gathered once for a finalize, a discard or a prune. */
+export interface Survey
+  extends Capture,
+    Pick<CaptureJob, 'leftOut' | 'localLinks' | 'nestedRepositories' | 'conflicts' | 'unfinished' | 'size'> {
+  git: Git;
+  gitDir: string;
+  scratch: string;
+  committer: Committer;
+  /** The branch that HEAD is on; null if it is detached. */
+  headBranch: string | null;
+  /** The tip of the worktree's own branch; undefined if the run deleted or renamed it. */
+  tip: string | undefined;
+  /** The git command that stopped halfway. */
+  operation: string | undefined;
+  reflog: ReflogEntry[];
+  leftBehind: string[];
+  submoduleWork: SubmoduleWork[];
+  hasStashes: boolean;
+  /** When the survey began, in milliseconds. */
+  takenAt: number;
+}
+
+export interface SurveyOptions {
+  /** The message for commits in submodules. */
+  message: string;
+  /** False never signs, whatever the repository says. */
+  sign: boolean;
+  signal?: AbortSignal | undefined;
+}
+
+/** Changes no file, index or branch. */
+export async function surveyWorktree(
+  { run, gitDir }: Recovered,
+  { message, sign, signal }: SurveyOptions,
+): Promise<Survey> {
+  const { clone, record, branch } = run;
+  const takenAt = Date.now();
+  const git = withSyncedWrites({ ...gitIn(clone, record.path), signal });
+  // The capture takes longest, so its gits are started before the others.
+  const captureStarted = setImmediate();
+  const job: CaptureJob = {
+    ...newScanJob(record, makeScratch(run)),
+    committer: (submodule) => readCommitter(run, submodule, sign),
+    message,
+    pin: true,
+  };
+  const [capture, committer, { headBranch, refs }, operation, reflog] = await allOf([
+    captureCheckout({ git, gitDir, prefix: '' }, job),
+    captureStarted.then(() => readCommitter(run, git, sign, gitDir)),
+    captureStarted.then(() => readRefs(run, git, gitDir)),
+    findOperation(git, gitDir),
+    readHeadLog(git, gitDir),
+  ]);
+  const submoduleWork = await findSubmoduleWork(run, gitDir);
+  const tip = headBranch === branch ? (capture.head ?? undefined) : refs.get(branchRef(branch));
+  return {
+    ...job,
+    ...capture,
+    git,
+    gitDir,
+    committer,
+    headBranch,
+    tip,
+    operation,
+    reflog,
+    leftBehind: pickLeftBehind(reflog, refs),
+    submoduleWork,
+    hasStashes: refs.has(STASH_REF),
+    takenAt,
+  };
+}
+
+/** The usual worktree, on its own branch and with no stash, takes no process. */
+async function readRefs(
+  { clone, branch }: Run,
+  git: Git,
+  gitDir: string,
+): Promise<{ headBranch: string | null; refs: Map<string, string> }> {
+  const headBranch = await readHeadBranch(git, gitDir);
+  const isUsual = headBranch === branch && !mayHaveSideRefs(clone.commonDir, gitDir);
+  return { headBranch, refs: isUsual ? new Map() : await listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS]) };
+}
+
+/** `gitDir` is left out for a submodule, whose own config has the settings that were carried over. */
+async function readCommitter({ record }: Run, git: Git, sign: boolean, gitDir?: string): Promise<Committer> {
+  const [config, carried] = await allOf([readConfig(git), gitDir ? readCommitSettings(git, gitDir) : []]);
+  const committer = committerFor(git, new Map([...config, ...carried]));
+  const identity = record.identity ? identityVariables(record.identity) : committer.env;
+  return { env: { ...identity, ...configVariables(git.env, carried) }, sign: sign && committer.sign };
+}

@@ -1,0 +1,43 @@
+import { ignoresHangup } from '@coppice/runtime';
+
+const SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+/** People press Ctrl-C several times to stop an agent, and the last press must not cancel the delivery. */
+const DELIVERY_GRACE_MS = 5000;
+
+let listening = false;
+let current: { controller: AbortController; from: number } | undefined;
+let received: NodeJS.Signals | undefined;
+
+/** Node undoes what nohup did, so every command does it again. */
+export function honorNohup(): void {
+  if (ignoresHangup()) process.on('SIGHUP', () => {});
+}
+
+/** From now on a signal cancels the step that is given the result, and no longer ends the process. */
+export function cancelOnInterrupt(graceMs = 0): AbortSignal {
+  if (!listening) for (const signal of SIGNALS) process.on(signal, interrupt);
+  listening = true;
+  current = { controller: new AbortController(), from: performance.now() + graceMs };
+  return current.controller.signal;
+}
+
+export function cancelDeliveryOnInterrupt(): AbortSignal {
+  return cancelOnInterrupt(DELIVERY_GRACE_MS);
+}
+
+/** While a command runs, signals are its business. */
+export function leaveInterruptsToCommand(): void {
+  current = undefined;
+}
+
+export function interruptedBy(): NodeJS.Signals | undefined {
+  return received;
+}
+
+function interrupt(signal: NodeJS.Signals): void {
+  if (signal === 'SIGHUP' && ignoresHangup()) return;
+  if (!current || performance.now() < current.from) return;
+  received = signal;
+  current.controller.abort();
+}

@@ -1,0 +1,71 @@
+import { allowPrompts, type Logger } from '@coppice/core';
+import type { Progress, WorktreeProvider } from '@coppice/provider';
+import type { Command } from 'commander';
+import { printJson } from '../terminal/print.ts';
+import { clearProgress, showProgress } from '../terminal/progress.ts';
+
+/** What the entry point needs to know of the command that ran. */
+export interface Launch {
+  json: boolean;
+  verbose: boolean;
+  status: number;
+}
+
+/** What every command is given. */
+export interface Invocation {
+  provider: WorktreeProvider;
+  /** The value of --cwd. */
+  repo: string | undefined;
+  json: boolean;
+  onProgress: (progress: Progress) => void;
+}
+
+/** What a command hands back: the same result for programs and for people. */
+export interface Report {
+  document: object;
+  print(): void | Promise<void>;
+  /** Default: 0. */
+  status?: number;
+}
+
+/** One file of `commands/`. `Flags` are its options as commander names them. */
+export interface CommandSpec<Flags> {
+  define(program: Command): Command;
+  examples: string[];
+  handle(invocation: Invocation, flags: Flags, operands: string[]): Promise<Report>;
+}
+
+interface CommonFlags {
+  cwd?: string;
+  json?: boolean;
+  verbose?: boolean;
+}
+
+export function addCommonOptions(command: Command): Command {
+  return command
+    .option('--cwd <dir>', 'act as if started in this folder')
+    .option('--json', 'print one JSON document on stdout')
+    .option('--verbose', 'log each step and git command on stderr');
+}
+
+export function addCommand<Flags>(program: Command, launch: Launch, spec: CommandSpec<Flags>): void {
+  const command = addCommonOptions(spec.define(program));
+  command.addHelpText('after', `\nExamples:\n${spec.examples.map((example) => `  ${example}`).join('\n')}`);
+  command.action(async () => {
+    const { cwd, json = false, verbose = false } = { ...program.opts<CommonFlags>(), ...command.opts<CommonFlags>() };
+    Object.assign(launch, { json, verbose });
+    if (!json) allowPrompts(clearProgress);
+    const { WorktreeProvider } = await import('@coppice/provider');
+    const provider = new WorktreeProvider({ logger: verbose ? await openLogger() : undefined });
+    const invocation = { provider, repo: cwd, json, onProgress: showProgress };
+    const report = await spec.handle(invocation, command.opts() as Flags, command.args).finally(clearProgress);
+    if (json) printJson(report.document);
+    else await report.print();
+    launch.status = report.status ?? 0;
+  });
+}
+
+async function openLogger(): Promise<Logger> {
+  const { default: pino } = await import('pino');
+  return pino<never>({ level: 'debug', base: null, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+}

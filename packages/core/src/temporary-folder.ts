@@ -1,0 +1,14 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { deleteTree } from './delete.ts';
+
+/** For calls that hold no lease: a branch's own scratch folder is its holder's. */
+export async function withTemporaryFolder<T>(steps: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'coppice-'));
+  try {
+    return await steps(folder);
+  } finally {
+    deleteTree(folder);
+  }
+}

@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '@coppice/core';
+import { identifyProcess, isRunning, type ProcessId } from './identity.ts';
+import { readArguments } from './process-table.ts';
+import type { EndedProcess } from './process-types.ts';
+import { findRunMembers, type Membership } from './run-members.ts';
+
+/** How long a process has between being asked to end and being killed. */
+export const GRACE_MS = 5000;
+/** A process that outlasts SIGKILL for this long is stuck in the kernel. */
+const KILL_MS = 5000;
+
+export interface ProcessReport {
+  ended: EndedProcess[];
+  /** The PIDs of those that would not end. */
+  stuck: number[];
+  /** Every process of the run that goes on, by intent or not. */
+  survivors: ProcessId[];
+}
+
+/** Ends a run's processes, and any that they start meanwhile. */
+export async function endProcesses(membership: Membership): Promise<ProcessReport> {
+  const start = performance.now();
+  const refused = new Set<number>();
+  const commands = new Map<number, string>();
+  let spared: number[] = [];
+  const find = (): ProcessId[] => {
+    const members = findRunMembers(membership);
+    spared = members.spared.map(({ pid }) => pid);
+    for (const { pid, name } of members.toEnd) {
+      if (!commands.has(pid)) commands.set(pid, readArguments(pid).join(' ').trim() || name);
+    }
+    return members.toEnd.flatMap(({ pid }) => (refused.has(pid) ? [] : (identifyProcess(pid) ?? [])));
+  };
+  const send = (targets: readonly ProcessId[], signal: NodeJS.Signals): void => {
+    for (const target of targets) {
+      if (!attempt(() => process.kill(target.pid, signal)) && isRunning(target)) refused.add(target.pid);
+    }
+  };
+
+  // They are remembered, because one that was known by its parent is known by nothing once that has ended.
+  let left: ProcessId[] = [];
+  for (let waited = 0; waited < GRACE_MS + KILL_MS; waited = performance.now() - start) {
+    left = left.filter((target) => isRunning(target) && !refused.has(target.pid));
+    if (waited >= GRACE_MS) {
+      left = [...left, ...find().filter(({ pid }) => !left.some((known) => known.pid === pid))];
+      send(left, 'SIGKILL');
+    } else if (left.length === 0) {
+      // Only now, so that what a process starts in order to shut down is left to finish.
+      left = find();
+      send(left, 'SIGTERM');
+      send(left, 'SIGCONT');
+    }
+    if (left.length === 0) break;
+    await sleep(Math.min(2 + waited / 10, 100));
+  }
+  const stuck = [...new Set([...refused, ...left.map(({ pid }) => pid)])];
+  return {
+    ended: Array.from(commands, ([pid, command]) => ({ pid, command })).filter(({ pid }) => !stuck.includes(pid)),
+    stuck,
+    survivors: [...spared, ...stuck].flatMap((pid) => identifyProcess(pid) ?? []),
+  };
+}

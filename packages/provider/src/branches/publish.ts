@@ -1,0 +1,44 @@
+// What a finalize does on request once the worktree is gone. While its files are there they hold the baseline, and a
+// retry after a crash would commit that as the run's work.
+
+import { findBase } from '@coppice/capture';
+import { type Committer, committerFor, diffTrees, readConfig } from '@coppice/git';
+import { emptyReport, type FinalizeOptions, type Outcome, reportStep } from '@coppice/store';
+import { checkFinalizeOptions } from './check-options.ts';
+import type { HeldDelivery } from './hold.ts';
+import { pushDelivered } from './push.ts';
+import { dropBaseline } from './without-baseline.ts';
+
+export function asksToPublish({ withoutBaseline, push }: FinalizeOptions): boolean {
+  return Boolean(withoutBaseline || push);
+}
+
+/** For a branch that was delivered earlier, as after a push that failed. */
+export async function publishDelivered(held: HeldDelivery, options: FinalizeOptions): Promise<Outcome> {
+  const { clone, branch, tip, delivered, warnings } = held;
+  await checkFinalizeOptions(clone, branch, options);
+  if (options.message !== undefined) warnings.push('The work was committed earlier, so the message was not used.');
+  const { baseCommit, baseline } = delivered;
+  const facts = { branch, commit: tip, baseCommit, baseline, autoCommitted: false, files: [], ...emptyReport() };
+  const committer = committerFor(clone.git, await readConfig(clone.git));
+  return publishBranch(held, { ...facts, pushedTo: null, trash: null, warnings }, committer, options);
+}
+
+export async function publishBranch(
+  held: HeldDelivery,
+  outcome: Outcome,
+  committer: Committer,
+  options: FinalizeOptions,
+): Promise<Outcome> {
+  if (options.withoutBaseline) reportStep(options, 'rebase', 'Taking the baseline out');
+  const final = options.withoutBaseline ? await dropBaseline(held, committer) : held;
+  const { baseline } = final.delivered;
+  // The user may have rebased the branch since it was delivered.
+  const baseCommit = (await findBase(held.clone.git, final.tip, final.delivered, null)) ?? final.delivered.baseCommit;
+  const files = (await diffTrees(held.clone.git, baseCommit, final.tip)).map(({ path, status }) => ({ path, status }));
+  const local = { ...outcome, commit: final.tip, baseCommit, baseline, files };
+  if (!options.push) return local;
+
+  reportStep(options, 'push', 'Pushing the branch');
+  return { ...local, pushedTo: await pushDelivered(final, local, options) };
+}

@@ -1,0 +1,137 @@
+import { resolve } from 'node:path';
+import { findBaselines } from '@coppice/capture';
+import {
+  CoppiceError,
+  hasCode,
+  isPresent,
+  listNames,
+  messageOf,
+  parseDuration,
+  printable,
+  shellWord,
+} from '@coppice/core';
+import {
+  type Connection,
+  type GitConfig,
+  listCommits,
+  listRemotes,
+  type PushFailure,
+  pushBranch,
+  readConfig,
+} from '@coppice/git';
+import { type Clone, chooseRemote, deliveryRecords, type FinalizeOptions, gitIn, type Outcome } from '@coppice/store';
+import type { HeldDelivery } from './hold.ts';
+
+/** Longer than for a fetch: a pre-push hook may run tests without a word. */
+const DEFAULT_TIMEOUT = '2m';
+
+export interface PushRemote extends Connection {
+  /** `remote` without a password or token, for messages and results. */
+  label: string;
+  /** The name under which the clone tracks its branches. A URL may have none. */
+  trackedAs: string | undefined;
+  /** Whether `--push` can name it. A URL can only come from the config. */
+  hasName: boolean;
+}
+
+/** Finds the remote that `push` means, as `git push` would on that branch. Asks nothing of it. */
+export async function openPushRemote(
+  clone: Clone,
+  branch: string | undefined,
+  { push, pushTimeout = DEFAULT_TIMEOUT, signal }: FinalizeOptions,
+): Promise<PushRemote> {
+  const silenceMs = parseDuration(pushTimeout, 'pushTimeout') || Number.POSITIVE_INFINITY;
+  const config = await readConfig(clone.git);
+  const configured = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`]
+    .map((key) => config.get(key))
+    .find((name) => name && name !== '.');
+  const named = push === true ? configured : String(push);
+  const known = chooseRemote(config, named);
+  const remote = known ?? (push === true && named && isDestination(clone, config, named) ? named : undefined);
+  if (remote === undefined) throw noRemote(listRemotes(config), named);
+  // The hook expects to be in a checkout, as it is when the user pushes.
+  const git = clone.root === clone.commonDir ? clone.git : gitIn(clone, clone.root);
+  const label = remote.replace(/^(https?:\/\/)[^/]*@/i, '$1');
+  const trackedAs = known ?? listRemotes(config).find((name) => config.get(`remote.${name}.url`) === remote);
+  return { git: { ...git, signal }, remote, silenceMs, label, trackedAs, hasName: known !== undefined };
+}
+
+/** A URL, a path, or a remote that has only a `pushurl`. Any other word is the name of a remote that is gone. */
+function isDestination({ root }: Clone, config: GitConfig, value: string): boolean {
+  return /[:/\\]/.test(value) || config.has(`remote.${value}.pushurl`) || isPresent(resolve(root, value));
+}
+
+/** Returns the remote's name. Whatever fails, the local branch stays, and the error has the outcome. */
+export async function pushDelivered(held: HeldDelivery, outcome: Outcome, options: FinalizeOptions): Promise<string> {
+  const connection = await openPushRemote(held.clone, held.branch, options);
+  const { label: remote, trackedAs, hasName } = connection;
+  const [name, where] = [held.branch, remote].map((word) => printable(shellWord(word)));
+  const pushFlag = hasName ? `--push ${where}` : '--push';
+  const again = `coppice finalize ${name} ${pushFlag}`;
+  const failed = (why: string, hint: string, cause?: unknown): CoppiceError => {
+    const { commit, baseCommit, baseline, warnings } = outcome;
+    const message = `The work is delivered on ${name}, but was not pushed to ${where}: ${why}`;
+    const facts = { branch: held.branch, commit, baseCommit, baseline, remote, warnings };
+    return new CoppiceError(hasCode(cause, 'CANCELLED') ? 'CANCELLED' : 'PUSH_FAILED', message, {
+      hint,
+      cause,
+      ...facts,
+    });
+  };
+
+  const risk = options.pushBaseline ? undefined : await findBaselineRisk(held, trackedAs);
+  if (risk === 'possible') {
+    const unpublished = trackedAs ? ` --not --remotes=${printable(shellWord(trackedAs))}` : '';
+    throw failed(
+      'its history was rewritten, so its commits may hold uncommitted work of yours that began as a baseline.',
+      `Look through \`git log -p ${name}${unpublished}\`. If all of that may be published, \`${again} --push-baseline\` pushes it.`,
+    );
+  }
+  if (risk === 'certain') {
+    const without = options.withoutBaseline ? '' : `\`${again} --without-baseline\` pushes the run's work alone. `;
+    throw failed(
+      'that would publish uncommitted work of yours, which the branch holds as a baseline.',
+      `${without}\`${again} --push-baseline\` publishes all of it.`,
+    );
+  }
+  const failure = await pushBranch(connection, held.branch).catch((cause: unknown) => {
+    throw failed(messageOf(cause), `\`${again}\` tries again.`, cause);
+  });
+  if (!failure) return remote;
+  const hints: Record<PushFailure['kind'], string> = {
+    behind:
+      `${where} has other commits on that branch, and Coppice never forces. Take them in with ` +
+      `\`coppice run --branch ${name} ${pushFlag} -- git pull --no-rebase --no-edit ${where} ${name}\`.`,
+    silent: `Check the network, or raise --push-timeout for a slow hook. Then \`${again}\` tries again.`,
+    other: `Mend that; Coppice shows no prompt for a password. Then \`${again}\` tries again.`,
+  };
+  throw failed(failure.said, hints[failure.kind]);
+}
+
+/** Also one from an earlier run, or from the run that started this one. One that the remote has is no secret. */
+async function findBaselineRisk(
+  { clone, delivered, tip }: HeldDelivery,
+  remote: string | undefined,
+): Promise<'certain' | 'possible' | undefined> {
+  const { git } = clone;
+  const { baseline, baselineMixedIn } = delivered;
+  const lacking = remote ? ['--not', `--remotes=${remote}/*`] : [];
+  if ((await findBaselines(git, [tip, ...lacking])).length > 0) return 'certain';
+  // Rewording or squashing the recorded one takes its trailer away and leaves its content.
+  const unpublished = baseline ? await listCommits(git, ['--ignore-missing', '-1', baseline, ...lacking]) : [];
+  if (baselineMixedIn || unpublished.length > 0) return 'possible';
+  // The branch may have been started from one to which that happened.
+  const others = deliveryRecords.list(clone).records;
+  const tainted = new Set(others.map((other) => (other.baselineMixedIn ? other.commit : other.baseline)));
+  const outgoing = await listCommits(git, [tip, ...lacking]);
+  return outgoing.some(({ commit }) => tainted.has(commit)) ? 'possible' : undefined;
+}
+
+function noRemote(remotes: readonly string[], named: string | undefined): CoppiceError {
+  const fault = named === undefined ? 'no remote that it pushes to' : `no remote "${printable(named)}"`;
+  const wayOut =
+    remotes.length > 0 ? `Name one after --push: ${listNames(remotes)}.` : 'Add one with `git remote add origin URL`.';
+  return new CoppiceError('NO_REMOTE', `This clone has ${fault}.`, {
+    hint: named === undefined ? wayOut : `${wayOut} A command to run goes after --.`,
+  });
+}

@@ -1,0 +1,143 @@
+import { chmodSync, constants, lstatSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { foldersAbove, followLink, readTarget, recordSidecars } from '@coppice/capture';
+import {
+  attempt,
+  fsPath,
+  hasCode,
+  isInside,
+  listNames,
+  mapLimited,
+  realPath,
+  statIfPresent,
+  staysInside,
+  throwIfAborted,
+} from '@coppice/core';
+import { type CreateRequest, gitIn, matcherFor, type Run, reportStep } from '@coppice/store';
+import { findMatches, listEntries } from './find.ts';
+import { readCopyRules } from './rules.ts';
+
+interface Job {
+  from: string;
+  to: string;
+  /** The paths that the patterns matched. */
+  named: Set<string>;
+  /** What could not be copied. */
+  skipped: string[];
+  /** Links that lead elsewhere from the worktree than from the source. */
+  astray: string[];
+  signal: AbortSignal | undefined;
+}
+
+const PARALLEL_COPIES = 8;
+/** A larger file is usually linked so that it need not be copied. */
+const LARGEST_LINKED_COPY = 64 << 20;
+
+/** Copies the ignored files that `.worktreeinclude` and `copyFiles` name into a new worktree, as sidecars. */
+export async function copyIgnoredFiles({ trustedTop: top, config, options }: CreateRequest, run: Run): Promise<void> {
+  const rules = top && readCopyRules(top, config, run.warnings);
+  if (!top || !rules) return;
+  reportStep(options, 'copy', 'Copying ignored files');
+  const job: Job = {
+    from: top,
+    to: run.record.path,
+    named: new Set(),
+    skipped: [],
+    astray: [],
+    signal: options.signal,
+  };
+  const isKeptInSpare = matcherFor(config.pool.keep);
+  const findPlaces = (path: string): string[] => {
+    const there = statIfPresent(join(job.to, bare(path)));
+    if (!there) return [path];
+    // What is there already stays: this branch tracks it, or it came with a spare.
+    const merges = there.isDirectory() && path.endsWith('/') && !isKeptInSpare(path);
+    return merges ? listEntries(job.from, path).flatMap(findPlaces) : [];
+  };
+  const paths = (await findMatches({ ...gitIn(run.clone, top), signal: options.signal }, rules))
+    .filter((path) => hasWayIn(job, path))
+    .flatMap(findPlaces);
+
+  for (const path of paths) mkdirSync(fsPath(dirname(join(job.to, path))), { recursive: true });
+  job.named = new Set(paths);
+  await copyAll(job, paths);
+  recordSidecars(run, paths);
+  if (job.skipped.length > 0) run.warnings.push(`These ignored paths could not be copied: ${listNames(job.skipped)}.`);
+  if (job.astray.length > 0)
+    run.warnings.push(
+      `These copied links climb out of the checkout, and need a full path to work here: ${listNames(job.astray)}.`,
+    );
+}
+
+/** On this branch a folder on the way may be a link, which could lead anywhere. */
+function hasWayIn({ to, skipped }: Job, path: string): boolean {
+  const isBlocked = foldersAbove(bare(path)).some((way) => statIfPresent(join(to, bare(way)))?.isDirectory() === false);
+  if (isBlocked) skipped.push(path);
+  return !isBlocked;
+}
+
+async function copyAll(job: Job, paths: readonly string[]): Promise<void> {
+  const copy = async (path: string): Promise<void> => {
+    throwIfAborted(job.signal);
+    try {
+      await copyEntry(job, path);
+    } catch (error) {
+      if (hasCode(error, 'EACCES', 'EPERM')) job.skipped.push(path);
+      else if (!hasCode(error, 'ENOENT')) throw error;
+    }
+  };
+  const files = paths.filter((path) => !path.endsWith('/'));
+  await mapLimited(files, PARALLEL_COPIES, copy);
+  for (const folder of paths.filter((path) => path.endsWith('/'))) await copy(folder);
+}
+
+/** Sockets, pipes and devices are left out. Inside a copied folder, one of a running program is no news. */
+async function copyEntry(job: Job, path: string): Promise<void> {
+  const [from, to] = [fsPath(findOriginal(job, bare(path))), fsPath(join(job.to, bare(path)))];
+  const stats = lstatSync(from);
+  if (stats.isSymbolicLink()) {
+    symlinkSync(fsPath(retarget(job, path, readTarget(join(job.from, bare(path))))), to);
+  } else if (stats.isFile()) {
+    await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+    utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  } else if (stats.isDirectory()) {
+    const entries = listEntries(job.from, `${bare(path)}/`);
+    // A linked worktree, such as this very one: git commands in a copy of it would act on the original.
+    if (entries.includes(`${path}.git`)) return void job.skipped.push(path);
+    mkdirSync(to, { mode: 0o700 });
+    await copyAll(job, entries);
+    chmodSync(to, stats.mode);
+  } else if (job.named.has(path) || !(stats.isSocket() || stats.isFIFO())) job.skipped.push(path);
+}
+
+/**
+ * What to copy for a path. A link to a file outside the source stands for that file, so that the run gets its own.
+ * A program stays a link, since it may look for its libraries beside itself.
+ */
+function findOriginal({ from }: Job, path: string): string {
+  const entry = join(from, path);
+  if (!statIfPresent(entry)?.isSymbolicLink()) return entry;
+  const place = attempt(() => followLink(entry));
+  const stats = place && !isInside(from, place) ? attempt(() => statIfPresent(place)) : undefined;
+  const isProgram = basename(dirname(place ?? '')).endsWith('bin') && ((stats?.mode ?? 0) & 0o111) !== 0;
+  return place && stats?.isFile() && stats.size <= LARGEST_LINKED_COPY && !isProgram ? place : entry;
+}
+
+/** Through a link that leaves the source and comes back, the run would write into the user's checkout. */
+function retarget({ from, astray }: Job, path: string, target: string): string {
+  const folder = dirname(join(from, path));
+  if (staysInside(path, target)) return target;
+  const named = resolve(folder, target);
+  const inSource = [join(realPath(dirname(named)), basename(named)), realPath(named)].find((place) =>
+    isInside(from, place),
+  );
+  if (inSource) return relative(folder, inSource) || '.';
+  if (!isAbsolute(target)) astray.push(path);
+  return target;
+}
+
+/** With its slash, a path would be followed if it is a link. */
+function bare(path: string): string {
+  return path.replace(/\/$/, '');
+}

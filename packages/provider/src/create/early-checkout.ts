@@ -1,0 +1,60 @@
+// What can be done for a worktree's files while the source is still being captured.
+
+import { nameTree } from '@coppice/capture';
+import type { OnFailure } from '@coppice/core';
+import { type CheckoutOptions, checkOutTree, hasOwnFilter, isSparse, withoutLazyFetch } from '@coppice/git';
+import { type CreateRequest, gitIn, type Run, worktreeRecords } from '@coppice/store';
+import { claimSpare, type Spare } from '../pool/claim.ts';
+import type { Plan } from './plan.ts';
+
+/** A checkout of the likely tree, under way in the worktree. */
+export interface EarlyCheckout {
+  tree: string;
+  /** False if it failed. */
+  done: Promise<boolean>;
+}
+
+export interface EarlyStart {
+  spare?: Spare;
+  early?: EarlyCheckout;
+}
+
+export async function startEarly(
+  request: CreateRequest,
+  run: Run,
+  { plan, registered }: { plan: Plan; registered: Promise<unknown> },
+  onFailure: OnFailure,
+): Promise<EarlyStart> {
+  const spare = await claimSpare(request, run, onFailure);
+  if (spare) return { spare };
+  // The likely tree may have an older version of a filter's script, and a sparse checkout hides some of what differs.
+  if (hasOwnFilter(request.gitConfig) || isSparse(request.gitConfig)) return {};
+  const tree = plan.guess ? nameTree(plan.start, plan.guess.recalled.memo) : plan.start;
+  await registered;
+  return { early: checkOutEarly(request, run, tree, onFailure) };
+}
+
+/** How git is to check out files for this run. */
+export function checkoutOptions({ clone, lease }: Run): CheckoutOptions {
+  const creates = worktreeRecords.list(clone).records.filter(({ phase }) => phase === 'making');
+  return { onSpawn: (pid) => lease.addWorker(pid), checkouts: Math.max(creates.length, 1) };
+}
+
+function checkOutEarly({ options }: CreateRequest, run: Run, tree: string, onFailure: OnFailure): EarlyCheckout {
+  const stopper = new AbortController();
+  const signal = AbortSignal.any([stopper.signal, ...(options.signal ? [options.signal] : [])]);
+  const git = { ...gitIn(run.clone, run.record.path), signal };
+  const done = checkOutTree(
+    tree === run.record.startCommit ? git : withoutLazyFetch(git),
+    tree,
+    checkoutOptions(run),
+  ).then(
+    () => true,
+    () => false,
+  );
+  onFailure(() => {
+    stopper.abort();
+    return done;
+  });
+  return { tree, done };
+}

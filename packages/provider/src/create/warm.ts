@@ -1,0 +1,120 @@
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makeBaseline } from '@coppice/capture';
+import {
+  count as countOf,
+  deleteTree,
+  hasCode,
+  invalidArgument,
+  randomId,
+  replaceRecord,
+  throwIfAborted,
+} from '@coppice/core';
+import { checkOutTree, countIndexEntries } from '@coppice/git';
+import {
+  type Context,
+  type CreateRequest,
+  rememberClone,
+  reportStep,
+  SPARE_FORMAT,
+  type SpareRecord,
+  type Warmed,
+  type WarmOptions,
+} from '@coppice/store';
+import { type Conditions, readConditions } from '../pool/conditions.ts';
+import { describeSpares } from '../pool/describe.ts';
+import { maintainPool } from '../pool/maintain.ts';
+import { poolOf } from '../pool/recycle.ts';
+import { emptyRemovedFolder } from '../pool/removed-folder.ts';
+import { scrubSpare } from '../pool/scrub.ts';
+import { dropSpare, gitInSpare, listSpares, makeSpareFolder, readSpare } from '../pool/spare-folders.ts';
+import { prepareRequest } from './request.ts';
+
+/** Fills the clone's pool with checkouts of what the next create would start from. */
+export async function warmPool(context: Context, options: WarmOptions): Promise<Warmed> {
+  const { count, repo, signal } = options;
+  if (count !== undefined && !(Number.isInteger(count) && count >= 0)) {
+    throw invalidArgument(`The count must be a whole number, not ${count}.`, 'Give how many spares there should be.');
+  }
+  const request = await prepareRequest(context, { repo, signal });
+  const { clone } = request.source;
+  const { size } = request.config.pool;
+  const conditions = readConditions(request);
+  const wanted = conditions ? Math.min(count ?? size, size) : 0;
+  const pool = poolOf(clone);
+
+  await maintainPool(pool, clone.git);
+  for (const spareFolder of listSpares(pool)) {
+    if (spareFolder.state === 'ready' && readSpare(spareFolder)?.conditions !== conditions?.conditions)
+      dropSpare(spareFolder);
+  }
+  const lacking = Math.max(wanted - listSpares(pool).length, 0);
+  if (conditions && lacking > 0) {
+    rememberClone(clone);
+    const record = await planSpare(request, conditions);
+    for (let made = 1; made <= lacking; made++) {
+      reportStep(options, 'warm', `Checking out spare ${made} of ${lacking}`);
+      await makeSpare(request, record);
+    }
+  }
+  emptyRemovedFolder(context.home);
+  return { spares: describeSpares(clone), warnings: explainShortfall(count ?? size, size, conditions) };
+}
+
+async function planSpare(request: CreateRequest, conditions: Conditions): Promise<SpareRecord> {
+  const { source, head, config } = request;
+  const scratch = join(source.clone.store, 'scratch', randomId());
+  mkdirSync(scratch, { recursive: true });
+  try {
+    const replay = source.top ? await makeBaseline(request, head, () => scratch).catch(ignoreReplayFailure) : undefined;
+    const checkout = replay?.baseline ? { commit: replay.baseline, tree: replay.tree } : { commit: head, tree: head };
+    return {
+      ...conditions,
+      ...checkout,
+      commonDir: source.commonDir,
+      poolSize: config.pool.size,
+      keep: [],
+      inherited: null,
+      checkedOutAt: 0,
+      files: 0,
+    };
+  } finally {
+    deleteTree(scratch);
+  }
+}
+
+async function makeSpare(
+  { source: { clone }, options: { signal } }: CreateRequest,
+  record: SpareRecord,
+): Promise<void> {
+  const spareFolder = makeSpareFolder(poolOf(clone));
+  try {
+    const git = { ...gitInSpare(spareFolder, record, clone.git), signal };
+    mkdirSync(git.cwd);
+    await checkOutTree(git, record.commit);
+    const file = join(spareFolder.path, 'spare.json');
+    writeFileSync(file, '');
+    const facts = { checkedOutAt: statSync(file).mtimeMs, files: countIndexEntries(join(spareFolder.path, 'index')) };
+    replaceRecord(file, SPARE_FORMAT, { ...record, ...facts });
+    throwIfAborted(signal);
+  } catch (error) {
+    deleteTree(spareFolder.path);
+    throw error;
+  }
+  await scrubSpare(spareFolder, clone.git);
+}
+
+/** A spare at HEAD is nearly as good. */
+function ignoreReplayFailure(error: unknown): undefined {
+  if (hasCode(error, 'REPLAY_FAILED')) return undefined;
+  throw error;
+}
+
+function explainShortfall(count: number, size: number, conditions: Conditions | undefined): string[] {
+  if (size === 0) return ['The pool is turned off. Set pool.size in .coppice.yaml to turn it on.'];
+  if (!conditions)
+    return ['This checkout gets no spares: it is sparse, or its git config depends on the branch or the worktree.'];
+  return count > size
+    ? [`The pool holds at most ${countOf(size, 'spare')}. Raise pool.size in .coppice.yaml for more.`]
+    : [];
+}

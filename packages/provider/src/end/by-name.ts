@@ -1,0 +1,133 @@
+import { CoppiceError, printable, randomId, shellWord } from '@coppice/core';
+import { branchRef, readRef } from '@coppice/git';
+import type { LeaseStatus } from '@coppice/lease';
+import {
+  type ByNameOptions,
+  type Context,
+  type FinalizeOptions,
+  type Found,
+  findWorktree,
+  holdBranch,
+  notAWorktree,
+  type Outcome,
+  openClone,
+  type Released,
+  type Removed,
+  type Run,
+  releaseHold,
+  requireWorktree,
+  worktreeRecords,
+} from '@coppice/store';
+import { checkFinalizeOptions } from '../branches/check-options.ts';
+import { discardDelivered } from '../branches/discard.ts';
+import { type HeldDelivery, withDelivered } from '../branches/hold.ts';
+import { asksToPublish, publishDelivered } from '../branches/publish.ts';
+import { recoverWorktree } from '../recovery/recover.ts';
+import { isUnseen, mayRevoke } from '../recovery/stale-worktrees.ts';
+import type { DiscardOptions } from './discard.ts';
+import { endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './endings.ts';
+
+export async function finalizeByName(
+  context: Context,
+  target: string,
+  options: ByNameOptions & FinalizeOptions,
+): Promise<Outcome> {
+  const found = await findWorktree(context, target, options.repo);
+  if (!found) {
+    const publish = asksToPublish(options) ? (held: HeldDelivery) => publishDelivered(held, options) : undefined;
+    return endDelivered(context, target, options, 'finalize', publish);
+  }
+  await checkFinalizeOptions(found.clone, found.record.branch, options);
+  const run = await takeOver(found, 'finalize', options.runId);
+  if ('branchDeleted' in run) throw worktreeMissing(run);
+  return endByFinalize({ run }, options);
+}
+
+export async function releaseByName(context: Context, target: string, options: ByNameOptions): Promise<Released> {
+  const run = await takeOver(await requireWorktree(context, target, options.repo), 'release', options.runId);
+  if ('branchDeleted' in run) throw worktreeMissing(run);
+  return endByRelease({ run });
+}
+
+export async function discardByName(
+  context: Context,
+  target: string,
+  options: ByNameOptions & DiscardOptions,
+): Promise<Removed> {
+  const found = await findWorktree(context, target, options.repo);
+  if (!found)
+    return endDelivered(context, target, options, 'discard', options.keepBranch ? undefined : discardDelivered);
+  // A call that may yet be refused must not cost a holder its lease.
+  const insists = !options.onlyIfClean;
+  const run = await takeOver(found, 'discard', options.runId, { byNameAlone: insists, evenIfUnseen: insists });
+  return 'branchDeleted' in run ? run : endByDiscard({ run }, options);
+}
+
+/**
+ * Takes the lease in order to end the worktree. A lease that a process holds yields only to its run id.
+ * If the worktree turns out to be gone, its remains are cleared and described.
+ */
+export async function takeOver(
+  { clone, record }: Found,
+  purpose: string,
+  runId: string | undefined,
+  { byNameAlone = true, evenIfUnseen = false } = {},
+): Promise<Run | Removed> {
+  const { branch, path } = record;
+  const mayReplace = (status: LeaseStatus): boolean => {
+    const isAllowed = runId === undefined ? byNameAlone && status.claim.owner === null : status.holder.runId === runId;
+    if (isAllowed && !evenIfUnseen && isUnseen(clone, record)) throw outOfSight(record);
+    return isAllowed || mayRevoke(clone, branch, status);
+  };
+  const hold = await holdBranch(clone, branch, { runId: randomId(), command: `coppice ${purpose}`, mayReplace });
+  try {
+    const latest = worktreeRecords.read(clone, branch)?.runId;
+    const recovered = await recoverWorktree(hold);
+    if (runId !== undefined && latest !== undefined && latest !== runId) throw notThatRun(branch, runId, latest);
+    if (recovered) return recovered.run;
+  } catch (error) {
+    releaseHold(hold);
+    throw error;
+  }
+  releaseHold(hold);
+  const branchDeleted = (await readRef(clone.git, branchRef(branch))) === undefined;
+  return { path, branch, branchDeleted, savedRef: null, trash: null, warnings: hold.warnings };
+}
+
+/** For a name that has no worktree. Fails unless it is a delivered branch and there are `steps` for one. */
+async function endDelivered<T>(
+  context: Context,
+  target: string,
+  { repo, runId }: ByNameOptions,
+  purpose: string,
+  steps: ((held: HeldDelivery) => Promise<T>) | undefined,
+): Promise<T> {
+  const clone = steps && (await openClone(context, repo));
+  const result =
+    clone &&
+    (await withDelivered(clone, target, purpose, (held) => {
+      if (runId !== undefined && held.delivered.runId !== runId) throw notThatRun(target, runId, held.delivered.runId);
+      return steps(held);
+    }));
+  if (result) return result;
+  throw await notAWorktree(context, target, repo);
+}
+
+function notThatRun(branch: string, runId: string, latest: string): CoppiceError {
+  return new CoppiceError(
+    'LEASE_LOST',
+    `The worktree for ${printable(branch)} was last used by run ${latest}, not ${printable(runId)}.`,
+    {
+      hint: 'Check the run id. To end the worktree whoever used it last, leave it out.',
+      branch,
+    },
+  );
+}
+
+function outOfSight({ branch, path }: Found['record']): CoppiceError {
+  return new CoppiceError('WORKTREE_MISSING', `${printable(branch)} is held, and ${path} cannot be seen from here.`, {
+    hint: `End it where that folder can be seen. If it was deleted, \`coppice discard ${printable(shellWord(branch))}\` clears what is left.`,
+    branch,
+    path,
+  });
+}

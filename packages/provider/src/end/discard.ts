@@ -1,0 +1,86 @@
+import { cleanTree, type Survey } from '@coppice/capture';
+import { CoppiceError, hasCode, printable } from '@coppice/core';
+import { diffTrees, findUnreachable, isAncestor, writeCommit } from '@coppice/git';
+import { type LongCallOptions, type Recovered, type Removed, type Run, reportStep, saveCommit } from '@coppice/store';
+import { saveDiscarded } from '../branches/discard.ts';
+import { removeWorktree } from '../removal/remove.ts';
+import { withSurvey } from './retry.ts';
+import { saveOtherWork } from './save-other-work.ts';
+
+export interface DiscardOptions extends LongCallOptions {
+  /** Keeps the branch even if it was made with the worktree and has commits. */
+  keepBranch?: boolean;
+  /** Throws WORKTREE_DIRTY in place of saving work that is on no branch. */
+  onlyIfClean?: boolean;
+}
+
+/** Removes a worktree without delivering it. The run's processes must have ended. */
+export function discardWorktree(worktree: Recovered, options: DiscardOptions): Promise<Removed> {
+  const { run } = worktree;
+  const message = `Discarded work of run ${run.record.runId} on ${run.branch}\n`;
+  reportStep(options, 'save', "Saving the run's work");
+  // Unsigned, so that a worktree whose finalize failed at the signature can still be discarded.
+  return withSurvey(worktree, { message, sign: false, signal: options.signal }, (survey) =>
+    saveAndRemove(run, survey, message, options),
+  );
+}
+
+async function saveAndRemove(run: Run, survey: Survey, message: string, options: DiscardOptions): Promise<Removed> {
+  const { clone, branch, record } = run;
+  const { tree, removed } = await withoutSidecars(run, survey);
+  const { tip } = survey;
+  const dropBranch = record.madeBranch && tip !== undefined && (!options.keepBranch || tip === record.initialCommit);
+  const loose = await commitLooseWork(survey, tree, message);
+  if (options.onlyIfClean && (loose || survey.nestedRepositories.length > 0)) throw worktreeDirty(run);
+  const work = loose ?? (dropBranch && tip !== record.initialCommit ? tip : undefined);
+  const savedRef = work ? await saveDiscarded(run, work, dropBranch ? branch : `${branch}-recovered`) : null;
+  // The loose work need not descend from the branch, if the run had left it.
+  if (loose && dropBranch && tip !== record.initialCommit && !(await isAncestor(clone.git, tip, loose))) {
+    run.warnings.push(
+      `The commits of ${printable(branch)} are saved as ${await saveCommit(clone.git, branch, 'discarded', tip)}.`,
+    );
+  }
+
+  reportStep(options, 'remove', 'Removing the worktree');
+  const proof = await saveOtherWork(run, survey, [...removed, ...survey.nestedRepositories]);
+  const { branchDeleted, trash } = await removeWorktree(run, proof, { tip, dropBranchAt: dropBranch ? tip : null });
+  return { path: record.path, branch, branchDeleted, savedRef, trash, warnings: run.warnings };
+}
+
+async function withoutSidecars(
+  { record }: Run,
+  { git, scratch, tree, dirty }: Survey,
+): Promise<{ tree: string; removed: string[] }> {
+  if (!dirty) return { tree, removed: [] };
+  try {
+    return await cleanTree({ git, record, scratch, upstream: [] }, tree);
+  } catch (error) {
+    // A damaged block is saved as it is: this commit is not delivered.
+    if (hasCode(error, 'INVALID_SIDECAR')) return { tree, removed: [] };
+    throw error;
+  }
+}
+
+/** A commit that has the work which is on no branch, if there is any. */
+async function commitLooseWork(
+  { git, head, dirty, committer }: Survey,
+  tree: string,
+  message: string,
+): Promise<string | undefined> {
+  if (!head || (dirty && (await diffTrees(git, head, tree)).length > 0)) {
+    return writeCommit(git, { tree, parents: head ? [head] : [], message }, committer);
+  }
+  return (await findUnreachable(git, [head]))[0];
+}
+
+function worktreeDirty({ record: { path, branch } }: Run): CoppiceError {
+  return new CoppiceError(
+    'WORKTREE_DIRTY',
+    `${path} has modified or untracked files, or commits that are on no branch.`,
+    {
+      hint: 'Finalize it to deliver that work, or pass force to save it under refs/coppice/ first.',
+      path,
+      branch,
+    },
+  );
+}

@@ -1,0 +1,62 @@
+import { listVisits, refuseLateEdits, rescueSubmoduleWork, type Survey } from '@coppice/capture';
+import { listNames } from '@coppice/core';
+import { branchRef, findBranchNameFault, listCommits, readOperationCommits } from '@coppice/git';
+import { checkStashes, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
+import type { Captured } from '../removal/remove.ts';
+import { findUndelivered } from '../removal/trash.ts';
+import { saveNestedWorktrees } from './nested-worktrees.ts';
+
+/**
+ * Once a ref has the worktree's files, saves whatever else would go with it: commits that only it remembers, stashes,
+ * submodules and worktrees inside it. `moreFiles` are files that no commit holds and that the survey did not list.
+ */
+export async function saveOtherWork(run: Run, survey: Survey, moreFiles: readonly string[]): Promise<Captured> {
+  const { clone, branch, record, warnings } = run;
+  const stray = await saveUnreachable(clone.git, branch, 'detached', [
+    ...survey.leftBehind,
+    ...(await readOperationCommits(survey.git, survey.gitDir)),
+  ]);
+  if (stray.length > 0)
+    warnings.push(`The run left commits behind that are on no branch. They are saved as ${stray.join(' and ')}.`);
+  const [rewritten] = record.madeBranch
+    ? []
+    : await saveUnreachable(clone.git, branch, 'rewritten', [record.initialCommit]);
+  if (rewritten) warnings.push(`The run rewrote commits that the branch had before. They are saved as ${rewritten}.`);
+  const sideBranches = await findSideBranches(run, survey);
+  if (survey.hasStashes || record.stashes.length > 0) await checkStashes(run);
+  await rescueSubmoduleWork(run, survey.submoduleWork);
+
+  return {
+    kind: 'captured',
+    otherRefs: [...sideBranches.map(branchRef), ...(survey.hasStashes ? [STASH_REF] : [])],
+    nested: await saveNestedWorktrees(run, survey),
+    async takeLastLook() {
+      const leftOut = new Set([...survey.leftOut, ...moreFiles, ...(await refuseLateEdits(run, survey))]);
+      const undelivered = findUndelivered(record, [...leftOut]);
+      // A folder that stays, such as node_modules, may hold any number of files.
+      const hasCaches = survey.leftOut.some((path) => path.endsWith('/') && !undelivered.includes(path));
+      return { undelivered, size: hasCaches ? Number.POSITIVE_INFINITY : survey.size };
+    },
+  };
+}
+
+/** The other branches that hold commits of the run. A warning names those that it left, or it would seem to have done less. */
+async function findSideBranches(
+  { clone, branch, warnings }: Run,
+  { reflog, head, headBranch }: Survey,
+): Promise<string[]> {
+  const places = listVisits(reflog).map(({ place }) => place);
+  const names: string[] = [];
+  for (const name of new Set(places.filter((place) => place !== branch && !findBranchNameFault(place)))) {
+    const beyond = await listCommits(clone.git, [
+      '--ignore-missing',
+      '-1',
+      branchRef(name),
+      '--not',
+      branchRef(branch),
+    ]);
+    if (beyond.length > 0) names.push(name);
+  }
+  if (names.length > 0) warnings.push(`The run also committed on ${listNames(names)}. That work stays there.`);
+  return head && headBranch && headBranch !== branch ? [...names, headBranch] : names;
+}

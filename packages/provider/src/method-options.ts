@@ -1,0 +1,65 @@
+// An option that a method does not have is a warning and no error, so that a program written for a later release runs.
+import { describeUnknownOptions, type OptionNames } from '@coppice/core';
+import type {
+  ApplyOptions,
+  ByNameOptions,
+  Context,
+  DestroyOptions,
+  DiffOptions,
+  DoctorOptions,
+  FinalizeOptions,
+  ListOptions,
+  LockOptions,
+  LongCallOptions,
+  ProviderOptions,
+  PruneOptions,
+  RepoOptions,
+  WarmOptions,
+} from '@coppice/store';
+
+const REPO: OptionNames<RepoOptions> = { repo: 0 };
+const BY_NAME: OptionNames<ByNameOptions> = { ...REPO, runId: 0 };
+const LIST: OptionNames<ListOptions> = { ...REPO, all: 0, details: 0 };
+export const LONG_CALL: OptionNames<LongCallOptions> = { signal: 0, onProgress: 0 };
+// biome-ignore format: a list of names
+export const FINALIZE: OptionNames<FinalizeOptions> = {
+  ...LONG_CALL, message: 0, withoutBaseline: 0, push: 0, pushBaseline: 0, pushTimeout: 0, exitCode: 0,
+};
+// biome-ignore format: a list of names
+const PRUNE: OptionNames<PruneOptions> = {
+  ...REPO, ...LONG_CALL, all: 0, dryRun: 0, merged: 0, olderThan: 0, expireSaved: 0,
+};
+
+/** The options of the provider's methods. `create()` and `adopt()` check their own. */
+const METHODS = {
+  WorktreeProvider: { home: 0, logger: 0, config: 0 } satisfies OptionNames<ProviderOptions>,
+  finalize: { ...BY_NAME, ...FINALIZE },
+  checkFinalize: { ...REPO, ...FINALIZE, branch: 0 },
+  release: BY_NAME,
+  discard: { ...BY_NAME, ...LONG_CALL },
+  destroy: { ...BY_NAME, ...LONG_CALL, force: 0 } satisfies OptionNames<DestroyOptions>,
+  list: LIST,
+  get: { ...REPO, details: 0 },
+  healthCheck: REPO,
+  prune: PRUNE,
+  doctor: { ...REPO, all: 0, fix: 0 } satisfies OptionNames<DoctorOptions>,
+  path: REPO,
+  listDelivered: LIST,
+  listBranches: REPO,
+  diff: { ...REPO, signal: 0, stat: 0 } satisfies OptionNames<DiffOptions>,
+  apply: { ...REPO, ...LONG_CALL } satisfies OptionNames<ApplyOptions>,
+  whoami: REPO,
+  withLock: { ...LONG_CALL, wait: 0, command: 0 } satisfies OptionNames<LockOptions>,
+  warm: { ...REPO, ...LONG_CALL, count: 0 } satisfies OptionNames<WarmOptions>,
+  listSpares: { ...REPO, all: 0 },
+  diffStat: REPO,
+};
+
+export type Method = keyof typeof METHODS;
+
+/** Logs a warning for each option that the method does not have, and returns them for a result that has `warnings`. */
+export function warnOfUnknownOptions({ logger }: Context, method: Method, options: object): string[] {
+  const warnings = describeUnknownOptions(method, options, METHODS[method]);
+  for (const warning of warnings) logger.warn({ method }, warning);
+  return warnings;
+}

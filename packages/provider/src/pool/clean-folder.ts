@@ -1,0 +1,126 @@
+// Takes out of a used folder everything that is not provably as it was checked out.
+// 1. A file stays if its stat data are the very ones in the checkout's index. Every write, chmod, link and rename gives
+//    it another ctime, which is an earlier one if the clock was set back.
+// 2. Every folder is replaced by a new one, and only those files are moved over. There is no seeing every process that
+//    may still be in a folder, such as root's or one outside this container, but none can write in a deleted folder.
+// 3. Moving a file changes its ctime, so the index is told.
+import { type BigIntStats, lstatSync, mkdirSync, renameSync, rmdirSync, statSync, unlinkSync } from 'node:fs';
+import { fsPath, ifPresent, parentOf, randomId, readEntries, statIfPresent } from '@coppice/core';
+import { type IndexEntry, type IndexFile, matchesEntry, readTime, setTimes } from '@coppice/git';
+import type { Matcher } from '@coppice/store';
+import type { DatedBetween } from './file-times.ts';
+import { moveAside } from './removed-folder.ts';
+
+export interface CleanJob {
+  home: string;
+  tree: string;
+  /** A new, empty folder outside the tree, where replaced folders are emptied. */
+  aside: string;
+  checkedOutAt: number;
+  dated: DatedBetween | undefined;
+  /** What belongs there. */
+  index: IndexFile;
+  files: ReadonlyMap<string, IndexEntry>;
+  folders: ReadonlySet<string>;
+  /** The files that go, changed or not. */
+  unwanted: ReadonlySet<string>;
+  mayKeep: Matcher;
+}
+
+export interface Cleaned {
+  /** The files to check out again. */
+  missing: string[];
+  /** The files that stay. */
+  moved: string[];
+  /** The untracked paths that `mayKeep` matched. */
+  kept: string[];
+  /** The disk space of the tracked files. */
+  bytes: number;
+}
+
+export function cleanFolder(job: CleanJob): Cleaned {
+  // All is judged before anything is moved, since moving changes ctimes.
+  const folders = findFolders(job);
+  const { mode } = statSync(job.aside);
+  const cleaned: Cleaned = { missing: [], moved: [], kept: [], bytes: 0 };
+  const spoilt: string[] = [];
+  for (const [path, entry] of job.files) {
+    const stats = folders.has(parentOf(path)) ? statFile(job, path) : undefined;
+    cleaned.bytes += Number(stats?.blocks ?? 0) * 512;
+    if (stats && !job.unwanted.has(path) && isAsCheckedOut(job, entry, stats, mode)) continue;
+    cleaned.missing.push(path);
+    if (stats) spoilt.push(path);
+  }
+  for (const path of spoilt) remove(job, path);
+  for (const folder of folders) renewFolder(job, folder, folders, cleaned);
+
+  for (const path of cleaned.moved) {
+    const [entry, stats] = [job.files.get(path), statFile(job, path)];
+    if (!entry || !stats || !matchesEntry(job.index, entry, stats)) throw new Error('it was written to in its scrub');
+    setTimes(job.index, [entry], stats);
+  }
+  return cleaned;
+}
+
+/**
+ * Puts a new folder with these entries in the place of an old one. It has none of the old one's mode, owner, access list
+ * or extended attributes. A process that is still in the old one can write nothing there, and its `..` is not in the tree.
+ */
+export function replaceFolder(path: string, names: readonly string[], aside: string): void {
+  const old = `${aside}/${randomId()}`;
+  renameSync(fsPath(path), old);
+  mkdirSync(fsPath(path));
+  for (const name of names) renameSync(fsPath(`${old}/${name}`), fsPath(`${path}/${name}`));
+  rmdirSync(old);
+}
+
+function isAsCheckedOut(job: CleanJob, entry: IndexEntry, stats: BigIntStats, folderMode: number): boolean {
+  if (!matchesEntry(job.index, entry, stats)) return false;
+  const ctimeMs = Number(stats.ctimeNs) / 1e6;
+  const [first = 0, last = 0] = job.dated ?? [];
+  // The index has the ctime of a file that a claim dated only roughly. A write would have changed its modification time.
+  if (ctimeMs > first - 0.01 && ctimeMs < last + 0.01 && ctimeMs % 1000 !== 0) {
+    const mode = folderMode & (entry.kind === 'executable' ? 0o777 : 0o666);
+    return stats.nlink === 1n && (entry.kind === 'link' || (Number(stats.mode) & 0o7777) === mode);
+  }
+  return stats.ctimeNs === readTime(job.index, entry, 'ctime') && !isSinceCheckout(job, ctimeMs);
+}
+
+/** The folders that are still folders. Parents come first, so that nothing is reached through a link in a folder's place. */
+function findFolders({ tree, folders }: CleanJob): Set<string> {
+  const found = new Set(['']);
+  for (const folder of [...folders].sort())
+    if (found.has(parentOf(folder)) && statIfPresent(`${tree}/${folder}`)?.isDirectory()) found.add(folder);
+  return found;
+}
+
+function renewFolder(job: CleanJob, folder: string, folders: ReadonlySet<string>, cleaned: Cleaned): void {
+  const path = folder ? `${job.tree}/${folder}` : job.tree;
+  const staying: string[] = [];
+  for (const { name, isFolder } of readEntries(path)) {
+    const entry = folder ? `${folder}/${name}` : name;
+    const isTracked = job.files.has(entry) || job.folders.has(entry);
+    const isCache = !isTracked && name !== '.git' && job.mayKeep(isFolder ? `${entry}/` : entry);
+    if (job.files.has(entry)) cleaned.moved.push(entry);
+    if (isCache) cleaned.kept.push(entry);
+    if (job.files.has(entry) || folders.has(entry) || isCache) staying.push(name);
+    else remove(job, entry);
+  }
+  replaceFolder(path, staying, job.aside);
+}
+
+function remove({ home, tree }: CleanJob, entry: string): void {
+  const path = `${tree}/${entry}`;
+  if (statIfPresent(path)?.isDirectory()) moveAside(home, path);
+  else unlinkSync(fsPath(path));
+}
+
+/** Finds a change in the very tick of the checkout. It can only add to the doubt, never prove that there was none. */
+function isSinceCheckout({ checkedOutAt }: CleanJob, ctimeMs: number): boolean {
+  // A file system that keeps whole seconds rounds down, by up to two.
+  return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 0.01) >= checkedOutAt;
+}
+
+function statFile({ tree }: CleanJob, path: string): BigIntStats | undefined {
+  return ifPresent(() => lstatSync(fsPath(`${tree}/${path}`), { bigint: true, throwIfNoEntry: false }));
+}

@@ -1,0 +1,68 @@
+import { findBase, findMergeTarget } from '@coppice/capture';
+import { mapLimited, messageOf, withTemporaryFolder } from '@coppice/core';
+import { branchRef, diffTrees, listRefs, resolveCommit, summarizeDiff, withoutLazyFetch } from '@coppice/git';
+import {
+  type Clone,
+  type Context,
+  type DeliveredBranch,
+  type DeliveryRecord,
+  deliveryRecords,
+  type ListOptions,
+  listKnownClones,
+  openSource,
+} from '@coppice/store';
+
+const PARALLEL_DETAILS = 8;
+
+/** Oldest first. Takes no lock and moves no ref. A branch that the user has deleted is left out. */
+export async function listDelivered(
+  context: Context,
+  { all, repo, details = false }: ListOptions,
+): Promise<DeliveredBranch[]> {
+  const clones = all ? listKnownClones(context) : [(await openSource(context, repo)).clone];
+  return (await mapLimited(clones, 1, (clone) => listClone(clone, details))).flat();
+}
+
+async function listClone(clone: Clone, details: boolean): Promise<DeliveredBranch[]> {
+  const { records, unreadable } = deliveryRecords.list(clone);
+  for (const { file, error } of unreadable) clone.context.logger.warn({ file, error: error.message }, 'skipped');
+  if (records.length === 0) return [];
+  const tips = await listRefs(clone.git, ['refs/heads']);
+  records.sort((one, other) => one.deliveredAt.localeCompare(other.deliveredAt));
+  const described = await mapLimited(records, PARALLEL_DETAILS, async (record) => {
+    const tip = tips.get(branchRef(record.branch));
+    if (!tip) return [];
+    const info = { ...describeDelivered(clone, record, tip), applied: await wasApplied(clone, record, tip) };
+    return [details ? await withDetails(clone, record, info) : info];
+  });
+  return described.flat();
+}
+
+function describeDelivered({ root }: Clone, record: DeliveryRecord, commit: string): Omit<DeliveredBranch, 'applied'> {
+  const { branch, runId, command, exitCode, deliveredAt, baseCommit, baseline } = record;
+  const facts = { branch, repo: root, runId, command, exitCode, deliveredAt, commit, baseCommit, baseline };
+  return { ...facts, change: null, merged: null };
+}
+
+/** The work may have been applied before it was committed. */
+async function wasApplied({ git }: Clone, { applied }: DeliveryRecord, tip: string): Promise<boolean> {
+  if (!applied || applied.commit === tip) return applied !== null;
+  return (await diffTrees(withoutLazyFetch(git), applied.commit, tip).catch(() => undefined))?.length === 0;
+}
+
+async function withDetails(clone: Clone, record: DeliveryRecord, info: DeliveredBranch): Promise<DeliveredBranch> {
+  const { git } = clone;
+  try {
+    const head = record.commit === info.commit ? undefined : await resolveCommit(git, 'HEAD');
+    const baseCommit = (await findBase(git, info.commit, record, head ?? null)) ?? record.baseCommit;
+    const change = await summarizeDiff(git, baseCommit, info.commit);
+    const target = await withTemporaryFolder((folder) =>
+      findMergeTarget({ signal: undefined, scratch: () => folder }, clone, record, info.commit),
+    );
+    return { ...info, baseCommit, change, merged: target !== null };
+  } catch (error) {
+    // One broken entry does not hide the rest.
+    clone.context.logger.warn({ branch: record.branch, error: messageOf(error) }, 'could not measure a branch');
+    return info;
+  }
+}

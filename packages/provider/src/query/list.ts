@@ -1,0 +1,124 @@
+import { basename, join } from 'node:path';
+import { sidecarMatcher } from '@coppice/capture';
+import { allOf, isPresent, mapLimited, messageOf } from '@coppice/core';
+import {
+  changedPaths,
+  countCommits,
+  listRegistrations,
+  type Registration,
+  readHeadBranch,
+  readStatus,
+} from '@coppice/git';
+import { readLease } from '@coppice/lease';
+import {
+  type Clone,
+  type Context,
+  decideState,
+  gitIn,
+  type ListOptions,
+  leaseSlot,
+  listKnownClones,
+  locateWorktree,
+  openSource,
+  standingOf,
+  type UnreadableRecord,
+  type WorktreeInfo,
+  type WorktreeRecord,
+  worktreeRecords,
+} from '@coppice/store';
+import { readEquipment } from '../run/equipment.ts';
+
+const PARALLEL_DETAILS = 8;
+
+/** Takes no lock and changes nothing. One broken entry gets a `reason` and does not hide the rest. */
+export async function describeWorktrees(
+  context: Context,
+  { all, repo, details }: ListOptions,
+): Promise<WorktreeInfo[]> {
+  const clones = all ? listKnownClones(context) : [(await openSource(context, repo)).clone];
+  const lists = await mapLimited(clones, 1, (clone) => listClone(clone, details ?? false));
+  return lists.flat();
+}
+
+export async function describeWorktree(clone: Clone, record: WorktreeRecord, details: boolean): Promise<WorktreeInfo> {
+  const { branch, runId, baseCommit, createdAt, usedAt, phase, state, reason } = record;
+  const info = { ...blankInfo(clone, record.path), branch, runId, baseCommit, createdAt, usedAt };
+  try {
+    const lease = readLease(leaseSlot(clone, branch));
+    const place = locateWorktree(clone, record);
+    const live = lease?.liveness === 'live';
+    const fault = place.kind === 'broken' ? place.why : phase === 'making' && !live ? 'it was never finished' : null;
+    const described = {
+      ...info,
+      path: place.kind === 'present' ? place.path : record.path,
+      state: decideState({ phase, state, place: standingOf(place, live), liveness: lease?.liveness }),
+      holder: live ? lease.holder : null,
+      pane: (live && readEquipment({ clone, record })?.pane?.id) || null,
+      reason: fault ?? reason,
+    };
+    return details && place.kind === 'present' && phase === 'ready'
+      ? await withDetails(clone, described, record)
+      : described;
+  } catch (error) {
+    return { ...info, state: 'preserved', reason: messageOf(error) };
+  }
+}
+
+async function listClone(clone: Clone, details: boolean): Promise<WorktreeInfo[]> {
+  // Read before the records, since a record is written before its registration.
+  const registrations = listRegistrations(clone.commonDir);
+  const { records, unreadable } = worktreeRecords.list(clone);
+  records.sort((one, other) => one.createdAt.localeCompare(other.createdAt));
+  const own = await mapLimited(records, PARALLEL_DETAILS, (record) => describeWorktree(clone, record, details));
+  // After a move of the home, a registration has its record's path until the next run.
+  const paths = new Set([...own, ...records].map(({ path }) => path));
+  const others = registrations.filter(({ path, gitDir }) => path && !paths.has(path) && isPresent(gitDir));
+  return [
+    ...own,
+    ...(await mapLimited(others, PARALLEL_DETAILS, (other) => describeOther(clone, other, unreadable, details))),
+  ];
+}
+
+/** A worktree with no record is foreign. One whose record cannot be read is kept from harm as a preserved one is. */
+async function describeOther(
+  clone: Clone,
+  { path = '', gitDir }: Registration,
+  unreadable: UnreadableRecord[],
+  details: boolean,
+): Promise<WorktreeInfo> {
+  const info = { ...blankInfo(clone, path), branch: await readHeadBranch(clone.git, gitDir).catch(() => null) };
+  const broken = unreadable.find(({ key }) => key === basename(path));
+  if (broken) return { ...info, state: 'preserved', reason: broken.error.message };
+  if (!isPresent(join(path, '.git'))) return { ...info, reason: 'its folder is not there' };
+  return details ? withDetails(clone, info, undefined) : info;
+}
+
+async function withDetails(
+  clone: Clone,
+  info: WorktreeInfo,
+  record: WorktreeRecord | undefined,
+): Promise<WorktreeInfo> {
+  const git = gitIn(clone, info.path);
+  const isSidecar = sidecarMatcher(record ?? { sidecarPatterns: [], sidecars: [] });
+  // The worktree may be removed meanwhile.
+  const [status, ahead] = await allOf([
+    readStatus(git, { insideSubmodules: true }).catch(() => null),
+    record ? countCommits(git, record.baseCommit, 'HEAD').catch(() => null) : null,
+  ]);
+  const uncommitted =
+    status && changedPaths({ ...status, untracked: status.untracked.filter((path) => !isSidecar(path)) }).length;
+  return { ...info, uncommitted, ahead };
+}
+
+function blankInfo({ root }: Clone, path: string): WorktreeInfo {
+  const unknown = {
+    runId: null,
+    baseCommit: null,
+    createdAt: null,
+    usedAt: null,
+    reason: null,
+    uncommitted: null,
+    ahead: null,
+  };
+  return { path, branch: null, state: 'foreign', holder: null, pane: null, repo: root, ...unknown };
+}

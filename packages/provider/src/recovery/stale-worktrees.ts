@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { isPresent, messageOf } from '@coppice/core';
+import type { LeaseStatus } from '@coppice/lease';
+import {
+  type Clone,
+  type Hold,
+  holdBriefly,
+  isLockedByUser,
+  locateWorktree,
+  releaseHold,
+  standingOf,
+  type WorktreeRecord,
+  worktreeRecords,
+} from '@coppice/store';
+import { recoverWorktree } from './recover.ts';
+
+/** Clears the clone's other worktrees that are half-made or whose folder is gone. None of them can fail the caller. */
+export async function clearStaleWorktrees({ clone, branch, warnings }: Hold): Promise<void> {
+  for (const record of worktreeRecords.list(clone).records) {
+    if (record.branch === branch) continue;
+    try {
+      if (isStale(clone, record) && !isUnseen(clone, record))
+        warnings.push(...((await clearStale(clone, record)) ?? []));
+    } catch (error) {
+      clone.context.logger.warn({ branch: record.branch, error: messageOf(error) }, 'could not clear a worktree');
+    }
+  }
+}
+
+/** Returns the warnings, or undefined if someone is at work on it. */
+export async function clearStale(clone: Clone, { branch }: WorktreeRecord): Promise<string[] | undefined> {
+  const hold = holdBriefly(clone, branch, 'clearing a worktree', (status) => mayRevoke(clone, branch, status));
+  if (!hold) return undefined;
+  try {
+    await recoverWorktree(hold);
+    return hold.warnings;
+  } finally {
+    releaseHold(hold);
+  }
+}
+
+/** A live run loses its lease if its folder was deleted under it, and not if that is only out of sight. */
+export function mayRevoke(clone: Clone, branch: string, { holder }: LeaseStatus): boolean {
+  const record = worktreeRecords.read(clone, branch);
+  if (record?.phase !== 'ready' || record.runId !== holder.runId) return false;
+  if (standingOf(locateWorktree(clone, record), true) !== 'missing') return false;
+  // A holder writes `removing` before it moves its folder, so this second look tells that apart from a deletion.
+  return worktreeRecords.read(clone, branch)?.phase === 'ready';
+}
+
+export function isStale(clone: Clone, record: WorktreeRecord): boolean {
+  if (record.phase !== 'ready') return true;
+  if (record.commonDir === clone.commonDir && isPresent(join(record.path, '.git'))) return false;
+  const { kind, gitDir } = locateWorktree(clone, record);
+  // `git worktree lock` is how a user says that a folder is only away, as on an unplugged disk.
+  return kind === 'missing' && !(gitDir && isLockedByUser(gitDir));
+}
+
+export function isUnseen(clone: Clone, record: WorktreeRecord): boolean {
+  const place = locateWorktree(clone, record);
+  return record.phase === 'ready' && place.kind === 'missing' && place.unseen;
+}

@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import { attempt, deleteTree, readEntries } from '@coppice/core';
+import { FEW_FILES, moveAside } from '../pool/removed-folder.ts';
+import { startJanitor } from '../pool/start-janitor.ts';
+
+/** Deletes a run's state folder or TMPDIR. A large one is left to a janitor. */
+export function deleteRunFolder(home: string, folder: string): void {
+  // It cannot be moved from another file system.
+  if (holdsMany(folder) && attempt(() => moveAside(home, folder))) startJanitor(home);
+  else deleteTree(folder);
+}
+
+/** A private home may hold a package manager's whole cache. */
+function holdsMany(top: string): boolean {
+  const folders = [top];
+  let seen = 0;
+  for (const folder of folders) {
+    const entries = attempt(() => readEntries(folder)) ?? [];
+    seen += entries.length;
+    if (seen > FEW_FILES) return true;
+    folders.push(...entries.filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name)));
+  }
+  return false;
+}

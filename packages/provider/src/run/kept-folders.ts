@@ -1,0 +1,82 @@
+// A process that an ending spares, such as a build daemon or an editor, still has the run's TMPDIR, state folder,
+// private home and guards in its environment. So those folders outlive the worktree: a record in the home names them,
+// and the first ending or prune after the last such process deletes them.
+
+import { basename, join } from 'node:path';
+import { listRecordFiles, messageOf, readRecord, removeFile, writeRecord } from '@coppice/core';
+import { sharesPids } from '@coppice/lease';
+import { findMarkedProcesses, isRunning, type ProcessId, thisMachine } from '@coppice/processes';
+import { type Context, type EquipmentRecord, KEPT_FORMAT, type KeptFolders } from '@coppice/store';
+import { deleteRunFolder } from './delete-folder.ts';
+import { stateFolder } from './equipment.ts';
+
+type Folders = Pick<EquipmentRecord, 'id' | 'folder' | 'tmpDir' | 'survivors'>;
+
+/** Undefined if there are none, as is usual. */
+export function mergeSurvivors(given: EquipmentRecord, latest: readonly ProcessId[]): ProcessId[] | undefined {
+  const all = [...(given.survivors ?? []).filter(isRunning), ...latest];
+  return all.length > 0 ? [...new Map(all.map((one) => [one.pid, one])).values()] : undefined;
+}
+
+/** The PIDs of the survivors that still run, or else of what they have started since. */
+export function findUsers(given: Folders): number[] {
+  if (!given.survivors?.length) return [];
+  const running = given.survivors.filter(isRunning).map(({ pid }) => pid);
+  return running.length > 0 ? running : findMarkedProcesses(`COPPICE_STATE_DIR=${stateFolder(given)}`);
+}
+
+/** For a worktree that is going: deletes its run's folders, or keeps them if they are in use. */
+export function deleteOrKeepFolders({ home }: Context, given: Folders): void {
+  const { id, folder, tmpDir, survivors = [] } = given;
+  if (findUsers(given).length === 0) deleteFolders(home, given);
+  else {
+    const kept = { id, folder, tmpDir, survivors, machine: thisMachine(), since: new Date().toISOString() };
+    writeRecord(keptFile(home, id), KEPT_FORMAT, kept);
+  }
+}
+
+/** The ids of the worktrees whose folders are kept. */
+export function listKeptIds(home: string): string[] {
+  return listRecordFiles(join(home, 'kept')).map((name) => basename(name, '.json'));
+}
+
+export function readKeptFolders(home: string, id: string): KeptFolders | undefined {
+  return readRecord(keptFile(home, id), KEPT_FORMAT);
+}
+
+/** `unknown` if the survivors are on another host or in another PID namespace. */
+export function judgeUse(kept: KeptFolders): 'used' | 'unused' | 'unknown' {
+  if (sharesPids(kept)) return findUsers(kept).length > 0 ? 'used' : 'unused';
+  const rebooted = kept.machine.host === thisMachine().host && kept.machine.boot !== thisMachine().boot;
+  return rebooted ? 'unused' : 'unknown';
+}
+
+export function removeKeptFolders(home: string, kept: KeptFolders): void {
+  deleteFolders(home, kept);
+  removeFile(keptFile(home, kept.id));
+}
+
+/** Another run's folders must not fail this run's ending. */
+export function removeUnusedKeptFolders({ home, logger }: Context): void {
+  for (const id of listKeptIds(home)) {
+    try {
+      const kept = readKeptFolders(home, id);
+      if (kept && judgeUse(kept) === 'unused') removeKeptFolders(home, kept);
+    } catch (error) {
+      logger.warn({ id, error: messageOf(error) }, "could not delete an earlier run's folders");
+    }
+  }
+}
+
+/** Only what bears the worktree's id, whatever a damaged record may say. */
+export function listRunFolders({ id, folder, tmpDir }: Folders): string[] {
+  return [folder, tmpDir].filter((path) => basename(path) === id);
+}
+
+function deleteFolders(home: string, given: Folders): void {
+  for (const path of listRunFolders(given)) deleteRunFolder(home, path);
+}
+
+function keptFile(home: string, id: string): string {
+  return join(home, 'kept', `${basename(id)}.json`);
+}

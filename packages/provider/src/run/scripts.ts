@@ -1,0 +1,133 @@
+import { join } from 'node:path';
+import { recordPreparedFiles } from '@coppice/capture';
+import {
+  CoppiceError,
+  hasCode,
+  isPresent,
+  messageOf,
+  type OnFailure,
+  printable,
+  randomId,
+  readRecord,
+  removeFile,
+  writeRecord,
+} from '@coppice/core';
+import { type Environment, readStatus } from '@coppice/git';
+import { RunProcesses } from '@coppice/processes';
+import { type CommandHost, describeCommand, lockVariables, markOf, runScript, withoutOuterRun } from '@coppice/runtime';
+import {
+  type Config,
+  type CreateRequest,
+  type EquipmentRecord,
+  equipmentRecords,
+  gitIn,
+  type LongCallOptions,
+  locateWorktree,
+  type Run,
+  reportStep,
+  type ScriptCommand,
+  saveRecord,
+  TEARDOWN_FORMAT,
+} from '@coppice/store';
+import type { Equipment } from './equip.ts';
+import { runFolder } from './equipment.ts';
+import { protectingWork } from './work-before-teardown.ts';
+
+interface Stage {
+  name: 'setup' | 'teardown';
+  given: EquipmentRecord;
+  host: CommandHost;
+  env: Environment;
+  options: LongCallOptions;
+}
+
+const LAST_LINES = 20;
+
+export async function runSetup(
+  request: CreateRequest,
+  run: Run,
+  equipment: Equipment,
+  onFailure: OnFailure,
+): Promise<void> {
+  const { config, options } = request;
+  const { given } = equipment;
+  const adopted = run.record.phase === 'ready';
+  if (adopted && !given.tornDown) return;
+  if (config.setup.length > 0) {
+    const earlier = adopted ? await listLooseFiles(run) : undefined;
+    // Setup may get far enough to start something that only teardown stops.
+    onFailure(() => hasTeardown(run, given) && runTeardown(run, given, { onProgress: options.onProgress }));
+    for (const command of config.setup) await runCommand(run, { ...equipment, name: 'setup', options }, command);
+    await recordPreparedFiles(run, earlier);
+  }
+  if (!given.tornDown) return;
+  given.tornDown = false;
+  equipmentRecords.write(run.clone, given);
+}
+
+/** Written down at the start, so that any process can end the run, and a run's edits to the settings play no part. */
+export function planTeardown({ teardown }: Config, { given, variables }: Equipment): void {
+  if (teardown.length > 0) writeRecord(teardownFile(given), TEARDOWN_FORMAT, { commands: teardown, variables });
+  else removeFile(teardownFile(given));
+}
+
+export function hasTeardown(run: Run, given: EquipmentRecord): boolean {
+  return (
+    isPresent(teardownFile(given)) && run.lease.isHeld() && locateWorktree(run.clone, run.record).kind === 'present'
+  );
+}
+
+/** A failure is a warning, and holds up no delivery. Returns false if it was cancelled, and is still to be done. */
+export async function runTeardown(run: Run, given: EquipmentRecord, options: LongCallOptions): Promise<boolean> {
+  const warn = (error: unknown): void => {
+    if (hasCode(error, 'CANCELLED', 'LEASE_LOST')) throw error;
+    run.warnings.push(messageOf(error));
+  };
+  try {
+    const { commands = [], variables } = readRecord(teardownFile(given), TEARDOWN_FORMAT) ?? {};
+    const host = { mark: markOf(given.runId), lease: run.lease, processes: new RunProcesses() };
+    const env = { ...withoutOuterRun(run.clone.git.env), ...variables, ...lockVariables() };
+    const earlier = await listLooseFiles(run);
+    await protectingWork(run, async () => {
+      for (const command of commands)
+        await runCommand(run, { name: 'teardown', given, host, env, options }, command).catch(warn);
+    });
+    // Not delivered, and with no fingerprint not deleted either: a server of the run may have written one meanwhile.
+    const made = [...(await listLooseFiles(run))].filter((path) => !earlier.has(path));
+    saveRecord(run, { sidecars: [...run.record.sidecars, ...made.map((path) => ({ path, fingerprint: '' }))] });
+  } catch (error) {
+    if (hasCode(error, 'CANCELLED', 'LEASE_LOST')) return false;
+    run.warnings.push(`Teardown failed: ${messageOf(error)}`);
+  }
+  removeFile(teardownFile(given));
+  return true;
+}
+
+async function runCommand(run: Run, { name, given, host, env, options }: Stage, command: ScriptCommand): Promise<void> {
+  const shown = printable(typeof command === 'string' ? command.trim() : describeCommand(command));
+  reportStep(options, name, `Running ${name}: ${shown}`);
+  const lines: string[] = [];
+  const onLine = (line: string): void => {
+    if (lines.push(line) > LAST_LINES) lines.shift();
+    run.clone.context.logger.info({ runId: given.runId, line }, name);
+    reportStep(options, 'output', line);
+  };
+  const log = join(runFolder(given), `${name}-${randomId()}.log`);
+  const exitCode = await runScript(host, { command, cwd: run.record.path, env, signal: options.signal, log, onLine });
+  if (exitCode === 0) return;
+  const said = lines.length > 0 ? `: ${printable(lines.at(-1)?.slice(0, 400) ?? '')}` : '.';
+  throw new CoppiceError('SETUP_FAILED', `The ${name} command \`${shown}\` exited with status ${exitCode}${said}`, {
+    hint: 'The run was not started. Mend the command, or the `setup` key of your settings, and try again.',
+    exitCode,
+    stdout: lines.join('\n'),
+  });
+}
+
+async function listLooseFiles({ clone, record }: Run): Promise<Set<string>> {
+  const { untracked, ignored } = await readStatus(gitIn(clone, record.path), { ignored: true });
+  return new Set([...untracked, ...ignored]);
+}
+
+function teardownFile(given: EquipmentRecord): string {
+  return join(given.folder, 'teardown.json');
+}

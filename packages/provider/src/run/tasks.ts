@@ -1,0 +1,102 @@
+// A prune takes a lock and then looks for live runs; a run writes its record and then looks for that lock.
+// So one of them always sees the other, and a run pays for the lock only when a prune is at work.
+import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  attempt,
+  decodeBytes,
+  fsPath,
+  isPresent,
+  listFolder,
+  listOwnFolders,
+  measureDiskUsage,
+  nameWithHash,
+  randomId,
+  removeIfEmpty,
+  statIfPresent,
+} from '@coppice/core';
+import { withShortLock } from '@coppice/lease';
+import type { Clone } from '@coppice/store';
+import { emptyRemovedFolder, moveAside } from '../pool/removed-folder.ts';
+import { listLiveRuns } from './equipment.ts';
+
+export interface TaskFolder {
+  path: string;
+  /** The disk space that removing it frees; 0 for one that is kept. */
+  bytes: number;
+  /** `empty` and `old` ones are removed; `in-use` and `has-content` ones are kept. */
+  reason: 'empty' | 'old' | 'in-use' | 'has-content';
+}
+
+export interface TaskPruneOptions {
+  /** Without it, only empty folders are removed. */
+  olderThanMs?: number | undefined;
+  dryRun?: boolean | undefined;
+}
+
+export function taskFolder(clone: Clone, task: string): string {
+  return join(tasksFolder(clone), nameWithHash(task));
+}
+
+/** The run's record must have been written. */
+export async function openTaskFolder(clone: Clone, path: string, runId: string): Promise<void> {
+  if (isPresent(pruneLock(clone)))
+    await withShortLock(pruneLock(clone), { runId, purpose: 'starting a run' }, () => {});
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  touchTaskFolder(path);
+}
+
+/** A run that only reads the folder has still used it. */
+export function touchTaskFolder(path: string): void {
+  attempt(() => utimesSync(path, new Date(), new Date()));
+}
+
+/** Removes a clone's task folders that are empty or old, and never one that a live run uses. */
+export async function pruneTaskFolders(
+  clone: Clone,
+  { olderThanMs, dryRun }: TaskPruneOptions = {},
+): Promise<{ removed: TaskFolder[]; kept: TaskFolder[] }> {
+  const paths = listOwnFolders(tasksFolder(clone)).map((name) => join(tasksFolder(clone), name));
+  // Measured before the lock is taken, since that may be slow.
+  const measured = paths.map((path) => ({ path, newest: olderThanMs === undefined ? 0 : findNewest(path) }));
+  const sort = (): { removed: TaskFolder[]; kept: TaskFolder[] } => {
+    const inUse = new Set(listLiveRuns(clone).map(({ taskDir }) => taskDir));
+    const result = { removed: [] as TaskFolder[], kept: [] as TaskFolder[] };
+    for (const { path, newest } of measured) {
+      const used = Math.max(newest, statIfPresent(path)?.mtimeMs ?? 0);
+      const isOld = olderThanMs !== undefined && Date.now() - Math.floor(used) >= olderThanMs;
+      const isEmpty = attempt(() => listFolder(path).length) === 0;
+      const reason = inUse.has(path) ? 'in-use' : isEmpty ? 'empty' : isOld ? 'old' : 'has-content';
+      const isWanted = reason === 'in-use' || reason === 'has-content';
+      const bytes = isWanted ? 0 : measureDiskUsage(path);
+      result[!isWanted && (dryRun || remove(clone, path)) ? 'removed' : 'kept'].push({ path, bytes, reason });
+    }
+    return result;
+  };
+  if (dryRun || paths.length === 0) return sort();
+  const result = await withShortLock(pruneLock(clone), { runId: randomId(), purpose: 'pruning task folders' }, sort);
+  if (result.removed.some(({ reason }) => reason === 'old')) emptyRemovedFolder(clone.context.home);
+  return result;
+}
+
+function remove({ context }: Clone, path: string): boolean {
+  return Boolean(attempt(() => removeIfEmpty(path) || moveAside(context.home, path)));
+}
+
+/** The last time that anything in it changed. */
+function findNewest(path: string): number {
+  const stats = attempt(() => statIfPresent(path));
+  const names = (stats?.isDirectory() && attempt(() => readdirSync(fsPath(path), 'buffer'))) || [];
+  return names.reduce(
+    (newest, name) => Math.max(newest, findNewest(join(path, decodeBytes(name)))),
+    stats?.mtimeMs ?? 0,
+  );
+}
+
+function tasksFolder({ context, key }: Clone): string {
+  return join(context.home, 'tasks', key);
+}
+
+function pruneLock({ context, key }: Clone): string {
+  return join(context.home, 'tasks', `${key}.lock`);
+}

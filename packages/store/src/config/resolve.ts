@@ -1,0 +1,110 @@
+import { resolve } from 'node:path';
+import { expandHome } from '@coppice/core';
+import type { Guard } from '@coppice/runtime';
+import type { ScriptCommand, Settings } from '../types/settings.ts';
+import { toBytes } from './byte-size.ts';
+
+/** The settings from one place. */
+export interface Layer {
+  settings: Settings;
+  /** The place, as a message names it. */
+  origin: string;
+  /** Where its relative paths start. */
+  folder: string;
+}
+
+/** Settings with every default filled in. */
+export interface Config {
+  replay: { exclude: string[]; maxFiles: number; maxBytes: number };
+  sidecars: string[];
+  caches: string[];
+  submodules: NonNullable<Settings['submodules']>;
+  remote: string | undefined;
+  baseBranch: string | undefined;
+  path: string | undefined;
+  pool: { size: number; keep: string[] };
+  ports: { names: string[]; count: number; from: number; to: number };
+  /** In the order in which they are expanded. A name may come again, and then builds on its earlier value. */
+  env: { name: string; template: string; origin: string }[];
+  privateHome: boolean;
+  shareHome: string[];
+  guards: Guard[];
+  copyFiles: string[];
+  setup: ScriptCommand[];
+  teardown: ScriptCommand[];
+  keepProcesses: string[];
+}
+
+const SIDECARS = ['.agent_context/', '.multica/'];
+
+/** Only what a tool rebuilds unasked. `dist/` and `build/` are not here: they may be all that a run made. */
+const CACHES = [
+  ...['node_modules', '.pnpm-store/', '.turbo/', '.next/', '.nuxt/', '.parcel-cache/', '.eslintcache', '*.tsbuildinfo'],
+  ...['__pycache__/', '*.pyc', '.venv/', '.tox/', '.pytest_cache/', '.mypy_cache/', '.ruff_cache/'],
+  ...['.gradle/', '.DS_Store'],
+];
+
+/** A key of a later layer replaces that of an earlier one, but what isolates a run adds up: one flag undoes no file. */
+export function resolveConfig(layers: readonly Layer[]): Config {
+  const pick = <T>(read: (settings: Settings) => T | undefined): T | undefined =>
+    layers.map(({ settings }) => read(settings)).findLast((value) => value !== undefined);
+  const gather = (key: 'ports' | 'shareHome' | 'keepProcesses'): string[] => [
+    ...new Set(layers.flatMap(({ settings }) => settings[key] ?? [])),
+  ];
+  const names = gather('ports');
+  const keep = pick(({ pool }) => pool?.keep) ?? [];
+  return {
+    replay: {
+      exclude: pick(({ replay }) => replay?.exclude) ?? [],
+      maxFiles: pick(({ replay }) => replay?.maxFiles) ?? 10_000,
+      maxBytes: toBytes(pick(({ replay }) => replay?.maxBytes) ?? '512MiB'),
+    },
+    sidecars: [...SIDECARS, ...(pick(({ sidecars }) => sidecars) ?? [])],
+    caches: [...CACHES, ...(pick(({ caches }) => caches) ?? []), ...keep],
+    submodules: pick(({ submodules }) => submodules) ?? 'local',
+    remote: pick(({ remote }) => remote),
+    baseBranch: pick(({ baseBranch }) => baseBranch),
+    path: pick(({ path }) => path),
+    pool: { size: pick(({ pool }) => pool?.size) ?? 2, keep },
+    ports: {
+      names,
+      count: Math.max(pick(({ portCount }) => portCount) ?? 1, names.length),
+      // Below the ports that systems hand out for outgoing connections.
+      ...(pick(({ portRange }) => portRange) ?? { from: 20_000, to: 29_999 }),
+    },
+    env: resolveEnv(layers),
+    privateHome: pick(({ privateHome }) => privateHome) ?? false,
+    shareHome: gather('shareHome'),
+    guards: resolveGuards(layers),
+    copyFiles: pick(({ copyFiles }) => copyFiles) ?? [],
+    setup: toCommands(pick(({ setup }) => setup)),
+    teardown: toCommands(pick(({ teardown }) => teardown)),
+    keepProcesses: gather('keepProcesses'),
+  };
+}
+
+/** A port that a later layer names replaces the variable. */
+function resolveEnv(layers: readonly Layer[]): Config['env'] {
+  return layers.flatMap(({ settings, origin }, at) =>
+    Object.entries(settings.env ?? {})
+      .filter(([name]) => !layers.slice(at + 1).some((later) => later.settings.ports?.includes(name)))
+      .map(([name, value]) => ({ name, template: String(value), origin })),
+  );
+}
+
+/** For each program the last layer that names it decides. Within a layer, `deny` beats `pin`, and both beat `allow`. */
+function resolveGuards(layers: readonly Layer[]): Guard[] {
+  const guards = new Map<string, Guard>();
+  for (const { settings, origin, folder } of layers) {
+    for (const name of settings.allow ?? []) guards.delete(name);
+    for (const [name, path] of Object.entries(settings.pin ?? {})) {
+      guards.set(name, { name, standIn: resolve(folder, expandHome(path)), origin });
+    }
+    for (const name of settings.deny ?? []) guards.set(name, { name, standIn: null, origin });
+  }
+  return [...guards.values()];
+}
+
+function toCommands(script: Settings['setup'] = []): ScriptCommand[] {
+  return typeof script === 'string' ? [script] : script;
+}

@@ -1,0 +1,114 @@
+export type { UnreadableRecord } from './clone/branch-records.ts';
+export { type Clone, cloneAt, gitIn, withRepositoryLock } from './clone/clone.ts';
+export { listKnownClones, rememberClone } from './clone/known-clones.ts';
+export { LAST_ENDING, noteEnding } from './clone/last-ending.ts';
+export {
+  branchKey,
+  leaseSlot,
+  leasesFolder,
+  removedFolder,
+  SAVED_REFS,
+  trashFolder,
+  worktreePath,
+} from './clone/layout.ts';
+export { deliveryRecords, equipmentRecords, listRecordKeys, untrustedMarks, worktreeRecords } from './clone/records.ts';
+export { openSource, openSourceWithConfig, type Source } from './clone/source.ts';
+export { type Context, createContext, reportStep } from './config/context.ts';
+export { fromArchonKeys, loadConfig } from './config/load.ts';
+export { type Matcher, matcherFor } from './config/patterns.ts';
+export type { Config } from './config/resolve.ts';
+export { settingsSchema } from './config/schema.ts';
+export { readTextFile } from './config/text-file.ts';
+export { CLONE_FORMAT } from './formats/clone.ts';
+export { APPLIED_FORMAT, type AppliedNote, type DeliveryRecord } from './formats/delivery.ts';
+export type { EquipmentRecord } from './formats/equipment.ts';
+export { KEPT_FORMAT, type KeptFolders } from './formats/kept-folders.ts';
+export { RUN_OPTIONS_FORMAT } from './formats/run-options.ts';
+export { type CachedSnapshot, SNAPSHOT_CACHE_FORMAT } from './formats/snapshot-cache.ts';
+export { ORIGIN_FORMAT, type Origin, SPARE_FORMAT, type SpareRecord } from './formats/spare.ts';
+export { TEARDOWN_FORMAT } from './formats/teardown.ts';
+export { TRASH_FORMAT } from './formats/trash.ts';
+export type { WorktreeRecord } from './formats/worktree.ts';
+export { listBranches, suggestBranch } from './lookup/branch-names.ts';
+export { type Found, findWorktree, notAWorktree, openClone, requireWorktree } from './lookup/find-worktree.ts';
+export { decideState } from './lookup/state.ts';
+export { fetchBranch, fetchBranchIfPresent, fetchPullRequest } from './remote/fetch.ts';
+export { chooseRemote, openRemote, type Remote, trackingRef } from './remote/remote.ts';
+export { readWorktreeNote, rememberApplied } from './run/applied.ts';
+export { branchInUse, invalidBranch } from './run/branch-errors.ts';
+export {
+  carryCommitSettings,
+  dependsOnCheckout,
+  includeCommitSettings,
+  overrideCommitSettings,
+  readCommitSettings,
+} from './run/commit-settings.ts';
+export { emptyReport } from './run/empty-report.ts';
+export {
+  clearScratch,
+  type Hold,
+  holdBranch,
+  holdBriefly,
+  makeScratch,
+  type Recovered,
+  type Run,
+  releaseHold,
+  saveRecord,
+  worktreeHeld,
+} from './run/hold.ts';
+export {
+  type Broken,
+  clearGitLocks,
+  findOwnRecord,
+  isLockedByUser,
+  locateWorktree,
+  lockReasonFor,
+  lockRegistration,
+  type Missing,
+  markRegistration,
+  type Place,
+  type Present,
+  readMark,
+  standingOf,
+  worktreeBroken,
+} from './run/locate.ts';
+export { isCollecting, moveRefDurably, objectsMissing, proveWork, takeBack, withSyncedWrites } from './run/proof.ts';
+export type { CreateRequest } from './run/request.ts';
+export { readSavedBranch, saveCommit, saveUnreachable, setSavedRef } from './run/saved-refs.ts';
+export { checkStashes, pinStashes, STASH_REF, unpinStashes } from './run/stashes.ts';
+export {
+  findTrustedCheckout,
+  findTrustedRoot,
+  isSourceUntrusted,
+  isUntrusted,
+  markUntrusted,
+  recordTrust,
+  warnOfIgnoredSettings,
+} from './run/trust.ts';
+export type { ChangedFile, Duration, LongCallOptions, Progress, ProviderOptions, RepoOptions } from './types/common.ts';
+export type { AdoptOptions, CreateOptions, GitIdentity } from './types/create.ts';
+export type {
+  Applied,
+  ApplyOptions,
+  BranchInfo,
+  BranchWork,
+  DeliveredBranch,
+  Diff,
+  DiffOptions,
+  FileDiff,
+} from './types/delivery.ts';
+export type {
+  ByNameOptions,
+  DestroyOptions,
+  FinalizeOptions,
+  Outcome,
+  Released,
+  Removed,
+  Trash,
+} from './types/ending.ts';
+export type { DiffStat, ListOptions, WorktreeInfo, WorktreeState } from './types/listing.ts';
+export type { SpareInfo, Warmed, WarmOptions } from './types/pool.ts';
+export type { Diagnosis, DoctorOptions, Finding, Pruned, PruneEntry, PruneOptions, SavedRef } from './types/prune.ts';
+export type { LockOptions, OverlappingRun, RunInfo, RunReport, RuntimeOptions } from './types/runtime.ts';
+export type { ByteSize, RunSettings, ScriptCommand, Settings } from './types/settings.ts';
+export type { Worktree, WorktreeFields } from './types/worktree.ts';

@@ -1,0 +1,76 @@
+import { resolve } from 'node:path';
+import { CoppiceError, hasCode, invalidArgument, isPresent, printable, realPath, shellWord } from '@coppice/core';
+import { branchRef, readRef } from '@coppice/git';
+import type { Clone } from '../clone/clone.ts';
+import { listKnownClones } from '../clone/known-clones.ts';
+import { deliveryRecords, worktreeRecords } from '../clone/records.ts';
+import { openSource } from '../clone/source.ts';
+import type { Context } from '../config/context.ts';
+import type { WorktreeRecord } from '../formats/worktree.ts';
+import { locateWorktree } from '../run/locate.ts';
+import { suggestBranch } from './branch-names.ts';
+
+export interface Found {
+  clone: Clone;
+  record: WorktreeRecord;
+}
+
+/** `target` is a branch of the clone at `repo`, or the path of a worktree of any clone. */
+export async function findWorktree(context: Context, target: string, repo = '.'): Promise<Found | undefined> {
+  if (typeof target !== 'string' || target === '' || target.includes('\0')) {
+    throw invalidArgument('A worktree is named by its branch or its path.', '`coppice list` shows both.');
+  }
+  const here = await openClone(context, repo);
+  const record = here && worktreeRecords.read(here, target);
+  if (here && record) return { clone: here, record };
+
+  const path = realPath(resolve(repo, target));
+  const there = isPresent(`${path}/.git`) ? await openClone(context, path) : undefined;
+  // A folder that is gone cannot say whose it was.
+  for (const clone of there ? [there] : [...(here ? [here] : []), ...listKnownClones(context)]) {
+    const match = worktreeRecords.list(clone).records.find((other) => currentPath(clone, other) === path);
+    if (match) return { clone, record: match };
+  }
+  return undefined;
+}
+
+export async function requireWorktree(context: Context, target: string, repo = '.'): Promise<Found> {
+  const found = await findWorktree(context, target, repo);
+  if (found) return found;
+  throw await notAWorktree(context, target, repo);
+}
+
+export async function notAWorktree(context: Context, target: string, repo = '.'): Promise<CoppiceError> {
+  // Outside a repository a branch's name means nothing, and that is the better explanation.
+  const clone = isPresent(resolve(repo, target)) ? undefined : (await openSource(context, repo)).clone;
+  if (clone && deliveryRecords.read(clone, target) && (await readRef(clone.git, branchRef(target)))) {
+    const name = printable(shellWord(target));
+    return new CoppiceError('NOT_A_WORKTREE', `${printable(target)} was delivered, and its worktree is gone.`, {
+      hint: `\`coppice diff ${name}\` shows its work; \`coppice run --branch ${name}\` gives it a worktree again.`,
+      branch: target,
+    });
+  }
+  const suggestion = clone ? await suggestBranch(clone, target, ['worktree', 'delivered']) : '';
+  return new CoppiceError(
+    'NOT_A_WORKTREE',
+    `"${printable(target)}" is neither the branch nor the top folder of a worktree that Coppice made.${suggestion}`,
+    {
+      hint: '`coppice list` shows the worktrees of this clone. Coppice never deletes a folder that it did not make.',
+    },
+  );
+}
+
+function currentPath(clone: Clone, record: WorktreeRecord): string {
+  const place = locateWorktree(clone, record);
+  return realPath(place.kind === 'present' ? place.path : record.path);
+}
+
+/** Undefined outside a repository. */
+export async function openClone(context: Context, folder = '.'): Promise<Clone | undefined> {
+  try {
+    return (await openSource(context, folder)).clone;
+  } catch (error) {
+    if (hasCode(error, 'NOT_A_REPOSITORY')) return undefined;
+    throw error;
+  }
+}

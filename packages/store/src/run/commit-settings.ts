@@ -1,0 +1,97 @@
+// A conditional include can match the user's checkout and not the worktree, which has another git directory and branch.
+// What it says about who commits and how is kept in a file in the worktree's git directory.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { encodeBytes, expandHome, ifPresent, isPresent, listNames, removeFile } from '@coppice/core';
+import {
+  configVariables,
+  type Environment,
+  formatConfig,
+  type Git,
+  type GitConfig,
+  isEnabled,
+  readConfig,
+  readConfigEntries,
+} from '@coppice/git';
+
+const FILE = 'coppice-config';
+const INCLUDE = `[include]\n\tpath = ${FILE}\n`;
+
+const IDENTITY_KEYS = /^(user|author|committer)\.(name|email)$/;
+const SIGNING_KEYS = /^(user\.signingkey|gpg\..*|(commit|tag|push)\.gpgsign|tag\.forcesignannotated)$/;
+/** These decide what a commit holds and where a push goes, so the user is told of a difference. */
+const NOTABLE_KEYS =
+  /^((filter|url|credential)\..*|core\.(autocrlf|eol|attributesfile|excludesfile|hookspath|sshcommand))$/;
+
+export interface SourceConfig {
+  git: Git;
+  config: GitConfig;
+}
+
+export function dependsOnCheckout(config: GitConfig): boolean {
+  const isConditional = [...config.keys()].some((key) => key.startsWith('includeif.'));
+  return isConditional || isEnabled(config, 'extensions.worktreeconfig');
+}
+
+/** Starts no process unless the origin's config can depend on the checkout. Returns warnings. */
+export async function carryCommitSettings(
+  origin: SourceConfig,
+  { git, gitDir }: { git: Git; gitDir: string },
+  { withIdentity }: { withIdentity: boolean },
+): Promise<string[]> {
+  removeFile(join(gitDir, FILE));
+  if (!dependsOnCheckout(origin.config)) return [];
+
+  const lacking = await findLackingSettings(origin, git);
+  const carried = lacking.filter(([key]) => SIGNING_KEYS.test(key) || (withIdentity && IDENTITY_KEYS.test(key)));
+  if (carried.length > 0) {
+    // The run may have a home of its own.
+    const entries = carried.map(([key, value]) => [key, value.startsWith('~/') ? expandHome(value) : value] as const);
+    writeFileSync(join(gitDir, FILE), encodeBytes(formatConfig(entries)));
+    // A submodule's config is the run's own. A worktree has a config of its own only if the clone allows that.
+    if (!isPresent(join(gitDir, 'commondir'))) includeIn(join(gitDir, 'config'));
+    else if (isEnabled(origin.config, 'extensions.worktreeconfig')) includeIn(join(gitDir, 'config.worktree'));
+  }
+  const notable = lacking.map(([key]) => key).filter((key) => NOTABLE_KEYS.test(key));
+  if (notable.length === 0) return [];
+  return [
+    `These git settings apply in ${origin.git.cwd} but not in the worktree: ${listNames(notable)}. ` +
+      'If a conditional include sets them, end its `gitdir:` pattern with a slash, at the folder of the checkout.',
+  ];
+}
+
+/** Makes the run's gits read the file, in this worktree and in no other repository. */
+export function includeCommitSettings(gitDir: string, env: Environment): Environment {
+  const file = join(gitDir, FILE);
+  if (!isPresent(file)) return {};
+  const pattern = gitDir.replace(/[\\*?[]/g, '\\$&').replaceAll('\n', '?');
+  return configVariables(env, [[`includeIf.gitdir:${pattern}.path`, file]]);
+}
+
+/** For an identity that is given to a worktree later, which what was carried over must not outrank. */
+export function overrideCommitSettings(gitDir: string, entries: readonly (readonly [string, string])[]): void {
+  const file = join(gitDir, FILE);
+  if (isPresent(file)) writeFileSync(file, encodeBytes(formatConfig(entries)), { flag: 'a' });
+}
+
+/** For commits that Coppice makes, which may be after the worktree has gone. */
+export async function readCommitSettings(git: Git, gitDir: string): Promise<[string, string][]> {
+  const file = join(gitDir, FILE);
+  return isPresent(file) ? readConfigEntries(git, ['--file', file]) : [];
+}
+
+/** A value that the origin does not have at all comes from an include that is meant for the worktree, and stands. */
+async function findLackingSettings(origin: SourceConfig, git: Git): Promise<[string, string][]> {
+  const own = await readConfig(git);
+  const differing = [...origin.config].filter(([key, value]) => own.get(key) !== value);
+  if (!differing.some(([key]) => own.has(key))) return differing;
+  const all = await readConfigEntries(origin.git, []);
+  return differing.filter(
+    ([key]) => !own.has(key) || all.some(([other, value]) => other === key && value === own.get(key)),
+  );
+}
+
+function includeIn(file: string): void {
+  const text = ifPresent(() => readFileSync(file));
+  if (!text?.includes(INCLUDE)) writeFileSync(file, `\n${INCLUDE}`, { flag: 'a' });
+}

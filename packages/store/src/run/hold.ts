@@ -1,0 +1,93 @@
+import { mkdirSync } from 'node:fs';
+import { CoppiceError, deleteTree, listFolder, parseDuration, printable, randomId, shellWord } from '@coppice/core';
+import { acquireLease, describeHolder, Lease, type LeaseRequest, type LeaseStatus, tryLease } from '@coppice/lease';
+import type { Clone } from '../clone/clone.ts';
+import { leaseSlot, scratchFolder } from '../clone/layout.ts';
+import { worktreeRecords } from '../clone/records.ts';
+import type { WorktreeRecord } from '../formats/worktree.ts';
+import type { Duration, LongCallOptions } from '../types/common.ts';
+
+/** The lease on a branch, with the warnings that have come up under it. */
+export interface Hold {
+  clone: Clone;
+  branch: string;
+  runId: string;
+  lease: Lease;
+  warnings: string[];
+}
+
+/** A hold on a branch that has a worktree. */
+export interface Run extends Hold {
+  record: WorktreeRecord;
+}
+
+export async function holdBranch(
+  clone: Clone,
+  branch: string,
+  request: LeaseRequest,
+  { wait = 0, signal, onProgress }: LongCallOptions & { wait?: Duration } = {},
+): Promise<Hold> {
+  const lease = await acquireLease(leaseSlot(clone, branch), request, {
+    waitMs: parseDuration(wait, 'wait'),
+    signal,
+    onWait: (holder) => onProgress?.({ step: 'wait', message: `Waiting for ${describeHolder(holder)}`, holder }),
+    refuse: (status) => worktreeHeld(branch, status),
+  });
+  return { clone, branch, runId: request.runId, lease, warnings: [] };
+}
+
+/** For housekeeping, which never waits: returns undefined if a live holder is in the way. */
+export function holdBriefly(
+  clone: Clone,
+  branch: string,
+  purpose: string,
+  mayReplace?: LeaseRequest['mayReplace'],
+): Hold | undefined {
+  const runId = randomId();
+  const lease = tryLease(leaseSlot(clone, branch), { runId, command: purpose, brief: true, mayReplace });
+  return lease instanceof Lease ? { clone, branch, runId, lease, warnings: [] } : undefined;
+}
+
+export function releaseHold(hold: Hold): void {
+  try {
+    clearScratch(hold);
+  } finally {
+    hold.lease.release();
+  }
+}
+
+export function saveRecord(run: Run, change: Partial<WorktreeRecord>): void {
+  run.lease.assertHeld();
+  const record = { ...run.record, ...change };
+  worktreeRecords.write(run.clone, record);
+  run.record = record;
+}
+
+/** Returns a new, empty folder that lasts until the hold is released or `clearScratch` is called. */
+export function makeScratch({ clone, branch }: Hold): string {
+  const folder = `${scratchFolder(clone, branch)}/${randomId()}`;
+  mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
+export function clearScratch({ clone, branch, lease }: Hold): void {
+  const folder = scratchFolder(clone, branch);
+  if (listFolder(folder).length > 0 && lease.isHeld()) deleteTree(folder);
+}
+
+export function worktreeHeld(branch: string, { holder, claim }: LeaseStatus): CoppiceError {
+  const wayOut = claim.owner
+    ? `To end that run from here, give finalize, release or discard --run-id ${holder.runId}.`
+    : `If that run is over, \`coppice release ${printable(shellWord(branch))}\` frees it.`;
+  return new CoppiceError('WORKTREE_HELD', `${printable(branch)} is held by ${describeHolder(holder)}.`, {
+    hint: `Use another branch, or queue with --wait SECONDS. ${wayOut}`,
+    holder,
+    branch,
+  });
+}
+
+/** A whole worktree, proved to be this clone's. */
+export interface Recovered {
+  run: Run;
+  gitDir: string;
+}
