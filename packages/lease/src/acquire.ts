@@ -10,6 +10,8 @@ import { replaceHolder, takeFreeSlot } from './slot.ts';
 export interface LeaseRequest {
   runId: string;
   command: string;
+  /** Lets an integration recognise its own leases. */
+  client?: string | undefined;
   /** Housekeeping: others wait for this holder and are not refused. */
   brief?: boolean;
   /** Allows the replacement of a live holder. */
@@ -57,10 +59,11 @@ export function tryLease(slot: string, request: LeaseRequest): Lease | LeaseStat
   });
 }
 
-export function newClaim({ runId, command, brief = false }: LeaseRequest): Claim {
+export function newClaim({ runId, command, client, brief = false }: LeaseRequest): Claim {
   return {
     runId,
     command,
+    client,
     since: new Date().toISOString(),
     machine: thisMachine(),
     owner: thisProcess(),

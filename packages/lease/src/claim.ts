@@ -5,7 +5,12 @@ const processId = z.object({ pid: z.int().check(z.positive()), started: z.nullab
 
 const schema = z.object({
   runId: z.string(),
+  /** Shown to people. */
   command: z.string(),
+  /** The integration that holds the lease, such as Archon's adapter. The first release said this only in `command`. */
+  client: z.optional(z.string()),
+  /** In a follower: the slot whose holder it follows. */
+  leader: z.optional(z.string()),
   since: z.string(),
   machine: z.object({ host: z.string(), boot: z.string(), pidSpace: z.string() }),
   /** Null for a lease that is held without a process. */

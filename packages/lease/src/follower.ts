@@ -1,5 +1,5 @@
 // A follower is a slot that is held for exactly as long as a run holds another one, its leader. Its claim has no owner
-// and no expiry, and names the leader's slot as its command: the leader alone says whether it is live.
+// and no expiry, so the leader alone says whether it is live.
 import { attempt, hasCode } from '@coppice/core';
 import { newClaim } from './acquire.ts';
 import { readLease } from './read.ts';
@@ -12,14 +12,14 @@ export function isHeldBy(slot: string, runId: string): boolean {
 
 /** Returns false if the slot follows a run that is live, or one of which that cannot be told. */
 export function tryToFollow(slot: string, leader: string, runId: string): boolean {
-  const claim = { ...newClaim({ runId, command: leader }), owner: null, beats: false };
+  // The first release keeps the leader in `command`, so it is written there too, and read there if `leader` is missing.
+  const claim = { ...newClaim({ runId, command: leader }), leader, owner: null, beats: false };
   try {
     vacateIfClaimIsGone(slot);
     const status = readLease(slot);
     if (!status) return takeFreeSlot(slot, claim) !== undefined;
-    return (
-      !isHeldBy(status.claim.command, status.claim.runId) && replaceHolder(slot, status.token, claim) !== undefined
-    );
+    if (isHeldBy(status.claim.leader ?? status.claim.command, status.claim.runId)) return false;
+    return replaceHolder(slot, status.token, claim) !== undefined;
   } catch (error) {
     if (hasCode(error, 'RECORD_UNREADABLE', 'RECORD_TOO_NEW', 'EACCES')) return false;
     throw error;
