@@ -1,8 +1,13 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+
+const built = (file: string): string => fileURLToPath(new URL(`dist/${file}`, import.meta.url));
 
 export default defineConfig(({ mode }) => ({
   // Node 20 has no `await using`.
   oxc: { target: 'node20' },
+  // Inside a package, the published names would not resolve by themselves.
+  resolve: { alias: { 'coppice/archon': built('archon.js'), coppice: built('index.js') } },
   test: {
     include: mode === 'long' ? ['test/**/*.long.ts'] : ['test/**/*.test.ts', 'packages/*/test/**/*.test.ts'],
     setupFiles: ['fixtures/setup.ts'],

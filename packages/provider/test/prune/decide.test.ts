@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { type Contents, decideByContents, decideByStanding, type Standing } from '../../src/prune/decide.ts';
+
+const DEFAULT = { merged: false, olderThanMs: null };
+const EVERYTHING = { merged: true, olderThanMs: 1000 };
+const STANDING: Standing = { state: 'abandoned', phase: 'ready', holder: null, broken: null, lockedByUser: false };
+
+const EMPTY: Contents = {
+  uncommitted: 0,
+  undelivered: 0,
+  committed: false,
+  strayCommits: false,
+  obstacle: null,
+  mergedInto: null,
+  unusedMs: 0,
+};
+
+test.each<[Partial<Standing>, string | undefined, string | undefined]>([
+  [{ state: 'held' }, 'keep', 'keep'],
+  [{ state: 'held', phase: 'making' }, 'keep', 'keep'],
+  [{ state: 'preserved' }, 'keep', 'keep'],
+  [{ broken: 'its registration is gone' }, 'keep', 'keep'],
+  [{ lockedByUser: true }, 'keep', 'keep'],
+  [{ state: 'missing', lockedByUser: true }, 'keep', 'keep'],
+  [{ state: 'missing' }, 'clear', 'clear'],
+  [{ phase: 'making' }, 'clear', 'clear'],
+  [{ phase: 'removing' }, undefined, undefined],
+  [{ state: 'idle' }, 'keep', undefined],
+  [{ state: 'abandoned' }, undefined, undefined],
+])('without a look inside, %j is %s by default and %s with both flags', (facts, byDefault, withFlags) => {
+  const actions = [DEFAULT, EVERYTHING].map((rules) => decideByStanding({ ...STANDING, ...facts }, rules)?.action);
+  expect(actions).toEqual([byDefault, withFlags]);
+});
+
+const MERGED = { committed: true, mergedInto: 'refs/heads/main' };
+
+test.each<['idle' | 'abandoned', Partial<Contents>, string]>([
+  ['abandoned', {}, 'drop'],
+  ['abandoned', { uncommitted: 1 }, 'keep'],
+  ['abandoned', { undelivered: 1 }, 'keep'],
+  ['abandoned', { committed: true }, 'keep'],
+  ['abandoned', { strayCommits: true }, 'keep'],
+  ['abandoned', { obstacle: 'a rebase' }, 'keep'],
+  ['idle', {}, 'keep'],
+  ['idle', MERGED, 'drop-merged'],
+  ['idle', { ...MERGED, undelivered: 1 }, 'drop-merged'],
+  ['idle', { ...MERGED, uncommitted: 1 }, 'keep'],
+  ['idle', { ...MERGED, strayCommits: true }, 'keep'],
+  ['idle', { ...MERGED, uncommitted: 1, unusedMs: 1000 }, 'deliver'],
+  ['idle', { unusedMs: 999 }, 'keep'],
+  ['idle', { unusedMs: 1000 }, 'deliver'],
+  ['abandoned', { unusedMs: 1000, uncommitted: 1 }, 'deliver'],
+  ['idle', { unusedMs: 1000, obstacle: 'a rebase' }, 'keep'],
+])('an %s worktree with %j: %s', (state, facts, action) => {
+  expect(decideByContents(state, { ...EMPTY, ...facts }, EVERYTHING).action).toBe(action);
+});

@@ -1,0 +1,44 @@
+import { describe, expect, test } from 'vitest';
+import { findLitter, makeRepo, Repo, startRun } from '../../../../fixtures/index.ts';
+import { abandoned, makeSuperproject, provider } from '../../../../fixtures/worktrees.ts';
+
+describe('a baseline', () => {
+  const savedFiles = (repo: Repo, path = 'a.txt') => repo.refs('refs/coppice/saved').map((ref) => repo.show(ref, path));
+
+  test.for(['finalize', 'discard'])('whose content has left the checkout outlives %s', async (ending) => {
+    const repo = makeRepo().write({ 'a.txt': 'draft\n', 'kept.txt': 'k\n' });
+    const run = await startRun(repo);
+    repo.git('checkout', '--', 'a.txt');
+    expect((await run[ending]()).warnings).toEqual([expect.stringMatching(/began with in a\.txt\. It is saved/)]);
+    expect([savedFiles(repo), repo.branches()]).toEqual([['draft\n'], ['main']]);
+  });
+
+  test('outlives a prune, and a run that resets it away', async () => {
+    const repo = makeRepo().write({ 'new.txt': 'draft\n' });
+    await abandoned(repo, 'idle');
+    const run = await startRun(repo);
+    run.tree.git('reset', '--hard', 'HEAD^');
+    run.tree.commit({ 'other.txt': 'o\n' });
+    repo.write({ 'new.txt': null });
+    await run.finalize();
+    await provider().prune({ repo: repo.path });
+    expect(savedFiles(repo, 'new.txt')).toEqual(['draft\n', 'draft\n']);
+  });
+
+  test("keeps a submodule's part that has left the checkout", async () => {
+    const repo = makeSuperproject().write({ 'lib/lib.txt': 'draft\n' });
+    const run = await startRun(repo);
+    const lib = new Repo(repo.file('lib'));
+    lib.git('checkout', '--', '.');
+    expect((await run.finalize()).warnings).toEqual([expect.stringContaining('lib/lib.txt')]);
+    expect(lib.refs('refs/coppice').map((ref) => lib.show(ref, 'lib.txt'))).toEqual(['draft\n']);
+  });
+
+  test('that the user has committed and edited further is not saved', async () => {
+    const repo = makeRepo().write({ 'a.txt': 'draft\n' });
+    const run = await startRun(repo);
+    repo.commit();
+    repo.write({ 'a.txt': 'next\n' });
+    expect([(await run.finalize()).warnings, findLitter(repo)]).toEqual([[], []]);
+  });
+});
