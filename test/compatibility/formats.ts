@@ -1,66 +1,40 @@
-// Every stored format: the constant that declares it, where its files are, and today's way to read one.
+// Every stored format of the product's table: which of its files is the sample, and today's way to read one.
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freshPath, PROJECT } from '../../fixtures/index.ts';
-import { readRecord } from '../../packages/core/src/records.ts';
-import { CLAIM_FORMAT } from '../../packages/lease/src/claim.ts';
+import { readRecord } from '../../packages/core/src/index.ts';
 import { readOverlaps } from '../../packages/provider/src/run/overlaps.ts';
-import { branchKey } from '../../packages/store/src/clone/layout.ts';
-import { deliveryRecords, equipmentRecords, worktreeRecords } from '../../packages/store/src/clone/records.ts';
-import { CLONE_FORMAT } from '../../packages/store/src/formats/clone.ts';
-import { APPLIED_FORMAT } from '../../packages/store/src/formats/delivery.ts';
-import { KEPT_FORMAT } from '../../packages/store/src/formats/kept-folders.ts';
-import { RUN_OPTIONS_FORMAT } from '../../packages/store/src/formats/run-options.ts';
-import { SNAPSHOT_CACHE_FORMAT } from '../../packages/store/src/formats/snapshot-cache.ts';
-import { ORIGIN_FORMAT, SPARE_FORMAT } from '../../packages/store/src/formats/spare.ts';
-import { TEARDOWN_FORMAT } from '../../packages/store/src/formats/teardown.ts';
-import { TRASH_FORMAT } from '../../packages/store/src/formats/trash.ts';
-import { isUntrusted } from '../../packages/store/src/run/trust.ts';
+import { STORED } from '../../packages/store/src/index.ts';
 
-const byFormat = (format) => (file) => readRecord(file, format);
+/** Samples keep the name that their format had when they were recorded. */
+const SAMPLE_NAMES = { snapshotCache: 'memo' };
 
-const byBranch = (folder, read) => (file) => {
-  const { branch } = JSON.parse(readFileSync(file, 'utf8'));
-  return read({ store: placeAt(file, `${folder}/${branchKey(branch)}.json`) }, branch);
+/** Where the recording run leaves several files of a format, the sample is that of the branch `sample`. */
+const SAMPLE_FILES = {
+  lease: /\/leases\/sample-.*\.json$/,
+  origin: /\/sample-.*\/coppice-origin\.json$/,
+  worktree: /\/worktrees\/sample-\w+\.json$/,
+  equipment: /\/equipment\/sample-\w+\.json$/,
 };
 
-export const FORMATS = {
-  lease: { constant: 'CLAIM_FORMAT', at: /\/leases\/sample-.*\.json$/, read: byFormat(CLAIM_FORMAT) },
-  applied: { constant: 'APPLIED_FORMAT', at: /\/coppice-applied\.json$/, read: byFormat(APPLIED_FORMAT) },
-  clone: { constant: 'CLONE_FORMAT', at: /\/clones\/.*\.json$/, read: byFormat(CLONE_FORMAT) },
-  kept: { constant: 'KEPT_FORMAT', at: /\/kept\/\w+\.json$/, read: byFormat(KEPT_FORMAT) },
-  options: { constant: 'RUN_OPTIONS_FORMAT', at: /\/options\.json$/, read: byFormat(RUN_OPTIONS_FORMAT) },
-  memo: { constant: 'SNAPSHOT_CACHE_FORMAT', at: /\/snapshot\.json$/, read: byFormat(SNAPSHOT_CACHE_FORMAT) },
-  origin: { constant: 'ORIGIN_FORMAT', at: /\/sample-.*\/coppice-origin\.json$/, read: byFormat(ORIGIN_FORMAT) },
-  spare: { constant: 'SPARE_FORMAT', at: /\/spare\.json$/, read: byFormat(SPARE_FORMAT) },
-  teardown: { constant: 'TEARDOWN_FORMAT', at: /\/teardown\.json$/, read: byFormat(TEARDOWN_FORMAT) },
-  trash: { constant: 'TRASH_FORMAT', at: /\/trash\.json$/, read: byFormat(TRASH_FORMAT) },
-  worktree: {
-    constant: 'worktreeRecords',
-    at: /\/worktrees\/sample-\w+\.json$/,
-    read: byBranch('worktrees', worktreeRecords.read),
-  },
-  equipment: {
-    constant: 'equipmentRecords',
-    at: /\/equipment\/sample-\w+\.json$/,
-    read: byBranch('equipment', equipmentRecords.read),
-  },
-  delivery: {
-    constant: 'deliveryRecords',
-    at: /\/delivered\/.*\.json$/,
-    read: byBranch('delivered', deliveryRecords.read),
-  },
-  untrusted: {
-    constant: 'marks',
-    at: /\/untrusted\/.*\.json$/,
-    read: byBranch('untrusted', (clone, branch) => isUntrusted(clone, branch) && { branch }),
-  },
-  overlap: {
-    constant: 'FORMAT',
-    at: /\/overlaps\.jsonl$/,
-    read: (file) => readOverlaps({ folder: placeAt(file, 'run/overlaps.jsonl') })[0],
-  },
-};
+const READERS = { overlap: (file) => readOverlaps({ folder: placeAt(file, 'run/overlaps.jsonl') })[0] };
+
+export const FORMATS = Object.fromEntries(
+  Object.entries(STORED).map(([name, format]) => [
+    SAMPLE_NAMES[name] ?? name,
+    {
+      version: format.version,
+      at: SAMPLE_FILES[name] ?? new RegExp(`/${format.file.replaceAll('.', '\\.').replaceAll('*', '[^/]+')}$`),
+      read: READERS[name] ?? ((file) => readRecord(file, format)),
+    },
+  ]),
+);
+
+/** The constants that the table lists. */
+export function findListedFormats(): string[] {
+  const table = readFileSync(join(PROJECT, 'packages/store/src/formats/table.ts'), 'utf8');
+  return Array.from(table.matchAll(/: stored\(\s*(\w+)/g), ([, constant]) => constant);
+}
 
 /** The formats that the source declares, as `{ version: 1, … }` or as `FORMAT = 1`. */
 export function findDeclaredFormats(): { constant: string; version: number }[] {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { findLitter, inside, makeRepo, startRun } from '../../fixtures/index.ts';
-import { FORMATS, findDeclaredFormats } from './formats.ts';
+import { FORMATS, findDeclaredFormats, findListedFormats } from './formats.ts';
 import { placeholdersFor, recordFormats, recordReleasedWorktree, SAMPLES } from './samples.ts';
 import { RECORDING } from './snapshot.ts';
 
@@ -17,18 +17,15 @@ if (RECORDING) {
 }
 
 test('every version of every stored format has a sample', () => {
-  const declared = findDeclaredFormats();
+  // `FORMAT` is the overlap record's earlier declaration.
+  const declared = findDeclaredFormats()
+    .map(({ constant }) => constant)
+    .filter((constant) => constant !== 'FORMAT');
 
-  expect(
-    declared.map(({ constant }) => constant).sort(),
-    'List a new format in formats.ts, and have the run in samples.ts write it',
-  ).toEqual(
-    Object.values(FORMATS)
-      .map(({ constant }) => constant)
-      .sort(),
+  expect(declared.sort(), "List a new format in store's table.ts, and have the run in samples.ts write it").toEqual(
+    findListedFormats().sort(),
   );
-  for (const [name, format] of Object.entries(FORMATS)) {
-    const { version } = declared.find(({ constant }) => constant === format.constant);
+  for (const [name, { version }] of Object.entries(FORMATS)) {
     const wanted = Array.from({ length: version }, (_, earlier) => `${name}.v${earlier + 1}.txt`);
     expect(samplesOf(name), '`npm run snapshots` records a new one').toEqual(expect.arrayContaining(wanted));
   }

@@ -1,4 +1,3 @@
-export type { UnreadableRecord } from './clone/branch-records.ts';
 export { type Clone, cloneAt, gitIn, withRepositoryLock } from './clone/clone.ts';
 export { listKnownClones, rememberClone } from './clone/known-clones.ts';
 export { LAST_ENDING, noteEnding } from './clone/last-ending.ts';
@@ -7,11 +6,28 @@ export {
   leaseSlot,
   leasesFolder,
   removedFolder,
-  SAVED_REFS,
   trashFolder,
   worktreePath,
 } from './clone/layout.ts';
-export { deliveryRecords, equipmentRecords, listRecordKeys, untrustedMarks, worktreeRecords } from './clone/records.ts';
+export {
+  deliveryRecords,
+  equipmentRecords,
+  listRecordKeys,
+  type UnreadableRecord,
+  untrustedMarks,
+  worktreeRecords,
+} from './clone/records.ts';
+export {
+  branchKeyOfSavedRef,
+  CAPTURED_REF,
+  COPPICE_REFS,
+  SAVED_REFS,
+  START_REF,
+  savedRef,
+  stashPinRef,
+  submoduleBaselineRef,
+  worktreeIdOfPin,
+} from './clone/ref-names.ts';
 export { openSource, openSourceWithConfig, type Source } from './clone/source.ts';
 export { type Context, createContext, reportStep } from './config/context.ts';
 export { fromArchonKeys, loadConfig } from './config/load.ts';
@@ -19,15 +35,13 @@ export { type Matcher, matcherFor } from './config/patterns.ts';
 export type { Config } from './config/resolve.ts';
 export { settingsSchema } from './config/schema.ts';
 export { readTextFile } from './config/text-file.ts';
-export { CLONE_FORMAT } from './formats/clone.ts';
+export { endOfTick, isSameFileTime, isWholeSecond, settledAt, waitForNextSecond, waitForTick } from './file-clock.ts';
 export { APPLIED_FORMAT, type AppliedNote, type DeliveryRecord } from './formats/delivery.ts';
-export type { EquipmentRecord } from './formats/equipment.ts';
-export { KEPT_FORMAT, type KeptFolders } from './formats/kept-folders.ts';
-export { RUN_OPTIONS_FORMAT } from './formats/run-options.ts';
+export { type EquipmentRecord, KEPT_FORMAT, type KeptFolders } from './formats/equipment.ts';
+export { CLONE_FORMAT, RUN_OPTIONS_FORMAT, TEARDOWN_FORMAT, TRASH_FORMAT } from './formats/notes.ts';
 export { type CachedSnapshot, SNAPSHOT_CACHE_FORMAT } from './formats/snapshot-cache.ts';
 export { ORIGIN_FORMAT, type Origin, SPARE_FORMAT, type SpareRecord } from './formats/spare.ts';
-export { TEARDOWN_FORMAT } from './formats/teardown.ts';
-export { TRASH_FORMAT } from './formats/trash.ts';
+export { STORED, type StoredFormat, type StoredIn, storedFile } from './formats/table.ts';
 export type { WorktreeRecord } from './formats/worktree.ts';
 export { listBranches, suggestBranch } from './lookup/branch-names.ts';
 export { type Found, findWorktree, notAWorktree, openClone, requireWorktree } from './lookup/find-worktree.ts';
@@ -74,7 +88,14 @@ export {
 } from './run/locate.ts';
 export { isCollecting, moveRefDurably, objectsMissing, proveWork, takeBack, withSyncedWrites } from './run/proof.ts';
 export type { CreateRequest } from './run/request.ts';
-export { readSavedBranch, saveCommit, saveUnreachable, setSavedRef } from './run/saved-refs.ts';
+export {
+  findUnreachable,
+  isOnlyOn,
+  readSavedBranch,
+  saveCommit,
+  saveUnreachable,
+  setSavedRef,
+} from './run/saved-refs.ts';
 export { checkStashes, pinStashes, STASH_REF, unpinStashes } from './run/stashes.ts';
 export {
   findTrustedCheckout,

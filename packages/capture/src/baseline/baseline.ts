@@ -11,7 +11,7 @@ import {
   writeCommit,
 } from '@coppice/git';
 import { type CachedSnapshot, type CreateRequest, findOwnRecord } from '@coppice/store';
-import { TRAILER } from '../history/baselines.ts';
+import { BASELINE_TRAILER } from '../history/base.ts';
 import { waitForAutostash } from './busy-source.ts';
 import { type Recalled, readSnapshot, recallSnapshot, seemsToHold, stillHolds } from './snapshot-cache.ts';
 import { type Taken, takeSnapshot } from './take.ts';
@@ -109,7 +109,7 @@ async function commitSnapshot(
   const moved = start !== head && sourceDirty;
   const tree = moved ? await moveOnto(git, start, head, taken.tree) : taken.tree;
   const changes = moved ? await diffTrees(git, start, tree) : taken.changes;
-  const message = `Uncommitted work of the source checkout\n\n${TRAILER}: ${runId}\n`;
+  const message = `Uncommitted work of the source checkout\n\n${BASELINE_TRAILER}: ${runId}\n`;
   // Unsigned: a create must not ask for a passphrase.
   const committer = { env: fillIdentity(gitConfig, git.env), sign: false };
   const baseline = changes.length > 0 ? await writeCommit(git, { tree, parents: [start], message }, committer) : null;

@@ -2,11 +2,12 @@
 import { readlinkSync, type Stats } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { fsPath, parentOf, statIfPresent } from '@coppice/core';
+import { settledAt } from '@coppice/store';
 
 export interface Stamp {
   text: string;
   isPresent: boolean;
-  /** From when a further change is sure to show: another could come within the same tick of the file system's clock. */
+  /** From when a further change is sure to show. */
   settledAt: number;
 }
 
@@ -22,8 +23,11 @@ export function stamperFor(top: string): (path: string) => Stamp {
     if (known) return known;
     const attributes = toStamp(statIfPresent(join(top, folder, '.gitattributes')));
     // The rename of a folder puts other files at its paths, and leaves their ctimes alone.
-    const settledAt = Math.max(attributes.settledAt, toStamp(statIfPresent(join(top, folder))).settledAt);
-    const stamp = within({ ...attributes, settledAt }, folder === '' ? undefined : stampFolder(parentOf(folder)));
+    const latest = Math.max(attributes.settledAt, toStamp(statIfPresent(join(top, folder))).settledAt);
+    const stamp = within(
+      { ...attributes, settledAt: latest },
+      folder === '' ? undefined : stampFolder(parentOf(folder)),
+    );
     folders.set(folder, stamp);
     return stamp;
   };
@@ -45,6 +49,5 @@ function within(stamp: Stamp, folder: Stamp | undefined): Stamp {
 function toStamp(stats: Stats | undefined): Stamp {
   if (!stats) return { text: '', isPresent: false, settledAt: 0 };
   const { ino, size, mode, mtimeMs, ctimeMs } = stats;
-  const tickMs = ctimeMs % 1000 === 0 ? 2000 : 50;
-  return { text: [ino, size, mode, mtimeMs, ctimeMs].join(' '), isPresent: true, settledAt: ctimeMs + tickMs };
+  return { text: [ino, size, mode, mtimeMs, ctimeMs].join(' '), isPresent: true, settledAt: settledAt(ctimeMs) };
 }

@@ -7,6 +7,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allOf, CoppiceError, ifPresent, isPresent, parentOf, randomId, statIfPresent } from '@coppice/core';
 import { changedPaths, isHeadAt, readIndexEntries, readStatus, type TreeChange } from '@coppice/git';
+import { settledAt } from '@coppice/store';
 import type { Checkout } from '../tree/private-index.ts';
 import { waitForIndexLock } from './busy-source.ts';
 import { stampIndex } from './stamps.ts';
@@ -20,9 +21,6 @@ export interface Watch extends Checkout {
   indexStamp: string;
   index: Buffer | undefined;
 }
-
-/** The clock of file systems lags the process's by up to a tick. */
-const CLOCK_LAG_MS = 20;
 
 /** The source changed under a create, so another attempt may succeed. */
 export class SourceChanged extends CoppiceError {
@@ -100,5 +98,5 @@ async function wasOnlyRefreshed(watch: Watch, changes: readonly TreeChange[], sc
 /** Whether a name has come or gone in the folder of `path` since the watch began. */
 function hasFolderChanged({ git, since }: Watch, path: string): boolean {
   const folder = statIfPresent(join(git.cwd, parentOf(path)));
-  return folder !== undefined && folder.ctimeMs >= since - CLOCK_LAG_MS;
+  return folder !== undefined && settledAt(folder.ctimeMs) >= since;
 }

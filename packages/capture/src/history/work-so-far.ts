@@ -1,17 +1,16 @@
 import { listNames, printable, withTemporaryFolder } from '@coppice/core';
-import { diffTrees, findOperation, readReflog, retryBriefly, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
+import { diffTrees, findOperation, readReflog, retryBriefly, SCRATCH_COMMITTER } from '@coppice/git';
 import { describeHolder, readLease } from '@coppice/lease';
 import { type BranchWork, type Clone, gitIn, leaseSlot, type Present, type WorktreeRecord } from '@coppice/store';
 import { cleanTree } from '../sidecars/clean-tree.ts';
-import { captureCheckout } from '../tree/capture.ts';
-import { newScanJob } from '../tree/scan.ts';
+import { commitCapture, readWorktree } from '../tree/read-worktree.ts';
 import { readHistory } from './run-history.ts';
 import { findStop } from './stopped.ts';
 
 /** What to do about a worktree in which git stopped halfway. */
 export type IfStopped = 'warn' | 'refuse';
 
-const MESSAGE = 'Work so far\n';
+const COMMIT = { message: 'Work so far\n', committer: () => SCRATCH_COMMITTER };
 
 /** What a finalize would deliver now. A run may be working there, so its files, index and branch stay untouched. */
 export function readWorkSoFar(
@@ -25,16 +24,10 @@ export function readWorkSoFar(
   const git = { ...gitIn(clone, path), signal };
   const warnings = describeLiveRun(clone, branch);
   return withTemporaryFolder(async (scratch) => {
-    const job = {
-      ...newScanJob(record, scratch),
-      committer: async () => SCRATCH_COMMITTER,
-      message: MESSAGE,
-      pin: false,
-    };
     // Asked before and after, since a live run may begin or end a rebase during the capture.
     const earlier = await findOperation(git, gitDir);
-    const capture = await retryBriefly(() => captureCheckout({ git, gitDir, prefix: '' }, job));
-    const stop = findStop(branch, path, { ...job, operation: earlier ?? (await findOperation(git, gitDir)) });
+    const capture = await retryBriefly(() => readWorktree({ git, gitDir, record, scratch }, COMMIT));
+    const stop = findStop(branch, path, { ...capture, operation: earlier ?? (await findOperation(git, gitDir)) });
     if (stop && ifStopped === 'refuse') throw stop;
     if (stop) warnings.push(`${stop.message} This may show conflict markers, and lack some of the work.`);
     const head = capture.head ?? record.initialCommit;
@@ -46,12 +39,10 @@ export function readWorkSoFar(
       capture.tree,
     );
     const { tree } = await cleanTree({ git, record, scratch, upstream }, capture.tree);
-    const nested = [...new Set(job.nestedRepositories)];
+    const nested = [...new Set(capture.nestedRepositories)];
     if (nested.length > 0) warnings.push(`Left out, because each is a repository of its own: ${listNames(nested)}.`);
-    const commit =
-      (await diffTrees(git, head, tree)).length > 0
-        ? await writeCommit(git, { tree, parents: [head], message: MESSAGE }, SCRATCH_COMMITTER)
-        : head;
+    const dirty = (await diffTrees(git, head, tree)).length > 0;
+    const commit = (await commitCapture(git, { head, tree, dirty }, COMMIT)) ?? head;
     return { branch, baseCommit, commit, warnings };
   });
 }

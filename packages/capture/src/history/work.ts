@@ -9,7 +9,7 @@ import {
   type Source,
   suggestBranch,
 } from '@coppice/store';
-import { findBase, findMergedIn } from './base.ts';
+import { findRunBase } from './base.ts';
 import { type IfStopped, readWorkSoFar } from './work-so-far.ts';
 
 const MERGED_IN = 'Its target was merged into this branch, so this includes commits from there.';
@@ -36,11 +36,9 @@ export async function findWork(
   if (!commit) throw await noSuchBranch(source, branch);
   const delivered = deliveryRecords.read(clone, branch);
   const known = record ? { ...record, commit: record.initialCommit } : delivered;
-  const baseCommit = await findBase(git, commit, known, source.head);
-  const warnings = delivered?.baselineMixedIn ? [MIXED_IN] : [];
-  // With a baseline, no commit has all but the run's work.
-  if (known && baseCommit === known.baseCommit && (await findMergedIn(git, commit, known))) warnings.push(MERGED_IN);
-  if (baseCommit) return { branch, baseCommit, commit, warnings };
+  const base = await findRunBase(git, commit, { delivered: known, head: source.head });
+  const warnings = [...(delivered?.baselineMixedIn ? [MIXED_IN] : []), ...(base?.isMixed ? [MERGED_IN] : [])];
+  if (base) return { branch, baseCommit: base.baseCommit, commit, warnings };
   throw new CoppiceError('INVALID_REF', `${printable(branch)} shares no history with your HEAD.`, {
     hint: 'Switch to the branch that its run started from, then try again.',
     branch,

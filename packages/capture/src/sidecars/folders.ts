@@ -1,17 +1,15 @@
 // A folder that the engine filled is one entry in the record, however many files it has. Its fingerprint names a list of
 // their stat data, kept in the worktree's registration. A file that is not on that list counts as the run's.
 import { createHash } from 'node:crypto';
-import { chmodSync, statSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, encodeBytes, randomId, readEntries, readIfPresent, statIfPresent } from '@coppice/core';
 import { readGitLink } from '@coppice/git';
-import { type Matcher, matcherFor, type WorktreeRecord } from '@coppice/store';
+import { type Matcher, matcherFor, type WorktreeRecord, waitForTick } from '@coppice/store';
 
 const LISTED = 'listed ';
 /** Earlier releases stored only the time by which the folder was filled. */
 const BEFORE = 'before ';
-/** More than the coarsest clock of any file system needs for one tick. */
-const LONGEST_TICK_MS = 2500;
 
 /** The lists that have been read, by fingerprint, for as long as a caller keeps its map of fingerprints. */
 const listsRead = new WeakMap<ReadonlyMap<string, string>, Map<string, Set<string>>>();
@@ -24,7 +22,7 @@ export function fingerprintFolders(record: WorktreeRecord, folders: readonly str
   const file = listFile(record, fingerprint);
   if (!file || stamps.length === 0) return fingerprint;
   writeFileSync(file, stamps.join('\n'));
-  awaitTick(record.path);
+  waitForTick(record.path);
   return fingerprint;
 }
 
@@ -81,16 +79,4 @@ function wasFilledBefore(record: WorktreeRecord, path: string, time: number): bo
   const changed = statIfPresent(join(record.path, path))?.ctimeMs ?? 0;
   // One that is older than the worktree came in a folder that the run moved here.
   return changed >= Date.parse(record.createdAt) && changed < time;
-}
-
-/** Waits for the file system's clock to tick, so that no change from now on shares a ctime with an earlier one. */
-function awaitTick(top: string): void {
-  const { mode } = statSync(top);
-  chmodSync(top, mode);
-  const { ctimeMs } = statSync(top);
-  for (let waited = 0; waited < LONGEST_TICK_MS; waited++) {
-    chmodSync(top, mode);
-    if (statSync(top).ctimeMs !== ctimeMs) return;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-  }
 }

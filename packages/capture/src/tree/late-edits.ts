@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import { CoppiceError, listNames, statIfPresent } from '@coppice/core';
 import { readIndexFile, readStatus, readTime } from '@coppice/git';
-import { noteEnding, type Run, type WorktreeRecord } from '@coppice/store';
+import { isSameFileTime, noteEnding, type Run, settledAt, type WorktreeRecord } from '@coppice/store';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
 import type { Survey } from './survey.ts';
 
-/** A file system's clock may lag by a tick, or keep only every other second. */
-const CLOCK_MARGIN_MS = 2000;
 const LINKS_LEFT_OUT =
   'These links were not committed, because they lead into your checkout or the worktree by its path, or stand where git ignores a folder';
 
@@ -47,9 +45,8 @@ function findEdited(record: WorktreeRecord, { indexFile, takenAt }: Survey, modi
   return modified.filter((path) => {
     const [stats, entry] = [statIfPresent(join(record.path, path)), surveyed.get(path)];
     if (!stats || stats.isDirectory()) return false;
-    const isAsSurveyed =
-      index && entry && Math.abs(Number(readTime(index, entry, 'ctime')) / 1e6 - stats.ctimeMs) < 0.01;
+    const isAsSurveyed = index && entry && isSameFileTime(Number(readTime(index, entry, 'ctime')) / 1e6, stats.ctimeMs);
     // An edit in the very tick of the survey leaves the ctime as it was.
-    return !isAsSurveyed || stats.ctimeMs >= takenAt - CLOCK_MARGIN_MS;
+    return !isAsSurveyed || settledAt(stats.ctimeMs) >= takenAt;
   });
 }

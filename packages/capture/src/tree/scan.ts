@@ -14,13 +14,8 @@ import {
   withPrivateIndex,
 } from './private-index.ts';
 
-/** One look at a worktree and its submodules. Paths are relative to the top of the worktree. */
-export interface ScanJob {
-  scratch: string;
-  /** The folders that no delivered link may name. */
-  localFolders: string[];
-  isSidecar: Matcher;
-  isCache: Matcher;
+/** What a scan finds in a worktree and its submodules. Paths are relative to the top of the worktree. */
+export interface Findings {
   /** What no tree will hold: ignored files, untracked sidecars, and whatever else git does not show. */
   leftOut: string[];
   /** The links among those, which the run made and git would have taken. */
@@ -32,6 +27,14 @@ export interface ScanJob {
   unfinished: string[];
   /** How many files and folders were seen. */
   size: number;
+}
+
+export interface ScanJob extends Findings {
+  scratch: string;
+  /** The folders that no delivered link may name. */
+  localFolders: string[];
+  isSidecar: Matcher;
+  isCache: Matcher;
 }
 
 export interface Scan {

@@ -14,13 +14,18 @@ import {
   resolveCommit,
   updateRefs,
 } from '@coppice/git';
-import { branchKey, type Config, carryCommitSettings, type Run, saveRecord, setSavedRef } from '@coppice/store';
+import {
+  type Config,
+  carryCommitSettings,
+  type Run,
+  START_REF,
+  saveRecord,
+  setSavedRef,
+  submoduleBaselineRef,
+} from '@coppice/store';
 import { copyFilterState } from './filter-state.ts';
 import type { Checkout } from './private-index.ts';
 import { gitAt, noteHome } from './submodule-repositories.ts';
-
-/** In a worktree's submodule: the commit that it began at, which is nobody's work. */
-export const START_REF = 'refs/coppice/start';
 
 /** The places in the user's clone where a checkout's submodules may have their objects. */
 export interface Lenders {
@@ -66,7 +71,7 @@ export async function unpinSubmoduleBaselines(run: Run): Promise<void> {
 }
 
 function setPin({ clone, branch, record }: Run, gitDir: string, to: string | null): Promise<void> {
-  return setSavedRef(gitAt(clone.git, gitDir), branch, `refs/coppice/baselines/${branchKey(branch)}/${record.id}`, to);
+  return setSavedRef(gitAt(clone.git, gitDir), branch, submoduleBaselineRef(branch, record.id), to);
 }
 
 /** Returns the submodules that stay empty. */

@@ -13,9 +13,8 @@ import {
   readReflog,
   tipsOf,
 } from '@coppice/git';
-import { objectsMissing, type Run, saveUnreachable } from '@coppice/store';
+import { COPPICE_REFS, objectsMissing, type Run, START_REF, saveUnreachable } from '@coppice/store';
 import { wasMadeHere } from './left-behind.ts';
-import { START_REF } from './submodule-checkout.ts';
 import { findHome, findRepositories, gitAt, rescuedFolder } from './submodule-repositories.ts';
 
 export interface SubmoduleWork {
@@ -67,7 +66,7 @@ export async function rescueSubmoduleWork(run: Run, work: readonly SubmoduleWork
 async function findOwnCommits(git: Git, gitDir: string, home: Git | undefined): Promise<string[]> {
   const [visits, stashes] = await allOf([readReflog(git, 'HEAD'), readReflog(git, 'refs/stash')]);
   const linked = listFolder(join(gitDir, 'worktrees')).map((name) => `worktrees/${name}/HEAD`);
-  const refs = ['--branches', '--glob=refs/coppice', ...linked, ...stashes.map(({ commit }) => commit)];
+  const refs = ['--branches', `--glob=${COPPICE_REFS}`, ...linked, ...stashes.map(({ commit }) => commit)];
   const visited = ['HEAD', ...new Set(visits.map(({ commit }) => commit))];
   if (home) {
     const known = await listRefs(home, ['refs/heads', 'refs/remotes', 'refs/tags']);

@@ -24,15 +24,13 @@ import {
   STASH_REF,
   withSyncedWrites,
 } from '@coppice/store';
-import { type Capture, type CaptureJob, captureCheckout } from './capture.ts';
 import { PRIVATE_REFS, pickLeftBehind } from './left-behind.ts';
-import { newScanJob } from './scan.ts';
+import { type Capture, readWorktree } from './read-worktree.ts';
+import type { Findings } from './scan.ts';
 import { findSubmoduleWork, type SubmoduleWork } from './submodule-work.ts';
 
 /** Everything that a worktree holds, gathered once for a finalize, a discard or a prune. */
-export interface Survey
-  extends Capture,
-    Pick<CaptureJob, 'leftOut' | 'localLinks' | 'nestedRepositories' | 'conflicts' | 'unfinished' | 'size'> {
+export interface Survey extends Capture, Findings {
   git: Git;
   gitDir: string;
   scratch: string;
@@ -69,14 +67,10 @@ export async function surveyWorktree(
   const git = withSyncedWrites({ ...gitIn(clone, record.path), signal });
   // The capture takes longest, so its gits are started before the others.
   const captureStarted = setImmediate();
-  const job: CaptureJob = {
-    ...newScanJob(record, makeScratch(run)),
-    committer: (submodule) => readCommitter(run, submodule, sign),
-    message,
-    pin: true,
-  };
+  const scratch = makeScratch(run);
+  const options = { message, pin: true, committer: (submodule: Git) => readCommitter(run, submodule, sign) };
   const [capture, committer, { headBranch, refs }, operation, reflog] = await allOf([
-    captureCheckout({ git, gitDir, prefix: '' }, job),
+    readWorktree({ git, gitDir, record, scratch }, options),
     captureStarted.then(() => readCommitter(run, git, sign, gitDir)),
     captureStarted.then(() => readRefs(run, git, gitDir)),
     findOperation(git, gitDir),
@@ -85,8 +79,8 @@ export async function surveyWorktree(
   const submoduleWork = await findSubmoduleWork(run, gitDir);
   const tip = headBranch === branch ? (capture.head ?? undefined) : refs.get(branchRef(branch));
   return {
-    ...job,
     ...capture,
+    scratch,
     git,
     gitDir,
     committer,

@@ -33,5 +33,3 @@ export function removedFolder(home: string): string {
 export function trashFolder(home: string): string {
   return join(home, 'trash');
 }
-
-export const SAVED_REFS = 'refs/coppice/saved';

@@ -11,6 +11,7 @@ import {
   updateRefs,
 } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
+import { fetchingRef } from '../clone/ref-names.ts';
 import { reportStep } from '../config/context.ts';
 import { type Remote, trackingRef, withFetchErrors } from './remote.ts';
 
@@ -64,7 +65,7 @@ export function fetchPullRequest(remote: Remote, number: number | string): Promi
         hint: `It has neither ${names.join(' nor ')}. If that remote is a fork, name the upstream one with --remote.`,
       });
     }
-    const into = `refs/coppice/fetching/${nameWithHash(remote.remote)}`;
+    const into = fetchingRef(remote.remote);
     return withFetchLock(remote, () =>
       fetchCommit(remote, ref, into).finally(() => updateRefs(remote.clone.git, [{ ref: into, to: null }], 'fetch')),
     );

@@ -1,28 +1,15 @@
-import { findUnreachable, type Git, readRef, updateRefs, usersRefs } from '@coppice/git';
-import { branchKey, SAVED_REFS } from '../clone/layout.ts';
+import { branchRef, type Git, listCommits, readRef, tipsOf, updateRefs } from '@coppice/git';
+import { LASTING_REFS, type SavedKind, savedRef } from '../clone/ref-names.ts';
 import { moveRefDurably } from './proof.ts';
 
-export type SavedKind =
-  | 'base'
-  | 'baseline'
-  | 'before-apply'
-  | 'before-teardown'
-  | 'discarded'
-  | 'detached'
-  | 'nested'
-  | 'rewritten'
-  | 'staged'
-  | 'stash'
-  | 'submodule'
-  | 'with-baseline'
-  | 'with-sidecars';
+const USERS_REFS = ['refs/heads', 'refs/remotes', 'refs/tags'];
 
 /** Gives a commit a ref that Coppice deletes only on request, and proves it to be whole and on the disk. */
 export async function saveCommit(git: Git, branch: string, kind: SavedKind, commit: string): Promise<string> {
-  const ref = `${SAVED_REFS}/${branchKey(branch)}/${kind}-${commit.slice(0, 10)}`;
+  const ref = savedRef(branch, kind, commit);
   const move = { ref, from: (await readRef(git, ref)) ?? null, to: commit };
   // The branch may be deleted next, so what it holds does not count as known.
-  await moveRefDurably(withReflog(git), move, `saved from ${branch}`, usersRefs(branch));
+  await moveRefDurably(withReflog(git), move, `saved from ${branch}`, selectRefs(USERS_REFS, branchRef(branch)));
   return ref;
 }
 
@@ -45,6 +32,27 @@ export async function saveUnreachable(
   const refs: string[] = [];
   for (const commit of await findUnreachable(git, commits)) refs.push(await saveCommit(git, branch, kind, commit));
   return refs;
+}
+
+/**
+ * Those of `commits` that no lasting ref or stash reaches, less any that another of them reaches. The branch `except`
+ * does not count. Nor do the HEADs of worktrees, which `--all` would add.
+ */
+export async function findUnreachable(git: Git, commits: readonly string[], except?: string): Promise<string[]> {
+  if (commits.length === 0) return [];
+  const lasting = [...selectRefs([...USERS_REFS, ...LASTING_REFS], except && branchRef(except)), '--glob=refs/stas[h]'];
+  return tipsOf(await listCommits(git, ['--ignore-missing', ...new Set(commits), '--not', ...lasting]));
+}
+
+/** Whether `ref`, a branch or a remote-tracking one, is the only lasting ref that reaches `commit`. */
+export async function isOnlyOn(git: Git, ref: string, commit: string): Promise<boolean> {
+  const others = selectRefs([...USERS_REFS, ...LASTING_REFS], ref);
+  return (await listCommits(git, ['--max-count=1', commit, '--not', ...others])).length > 0;
+}
+
+/** Arguments of `git rev-list` for the refs below `prefixes`. */
+function selectRefs(prefixes: readonly string[], exceptRef: string | undefined): string[] {
+  return prefixes.flatMap((prefix) => [...(exceptRef ? [`--exclude=${exceptRef}`] : []), `--glob=${prefix}`]);
 }
 
 /** The ref's log says when it was saved and from where. */

@@ -1,6 +1,7 @@
 // All worktrees of a clone share one stash list, so `git stash; git stash pop` on a clean tree pops the user's stash.
 import { printable } from '@coppice/core';
 import { readReflog, updateRefs } from '@coppice/git';
+import { stashPinRef } from '../clone/ref-names.ts';
 import { type Run, saveRecord } from './hold.ts';
 import { saveCommit } from './saved-refs.ts';
 
@@ -14,7 +15,7 @@ export async function pinStashes(run: Run): Promise<void> {
   saveRecord(run, { stashes: [...run.record.stashes, ...fresh] });
   await updateRefs(
     git,
-    fresh.map(({ commit }) => ({ ref: pinOf(run, commit), to: commit })),
+    fresh.map(({ commit }) => ({ ref: stashPinRef(run.record.id, commit), to: commit })),
     'pin stashes',
   );
 }
@@ -43,10 +44,6 @@ export async function checkStashes(run: Run): Promise<void> {
 }
 
 export function unpinStashes(run: Run): Promise<void> {
-  const updates = run.record.stashes.map(({ commit }) => ({ ref: pinOf(run, commit), to: null }));
+  const updates = run.record.stashes.map(({ commit }) => ({ ref: stashPinRef(run.record.id, commit), to: null }));
   return updateRefs(run.clone.git, updates, 'unpin stashes');
-}
-
-function pinOf({ record }: Run, commit: string): string {
-  return `refs/coppice/pins/${record.id}-${commit}`;
 }

@@ -1,0 +1,64 @@
+// Every stored JSON format. docs/safety.md describes them for users.
+//
+// The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
+// `coppice-files-*` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`; in the store,
+// `last-ending`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
+import { join } from 'node:path';
+import type { RecordFormat } from '@coppice/core';
+import { CLAIM_FORMAT } from '@coppice/lease';
+import { APPLIED_FORMAT, DELIVERY_FORMAT } from './delivery.ts';
+import { EQUIPMENT_FORMAT, KEPT_FORMAT } from './equipment.ts';
+import {
+  CLONE_FORMAT,
+  OVERLAP_FORMAT,
+  RUN_OPTIONS_FORMAT,
+  TEARDOWN_FORMAT,
+  TRASH_FORMAT,
+  UNTRUSTED_FORMAT,
+} from './notes.ts';
+import { SNAPSHOT_CACHE_FORMAT } from './snapshot-cache.ts';
+import { ORIGIN_FORMAT, SPARE_FORMAT } from './spare.ts';
+import { WORKTREE_FORMAT } from './worktree.ts';
+
+/** `equipment` is the `folder` of an equipment record, and `run` is the latest run's folder in that. */
+export type StoredIn = 'store' | 'registration' | 'home' | 'equipment' | 'run' | 'spare' | 'trash';
+
+export interface StoredFormat<T = unknown> extends RecordFormat<T> {
+  place: StoredIn;
+  /** Its path there. `*` stands for a key. */
+  file: string;
+  /** Set if it is disposable: what follows when it is deleted, as the end of a sentence for users. */
+  ifDeleted: string | undefined;
+}
+
+export const STORED = {
+  worktree: stored(WORKTREE_FORMAT, 'store', 'worktrees/*.json'),
+  delivery: stored(DELIVERY_FORMAT, 'store', 'delivered/*.json'),
+  untrusted: stored(UNTRUSTED_FORMAT, 'store', 'untrusted/*.json'),
+  lease: stored(CLAIM_FORMAT, 'store', 'leases/*/*/*.json'),
+  clone: stored(CLONE_FORMAT, 'home', 'clones/*.json'),
+  kept: stored(KEPT_FORMAT, 'home', 'kept/*.json'),
+  equipment: stored(EQUIPMENT_FORMAT, 'store', 'equipment/*.json', "its run's teardown is then skipped."),
+  snapshotCache: stored(SNAPSHOT_CACHE_FORMAT, 'store', 'snapshot.json', 'the next create writes it anew.'),
+  origin: stored(ORIGIN_FORMAT, 'registration', 'coppice-origin.json', 'its worktree then does not become a spare.'),
+  applied: stored(
+    APPLIED_FORMAT,
+    'registration',
+    'coppice-applied.json',
+    'the next apply then merges all of the work.',
+  ),
+  teardown: stored(TEARDOWN_FORMAT, 'equipment', 'teardown.json', "its run's teardown is then skipped."),
+  options: stored(RUN_OPTIONS_FORMAT, 'equipment', 'options.json', 'the next run then starts without those options.'),
+  overlap: stored(OVERLAP_FORMAT, 'run', 'overlaps.jsonl', 'its run then reports no overlapping runs.'),
+  spare: stored(SPARE_FORMAT, 'spare', 'spare.json', 'its spare is then not used.'),
+  trash: stored(TRASH_FORMAT, 'trash', 'trash.json', 'the files beside it stay for a week.'),
+};
+
+/** `folder` is the format's place. */
+export function storedFile({ file }: Pick<StoredFormat, 'file'>, folder: string, key = ''): string {
+  return join(folder, file.split('*').join(key));
+}
+
+function stored<T>(format: RecordFormat<T>, place: StoredIn, file: string, ifDeleted?: string): StoredFormat<T> {
+  return { ...format, place, file, ifDeleted };
+}
