@@ -1,3 +1,5 @@
+import pMap from 'p-map';
+
 /** Like Promise.all, but lets every task end before it rejects, so that none outlives the clean-up. */
 export async function allOf<const T extends readonly unknown[]>(
   tasks: T,
@@ -6,17 +8,18 @@ export async function allOf<const T extends readonly unknown[]>(
   return Promise.all(tasks);
 }
 
+/** After a failure it starts no more tasks, and rejects with that failure once those under way have ended. */
 export async function mapLimited<T, R>(items: readonly T[], limit: number, map: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  const queue = items.entries();
-  const work = async (): Promise<void> => {
-    for (const [at, item] of queue) results[at] = await map(item);
+  const started: Promise<R>[] = [];
+  const start = (item: T): Promise<R> => {
+    const task = map(item);
+    started.push(task);
+    return task;
   };
-  await allOf(Array.from({ length: Math.min(limit, items.length) }, work));
-  return results;
+  return pMap(items, start, { concurrency: limit }).finally(() => Promise.allSettled(started));
 }
 
-/** Lets calls with the same key share one `look`, but never one that began before they were made. */
+/** Concurrent callers with the same key share one read. One that is already under way is not shared: it may be stale. */
 export function shareLooks<T>(): (key: string, look: () => Promise<T>) => Promise<T> {
   const running = new Map<string, Promise<unknown>>();
   const waiting = new Map<string, Promise<T>>();

@@ -1,4 +1,4 @@
-// Node's rmSync is left to folders: in Node 24 it follows a link that it is given, and then throws or does nothing.
+// Node's rmSync is used only for folders: in Node 24 it follows a link that it is given, and then throws or does nothing.
 
 import { chmodSync, rmSync, unlinkSync } from 'node:fs';
 import { join, sep } from 'node:path';
@@ -30,14 +30,14 @@ export function deleteTree(path: string): void {
   }
 }
 
-/** What is mounted in a folder was never part of it, and a deletion would go on into it. */
+/** Deleting a folder would also delete the content of whatever is mounted in it. */
 export function refuseMountIn(folder: string): void {
   const path = findMountIn(folder);
   if (path === undefined) return;
   throw new CoppiceError('PATH_OCCUPIED', `${path} is a mount point.`, { hint: 'Unmount it.', path });
 }
 
-/** Only Linux tells. proc(5) describes the file. */
+/** Finds none outside Linux. proc(5) describes the file. */
 export function findMountIn(folder: string): string | undefined {
   const below = realPath(folder) + sep;
   const decode = (field: string): string =>

@@ -2,16 +2,11 @@ import { lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, type Sta
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { decodeBytes, fsPath } from './bytes.ts';
-import { hasCode } from './failures.ts';
+import { hasCode, ignoreCodes } from './failures.ts';
 
 /** Runs a file operation; undefined means that its path does not exist. Every other failure is thrown. */
 export function ifPresent<T>(operation: () => T): T | undefined {
-  try {
-    return operation();
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP')) return undefined;
-    throw error;
-  }
+  return ignoreCodes(['ENOENT', 'ENOTDIR', 'ELOOP'], operation);
 }
 
 /** Does not follow a link. */
@@ -69,13 +64,13 @@ export function realPath(path: string): string {
 
 /** True for the folder itself too. Compares names only: resolve links first. */
 export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }
 
 /** Whether a link at a relative `path` leads to `target` without ever leaving the folder that the path starts in. */
 export function staysInside(path: string, target: string): boolean {
-  // A link that climbs out and back in depends on that folder's name, so it is followed from a place with another.
+  // A link that leaves the folder and comes back must name it. Under a name that no folder has, it cannot come back.
   return !isAbsolute(target) && isInside(resolve('/\0'), resolve('/\0', dirname(path), target));
 }
 

@@ -6,7 +6,9 @@ export { DAY_MS, formatAge, parseDuration } from './duration.ts';
 export { CoppiceError, type ErrorCode, type Holder } from './errors.ts';
 export {
   attempt,
+  findMkdirCause,
   hasCode,
+  ignoreCodes,
   invalidArgument,
   messageOf,
   throwIfAborted,
@@ -28,8 +30,7 @@ export {
   staysInside,
 } from './files.ts';
 export { digest, nameWithHash, randomId } from './ids.ts';
-export { type Logger, silentLogger } from './logger.ts';
-export { findMkdirCause } from './mkdir-failure.ts';
+export { attemptOrLog, type Logger, silentLogger } from './logger.ts';
 export { listOwnFolders, listRecordFiles } from './own-entries.ts';
 export { allowPrompts, preparePrompt } from './prompts.ts';
 export { type RecordFormat, readRecord, replaceRecord, writeRecord } from './records.ts';

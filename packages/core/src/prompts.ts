@@ -1,15 +1,15 @@
-let freeTerminal: (() => void) | undefined;
+let clearTerminal: (() => void) | undefined;
 
 /**
- * For the command: a program that embeds the library may have nobody at its terminal, and must not wait there.
- * `beforePrompt` stops whatever would write over a prompt.
+ * Lets git and ssh ask on the terminal. Only the CLI calls this: a program that embeds the library may run unattended.
+ * `beforePrompt` stops any output that would write over a prompt.
  */
 export function allowPrompts(beforePrompt: () => void): void {
-  freeTerminal = beforePrompt;
+  clearTerminal = beforePrompt;
 }
 
 /** Returns false if prompts are not allowed. */
 export function preparePrompt(): boolean {
-  freeTerminal?.();
-  return freeTerminal !== undefined;
+  clearTerminal?.();
+  return clearTerminal !== undefined;
 }

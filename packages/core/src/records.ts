@@ -53,6 +53,7 @@ function parseObject(text: string): Record<string, unknown> {
   try {
     return { ...JSON.parse(text) };
   } catch {
+    // Only a syntax error is possible here, and the caller reports the record as damaged.
     return {};
   }
 }

@@ -2,7 +2,7 @@ import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fsPath } from './bytes.ts';
 import { mapLimited } from './concurrency.ts';
-import { hasCode } from './failures.ts';
+import { hasCode, ignoreCodes } from './failures.ts';
 import { isInside, readEntries, statIfPresent } from './files.ts';
 
 /** A file system serves syncs that are under way together with one write of its journal. */
@@ -25,12 +25,8 @@ export async function syncPaths(top: string, paths: readonly string[]): Promise<
 export function listTree(path: string): string[] {
   const stats = statIfPresent(path);
   if (!stats?.isDirectory()) return stats?.isFile() ? [path] : [];
-  try {
-    return [path, ...readEntries(path).flatMap(({ name }) => listTree(join(path, name)))];
-  } catch (error) {
-    if (hasCode(error, 'EACCES')) return [];
-    throw error;
-  }
+  const entries = ignoreCodes(['EACCES'], () => readEntries(path));
+  return entries ? [path, ...entries.flatMap(({ name }) => listTree(join(path, name)))] : [];
 }
 
 async function sync(path: string): Promise<boolean> {

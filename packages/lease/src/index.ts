@@ -1,4 +1,5 @@
 export { acquireLease, type LeaseRequest, tryLease } from './acquire.ts';
+export { CLAIM_FORMAT } from './claim.ts';
 export { isHeldBy, stopFollowing, tryToFollow } from './follower.ts';
 export { type HandOver, Lease } from './lease.ts';
 export { describeHolder, type LeaseStatus, listSlots, readLease, sharesPids } from './read.ts';
