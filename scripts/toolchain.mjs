@@ -15,14 +15,19 @@ const manifests = ['package.json', 'pnpm-lock.yaml', ...packages.map((folder) =>
 const NO_PROMPT = '--config.confirmModulesPurge=false';
 
 /** Progress goes to stderr, so that `npm start -s -- list --json` and `npm pack --json` print only their JSON. */
-export function ensureBuilt() {
-  const stdio = ['ignore', 2, 2];
+const TO_STDERR = ['ignore', 2, 2];
+
+export function ensureInstalled() {
   whenChanged('installed', manifests, 'node_modules/.pnpm', () =>
     // Without --ignore-scripts pnpm would run `prepare`, which is this script.
-    runWithPnpm(['pnpm', 'install', '--frozen-lockfile', '--ignore-scripts', '--prod=false', NO_PROMPT], stdio),
+    runWithPnpm(['pnpm', 'install', '--frozen-lockfile', '--ignore-scripts', '--prod=false', NO_PROMPT], TO_STDERR),
   );
+}
+
+export function ensureBuilt() {
+  ensureInstalled();
   whenChanged('built', [...manifests, 'tsconfig.json', ...sourceFiles()], 'dist/bin.cjs', () =>
-    run([process.execPath, 'scripts/build.mjs'], stdio),
+    run([process.execPath, 'scripts/build.mjs'], TO_STDERR),
   );
 }
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BIN, BUN, freshPath, makeRepo, PROJECT, start } from '../fixtures/index.ts';
+import { HAS_ORDINARY_USER, nodeAsOrdinaryUser } from '../fixtures/ordinary-user.ts';
 
 const PROGRAM = join(PROJECT, 'fixtures/agents/life-cycle.mjs');
 
@@ -12,19 +13,24 @@ function bundle(format: 'esm' | 'cjs', entry = PROGRAM): string {
   return outfile;
 }
 
+/** The program leaves a read-only folder, which is no obstacle to root. */
+function runBundle(format: 'esm' | 'cjs', repo: { path: string }) {
+  const args = [bundle(format), repo.path];
+  return HAS_ORDINARY_USER ? nodeAsOrdinaryUser(repo, ...args) : start(process.execPath, args).done;
+}
+
 test.for([
-  ['under Bun', () => [BUN, PROGRAM]],
-  ['in an ESM bundle', () => [process.execPath, bundle('esm')]],
-  ['in a CommonJS bundle', () => [process.execPath, bundle('cjs')]],
-] as const)("the library's whole life cycle works %s", async ([, command]) => {
+  ['under Bun', (repo) => start(BUN, [PROGRAM, repo.path]).done],
+  ['in an ESM bundle', (repo) => runBundle('esm', repo)],
+  ['in a CommonJS bundle', (repo) => runBundle('cjs', repo)],
+] as const)("the library's whole life cycle works %s", async ([, run]) => {
   const repo = makeRepo({
     'a.txt': 'a\n',
     '.gitignore': 'out/\nlocal/\nnode_modules/\n',
     '.worktreeinclude': 'local/\n',
   });
   repo.write({ 'local/l': 'l\n', 'draft.txt': 'd\n' });
-  const [file, script] = command();
-  const { stdout, stderr } = await start(file, [script, repo.path]).done;
+  const { stdout, stderr } = await run(repo);
 
   expect(stderr).toBe('');
   expect(JSON.parse(stdout)).toEqual({

@@ -26,8 +26,8 @@ jobs:
           node-version: ${{ matrix.node }}
       - name: Install the optional programs that tests use (Linux)
         if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes fish git-lfs tmux zsh
+        run: sudo apt-get update && grep -v '^#' .ci/programs | cut -d' ' -f2 | xargs sudo apt-get install --yes
       - name: Install the optional programs that tests use (macOS)
         if: runner.os == 'macOS'
-        run: brew install fish git-lfs tmux
+        run: brew install fish git-crypt git-lfs tmux
       - run: npm test

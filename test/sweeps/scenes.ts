@@ -5,15 +5,14 @@ import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
 import {
   BIN,
-  closeSandbox,
   type Ended,
   findLitter,
   inside,
   makeRepo,
-  openSandbox,
   type Repo,
   readCheckout,
   readFiles,
+  renewSandbox,
   sandbox,
   start,
 } from '../../fixtures/index.ts';
@@ -128,8 +127,7 @@ export const SCENES: Record<string, Scene> = {
 
 /** Plays the scene in a sandbox of its own, with one fault. `script` is what the user does, for the fault `user`. */
 export async function play(scene: Scene, fault: string, turn: number, script = ''): Promise<Ended> {
-  await closeSandbox();
-  openSandbox();
+  await renewSandbox();
   const repo = makeSource();
   await scene.prepare(repo);
   const untouched = readCheckout(repo);

@@ -1,3 +1,4 @@
+/** @module-tag disk */
 import { chmodSync, existsSync, lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';

@@ -1,3 +1,4 @@
+/** @module-tag disk */
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { failureOf, makeRepo, startRun } from '../../../../fixtures/index.ts';
 

@@ -1,3 +1,4 @@
+/** @module-tag disk */
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { abandonRun, Barrier, findLitter, makeRepo, readCheckout, startAgent } from '../../../../fixtures/index.ts';

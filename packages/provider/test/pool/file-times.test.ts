@@ -1,3 +1,4 @@
+/** @module-tag disk */
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WorktreeProvider } from 'coppice';

@@ -1,3 +1,4 @@
+/** @module-tag disk */
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, statSync, symlinkSync } from 'node:fs';

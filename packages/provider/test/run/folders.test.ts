@@ -25,7 +25,6 @@ test.each(['finalize', 'discard'])('the state folder and TMPDIR go at %s, and th
     expect([readdirSync(folder), statSync(folder).mode & 0o777]).toEqual([[], 0o700]);
   }
   await sh(run, 'for d in "$COPPICE_STATE_DIR" "$TMPDIR" "$COPPICE_TASK_DIR"; do mkdir "$d/x"; : > "$d/x/y"; done');
-  await sh(run, 'chmod 500 "$COPPICE_STATE_DIR/x"');
   expect(run.tree.status()).toEqual([]);
 
   expect((await run[end]()).warnings).toEqual([]);
