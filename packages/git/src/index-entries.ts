@@ -30,9 +30,17 @@ export const SECOND_NS = 1_000_000_000n;
 const KINDS: Record<number, IndexEntry['kind']> = { 33188: 'file', 33261: 'executable', 40960: 'link' };
 const FIELD = { ctime: 0, mtime: 8, ino: 20, mode: 24, size: 36, oid: 40 };
 const HAS_MORE_FLAGS = 0x4000;
+const NOT_ASCII = /[\x80-\xff]/;
 
-/** `anyOid` tells the repository's hash. Undefined for a split index or a newer version, which only git can read. */
-export function readIndexFile(file: string, anyOid: string): IndexFile | undefined {
+/**
+ * `anyOid` tells the repository's hash, and `kinds` narrows the entries. Undefined for a split index or a newer version,
+ * which only git can read.
+ */
+export function readIndexFile(
+  file: string,
+  anyOid: string,
+  kinds?: readonly IndexEntry['kind'][],
+): IndexFile | undefined {
   const bytes = readFileSync(file);
   const hashLength = anyOid.length / 2;
   const version = bytes.length < 12 ? 0 : bytes.readUInt32BE(4);
@@ -56,8 +64,9 @@ export function readIndexFile(file: string, anyOid: string): IndexFile | undefin
     const end = text.indexOf('\0', start);
     if (end < 0) return undefined;
     name = name.slice(0, shared) + text.slice(start, end);
-    const path = /[\x80-\xff]/.test(name) ? decodeBytes(Buffer.from(name, 'latin1')) : name;
-    entries.push({ path, kind: KINDS[bytes.readUInt32BE(offset + FIELD.mode)] ?? 'other', offset });
+    const kind = KINDS[bytes.readUInt32BE(offset + FIELD.mode)] ?? 'other';
+    if (!kinds || kinds.includes(kind))
+      entries.push({ path: NOT_ASCII.test(name) ? decodeBytes(Buffer.from(name, 'latin1')) : name, kind, offset });
     offset = version === 4 ? end + 1 : offset + ((end - offset + 8) & ~7);
   }
   for (; offset + 8 <= bytes.length - hashLength; offset += 8 + bytes.readUInt32BE(offset + 4)) {

@@ -105,6 +105,7 @@ export {
 export { type PushFailure, pushBranch } from './push.ts';
 export {
   branchRef,
+  describeRefs,
   listRefs,
   mayHaveSideRefs,
   type ReflogEntry,

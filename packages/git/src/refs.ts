@@ -19,10 +19,28 @@ export function branchRef(branch: string): string {
   return `refs/heads/${branch}`;
 }
 
-/** The refs named by `prefixes` or lying below them, with their object ids. */
+export interface ListedRef {
+  oid: string;
+  /** The ref that a symbolic ref points to; empty for any other. */
+  target: string;
+}
+
+/** The refs named by `prefixes` or lying below them. */
+export async function describeRefs(git: Git, prefixes: readonly string[]): Promise<Map<string, ListedRef>> {
+  const lines = await readLines(git, [
+    'for-each-ref',
+    '--format=%(refname) %(objectname) %(symref)',
+    '--',
+    ...prefixes,
+  ]);
+  return new Map(
+    lines.map((line) => line.split(' ')).map(([ref = '', oid = '', target = '']) => [ref, { oid, target }]),
+  );
+}
+
+/** As `describeRefs`, with only the object ids. */
 export async function listRefs(git: Git, prefixes: readonly string[]): Promise<Map<string, string>> {
-  const lines = await readLines(git, ['for-each-ref', '--format=%(refname) %(objectname)', '--', ...prefixes]);
-  return new Map(lines.map((line) => line.split(' ') as [string, string]));
+  return new Map(Array.from(await describeRefs(git, prefixes), ([ref, { oid }]) => [ref, oid]));
 }
 
 /** Takes a full name and matches it exactly, also where the file system folds case. */

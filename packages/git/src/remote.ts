@@ -69,6 +69,7 @@ export async function runUntilSilent(
   try {
     const options = {
       asUser,
+      runsHooks: asUser,
       env: { ...NO_DIALOG, ...PROGRESS },
       allow: 'any',
       onOutput: () => timer.refresh(),

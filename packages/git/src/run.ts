@@ -37,6 +37,8 @@ export interface RunOptions {
   onSpawn?: ((pid: number) => void) | undefined;
   /** Called whenever git prints. */
   onOutput?: () => void;
+  /** Git runs a hook of the user's, whose background jobs may hold stdout open too. */
+  runsHooks?: boolean;
 }
 
 export interface GitResult {
@@ -47,7 +49,7 @@ export interface GitResult {
 }
 
 /** A daemon that git started, such as an ssh master, can hold stderr open long after git has gone. */
-const STDERR_GRACE_MS = 200;
+const PIPE_GRACE_MS = 200;
 
 export async function runGit(git: Git, args: readonly string[], options: RunOptions = {}): Promise<GitResult> {
   throwIfAborted(git.signal);
@@ -141,7 +143,7 @@ function chooseSettings({ cwd, settings = [] }: Git, command: string): string[] 
   return [...OWN_SETTINGS, ...probed, ...(COMMAND_SETTINGS[command] ?? []), ...settings];
 }
 
-function finish(child: ChildProcess, { input, onSpawn, onOutput }: RunOptions): Promise<GitResult> {
+function finish(child: ChildProcess, { input, onSpawn, onOutput, runsHooks }: RunOptions): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
@@ -151,7 +153,11 @@ function finish(child: ChildProcess, { input, onSpawn, onOutput }: RunOptions): 
     if (onOutput) for (const stream of [child.stdout, child.stderr]) stream?.on('data', onOutput);
     child.on('error', reject);
     child.on('exit', () => {
-      grace = setTimeout(() => setImmediate(() => child.stderr?.destroy()), STDERR_GRACE_MS);
+      const stopReading = (): void => {
+        child.stderr?.destroy();
+        if (runsHooks) child.stdout?.destroy();
+      };
+      grace = setTimeout(() => setImmediate(stopReading), PIPE_GRACE_MS);
     });
     child.on('close', (code, signal) => {
       clearTimeout(grace);

@@ -47,7 +47,7 @@ export async function checkOut(
   if (!arrived && early) startOver(git.cwd, gitDir);
   if (!arrived) await resetHard(git, commit, checkoutOptions(run));
 
-  const conditions = readConditions(request);
+  const conditions = readConditions(request, git.cwd);
   if (!conditions) return;
   const { size: poolSize, keep } = request.config.pool;
   const tree = nameTree(startCommit, replay);

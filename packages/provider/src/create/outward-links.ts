@@ -1,10 +1,13 @@
 import { accessSync, constants } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { followLink, listLinks } from '@coppice/capture';
-import { fsPath, hasCode, isInside, isPresent, listNames, realPath, statIfPresent } from '@coppice/core';
-import { hasConfiguredHooks, hooksFolder, readGitLink, readIndexFile } from '@coppice/git';
-import type { CreateRequest, Run } from '@coppice/store';
+import { fsPath, hasCode, ifPresent, isInside, isPresent, listNames, realPath, statIfPresent } from '@coppice/core';
+import { hasConfiguredHooks, hooksFolder, type IndexEntry, readGitLink, readIndexFile } from '@coppice/git';
+import { type CreateRequest, matcherFor, type Run } from '@coppice/store';
 import { listInheritedLinks } from '../pool/recycle.ts';
+import { listEntries } from './copy/find.ts';
+
+const OUT_OF_REACH = ['EACCES', 'EPERM', 'ENAMETOOLONG'] as const;
 
 /** Names the links through which the run would change files outside its worktree. Comes after the hook and setup. */
 export function warnOfOutwardLinks(request: CreateRequest, run: Run, adopted: boolean): void {
@@ -12,10 +15,12 @@ export function warnOfOutwardLinks(request: CreateRequest, run: Run, adopted: bo
   const { path, commonDir } = run.record;
   const hasHook =
     hasConfiguredHooks(gitConfig) || isPresent(join(hooksFolder(gitConfig, commonDir, path), 'post-checkout'));
-  // Once a program has run there, a link can be anywhere.
-  const places = adopted || hasHook || config.setup.length > 0 ? [''] : listLikelyPlaces(run);
   const top = realPath(path);
+  // Once a program has run there, a link can be anywhere.
+  const hasRunProgram = adopted || hasHook || config.setup.length > 0;
+  const places = hasRunProgram ? [''] : listLikelyPlaces(run);
   const links = [...new Set(places)].flatMap((place) => listLinks(top, place)).filter((link) => isShared(top, link));
+  if (hasRunProgram) links.push(...listSharedHardLinks(request, run));
   if (links.length === 0) return;
   run.warnings.push(
     `These links lead out of the worktree, so a write through one changes files that are not the run's: ${listNames(links.sort())}.`,
@@ -23,15 +28,41 @@ export function warnOfOutwardLinks(request: CreateRequest, run: Run, adopted: bo
 }
 
 /** Tracked links, submodules, copied files, and the links in kept caches. */
-function listLikelyPlaces({ record }: Run): string[] {
+function listLikelyPlaces(run: Run): string[] {
+  const gitDir = readGitLink(run.record.path);
+  const tracked = listTracked(run, ['link', 'other']);
+  if (!gitDir || !tracked) return [''];
+  const sidecars = run.record.sidecars.map(({ path }) => path);
+  return [...tracked, ...sidecars, ...listInheritedLinks(gitDir)].map((path) => path.replace(/\/$/, ''));
+}
+
+function listTracked({ record }: Run, kinds: readonly IndexEntry['kind'][]): string[] | undefined {
   const gitDir = readGitLink(record.path);
-  const index = gitDir && readIndexFile(join(gitDir, 'index'), record.initialCommit);
-  if (!gitDir || !index) return [''];
-  return [
-    ...index.entries.filter(({ kind }) => kind === 'link' || kind === 'other').map(({ path }) => path),
-    ...record.sidecars.map(({ path }) => path),
-    ...listInheritedLinks(gitDir),
-  ].map((path) => path.replace(/\/$/, ''));
+  const index = gitDir ? ifPresent(() => readIndexFile(join(gitDir, 'index'), record.initialCommit, kinds)) : undefined;
+  return index?.entries.map(({ path }) => path);
+}
+
+/** Files that also have a name outside the worktree. Caches are skipped, since package managers link them on purpose. */
+function listSharedHardLinks({ config }: CreateRequest, run: Run): string[] {
+  const isCache = matcherFor(config.caches);
+  // A stat of every tracked file costs little beside a setup, and much beside a hook.
+  const skipped = new Set(config.setup.length > 0 ? [] : listTracked(run, ['file', 'executable']));
+  const linked = new Map<number, { count: number; paths: string[] }>();
+  const visit = (path: string): void => {
+    if (skipped.has(path) || basename(path) === '.git') return;
+    try {
+      if (path === '' || path.endsWith('/')) {
+        if (path === '' || !isCache(path)) listEntries(run.record.path, path).forEach(visit);
+        return;
+      }
+      const { ino = 0, nlink = 1 } = statIfPresent(join(run.record.path, path)) ?? {};
+      if (nlink > 1) linked.set(ino, { count: nlink, paths: [...(linked.get(ino)?.paths ?? []), path] });
+    } catch (error) {
+      if (!hasCode(error, 'ENOENT', 'ENOTDIR', ...OUT_OF_REACH)) throw error;
+    }
+  };
+  visit('');
+  return [...linked.values()].flatMap(({ count, paths }) => (paths.length < count ? paths : []));
 }
 
 function isShared(top: string, link: string): boolean {
@@ -44,7 +75,7 @@ function isShared(top: string, link: string): boolean {
     if (statIfPresent(place)?.isFile()) accessSync(fsPath(place), constants.W_OK);
     return true;
   } catch (error) {
-    if (hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENAMETOOLONG')) return false;
+    if (hasCode(error, 'EROFS', ...OUT_OF_REACH)) return false;
     throw error;
   }
 }

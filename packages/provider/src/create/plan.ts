@@ -1,11 +1,12 @@
 import { findBaselines, type Guess, guessBaseline, refuseBlockingFifos } from '@coppice/capture';
 import { allOf, printable, shellWord } from '@coppice/core';
-import { branchRef, findCheckouts, isAncestor, listRefs } from '@coppice/git';
+import { branchOf, branchRef, describeRefs, findCheckouts, isAncestor } from '@coppice/git';
 import {
   branchInUse,
   type CreateRequest,
   deliveryRecords,
   type Hold,
+  invalidBranch,
   isUntrusted,
   STASH_REF,
   warnOfIgnoredSettings,
@@ -34,11 +35,15 @@ export async function planBranch(request: CreateRequest, hold: Hold): Promise<Pl
   if (replay && source.top) refuseBlockingFifos(source.top);
   const [guess, refs] = await allOf([
     replay && atHead ? guessBaseline(request, request.head) : undefined,
-    listRefs(source.git, [branchRef(branch), `refs/remotes/*/${branch}`, STASH_REF]),
+    describeRefs(source.git, [branchRef(branch), `refs/remotes/*/${branch}`, STASH_REF]),
   ]);
   warnOfIgnoredSettings(request, hold);
   const hasStashes = refs.has(STASH_REF);
-  const tip = refs.get(branchRef(branch));
+  const { oid: tip, target: aliasOf } = refs.get(branchRef(branch)) ?? {};
+  if (aliasOf) {
+    const other = printable(branchOf(aliasOf) ?? aliasOf);
+    throw invalidBranch(branch, `it is a symbolic ref, so a commit on it would move ${other}`, 'Pick another name.');
+  }
   if (tip) {
     const earlier = await planContinuation(request, tip);
     const untrusted = options.pr !== undefined || isUntrusted(source.clone, branch);
@@ -47,7 +52,7 @@ export async function planBranch(request: CreateRequest, hold: Hold): Promise<Pl
   }
 
   const { start, target, untrusted } = await resolveStart(request);
-  const remote = [...refs].find(([ref, commit]) => ref.startsWith('refs/remotes/') && commit !== start)?.[0];
+  const remote = [...refs].find(([ref, { oid }]) => ref.startsWith('refs/remotes/') && oid !== start)?.[0];
   if (remote && atHead) {
     const name = printable(shellWord(remote.slice('refs/remotes/'.length)));
     hold.warnings.push(

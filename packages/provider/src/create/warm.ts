@@ -28,6 +28,7 @@ import { poolOf } from '../pool/recycle.ts';
 import { emptyRemovedFolder } from '../pool/removed-folder.ts';
 import { scrubSpare } from '../pool/scrub.ts';
 import { dropSpare, gitInSpare, listSpares, makeSpareFolder, readSpare } from '../pool/spare-folders.ts';
+import { choosePath } from './folder.ts';
 import { prepareRequest } from './request.ts';
 
 /** Fills the clone's pool with checkouts of what the next create would start from. */
@@ -39,7 +40,7 @@ export async function warmPool(context: Context, options: WarmOptions): Promise<
   const request = await prepareRequest(context, { repo, signal });
   const { clone } = request.source;
   const { size } = request.config.pool;
-  const conditions = readConditions(request);
+  const conditions = readConditions(request, choosePath(request.source, request.config, request.branch));
   const wanted = conditions ? Math.min(count ?? size, size) : 0;
   const pool = poolOf(clone);
 
@@ -113,7 +114,9 @@ function ignoreReplayFailure(error: unknown): undefined {
 function explainShortfall(count: number, size: number, conditions: Conditions | undefined): string[] {
   if (size === 0) return ['The pool is turned off. Set pool.size in .coppice.yaml to turn it on.'];
   if (!conditions)
-    return ['This checkout gets no spares: it is sparse, or its git config depends on the branch or the worktree.'];
+    return [
+      'This checkout gets no spares: it is sparse, its git config depends on the branch or the worktree, or its `path` gives files another group.',
+    ];
   return count > size
     ? [`The pool holds at most ${countOf(size, 'spare')}. Raise pool.size in .coppice.yaml for more.`]
     : [];

@@ -42,7 +42,7 @@ const WAIT_MS_PER_FILE = 0.06;
 /** Takes a spare, checks that nothing has happened to it since its scrub, and dates its files. No failure here fails the create. */
 export async function claimSpare(request: CreateRequest, run: Run, onFailure: OnFailure): Promise<Spare | undefined> {
   const { clone } = run;
-  const conditions = readConditions(request);
+  const conditions = readConditions(request, run.record.path);
   const found = conditions && (await findSpare(request, run, conditions).catch(() => undefined));
   if (!found) return undefined;
   const { spareFolder, record } = found;
