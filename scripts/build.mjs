@@ -1,11 +1,22 @@
 // Bundles the packages into dist/, the only code that is published.
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { writeDeclarations } from './declarations.mjs';
 import { writeNotices } from './notices.mjs';
 
 const { version, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 const common = { platform: 'node', target: 'node20.19', define: { COPPICE_VERSION: JSON.stringify(version) } };
+
+// That file says why Coppice's own packages get it in the place of node:path.
+const BYTE_SAFE_PATH = resolve('packages/core/src/byte-safe-path.ts');
+const byteSafePath = {
+  name: 'byte-safe-path',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^node:path$/ }, ({ importer }) =>
+      importer.startsWith(resolve('packages')) && importer !== BYTE_SAFE_PATH ? { path: BYTE_SAFE_PATH } : undefined,
+    ),
+};
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
@@ -22,6 +33,7 @@ const { metafile } = await build({
   bundle: true,
   splitting: true,
   metafile: true,
+  plugins: [byteSafePath],
   // The CommonJS libraries in the bundle call require() for Node's own modules, which any path finds. A program
   // that bundles Coppice as CommonJS has no import.meta.url.
   banner: {
