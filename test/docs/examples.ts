@@ -3,6 +3,7 @@
 //   console  each `$ ` line must print what follows it, if anything does; `…` stands for any text in a line
 //   ts       must type-check against the built declarations, and then succeed
 //   yaml     becomes .coppice.yaml, with which a run must succeed
+//   mermaid  is a diagram, and is not run
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect } from 'vitest';
@@ -28,7 +29,9 @@ const FILES = {
 
 /** Returns the clone, as the examples left it. */
 export async function runExamples(page: string, options: ExampleOptions = {}): Promise<Repo> {
-  const blocks = blocksOf(readPage(page)).filter(({ code }) => !options.skip?.test(code));
+  const blocks = blocksOf(readPage(page)).filter(
+    ({ language, code }) => language !== 'mermaid' && !options.skip?.test(code),
+  );
   expect(blocks).not.toEqual([]);
   const repo = new Origin(FILES).clone().write({ 'a.txt': 'dirty\n', '.env': 'KEY=1\n' });
   installPrograms(options.agent ?? 'echo fixed >> fix.txt');

@@ -89,12 +89,19 @@ test('errors.md has every field of an error, and every code with its exit status
   }
 });
 
+test('the guide shows every state of a worktree', () => {
+  const [, section] = readPage('docs/guide.md').split('## The states of a worktree');
+  const shown = [...section.matchAll(/(?<=--> )\w+|(?<=`)foreign/g)].map(([state]) => state);
+
+  expect(sorted(shown)).toEqual(partsOf(exported('WorktreeState')));
+});
+
 test('every error code is thrown somewhere', () => {
   const source = listSources()
     .map((file) => readFileSync(file, 'utf8'))
     .join('\n');
   const isThrown = (code: string) =>
-    new RegExp(`new CoppiceError\\(\\s*(?:[^\\n]*\\? '\\w+' : )?'${code}'`).test(source);
+    new RegExp(`(?:new CoppiceError|wrap)\\(\\s*(?:[^\\n]*\\? '\\w+' : )?'${code}'`).test(source);
 
   expect(partsOf(exported('ErrorCode')).filter((code) => !isThrown(code))).toEqual([]);
 });
