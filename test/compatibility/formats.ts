@@ -3,7 +3,6 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freshPath, PROJECT } from '../../fixtures/index.ts';
 import { readRecord } from '../../packages/core/src/index.ts';
-import { CLAIM_FORMAT } from '../../packages/lease/src/claim.ts';
 import { readOverlaps } from '../../packages/provider/src/run/overlaps.ts';
 import { STORED } from '../../packages/store/src/index.ts';
 
@@ -21,7 +20,7 @@ const SAMPLE_FILES = {
 const READERS = { overlap: (file) => readOverlaps({ folder: placeAt(file, 'run/overlaps.jsonl') })[0] };
 
 export const FORMATS = Object.fromEntries(
-  Object.entries({ ...STORED, lease: CLAIM_FORMAT }).map(([name, format]) => [
+  Object.entries(STORED).map(([name, format]) => [
     SAMPLE_NAMES[name] ?? name,
     {
       version: format.version,
@@ -34,7 +33,7 @@ export const FORMATS = Object.fromEntries(
 /** The constants that the table lists. */
 export function findListedFormats(): string[] {
   const table = readFileSync(join(PROJECT, 'packages/store/src/formats/table.ts'), 'utf8');
-  return Array.from(table.matchAll(/: stored\(\s*(\w+)/g), ([, constant]) => constant).concat('CLAIM_FORMAT');
+  return Array.from(table.matchAll(/: stored\(\s*(\w+)/g), ([, constant]) => constant);
 }
 
 /** The formats that the source declares, as `{ version: 1, … }` or as `FORMAT = 1`. */

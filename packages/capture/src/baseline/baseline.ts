@@ -13,7 +13,14 @@ import {
 import { type CachedSnapshot, type CreateRequest, findOwnRecord } from '@coppice/store';
 import { BASELINE_TRAILER } from '../history/base.ts';
 import { waitForAutostash } from './busy-source.ts';
-import { type Recalled, readSnapshot, recallSnapshot, seemsToHold, stillHolds } from './snapshot-cache.ts';
+import {
+  type CacheCheck,
+  logFailure,
+  readCachedSnapshot,
+  stampsMatch,
+  startCacheCheck,
+  statusMatches,
+} from './snapshot-cache.ts';
 import { type Taken, takeSnapshot } from './take.ts';
 import { confirmUnchanged, SourceChanged, type Watch, watchCheckout } from './watch.ts';
 
@@ -27,7 +34,8 @@ export interface Replay extends Taken {
 }
 
 export interface Guess {
-  recalled: Recalled;
+  check: CacheCheck;
+  recalled: { memo: CachedSnapshot };
   watch: Watch;
   /** The last snapshot, committed again; undefined if it is known not to hold. */
   replay: Replay | undefined;
@@ -44,17 +52,18 @@ export async function makeBaseline(
   const git = sourceGit(request);
   const watch = guess?.watch ?? watchSource(request);
   const stashed = await waitForAutostash(watch);
-  if (guess?.replay && (await stillHolds(request, guess.recalled))) {
-    const locked = await confirmUnchanged(watch, guess.recalled.memo.changes, makeScratch);
+  if (guess?.replay && (await statusMatches(request, guess.check))) {
+    const locked = await confirmUnchanged(watch, guess.check.cached.changes, makeScratch);
+    git.logger.debug({ snapshot: 'reused' }, 'captured the source');
     return { ...guess.replay, warnings: [...guess.replay.warnings, ...stashed, ...locked] };
   }
 
-  const taken = await takeSnapshot(request, watch, makeScratch(), guess?.recalled);
+  const taken = await takeSnapshot(request, watch, makeScratch(), guess?.check);
   const replay = await commitSnapshot(request, git, start, taken).catch(async (error: unknown) => {
     if (!hasCode(error, 'GIT_FAILED') || (await hasObject(withoutLazyFetch(git), taken.tree))) throw error;
     throw new SourceChanged('a gc pruned the snapshot', error);
   });
-  const previous = start === request.head ? guess?.recalled.memo : undefined;
+  const previous = start === request.head ? guess?.check.cached : undefined;
   return { ...replay, previous, warnings: [...replay.warnings, ...stashed] };
 }
 
@@ -62,18 +71,21 @@ export async function makeBaseline(
 export async function guessBaseline(request: CreateRequest, start: string): Promise<Guess | undefined> {
   const { source } = request;
   const git = sourceGit(request);
-  const memo = source.top && !findOwnRecord(source) ? readSnapshot(request) : undefined;
-  if (!memo) return undefined;
+  const cached = source.top && !findOwnRecord(source) ? readCachedSnapshot(request) : undefined;
+  if (!cached) return undefined;
   const watch = watchSource(request);
-  const recalled = recallSnapshot(git, memo, watch.indexStamp);
-  if (!recalled) return undefined;
-  if (!seemsToHold(recalled)) return { recalled, watch, replay: undefined };
+  const check = startCacheCheck(git, cached, watch.indexStamp);
+  if (!check) return undefined;
+  if (!stampsMatch(check)) return { check, recalled: { memo: cached }, watch, replay: undefined };
   // The commit also shows that the snapshot's objects are still there.
-  const taken = { ...recalled.memo, hasGitlinks: false, submoduleBaselines: new Map() };
+  const taken = { ...check.cached, hasGitlinks: false, submoduleBaselines: new Map() };
   return {
-    recalled,
+    check,
+    recalled: { memo: cached },
     watch,
-    replay: await commitSnapshot(request, withoutLazyFetch(git), start, taken).catch(() => undefined),
+    replay: await commitSnapshot(request, withoutLazyFetch(git), start, taken).catch((error: unknown) =>
+      logFailure(git, error),
+    ),
   };
 }
 

@@ -1,93 +1,101 @@
-// Many runs start from one checkout in a row. The last snapshot is reused for as long as it provably still holds.
-
-import { join } from 'node:path';
+// Many runs start from one checkout in a row, so the last snapshot is stored and used again while it still holds.
+//   1. Read it. It applies only to the same checkout, HEAD and settings, and only for an hour.
+//   2. Compare the stamps of the index and of each changed file. This takes no process, so it comes first.
+//   3. If they match, commit the snapshot again while `git status` looks for other changes (baseline.ts).
+//   4. If anything differs, update the snapshot from that same status (update-snapshot.ts), or else take a new one.
+//   5. Store the result, without the stamps that are too new to show a further edit.
+// The cache only saves time: when it cannot be read or written, that is logged and the create goes on.
 import { digest, messageOf, readRecord, removeFile, shareLooks, writeRecord } from '@coppice/core';
 import { type Git, readStatus, type Status, type TreeChange } from '@coppice/git';
-import { type CachedSnapshot, type CreateRequest, SNAPSHOT_CACHE_FORMAT } from '@coppice/store';
+import { type CachedSnapshot, type CreateRequest, STORED, storedFile } from '@coppice/store';
 import { describeConversions } from './conversions.ts';
 import { type Stamp, stamperFor, stampIndex } from './stamps.ts';
 
-/** The last snapshot, beside what the source is like now. */
-export interface Recalled {
-  memo: CachedSnapshot;
-  recalledAt: number;
+/** The cached snapshot, compared with the source as it is now. */
+export interface CacheCheck {
+  cached: CachedSnapshot;
+  startedAt: number;
   /** The stamp of the index, from before `status` began. */
   index: string;
-  /** The memo's changes whose files are still the same. */
+  /** The cached changes whose files are still the same. */
   unchanged: TreeChange[];
   /** Undefined if git fails. */
   status: Promise<Status | undefined>;
 }
 
-/** Its objects are reachable from no ref, so it must not outlive git's grace for such objects. */
+/** No ref reaches its objects, so it must not outlive git's grace period for such objects. */
 const LONGEST_USE_MS = 3_600_000;
 
 /** Creates that one process starts at once would otherwise each scan the same source. */
 const shareStatus = shareLooks<Status>();
 
-/** Undefined if there is no snapshot of this checkout at this HEAD, under these settings. */
-export function readSnapshot(request: CreateRequest): CachedSnapshot | undefined {
+/** Step 1. */
+export function readCachedSnapshot(request: CreateRequest): CachedSnapshot | undefined {
   try {
-    const memo = readRecord(cacheFile(request), SNAPSHOT_CACHE_FORMAT);
-    const applies = memo?.basis === describeBasis(request) && Math.abs(Date.now() - memo.takenAt) <= LONGEST_USE_MS;
-    return applies ? memo : undefined;
-  } catch {
-    return undefined;
+    const cached = readRecord(cacheFile(request), STORED.snapshotCache);
+    const isFresh = cached && Math.abs(Date.now() - cached.takenAt) <= LONGEST_USE_MS;
+    return isFresh && cached.basis === describeBasis(request) ? cached : undefined;
+  } catch (error) {
+    return logFailure(request.source.git, error);
   }
 }
 
-/** Begins to compare it with the source, whose index has the stamp `index`. Undefined if a file cannot be stamped. */
-export function recallSnapshot(git: Git, memo: CachedSnapshot, index: string): Recalled | undefined {
+/** Compares the stamps and starts `git status`. `index` is the stamp of the source's index. */
+export function startCacheCheck(git: Git, cached: CachedSnapshot, index: string): CacheCheck | undefined {
   try {
-    const recalledAt = Date.now();
+    const startedAt = Date.now();
     const stampOf = stamperFor(git.cwd);
-    const unchanged = memo.changes.filter(({ path }, at) => memo.stamps[at] === stampOf(path).text);
-    const status = shareStatus(memo.basis, () => readStatus(git)).catch(() => undefined);
-    return { memo, recalledAt, index, unchanged, status };
-  } catch {
-    return undefined;
+    const unchanged = cached.changes.filter(({ path }, at) => cached.stamps[at] === stampOf(path).text);
+    const status = shareStatus(cached.basis, () => readStatus(git)).catch((error: unknown) => logFailure(git, error));
+    return { cached, startedAt, index, unchanged, status };
+  } catch (error) {
+    return logFailure(git, error);
   }
 }
 
-/** As far as stat data tell. `stillHolds` checks the rest. */
-export function seemsToHold({ memo, index, unchanged }: Recalled): boolean {
-  return memo.index === index && unchanged.length === memo.changes.length;
+/** Step 2. */
+export function stampsMatch({ cached, index, unchanged }: CacheCheck): boolean {
+  return cached.index === index && unchanged.length === cached.changes.length;
 }
 
-/** Whether git finds no change and no untracked file beyond those that the memo knows. */
-export async function stillHolds({ head }: CreateRequest, { memo, status }: Recalled): Promise<boolean> {
+/** Whether git finds no change and no untracked file beyond those in the cached snapshot. */
+export async function statusMatches({ head }: CreateRequest, { cached, status }: CacheCheck): Promise<boolean> {
   const now = await status;
   if (now?.head !== head || now.complained) return false;
-  const known = new Set(memo.changes.map(({ path }) => path));
+  const known = new Set(cached.changes.map(({ path }) => path));
   const isKnown = [...now.modified, ...now.deleted, ...now.staged].every((path) => known.has(path));
-  return isKnown && digestPaths(now.untracked) === memo.untracked;
+  return isKnown && digest(now.untracked.toSorted()) === cached.untracked;
 }
 
-export function rememberSnapshot(
+/** Step 5. */
+export function cacheSnapshot(
   request: CreateRequest,
-  top: string,
-  memo: Omit<CachedSnapshot, 'basis' | 'index' | 'stamps' | 'untracked'>,
+  snapshot: Omit<CachedSnapshot, 'basis' | 'index' | 'stamps' | 'untracked'>,
   untracked: readonly string[],
 ): void {
-  const { source } = request;
+  const { git, gitDir } = request.source;
   try {
-    const stampOf = stamperFor(top);
-    const proofOf = ({ text, isPresent, settledAt }: Stamp, belongs: boolean): string | null =>
-      isPresent === belongs && settledAt < memo.takenAt ? text : null;
-    writeRecord(cacheFile(request), SNAPSHOT_CACHE_FORMAT, {
-      ...memo,
+    const stampOf = stamperFor(git.cwd);
+    const ifSettled = ({ text, isPresent, settledAt }: Stamp, shouldBePresent: boolean): string | null =>
+      isPresent === shouldBePresent && settledAt < snapshot.takenAt ? text : null;
+    writeRecord(cacheFile(request), STORED.snapshotCache, {
+      ...snapshot,
       basis: describeBasis(request),
-      index: proofOf(stampIndex(source.gitDir), true),
-      stamps: memo.changes.map((change) => proofOf(stampOf(change.path), change.status !== 'deleted')),
-      untracked: digestPaths(untracked),
+      index: ifSettled(stampIndex(gitDir), true),
+      stamps: snapshot.changes.map((change) => ifSettled(stampOf(change.path), change.status !== 'deleted')),
+      untracked: digest(untracked.toSorted()),
     });
   } catch (error) {
-    source.git.logger.debug({ error: messageOf(error) }, 'could not remember the snapshot');
+    logFailure(git, error);
   }
 }
 
 export function forgetSnapshot(request: CreateRequest): void {
   removeFile(cacheFile(request));
+}
+
+export function logFailure({ logger }: Git, error: unknown): undefined {
+  logger.debug({ error: messageOf(error) }, 'the snapshot cache is not used');
 }
 
 function describeBasis(request: CreateRequest): string {
@@ -96,10 +104,6 @@ function describeBasis(request: CreateRequest): string {
   return digest([source.gitDir, source.top, head, rules]);
 }
 
-function digestPaths(paths: readonly string[]): string {
-  return digest(paths.toSorted());
-}
-
 function cacheFile({ source }: CreateRequest): string {
-  return join(source.clone.store, 'snapshot.json');
+  return storedFile(STORED.snapshotCache, source.clone.store);
 }

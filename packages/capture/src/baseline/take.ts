@@ -4,7 +4,7 @@ import { type CreateRequest, findOwnRecord, matcherFor } from '@coppice/store';
 import { stripBlocks } from '../sidecars/clean-tree.ts';
 import type { SnapshotJob } from './job.ts';
 import { type Snapshot, snapshotCheckout } from './snapshot.ts';
-import { type Recalled, rememberSnapshot } from './snapshot-cache.ts';
+import { type CacheCheck, cacheSnapshot, logFailure } from './snapshot-cache.ts';
 import { sourceSidecarMatcher } from './source-rules.ts';
 import { updateSnapshot } from './update-snapshot.ts';
 import { confirmUnchanged, type Watch } from './watch.ts';
@@ -31,11 +31,11 @@ export async function takeSnapshot(
   request: CreateRequest,
   watch: Watch,
   scratch: string,
-  recalled?: Recalled,
+  check?: CacheCheck,
 ): Promise<Taken> {
   const { git } = watch;
-  const takenAt = recalled?.recalledAt ?? Date.now();
-  const { snapshot, job } = await capture(request, git, scratch, recalled).catch(async (error: unknown) => {
+  const takenAt = check?.startedAt ?? Date.now();
+  const { snapshot, job, method } = await capture(request, git, scratch, check).catch(async (error: unknown) => {
     // A conflict, for one, may have lasted only for a moment.
     if (hasCode(error, 'REPLAY_FAILED')) await confirmUnchanged(watch, [], () => scratch);
     throw error;
@@ -45,10 +45,11 @@ export async function takeSnapshot(
   // All at the end, since one git command can go through several submodules.
   for (const each of [...job.submodules, { watch, changes }])
     locked.push(...(await confirmUnchanged(each.watch, each.changes, () => scratch)));
+  git.logger.debug({ snapshot: method }, 'captured the source');
   const found = { tree, changes, untrackedCount: job.untracked.paths.size, warnings: describeLeftOut(job) };
   // No stamp shows when a mask is taken off a file.
   if (untracked && job.special.length === 0 && !findOwnRecord(request.source))
-    rememberSnapshot(request, git.cwd, { ...found, takenAt }, listAccountedFor(untracked, changes, job));
+    cacheSnapshot(request, { ...found, takenAt }, listAccountedFor(untracked, changes, job));
   const warnings = [...found.warnings, ...locked];
   return { ...found, warnings, hasGitlinks, submoduleBaselines: job.submoduleBaselines, special: job.special };
 }
@@ -66,29 +67,25 @@ function listAccountedFor(untracked: readonly string[], changes: readonly TreeCh
 interface Attempt {
   snapshot: Snapshot;
   job: SnapshotJob;
+  method: 'updated' | 'new';
 }
 
-async function capture(request: CreateRequest, git: Git, scratch: string, recalled?: Recalled): Promise<Attempt> {
-  return (recalled && (await tryUpdating(request, git, scratch, recalled))) ?? takeAnew(request, git, scratch);
+async function capture(request: CreateRequest, git: Git, scratch: string, check?: CacheCheck): Promise<Attempt> {
+  return (check && (await tryUpdating(request, git, scratch, check))) ?? takeAnew(request, git, scratch);
 }
 
 async function tryUpdating(
   request: CreateRequest,
   git: Git,
   scratch: string,
-  recalled: Recalled,
+  check: CacheCheck,
 ): Promise<Attempt | undefined> {
   const job = newJob(request, git.cwd, scratch);
   try {
-    const snapshot = await updateSnapshot(
-      { git, gitDir: request.source.gitDir, prefix: '' },
-      request.head,
-      job,
-      recalled,
-    );
-    return snapshot && { snapshot, job };
+    const snapshot = await updateSnapshot({ git, gitDir: request.source.gitDir, prefix: '' }, request.head, job, check);
+    return snapshot && { snapshot, job, method: 'updated' };
   } catch (error) {
-    if (mayPass(error)) return undefined;
+    if (mayPass(error)) return logFailure(git, error);
     throw error;
   }
 }
@@ -100,9 +97,9 @@ async function takeAnew(request: CreateRequest, git: Git, scratch: string): Prom
     try {
       const snapshot = await snapshotCheckout({ git, gitDir: source.gitDir, prefix: '' }, head, job);
       const own = findOwnRecord(source);
-      if (!own?.blocks.length) return { snapshot, job };
+      if (!own?.blocks.length) return { snapshot, job, method: 'new' };
       const tree = await stripBlocks(git, own, head, snapshot.tree, scratch);
-      return { snapshot: { ...snapshot, tree, changes: await diffTrees(git, head, tree) }, job };
+      return { snapshot: { ...snapshot, tree, changes: await diffTrees(git, head, tree) }, job, method: 'new' };
     } catch (cause) {
       if (!mayPass(cause)) throw cause;
       if (attempt < ATTEMPTS) continue;

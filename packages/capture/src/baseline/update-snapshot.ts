@@ -18,7 +18,7 @@ import { hasGitEntry } from '../tree/linked-folders.ts';
 import { type Checkout, withPrivateIndex } from '../tree/private-index.ts';
 import type { SnapshotJob } from './job.ts';
 import { chooseUntracked, isPlain, leaveOut, type Snapshot, withEdits } from './snapshot.ts';
-import type { Recalled } from './snapshot-cache.ts';
+import type { CacheCheck } from './snapshot-cache.ts';
 import { withoutSpecialFiles } from './special-files.ts';
 import { stampIndex } from './stamps.ts';
 
@@ -31,16 +31,16 @@ export async function updateSnapshot(
   checkout: Checkout,
   head: string,
   job: SnapshotJob,
-  recalled: Recalled,
+  check: CacheCheck,
 ): Promise<Snapshot | undefined> {
-  const status = await recalled.status;
+  const status = await check.status;
   if (status?.head !== head || status.complained) return undefined;
   const git = await withPrivateIndex(checkout, job.scratch);
-  if (stampIndex(checkout.gitDir).text !== recalled.index) return undefined;
-  if (recalled.index !== recalled.memo.index && !isPlain(await listFiles(git, { untracked: false }))) return undefined;
+  if (stampIndex(checkout.gitDir).text !== check.index) return undefined;
+  if (check.index !== check.cached.index && !isPlain(await listFiles(git, { untracked: false }))) return undefined;
 
   const untracked = chooseUntracked(checkout, status, job);
-  const known = await findKnownBlobs(git, recalled, untracked);
+  const known = await findKnownBlobs(git, check, untracked);
   await unstagePaths(git, status.deleted);
   await setEntries(git, [...known.values()]);
   const modified = withoutSpecialFiles(checkout, status.modified, job);
@@ -56,7 +56,7 @@ export async function updateSnapshot(
 /** The untracked files that the last snapshot has as they are now, if that saves reading much. */
 async function findKnownBlobs(
   git: Git,
-  { memo, unchanged }: Recalled,
+  { cached, unchanged }: CacheCheck,
   untracked: readonly string[],
 ): Promise<Map<string, TreeChange>> {
   const wanted = new Set(untracked);
@@ -68,6 +68,6 @@ async function findKnownBlobs(
   if (known.reduce((bytes, change) => bytes + sizeOf(change), 0) < WORTH_REUSING_BYTES) return new Map();
 
   // Git keeps a tree's blobs for as long as it keeps the tree.
-  const valid = await hasObject(withoutLazyFetch(git), memo.tree);
+  const valid = await hasObject(withoutLazyFetch(git), cached.tree);
   return new Map(valid ? known.map((change) => [change.path, change]) : []);
 }

@@ -15,8 +15,7 @@ export async function recordPreparedFiles(run: Run, earlier?: ReadonlySet<string
   recordSidecars(run, made);
   const changed = [...new Set([...modified, ...deleted, ...staged])];
   if (earlier || changed.length === 0) return;
-  // The list after setup includes what the hook changed.
-  const afterHook = run.warnings.findIndex((warning) => warning.startsWith(CHANGED));
-  if (afterHook >= 0) run.warnings.splice(afterHook, 1);
-  run.warnings.push(`${CHANGED}: ${listNames(changed)}.`);
+  // The warning after setup replaces the one after the hook, whose files it includes.
+  run.preparationWarning ??= run.warnings.length;
+  run.warnings[run.preparationWarning] = `${CHANGED}: ${listNames(changed)}.`;
 }

@@ -5,6 +5,7 @@
 // `last-ending`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
 import { join } from 'node:path';
 import type { RecordFormat } from '@coppice/core';
+import { CLAIM_FORMAT } from '@coppice/lease';
 import { APPLIED_FORMAT, DELIVERY_FORMAT } from './delivery.ts';
 import { EQUIPMENT_FORMAT, KEPT_FORMAT } from './equipment.ts';
 import {
@@ -34,6 +35,7 @@ export const STORED = {
   worktree: stored(WORKTREE_FORMAT, 'store', 'worktrees/*.json'),
   delivery: stored(DELIVERY_FORMAT, 'store', 'delivered/*.json'),
   untrusted: stored(UNTRUSTED_FORMAT, 'store', 'untrusted/*.json'),
+  lease: stored(CLAIM_FORMAT, 'store', 'leases/*/*/*.json'),
   clone: stored(CLONE_FORMAT, 'home', 'clones/*.json'),
   kept: stored(KEPT_FORMAT, 'home', 'kept/*.json'),
   equipment: stored(EQUIPMENT_FORMAT, 'store', 'equipment/*.json', "its run's teardown is then skipped."),

@@ -10,6 +10,8 @@ const schema = z.object({
   /** The latest run in it. */
   runId: text,
   command: text,
+  /** The integration that started the latest run, such as Archon's adapter. The first release said this only in `command`. */
+  client: z.optional(text),
   branch: text,
   path: text,
   /** The name of its folder in `<common dir>/worktrees`; null until git has made that. */

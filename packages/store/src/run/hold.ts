@@ -19,6 +19,8 @@ export interface Hold {
 /** A hold on a branch that has a worktree. */
 export interface Run extends Hold {
   record: WorktreeRecord;
+  /** The place in `warnings` of the one that names the tracked files which a hook or setup changed. */
+  preparationWarning?: number;
 }
 
 export async function holdBranch(

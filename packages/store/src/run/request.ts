@@ -10,6 +10,8 @@ export interface CreateRequest {
   runId: string;
   branch: string;
   command: string;
+  /** The integration that makes the call, such as Archon's adapter. */
+  client?: string | undefined;
   source: Source;
   /** The source's HEAD. */
   head: string;

@@ -1,5 +1,5 @@
 // All worktrees of a clone share one stash list, so `git stash; git stash pop` on a clean tree pops the user's stash.
-import { printable } from '@coppice/core';
+import { hasCode, printable } from '@coppice/core';
 import { readReflog, updateRefs } from '@coppice/git';
 import { stashPinRef } from '../clone/ref-names.ts';
 import { type Run, saveRecord } from './hold.ts';
@@ -27,10 +27,15 @@ export async function checkStashes(run: Run): Promise<void> {
   for (const { commit, subject } of record.stashes.filter(
     (pinned) => !now.some((stash) => stash.commit === pinned.commit),
   )) {
-    const ref = await saveCommit(clone.git, branch, 'stash', commit);
+    const wayBack = await saveCommit(clone.git, branch, 'stash', commit).then(
+      (ref) => `Get it back with \`git stash store ${ref}\`.`,
+      (error: unknown) => {
+        if (!hasCode(error, 'OBJECTS_MISSING')) throw error;
+        return `It is damaged, so it was not saved. Its commit was ${commit}.`;
+      },
+    );
     warnings.push(
-      `The stash "${printable(subject)}" vanished during the run; if the run popped it, its changes count as the run's. ` +
-        `Get it back with \`git stash store ${ref}\`.`,
+      `The stash "${printable(subject)}" vanished during the run; if the run popped it, its changes count as the run's. ${wayBack}`,
     );
   }
   for (const { commit, subject } of now.filter(
