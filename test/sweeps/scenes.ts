@@ -72,9 +72,19 @@ const CREATE: Scene = {
   },
 };
 
+/** With a snapshot that is too new to reuse, the number of steps would differ from one play to the next. */
+async function prepareSpare(repo: Repo): Promise<void> {
+  await untilSnapshotHolds(repo);
+  await provider().warm({ repo: repo.path, count: 1 });
+}
+
 export const SCENES: Record<string, Scene> = {
   create: CREATE,
-  'a create from a spare': { ...CREATE, prepare: (repo) => provider().warm({ repo: repo.path, count: 1 }) },
+  'a create from a spare': { ...CREATE, prepare: prepareSpare },
+  'a create from a spare after an edit': {
+    ...CREATE,
+    prepare: (repo) => prepareSpare(repo).then(() => repo.write({ 'src/b.txt': 'edited since\n' })),
+  },
   'a create whose last snapshot is out of date': {
     ...CREATE,
     async prepare(repo) {
