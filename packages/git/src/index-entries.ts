@@ -30,6 +30,7 @@ export const SECOND_NS = 1_000_000_000n;
 const KINDS: Record<number, IndexEntry['kind']> = { 33188: 'file', 33261: 'executable', 40960: 'link' };
 const FIELD = { ctime: 0, mtime: 8, ino: 20, mode: 24, size: 36, oid: 40 };
 const HAS_MORE_FLAGS = 0x4000;
+const NAME_LENGTH = 0x0fff;
 const NOT_ASCII = /[\x80-\xff]/;
 
 /**
@@ -89,14 +90,45 @@ export function readTime({ bytes }: IndexFile, { offset }: IndexEntry, time: 'ct
   return BigInt(bytes.readUInt32BE(at)) * SECOND_NS + BigInt(bytes.readUInt32BE(at + 4));
 }
 
-/** Has git take the file with these times for the entry's content. The caller has proved that it is. */
+/** As `readTime`, in milliseconds. Much quicker over a whole index. */
+export function readTimeMs({ bytes }: IndexFile, { offset }: IndexEntry, time: 'ctime' | 'mtime'): number {
+  const at = offset + FIELD[time];
+  return bytes.readUInt32BE(at) * 1000 + bytes.readUInt32BE(at + 4) / 1e6;
+}
+
+/** Records these times for the entries, so that git trusts files that have them. The caller has proved their content. */
 export function setTimes(
   { bytes }: IndexFile,
   entries: readonly IndexEntry[],
   { ctimeNs, mtimeNs }: Pick<FileStamp, 'ctimeNs' | 'mtimeNs'>,
 ): void {
-  const words = [ctimeNs / SECOND_NS, ctimeNs % SECOND_NS, mtimeNs / SECOND_NS, mtimeNs % SECOND_NS].map(Number);
-  for (const { offset } of entries) words.forEach((word, at) => void bytes.writeUInt32BE(word, offset + 4 * at));
+  const [ctime, mtime] = [Number(ctimeNs / SECOND_NS), Number(mtimeNs / SECOND_NS)];
+  const [ctimeRest, mtimeRest] = [Number(ctimeNs % SECOND_NS), Number(mtimeNs % SECOND_NS)];
+  for (const { offset } of entries) {
+    bytes.writeUInt32BE(ctime, offset + FIELD.ctime);
+    bytes.writeUInt32BE(ctimeRest, offset + FIELD.ctime + 4);
+    bytes.writeUInt32BE(mtime, offset + FIELD.mtime);
+    bytes.writeUInt32BE(mtimeRest, offset + FIELD.mtime + 4);
+  }
+}
+
+/** The entries of `index` that `other` does not have with the same content, in an entry that `isTrusted` accepts. */
+export function listUnshared(
+  index: IndexFile,
+  other: IndexFile,
+  isTrusted: (theirs: IndexEntry) => boolean,
+): IndexEntry[] {
+  const byPath = new Map<string, IndexEntry>();
+  for (const entry of other.entries) byPath.set(entry.path, entry);
+  const flags = FIELD.oid + index.hashLength;
+  return index.entries.filter(({ path, kind, offset }) => {
+    const theirs = byPath.get(path);
+    // The flags mark a conflict, or an entry whose file git does not look at.
+    if (theirs?.kind !== kind || other.bytes.readUInt16BE(theirs.offset + flags) & ~NAME_LENGTH) return true;
+    for (let at = FIELD.oid; at < flags; at += 4)
+      if (index.bytes.readInt32BE(offset + at) !== other.bytes.readInt32BE(theirs.offset + at)) return true;
+    return !isTrusted(theirs);
+  });
 }
 
 /** Whether the file has the entry's inode, size and modification time. The ctime is left to the caller. */

@@ -44,9 +44,11 @@ export {
 export {
   type IndexEntry,
   type IndexFile,
+  listUnshared,
   matchesEntry,
   readIndexFile,
   readTime,
+  readTimeMs,
   SECOND_NS,
   setTimes,
   writeIndexFile,

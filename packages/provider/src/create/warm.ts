@@ -1,33 +1,26 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeBaseline } from '@coppice/capture';
-import {
-  count as countOf,
-  deleteTree,
-  hasCode,
-  invalidArgument,
-  randomId,
-  replaceRecord,
-  throwIfAborted,
-} from '@coppice/core';
+import { count as countOf, deleteTree, hasCode, invalidArgument, randomId, throwIfAborted } from '@coppice/core';
 import { checkOutTree, countIndexEntries } from '@coppice/git';
 import {
   type Context,
   type CreateRequest,
   rememberClone,
   reportStep,
-  SPARE_FORMAT,
   type SpareRecord,
   type Warmed,
   type WarmOptions,
 } from '@coppice/store';
 import { type Conditions, readConditions } from '../pool/conditions.ts';
+import { isWorthDatingAhead } from '../pool/dating-plan.ts';
 import { describeSpares } from '../pool/describe.ts';
+import { askScrubToDate, readFileClock } from '../pool/file-times.ts';
 import { maintainPool } from '../pool/maintain.ts';
 import { poolOf } from '../pool/recycle.ts';
 import { emptyRemovedFolder } from '../pool/removed-folder.ts';
 import { scrubSpare } from '../pool/scrub.ts';
-import { dropSpare, gitInSpare, listSpares, makeSpareFolder, readSpare } from '../pool/spare-folders.ts';
+import { dropSpare, gitInSpare, listSpares, makeSpareFolder, readSpare, writeSpare } from '../pool/spare-folders.ts';
 import { choosePath } from './folder.ts';
 import { prepareRequest } from './request.ts';
 
@@ -93,10 +86,10 @@ async function makeSpare(
     const git = { ...gitInSpare(spareFolder, record, clone.git), signal };
     mkdirSync(git.cwd);
     await checkOutTree(git, record.commit);
-    const file = join(spareFolder.path, 'spare.json');
-    writeFileSync(file, '');
-    const facts = { checkedOutAt: statSync(file).mtimeMs, files: countIndexEntries(join(spareFolder.path, 'index')) };
-    replaceRecord(file, SPARE_FORMAT, { ...record, ...facts });
+    const files = countIndexEntries(join(spareFolder.path, 'index'));
+    const spare = { ...record, checkedOutAt: readFileClock(spareFolder.path), files };
+    writeSpare(spareFolder, spare);
+    if (isWorthDatingAhead(spare)) askScrubToDate(spareFolder);
     throwIfAborted(signal);
   } catch (error) {
     deleteTree(spareFolder.path);

@@ -2,7 +2,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { diffToReplay, type Replay } from '@coppice/capture';
-import { allOf, deleteTree, messageOf, type OnFailure, replaceRecord, statIfPresent } from '@coppice/core';
+import { allOf, deleteTree, messageOf, type OnFailure, statIfPresent } from '@coppice/core';
 import {
   copyIndex,
   isAttributesFile,
@@ -11,9 +11,10 @@ import {
   type TreeChange,
   withoutLazyFetch,
 } from '@coppice/git';
-import { type CreateRequest, type Origin, type Run, SPARE_FORMAT, type SpareRecord } from '@coppice/store';
+import type { CreateRequest, Origin, Run, SpareRecord } from '@coppice/store';
 import { type Conditions, readConditions } from './conditions.ts';
-import { type DatedBetween, dateFiles, listJustChanged } from './file-times.ts';
+import { planDating, readWorktreesChange } from './dating-plan.ts';
+import { type DatedBetween, dateFiles } from './file-times.ts';
 import { poolOf } from './recycle.ts';
 import { watchPaths } from './scrub.ts';
 import {
@@ -24,10 +25,11 @@ import {
   readSpare,
   readSpareIndex,
   type SpareFolder,
+  writeSpare,
 } from './spare-folders.ts';
 import { startJanitor } from './start-janitor.ts';
 
-/** A spare that only this process has. */
+/** A spare that this process has claimed. */
 export interface Spare {
   spareFolder: SpareFolder;
   record: SpareRecord;
@@ -43,7 +45,11 @@ const WAIT_MS_PER_FILE = 0.06;
 export async function claimSpare(request: CreateRequest, run: Run, onFailure: OnFailure): Promise<Spare | undefined> {
   const { clone } = run;
   const conditions = readConditions(request, run.record.path);
-  const found = conditions && (await findSpare(request, run, conditions).catch(() => undefined));
+  if (!conditions) return undefined;
+  const worktreesChangedAt = readWorktreesChange(clone.commonDir);
+  const found = await findSpare(request, run, conditions).catch((error: unknown) =>
+    clone.context.logger.debug({ why: messageOf(error) }, 'could not search the pool'),
+  );
   if (!found) return undefined;
   const { spareFolder, record } = found;
   try {
@@ -54,16 +60,16 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
     const checking = allOf([
       listStaleEntries(git),
       listIgnoredPaths(git, seal.kept),
-      listJustChanged(request, run, record.tree, index),
+      planDating(request, run, { spareFolder, record, index, worktreesChangedAt }),
     ]);
     const intact = seal.watched.every(([path, ctime]) => statIfPresent(`${git.cwd}/${path}`)?.ctimeMs === ctime);
-    const [stale, ignored, justChanged] = await checking;
+    const [stale, ignored, plan] = await checking;
     if (!intact) throw new Error('something in it has changed since its scrub');
     // Its caches would seem newer than any source.
     if (seal.kept.length > 0 && seal.watched.some(([, ctime]) => ctime > Date.now() + 1))
       throw new Error('the clock was set back since its scrub');
     if (ignored.length < seal.kept.length) throw new Error('git no longer ignores one of its caches');
-    const dated = await dateFiles(spareFolder, index, { stale, justChanged });
+    const dated = await dateFiles(spareFolder, index, stale, plan);
     onFailure(() => putBack(spareFolder, record));
     return { spareFolder, record, stale, dated };
   } catch (error) {
@@ -124,8 +130,8 @@ async function findSpare(
     // While the pool has room, a fresh checkout is the better choice: it adds a spare, and then one is always ready.
     const coming = spares.filter(({ state }) => state === 'used' || state === 'scrubbing').at(-1);
     if (!coming || spares.length < config.pool.size || options.signal?.aborted) return undefined;
-    const patience = (readSpare(coming)?.files ?? Number.POSITIVE_INFINITY) * WAIT_MS_PER_FILE;
-    if (performance.now() - start > Math.min(patience, 10_000)) return undefined;
+    const longestWait = (readSpare(coming)?.files ?? Number.POSITIVE_INFINITY) * WAIT_MS_PER_FILE;
+    if (performance.now() - start > Math.min(longestWait, 10_000)) return undefined;
   }
 }
 
@@ -135,7 +141,7 @@ function putBack(spareFolder: SpareFolder, { seal, ...record }: SpareRecord): vo
   if (!seal || !statIfPresent(tree)) return;
   const paths = seal.watched.map(([path]) => path);
   const watched = watchPaths(tree, paths);
-  replaceRecord(join(spareFolder.path, 'spare.json'), SPARE_FORMAT, { ...record, seal: { ...seal, watched } });
+  writeSpare(spareFolder, { ...record, seal: { ...seal, watched } });
   changeState(spareFolder, 'ready');
 }
 

@@ -1,14 +1,23 @@
 // Takes out of a used folder everything that is not provably as it was checked out.
 // 1. A file stays if its stat data are the very ones in the checkout's index. Every write, chmod, link and rename gives
 //    it another ctime, which is an earlier one if the clock was set back.
-// 2. Every folder is replaced by a new one, and only those files are moved over. There is no seeing every process that
+// 2. Every folder is replaced by a new one, and only those files are moved over. Coppice cannot see every process that
 //    may still be in a folder, such as root's or one outside this container, but none can write in a deleted folder.
-// 3. Moving a file changes its ctime, so the index is told.
-import { type BigIntStats, lstatSync, mkdirSync, renameSync, rmdirSync, statSync, unlinkSync } from 'node:fs';
+// 3. Moving a file changes its ctime, so the index is updated.
+import {
+  type BigIntStats,
+  lstatSync,
+  lutimesSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  statSync,
+  unlinkSync,
+} from 'node:fs';
 import { fsPath, ifPresent, parentOf, randomId, readEntries, statIfPresent } from '@coppice/core';
 import { type IndexEntry, type IndexFile, matchesEntry, readTime, setTimes } from '@coppice/git';
-import type { Matcher } from '@coppice/store';
-import type { DatedBetween } from './file-times.ts';
+import { endOfTick, isSameFileTime, isWholeSecond, type Matcher } from '@coppice/store';
+import type { DatedBetween, FileDate } from './file-times.ts';
 import { moveAside } from './removed-folder.ts';
 
 export interface CleanJob {
@@ -17,8 +26,11 @@ export interface CleanJob {
   /** A new, empty folder outside the tree, where replaced folders are emptied. */
   aside: string;
   checkedOutAt: number;
+  /** When the claim dated the files, if the folder was a spare before. */
   dated: DatedBetween | undefined;
-  /** What belongs there. */
+  /** The date for the files that stay, if they are to get one. */
+  newDate: FileDate | undefined;
+  /** The index of the checkout, with its files and folders. */
   index: IndexFile;
   files: ReadonlyMap<string, IndexEntry>;
   folders: ReadonlySet<string>;
@@ -39,19 +51,22 @@ export interface Cleaned {
 }
 
 export function cleanFolder(job: CleanJob): Cleaned {
-  // All is judged before anything is moved, since moving changes ctimes.
+  // Every file is checked before any is moved, since moving changes ctimes.
   const folders = findFolders(job);
   const { mode } = statSync(job.aside);
   const cleaned: Cleaned = { missing: [], moved: [], kept: [], bytes: 0 };
-  const spoilt: string[] = [];
+  const changed: string[] = [];
   for (const [path, entry] of job.files) {
     const stats = folders.has(parentOf(path)) ? statFile(job, path) : undefined;
     cleaned.bytes += Number(stats?.blocks ?? 0) * 512;
-    if (stats && !job.unwanted.has(path) && isAsCheckedOut(job, entry, stats, mode)) continue;
+    if (stats && !job.unwanted.has(path) && isAsCheckedOut(job, entry, stats, mode)) {
+      dateFile(job, entry, stats);
+      continue;
+    }
     cleaned.missing.push(path);
-    if (stats) spoilt.push(path);
+    if (stats) changed.push(path);
   }
-  for (const path of spoilt) remove(job, path);
+  for (const path of changed) remove(job, path);
   for (const folder of folders) renewFolder(job, folder, folders, cleaned);
 
   for (const path of cleaned.moved) {
@@ -79,11 +94,19 @@ function isAsCheckedOut(job: CleanJob, entry: IndexEntry, stats: BigIntStats, fo
   const ctimeMs = Number(stats.ctimeNs) / 1e6;
   const [first = 0, last = 0] = job.dated ?? [];
   // The index has the ctime of a file that a claim dated only roughly. A write would have changed its modification time.
-  if (ctimeMs > first - 0.01 && ctimeMs < last + 0.01 && ctimeMs % 1000 !== 0) {
+  if (isSameFileTime(ctimeMs, Math.min(Math.max(ctimeMs, first), last)) && !isWholeSecond(ctimeMs)) {
     const mode = folderMode & (entry.kind === 'executable' ? 0o777 : 0o666);
     return stats.nlink === 1n && (entry.kind === 'link' || (Number(stats.mode) & 0o7777) === mode);
   }
-  return stats.ctimeNs === readTime(job.index, entry, 'ctime') && !isSinceCheckout(job, ctimeMs);
+  // A change in the very tick of the checkout would leave the ctime as it was.
+  return stats.ctimeNs === readTime(job.index, entry, 'ctime') && endOfTick(ctimeMs) < job.checkedOutAt;
+}
+
+/** Comes straight after the file's check, because a new modification time would hide a write in between. */
+function dateFile({ tree, index, newDate }: CleanJob, entry: IndexEntry, { ctimeNs, mtimeNs }: BigIntStats): void {
+  if (!newDate || mtimeNs >= newDate.mtimeNs) return;
+  lutimesSync(fsPath(`${tree}/${entry.path}`), newDate.seconds, newDate.seconds);
+  setTimes(index, [entry], { ctimeNs, mtimeNs: newDate.mtimeNs });
 }
 
 /** The folders that are still folders. Parents come first, so that nothing is reached through a link in a folder's place. */
@@ -113,12 +136,6 @@ function remove({ home, tree }: CleanJob, entry: string): void {
   const path = `${tree}/${entry}`;
   if (statIfPresent(path)?.isDirectory()) moveAside(home, path);
   else unlinkSync(fsPath(path));
-}
-
-/** Finds a change in the very tick of the checkout. It can only add to the doubt, never prove that there was none. */
-function isSinceCheckout({ checkedOutAt }: CleanJob, ctimeMs: number): boolean {
-  // A file system that keeps whole seconds rounds down, by up to two.
-  return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 0.01) >= checkedOutAt;
 }
 
 function statFile({ tree }: CleanJob, path: string): BigIntStats | undefined {

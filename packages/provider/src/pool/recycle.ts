@@ -3,10 +3,19 @@ import { join } from 'node:path';
 import { messageOf, readRecord, removeFile, replaceRecord } from '@coppice/core';
 import { copyIndex, countIndexEntries } from '@coppice/git';
 import { thisMachine } from '@coppice/processes';
-import { type Clone, ORIGIN_FORMAT, type Origin, type Present, type Run, SPARE_FORMAT } from '@coppice/store';
-import { changeState, dropSpare, listSpares, makeSpareFolder, poolsFolder, type SpareFolder } from './spare-folders.ts';
+import { type Clone, type Origin, type Present, type Run, STORED, storedFile } from '@coppice/store';
+import { isWorthDatingAhead } from './dating-plan.ts';
+import { askScrubToDate } from './file-times.ts';
+import {
+  changeState,
+  dropSpare,
+  listSpares,
+  makeSpareFolder,
+  poolsFolder,
+  type SpareFolder,
+  writeSpare,
+} from './spare-folders.ts';
 
-const ORIGIN = 'coppice-origin.json';
 const INDEX = 'coppice-index';
 
 export function poolOf({ context, key }: Clone): string {
@@ -19,35 +28,38 @@ export function noteOrigin(gitDir: string, origin: Origin): void {
     // Git replaces an index and never edits it, so this link keeps one that has none of the run's entries or flags.
     linkSync(join(gitDir, 'index'), join(gitDir, INDEX));
   } catch {
+    // The file system has no hard links. Any other cause fails the copy too.
     copyIndex(join(gitDir, 'index'), join(gitDir, INDEX));
   }
-  replaceRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT, { ...origin, pidSpace: thisMachine().pidSpace });
+  replaceRecord(originFile(gitDir), STORED.origin, { ...origin, pidSpace: thisMachine().pidSpace });
 }
 
 /** The links that came with the caches of a spare, and may lead out of the worktree. */
 export function listInheritedLinks(gitDir: string): string[] {
-  return readRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT)?.inherited?.links ?? [];
+  return readRecord(originFile(gitDir), STORED.origin)?.inherited?.links ?? [];
 }
 
 /** The worktree's folder will be deleted with it, and not become a spare. */
 export function keepOutOfPool(gitDir: string): void {
-  removeFile(join(gitDir, ORIGIN));
+  removeFile(originFile(gitDir));
 }
 
 /** Moves a worktree's folder into the pool, to be scrubbed. Returns false, with the folder in place, if it is not taken. */
 export function recycleFolder({ clone, record }: Run, { path, gitDir }: Present): boolean {
   let spareFolder: SpareFolder | undefined;
   try {
-    const origin = readRecord(join(gitDir, ORIGIN), ORIGIN_FORMAT);
+    const origin = readRecord(originFile(gitDir), STORED.origin);
     if (origin?.commonDir !== clone.commonDir || listSpares(poolOf(clone)).length >= origin.poolSize) return false;
     spareFolder = makeSpareFolder(poolOf(clone));
     copyIndex(join(gitDir, INDEX), join(spareFolder.path, 'index'));
-    const facts = {
-      checkedOutAt: statSync(join(gitDir, ORIGIN)).mtimeMs,
+    const spare = {
+      ...origin,
+      checkedOutAt: statSync(originFile(gitDir)).mtimeMs,
       files: countIndexEntries(join(gitDir, INDEX)),
       sidecars: origin.keep.length > 0 ? record.sidecars.map((sidecar) => sidecar.path) : [],
     };
-    replaceRecord(join(spareFolder.path, 'spare.json'), SPARE_FORMAT, { ...origin, ...facts });
+    writeSpare(spareFolder, spare);
+    if (isWorthDatingAhead(spare, gitDir)) askScrubToDate(spareFolder);
     renameSync(path, join(spareFolder.path, 'tree'));
   } catch (error) {
     clone.context.logger.debug({ path, why: messageOf(error) }, 'no spare');
@@ -58,4 +70,8 @@ export function recycleFolder({ clone, record }: Run, { path, gitDir }: Present)
   removeFile(join(spareFolder.path, 'tree', '.git'));
   changeState(spareFolder, 'used');
   return true;
+}
+
+function originFile(gitDir: string): string {
+  return storedFile(STORED.origin, gitDir);
 }

@@ -1,13 +1,13 @@
 import { mkdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { ifPresent, messageOf, readEntries, replaceRecord, statIfPresent } from '@coppice/core';
+import { ifPresent, messageOf, readEntries, statIfPresent } from '@coppice/core';
 import { checkOutPaths, foldersOf, type Git, listFilteredPaths, writeIndexFile } from '@coppice/git';
 import { isInUse, thisMachine } from '@coppice/processes';
-import { matcherFor, SPARE_FORMAT, type SpareRecord } from '@coppice/store';
+import { matcherFor, type SpareRecord, waitForNextSecond } from '@coppice/store';
 import { cleanCaches, listCacheLinks, renewCaches } from './caches.ts';
 import { type CleanJob, cleanFolder } from './clean-folder.ts';
 import { describeWriter } from './conditions.ts';
+import { chooseScrubDate } from './file-times.ts';
 import { FEW_FILES } from './removed-folder.ts';
 import {
   changeState,
@@ -17,10 +17,8 @@ import {
   readSpare,
   readSpareIndex,
   type SpareFolder,
+  writeSpare,
 } from './spare-folders.ts';
-
-/** The clock of file systems lags the process's by up to a tick. */
-const CLOCK_LAG_MS = 20;
 
 /** Turns a used folder back into the checkout that it began as and marks it ready, or else drops it. */
 export async function scrubSpare(used: SpareFolder, tools: Pick<Git, 'env' | 'logger'>): Promise<void> {
@@ -34,7 +32,7 @@ export async function scrubSpare(used: SpareFolder, tools: Pick<Git, 'env' | 'lo
     if ((record.pidSpace ?? pidSpace) !== pidSpace) throw new Error("its run's processes cannot be seen");
     if (isInUse(spareFolder.path) !== false) throw new Error('a process still uses it');
     const seal = await restore(spareFolder, record, gitInSpare(spareFolder, record, tools));
-    replaceRecord(join(spareFolder.path, 'spare.json'), SPARE_FORMAT, { ...record, seal });
+    writeSpare(spareFolder, { ...record, seal });
     changeState(spareFolder, 'ready');
   } catch (error) {
     tools.logger.debug({ path: spareFolder.path, why: messageOf(error) }, 'no spare');
@@ -44,7 +42,8 @@ export async function scrubSpare(used: SpareFolder, tools: Pick<Git, 'env' | 'lo
 
 async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git): Promise<SpareRecord['seal']> {
   const { inherited, checkedOutAt } = record;
-  if (record.files > FEW_FILES && !inherited) await outwaitSecond(checkedOutAt);
+  // Git rereads every file that is of the same second as its index, so the new index gets a later one.
+  if (record.files > FEW_FILES && !inherited) await waitForNextSecond(checkedOutAt);
   const index = readSpareIndex(spareFolder, record);
   const paths = index.entries.map(({ path }) => path);
   const gitlinks = index.entries.filter(({ kind }) => kind === 'other').map(({ path }) => path);
@@ -56,6 +55,7 @@ async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git):
     aside: join(spareFolder.path, 'aside'),
     checkedOutAt,
     dated: inherited?.dated,
+    newDate: chooseScrubDate(spareFolder, record.commonDir),
     index,
     files: new Map(index.entries.map((entry) => [entry.path, entry])),
     folders: foldersOf(paths),
@@ -95,9 +95,4 @@ function refuseStrays({ tree, files, folders }: CleanJob, kept: readonly string[
         throw new Error('it was written to in its scrub');
     }
   }
-}
-
-/** Git reads every file again that is of the same second as its index. An index of a later second spares it that. */
-function outwaitSecond(time: number): Promise<void> {
-  return sleep(Math.min(Math.max(Math.ceil(time / 1000) * 1000 + CLOCK_LAG_MS - Date.now(), 0), 1000 + CLOCK_LAG_MS));
 }

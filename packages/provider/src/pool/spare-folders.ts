@@ -2,10 +2,10 @@
 // of state is a rename, so only one process can win it. A spare holds no work: when in doubt, it is deleted.
 import { mkdirSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ifPresent, listOwnFolders, randomId, readRecord } from '@coppice/core';
+import { ifPresent, ignoreCodes, listOwnFolders, randomId, readRecord, replaceRecord } from '@coppice/core';
 import { type Environment, type Git, type IndexFile, readIndexFile } from '@coppice/git';
 import { identifyProcess } from '@coppice/processes';
-import { SPARE_FORMAT, type SpareRecord } from '@coppice/store';
+import { type SpareRecord, STORED, storedFile } from '@coppice/store';
 import { moveAside } from './removed-folder.ts';
 
 export type SpareState = 'filling' | 'used' | 'scrubbing' | 'ready' | 'claimed';
@@ -18,6 +18,7 @@ export interface SpareFolder {
   pid: number | undefined;
 }
 
+const UNREADABLE = ['RECORD_UNREADABLE', 'RECORD_TOO_NEW', 'EACCES', 'EISDIR', 'EIO'] as const;
 const LONGEST_WORK_MS = 3_600_000;
 
 export function poolsFolder(home: string): string {
@@ -35,7 +36,7 @@ export function listSpareFolders(pool: string): SpareFolder[] {
     .sort((one, other) => other.since - one.since);
 }
 
-/** The spareFolders that count against the pool's size. */
+/** The spares that count against the pool's size. */
 export function listSpares(pool: string): SpareFolder[] {
   return listSpareFolders(pool).filter((spareFolder) => spareFolder.state !== 'claimed' && !isAbandoned(spareFolder));
 }
@@ -67,11 +68,11 @@ export function dropSpare(spareFolder: SpareFolder): void {
 
 /** Undefined also for a record that is damaged or of a newer format. */
 export function readSpare({ path }: SpareFolder): SpareRecord | undefined {
-  try {
-    return readRecord(join(path, 'spare.json'), SPARE_FORMAT);
-  } catch {
-    return undefined;
-  }
+  return ignoreCodes(UNREADABLE, () => readRecord(storedFile(STORED.spare, path), STORED.spare));
+}
+
+export function writeSpare({ path }: SpareFolder, record: SpareRecord): void {
+  replaceRecord(storedFile(STORED.spare, path), STORED.spare, record);
 }
 
 export function readSpareIndex({ path }: SpareFolder, { commit }: SpareRecord): IndexFile {
