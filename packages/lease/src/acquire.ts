@@ -1,18 +1,26 @@
+// A lease says which run holds something, such as a branch or a lock. The folder that it is kept in is its slot.
+//
+// 1. Read the slot and judge its holder (read.ts, liveness.ts). If that is live, wait or refuse.
+// 2. Write the new claim under a new token, where no reader looks yet. So a lease never lacks its claim.
+// 3. Rename it into place (slot.ts). The rename names the holder that was judged, so it fails if the slot has changed
+//    hands since step 1, and then the steps begin again.
+// 4. Kill the previous holder's workers. Not earlier, since only the winner may; not later, since they could still write.
+// 5. Start the heartbeat, by which other hosts judge this holder, and by which it learns of a takeover (heartbeat.ts).
+// 6. Check the lease before each change to what it protects, and release it last (lease.ts).
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt, type CoppiceError, type Holder, throwIfAborted } from '@coppice/core';
-import { identifyProcess, thisMachine, thisProcess } from '@coppice/processes';
+import { type CoppiceError, type Holder, throwIfAborted } from '@coppice/core';
+import { identifyProcess, sendSignal, sharesPids, thisMachine, thisProcess } from '@coppice/processes';
 import type { Claim } from './claim.ts';
 import { Lease } from './lease.ts';
-import { type LeaseStatus, readLease, sharesPids } from './read.ts';
-import { AGAIN, retryAtSlot } from './retry.ts';
-import { replaceHolder, takeFreeSlot } from './slot.ts';
+import { type LeaseStatus, readLease } from './read.ts';
+import { AGAIN, replaceHolder, retryAtSlot, takeFreeSlot } from './slot.ts';
 
 export interface LeaseRequest {
   runId: string;
   command: string;
   /** Lets an integration recognise its own leases. */
   client?: string | undefined;
-  /** Housekeeping: others wait for this holder and are not refused. */
+  /** For housekeeping, which takes a moment: others wait for this holder and are not refused. */
   brief?: boolean;
   /** Allows the replacement of a live holder. */
   mayReplace?: (status: LeaseStatus) => boolean;
@@ -77,8 +85,8 @@ export function newClaim({ runId, command, client, brief = false }: LeaseRequest
 }
 
 function endWorkers(claim: Claim): void {
-  if (!sharesPids(claim)) return;
+  if (!sharesPids(claim.machine)) return;
   for (const { pid, started } of claim.workers) {
-    if (started !== null && identifyProcess(pid)?.started === started) attempt(() => process.kill(-pid, 'SIGKILL'));
+    if (started !== null && identifyProcess(pid)?.started === started) sendSignal(-pid, 'SIGKILL');
   }
 }

@@ -15,10 +15,10 @@ const schema = z.object({
   machine: z.object({ host: z.string(), boot: z.string(), pidSpace: z.string() }),
   /** Null for a lease that is held without a process. */
   owner: z.nullable(processId),
-  /** False once the lease was handed over: the owner is then not Coppice, and renews nothing. */
+  /** Whether it has a heartbeat. False once the lease was handed over, since the owner is then not Coppice. */
   beats: z.boolean(),
   expiresAt: z.nullable(z.string()),
-  /** Housekeeping holds a lease for a moment; a run waits for it and is not refused. */
+  /** Held for a moment, for housekeeping. A run waits for it and is not refused. */
   brief: z.boolean(),
   /** The run's commands, which keep the lease live after its owner has died. */
   commands: z.array(processId),

@@ -18,6 +18,7 @@ export function startHeartbeat(slot: string, token: string, onLost: () => void):
   let unlock: (() => void) | undefined;
   let retry: NodeJS.Timeout | undefined;
 
+  // This runs from timers, where a throw would end the process. A beat that fails is tried again a second later.
   const beat = (): void => {
     unlock = undefined;
     if (attempt(() => isPresent(claimFile(slot, token))) === false) {
@@ -35,6 +36,7 @@ export function startHeartbeat(slot: string, token: string, onLost: () => void):
   beat();
   return () => {
     clearTimeout(retry);
+    // Releasing the lease deletes the folder anyway.
     attempt(() => unlock?.());
     unlock = undefined;
   };

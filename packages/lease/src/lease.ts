@@ -53,7 +53,7 @@ export class Lease {
     try {
       this.#update({ starting: null, commands: withProcess(this.#claim.commands, child.pid) });
     } catch {
-      // The command runs by now, so the caller needs it back. The mark still stands for it.
+      // The command runs by now, so the caller needs it back. It can still be found by its mark.
     }
     return child;
   }

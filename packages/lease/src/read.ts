@@ -9,11 +9,10 @@ import {
   readRecord,
   statIfPresent,
 } from '@coppice/core';
-import { findMarkedProcesses, isRunning, thisMachine } from '@coppice/processes';
+import { findMarkedProcesses, isEarlierBoot, isRunning, sharesPids, thisMachine } from '@coppice/processes';
 import { CLAIM_FORMAT, type Claim } from './claim.ts';
 import { judgeLiveness, type Liveness } from './liveness.ts';
-import { AGAIN, retryAtSlot } from './retry.ts';
-import { claimFile, findToken, heartbeatFolder } from './slot.ts';
+import { AGAIN, claimFile, findToken, heartbeatFolder, retryAtSlot } from './slot.ts';
 
 export interface LeaseStatus {
   token: string;
@@ -50,19 +49,15 @@ export function describeHolder({ runId, pid, host, since, command }: Holder): st
   return `run ${runId} (${process}${where}, for ${formatAge(since)}: ${printable(command)})`;
 }
 
-export function sharesPids({ machine }: Pick<Claim, 'machine'>): boolean {
-  return machine.boot === thisMachine().boot && machine.pidSpace === thisMachine().pidSpace;
-}
-
 function judge(slot: string, token: string, claim: Claim): LeaseStatus {
   const { runId, owner, machine, since, command, expiresAt } = claim;
-  const local = sharesPids(claim);
+  const local = sharesPids(machine);
   const ownerRuns = local && owner !== null && isRunning(owner);
   const commandPid = local && !ownerRuns ? findCommand(claim) : undefined;
   const liveness = judgeLiveness({
     hasOwner: owner !== null,
     sharesPids: local,
-    rebooted: machine.host === thisMachine().host && machine.boot !== thisMachine().boot,
+    rebooted: isEarlierBoot(machine),
     ownerRuns,
     commandRuns: commandPid !== undefined,
     expired: expiresAt !== null && Date.parse(expiresAt) <= Date.now(),

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt } from '@coppice/core';
 import { identifyProcess, isRunning, type ProcessId } from './identity.ts';
+import type { EndedProcess } from './process-summary.ts';
 import { readArguments } from './process-table.ts';
-import type { EndedProcess } from './process-types.ts';
 import { findRunMembers, type Membership } from './run-members.ts';
+import { sendSignal } from './system.ts';
 
 /** How long a process has between being asked to end and being killed. */
 export const GRACE_MS = 5000;
@@ -14,7 +14,7 @@ export interface ProcessReport {
   ended: EndedProcess[];
   /** The PIDs of those that would not end. */
   stuck: number[];
-  /** Every process of the run that goes on, by intent or not. */
+  /** Every process of the run that is still running, whether it was spared or is stuck. */
   survivors: ProcessId[];
 }
 
@@ -34,11 +34,11 @@ export async function endProcesses(membership: Membership): Promise<ProcessRepor
   };
   const send = (targets: readonly ProcessId[], signal: NodeJS.Signals): void => {
     for (const target of targets) {
-      if (!attempt(() => process.kill(target.pid, signal)) && isRunning(target)) refused.add(target.pid);
+      if (!sendSignal(target.pid, signal) && isRunning(target)) refused.add(target.pid);
     }
   };
 
-  // They are remembered, because one that was known by its parent is known by nothing once that has ended.
+  // Kept from round to round: a process that was found through its parent cannot be found again once that has ended.
   let left: ProcessId[] = [];
   for (let waited = 0; waited < GRACE_MS + KILL_MS; waited = performance.now() - start) {
     left = left.filter((target) => isRunning(target) && !refused.has(target.pid));
@@ -46,7 +46,7 @@ export async function endProcesses(membership: Membership): Promise<ProcessRepor
       left = [...left, ...find().filter(({ pid }) => !left.some((known) => known.pid === pid))];
       send(left, 'SIGKILL');
     } else if (left.length === 0) {
-      // Only now, so that what a process starts in order to shut down is left to finish.
+      // Look again only when all have ended, so that a helper that one starts in order to shut down can finish.
       left = find();
       send(left, 'SIGTERM');
       send(left, 'SIGCONT');

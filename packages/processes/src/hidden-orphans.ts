@@ -1,9 +1,8 @@
 // macOS does not show the environment of its own programs, such as /bin/bash, so a run's mark cannot be seen on them.
-// One that has left its parent and its group is known by its circumstances instead.
-import { readlinkSync } from 'node:fs';
-import { attempt, isInside } from '@coppice/core';
-import { askSystem } from './identity.ts';
+// One that has left its parent and its group is recognised by its folder and its start time instead.
+import { isInside } from '@coppice/core';
 import { type ProcessTable, readVariableNames } from './process-table.ts';
+import { askSystem, readProcLink } from './system.ts';
 
 /** Where and since when a run has been at work. */
 export interface RunPlace {
@@ -34,7 +33,7 @@ export function parseWorkingFolders(listing: string): Map<number, string> {
 
 function readWorkingFolders(pids: readonly number[]): Map<number, string> {
   if (process.platform === 'linux' || pids.length === 0) {
-    return new Map(pids.map((pid) => [pid, attempt(() => readlinkSync(`/proc/${pid}/cwd`)) ?? '/']));
+    return new Map(pids.map((pid) => [pid, readProcLink(`${pid}/cwd`) || '/']));
   }
   return parseWorkingFolders(askSystem('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fpn', '-p', pids.join(',')]));
 }

@@ -1,7 +1,6 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { attempt, hasCode } from '@coppice/core';
+import { hasCode } from '@coppice/core';
+import { askSystem, readProc, readProcLink, readStatFields } from './system.ts';
 
 /** A PID alone is reused; with its start time it names one process. `started` is null where the system does not tell. */
 export interface ProcessId {
@@ -22,10 +21,19 @@ let self: ProcessId | undefined;
 export function thisMachine(): Machine {
   machine ??= {
     host: hostname(),
-    boot: readBootId()?.trim() || hostname(),
-    pidSpace: attempt(() => readlinkSync('/proc/self/ns/pid')) ?? '',
+    boot: readBootId().trim() || hostname(),
+    pidSpace: readProcLink('self/ns/pid'),
   };
   return machine;
+}
+
+/** Whether the PIDs that were recorded on `other` can be looked up from here. */
+export function sharesPids(other: Machine): boolean {
+  return other.boot === thisMachine().boot && other.pidSpace === thisMachine().pidSpace;
+}
+
+export function isEarlierBoot(other: Machine): boolean {
+  return other.host === thisMachine().host && other.boot !== thisMachine().boot;
 }
 
 export function thisProcess(): ProcessId {
@@ -57,10 +65,8 @@ function processExists(pid: number): boolean {
 
 function readStatus(pid: number): { state: string; started: string } | undefined {
   if (process.platform === 'linux') {
-    const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
-    // The program's name, in parentheses, may itself hold spaces and parentheses.
-    const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return fields?.[0] && fields[19] ? { state: fields[0], started: fields[19] } : undefined;
+    const fields = readStatFields(pid);
+    return fields[0] && fields[19] ? { state: fields[0], started: fields[19] } : undefined;
   }
   const [state, ...started] = askSystem('/bin/ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)])
     .trim()
@@ -68,13 +74,7 @@ function readStatus(pid: number): { state: string; started: string } | undefined
   return state ? { state, started: started.join(' ') } : undefined;
 }
 
-function readBootId(): string | undefined {
+function readBootId(): string {
   if (process.platform === 'darwin') return askSystem('/usr/sbin/sysctl', ['-n', 'kern.bootsessionuuid']);
-  return attempt(() => readFileSync('/proc/sys/kernel/random/boot_id', 'latin1'));
-}
-
-/** Empty where the program is missing. The fixed locale and zone make every caller see the same start time. */
-export function askSystem(file: string, args: string[]): string {
-  const env = { LC_ALL: 'C', TZ: 'UTC' };
-  return spawnSync(file, args, { encoding: 'utf8', env, maxBuffer: 1 << 28 }).stdout ?? '';
+  return readProc('sys/kernel/random/boot_id');
 }

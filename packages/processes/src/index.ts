@@ -1,10 +1,17 @@
 export { endProcesses, type ProcessReport } from './end-processes.ts';
-export { askSystem, identifyProcess, isRunning, type ProcessId, thisMachine, thisProcess } from './identity.ts';
+export {
+  identifyProcess,
+  isEarlierBoot,
+  isRunning,
+  type ProcessId,
+  sharesPids,
+  thisMachine,
+  thisProcess,
+} from './identity.ts';
 export { hasHangupIgnored, STARTED_IGNORING_HANGUP } from './ignored-hangup.ts';
 export { isInUse } from './in-use.ts';
-export { findMarkedProcesses } from './marked-processes.ts';
-export { describeEndedProcesses } from './process-summary.ts';
-export { listLine, listProcesses, readArguments, readProc } from './process-table.ts';
-export type { EndedProcess } from './process-types.ts';
+export { describeEndedProcesses, type EndedProcess } from './process-summary.ts';
+export { findMarkedProcesses, listAncestry, listProcesses, readArguments } from './process-table.ts';
 export type { Membership } from './run-members.ts';
 export { RunProcesses } from './run-processes.ts';
+export { askSystem, readProc, readProcLink, readStatFields, sendSignal } from './system.ts';

@@ -1,5 +1,11 @@
 import { count, listNames } from '@coppice/core';
-import type { EndedProcess } from './process-types.ts';
+
+/** A process of a run that was still running when the run was ended. */
+export interface EndedProcess {
+  pid: number;
+  /** Its program and arguments. */
+  command: string;
+}
 
 const LONGEST_COMMAND = 60;
 

@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { attempt, listFolder } from '@coppice/core';
-import { askSystem } from './identity.ts';
+import { askSystem, listPids, readProc } from './system.ts';
 
 export interface ProcessEntry {
   pid: number;
@@ -13,17 +11,17 @@ export interface ProcessEntry {
 
 export type ProcessTable = ReadonlyMap<number, ProcessEntry>;
 
-/** A moment in Linux's handing out of PIDs. */
-export interface PidClock {
+/** The last PID that Linux had given out at some moment, and how many processes it had started by then. */
+export interface PidCounter {
   lastPid: number;
   forks: number;
 }
 
-/** Far too few to use up the PIDs and come round again. */
+/** Too few new processes for the PIDs to have wrapped around. */
 const FEW_FORKS = 4096;
 
-/** Undefined where the system does not tell. */
-export function readPidClock(): PidClock | undefined {
+/** Undefined outside Linux. */
+export function readPidCounter(): PidCounter | undefined {
   if (process.platform !== 'linux') return undefined;
   const lastPid = Number(readProc('sys/kernel/ns_last_pid'));
   const forks = Number(/^processes (\d+)$/m.exec(readProc('stat'))?.[1]);
@@ -31,16 +29,16 @@ export function readPidClock(): PidClock | undefined {
 }
 
 /** Without zombies. Processes that are older than `since` may be left out, which saves reading each of them. */
-export function listProcesses(since?: PidClock): ProcessTable {
+export function listProcesses(since?: PidCounter): ProcessTable {
   const entries = process.platform === 'linux' ? listPidsSince(since).flatMap(readEntry) : askPs();
   return new Map(entries.map((entry) => [entry.pid, entry]));
 }
 
 /** A process and its ancestors. */
-export function listLine(table: ProcessTable, pid: number): ProcessEntry[] {
-  const line: ProcessEntry[] = [];
-  for (let entry = table.get(pid); entry && !line.includes(entry); entry = table.get(entry.parent)) line.push(entry);
-  return line;
+export function listAncestry(table: ProcessTable, pid: number): ProcessEntry[] {
+  const found: ProcessEntry[] = [];
+  for (let entry = table.get(pid); entry && !found.includes(entry); entry = table.get(entry.parent)) found.push(entry);
+  return found;
 }
 
 /** The program and its arguments. Outside Linux they are split at every space. */
@@ -49,7 +47,7 @@ export function readArguments(pid: number): string[] {
   return askSystem('/bin/ps', ['-ww', '-o', 'command=', '-p', String(pid)]).split(/\s+/);
 }
 
-/** Those that it was started with. Outside Linux, an argument that looks like a variable counts too. */
+/** The variables that it was started with. Outside Linux, an argument that looks like a variable counts too. */
 export function readVariableNames(pid: number): string[] {
   const words =
     process.platform === 'linux'
@@ -58,18 +56,21 @@ export function readVariableNames(pid: number): string[] {
   return words.flatMap((word) => /^\w+(?==)/.exec(word) ?? []);
 }
 
-export function listPids(): number[] {
-  return listFolder('/proc').map(Number).filter(Number.isInteger);
+/** The other processes that were started with `mark`, a `NAME=value` pair, in their environment. */
+export function findMarkedProcesses(mark: string, among?: readonly number[]): number[] {
+  const pids =
+    process.platform === 'linux'
+      ? (among ?? listPids()).filter((pid) => `\0${readProc(`${pid}/environ`)}`.includes(`\0${mark}\0`))
+      : askSystem('/bin/ps', ['-axwwE', '-o', 'pid=', '-o', 'command='])
+          .split('\n')
+          .filter((line) => `${line} `.includes(` ${mark} `))
+          .map((line) => Number.parseInt(line, 10));
+  return pids.filter((pid) => pid !== process.pid);
 }
 
-/** Empty if it is gone or another user's. */
-export function readProc(path: string): string {
-  return attempt(() => readFileSync(`/proc/${path}`, 'utf8')) ?? '';
-}
-
-function listPidsSince(since: PidClock | undefined): number[] {
+function listPidsSince(since: PidCounter | undefined): number[] {
   const pids = listPids();
-  const now = since && readPidClock();
+  const now = since && readPidCounter();
   const inOrder = since && now && now.forks - since.forks < FEW_FORKS && now.lastPid >= since.lastPid;
   return inOrder ? pids.filter((pid) => pid > since.lastPid) : pids;
 }

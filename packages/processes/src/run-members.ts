@@ -1,18 +1,17 @@
-import { readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
-import { attempt } from '@coppice/core';
 import { findHiddenOrphans, type RunPlace } from './hidden-orphans.ts';
-import { findMarkedProcesses } from './marked-processes.ts';
 import {
-  listLine,
+  findMarkedProcesses,
+  listAncestry,
   listProcesses,
-  type PidClock,
+  type PidCounter,
   type ProcessEntry,
   readArguments,
   readVariableNames,
 } from './process-table.ts';
+import { readProcLink } from './system.ts';
 
-/** How the processes of a run are known. The descendants of each belong to it too. */
+/** How the processes of a run are recognised. The descendants of each belong to it too. */
 export interface Membership {
   /** A `NAME=value` pair in their environment. */
   mark?: string;
@@ -23,7 +22,7 @@ export interface Membership {
   /** A command ran in this process's own group, as it does on a terminal. */
   sharedGroup?: boolean;
   /** A moment before any of them started. */
-  since?: PidClock | undefined;
+  since?: PidCounter | undefined;
   /** Given where the system hides the environment of some programs, and with it the mark. */
   place?: RunPlace | undefined;
   /** Programs that are left running with all that they started, besides the well-known ones. */
@@ -48,9 +47,9 @@ const INTERPRETER = /^(sh|bash|dash|zsh|node|python[\d.]*|perl|ruby)$/;
 /** Spares the ancestors of this process and the program that reads its output: it may have been called from the run. */
 export function findRunMembers(membership: Membership): RunMembers {
   const { mark, commands, groups = [], since } = membership;
-  // In a shared group, an older parent is what shows that a process is no orphan.
+  // In a shared group the older processes are needed too, to see whether a process still has its parent.
   const table = listProcesses(membership.sharedGroup ? undefined : since);
-  const callers = new Set(listLine(table, process.pid).map(({ pid }) => pid));
+  const callers = new Set(listAncestry(table, process.pid).map(({ pid }) => pid));
   const marked = new Set(mark === undefined ? [] : findMarkedProcesses(mark, [...table.keys()]));
   for (const pid of membership.place ? findHiddenOrphans(table, membership.place) : []) marked.add(pid);
   const isOrphanOfCommand = ({ pid, group, parent }: ProcessEntry): boolean =>
@@ -68,9 +67,9 @@ export function findRunMembers(membership: Membership): RunMembers {
 
   const members: RunMembers = { toEnd: [], spared: [] };
   for (const entry of table.values()) {
-    const line = listLine(table, entry.pid);
-    // What stands above the run, such as the tmux server that it was started in, protects nothing.
-    const inRun = line.slice(0, line.findLastIndex(isKnown) + 1);
+    const ancestry = listAncestry(table, entry.pid);
+    // Only ancestors inside the run count: a tmux server that the run was started in must not spare all of it.
+    const inRun = ancestry.slice(0, ancestry.findLastIndex(isKnown) + 1);
     if (inRun.length === 0 || entry.pid === process.pid) continue;
     members[callers.has(entry.pid) || inRun.some(isKept) ? 'spared' : 'toEnd'].push(entry);
   }
@@ -97,8 +96,8 @@ function chosenEditors(): string[] {
     .filter((name) => name !== '' && !INTERPRETER.test(name));
 }
 
-/** As `jq` does in `coppice finalize --json | jq`. Only Linux tells. */
+/** As `jq` does in `coppice finalize --json | jq`. Always false outside Linux. */
 function readsOurOutput(pid: number): boolean {
-  const input = attempt(() => readlinkSync(`/proc/${pid}/fd/0`));
-  return input?.startsWith('pipe:') === true && input === attempt(() => readlinkSync('/proc/self/fd/1'));
+  const input = readProcLink(`${pid}/fd/0`);
+  return input.startsWith('pipe:') && input === readProcLink('self/fd/1');
 }

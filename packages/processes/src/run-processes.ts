@@ -1,12 +1,12 @@
 import type { ChildProcess } from 'node:child_process';
-import { attempt } from '@coppice/core';
 import { GRACE_MS } from './end-processes.ts';
-import { readPidClock } from './process-table.ts';
+import { readPidCounter } from './process-table.ts';
 import type { Membership } from './run-members.ts';
+import { sendSignal } from './system.ts';
 
 export interface CommandHandle {
   kill(signal: NodeJS.Signals): void;
-  /** Asks the command to end, insists after a while, and resolves when it has. */
+  /** Sends SIGTERM, and SIGKILL after a while. Resolves when the command has ended. */
   end(): Promise<void>;
 }
 
@@ -16,16 +16,10 @@ type Child = Pick<ChildProcess, 'pid' | 'once'>;
 
 /** The commands that were started for one run. */
 export class RunProcesses {
-  /** Asked when the lease is lost: whether the commands may go on all the same. */
-  readonly mayOutliveLease: () => boolean;
   readonly #running = new Map<CommandHandle, number>();
   readonly #groups = new Set<number>();
-  readonly #since = readPidClock();
+  readonly #since = readPidCounter();
   #sharedGroup = false;
-
-  constructor(mayOutliveLease: () => boolean = () => false) {
-    this.mayOutliveLease = mayOutliveLease;
-  }
 
   add(child: Child, ownGroup: boolean): CommandHandle {
     const exited = new Promise<void>((resolve) => {
@@ -34,18 +28,13 @@ export class RunProcesses {
     });
     const handle: CommandHandle = {
       kill: (signal) => {
-        try {
-          if (child.pid !== undefined && this.#running.has(handle))
-            process.kill(ownGroup ? -child.pid : child.pid, signal);
-        } catch {
-          // It has just ended.
-        }
+        if (child.pid !== undefined && this.#running.has(handle)) sendSignal(ownGroup ? -child.pid : child.pid, signal);
       },
       end: async () => {
         handle.kill('SIGTERM');
-        const insist = setTimeout(() => handle.kill('SIGKILL'), GRACE_MS);
+        const timer = setTimeout(() => handle.kill('SIGKILL'), GRACE_MS);
         await exited;
-        clearTimeout(insist);
+        clearTimeout(timer);
       },
     };
     if (child.pid === undefined) return handle;
@@ -69,18 +58,17 @@ export class RunProcesses {
     await Promise.all([...this.#running.keys()].map((handle) => handle.end()));
   }
 
-  /** A group that outlives its command may empty at any time, and hours later its number may be a stranger's. */
+  /** A group that outlives its command may empty at any time, and its number may then be reused. */
   #watchGroup(group: number | undefined): void {
     this.#forgetEmptyGroups();
     if (group && this.#groups.has(group)) setTimeout(() => this.#watchGroup(group), WATCH_MS).unref();
   }
 
-  /** The number of an empty group may be given to a stranger. It shows if that one is alive as its leader. */
+  /** Also forgets a group whose leader is alive though our command has ended: its number has been reused. */
   #forgetEmptyGroups(): void {
-    const exists = (target: number): boolean => attempt(() => process.kill(target, 0)) === true;
     const running = new Set(this.#running.values());
     for (const group of this.#groups) {
-      if (!running.has(group) && (!exists(-group) || exists(group))) this.#groups.delete(group);
+      if (!running.has(group) && (!sendSignal(-group, 0) || sendSignal(group, 0))) this.#groups.delete(group);
     }
   }
 }

@@ -1,7 +1,14 @@
 import { resolve } from 'node:path';
 import { writeSidecar, writeSidecarBlock } from '@coppice/capture';
-import { CoppiceError, describeUnknownOptions, hasCode, withCoppiceErrors } from '@coppice/core';
-import { type ExecOptions, type ExecResult, execute, readExecOptions } from '@coppice/runtime';
+import {
+  attemptOrLog,
+  CoppiceError,
+  describeUnknownOptions,
+  hasCode,
+  isPresent,
+  withCoppiceErrors,
+} from '@coppice/core';
+import { type ExecOptions, type ExecResult, readExecOptions } from '@coppice/runtime';
 import {
   type FinalizeOptions,
   type LongCallOptions,
@@ -39,6 +46,7 @@ export function openHandle(started: Started): Worktree {
 
   const inTurn = <T>(call: () => Promise<T>): Promise<T> => {
     const result = queue.then(() => withCoppiceErrors(call));
+    // The caller gets the failure. The next call only waits for this one.
     queue = result.catch(() => {});
     return result;
   };
@@ -47,7 +55,7 @@ export function openHandle(started: Started): Worktree {
     run.lease.assertHeld();
     return call();
   };
-  /** For the result of the ending. */
+  /** Logs each warning once, and keeps it for the result of the ending. */
   const warn = (warnings: readonly string[]): void => {
     for (const warning of warnings.filter((one) => !ended && !run.warnings.includes(one))) {
       run.warnings.push(warning);
@@ -75,14 +83,9 @@ export function openHandle(started: Started): Worktree {
       await queue;
       const options = readExecOptions(given);
       warn(options.warnings);
-      const command = {
-        ...options,
-        file,
-        args,
-        cwd: resolve(cwd, options.cwd ?? '.'),
-        env: commandEnvironment(equipment, options.env),
-      };
-      const running = withCoppiceErrors(() => whileHeld(() => execute(equipment.host, command)));
+      const env = commandEnvironment(equipment, options.env);
+      const command = { ...options, file, args, env, cwd: resolve(cwd, options.cwd ?? '.') };
+      const running = withCoppiceErrors(() => whileHeld(() => equipment.runner.exec(command)));
       ({ exitCode } = await running.catch((error: CoppiceError) => error));
       return running;
     },
@@ -92,17 +95,14 @@ export function openHandle(started: Started): Worktree {
         warn(describeUnknownOptions('finalize', options, FINALIZE));
         // After a failed push the worktree is gone, and only the delivered branch is left to try again with.
         if (stopped && !ended && !worktreeRecords.read(run.clone, run.branch) && asksToPublish(options)) {
-          const byName = { ...options, repo: run.clone.root, runId: run.runId };
+          const { source } = run.record;
+          const byName = { ...options, repo: source && isPresent(source) ? source : run.clone.root, runId: run.runId };
           ended = { by: 'finalize', result: await finalizeByName(run.clone.context, run.branch, byName) };
         }
-        if (ended?.by !== 'finalize')
-          ended = {
-            by: 'finalize',
-            result: await endByFinalize(await beginEnding('finalize'), {
-              ...options,
-              exitCode: options.exitCode ?? exitCode,
-            }),
-          };
+        if (ended?.by === 'finalize') return ended.result;
+        const ending = await beginEnding('finalize');
+        const result = await endByFinalize(ending, { ...options, exitCode: options.exitCode ?? exitCode });
+        ended = { by: 'finalize', result };
         return ended.result;
       }),
     discard: (options: LongCallOptions = {}) =>
@@ -122,12 +122,10 @@ export function openHandle(started: Started): Worktree {
     abort: (reason: string): void => {
       if (abortReason !== undefined || ended) return;
       abortReason = String(reason);
-      try {
-        // Written at once, so that the abort outlives a crash.
-        if (!stopped) saveRecord(run, { state: 'preserved', reason: abortReason });
-      } catch {
-        // A finalize() on this handle still sees it.
-      }
+      if (stopped) return;
+      // Written at once, so that the abort outlives a crash. If that fails, a finalize() on this handle still sees it.
+      const save = (): void => saveRecord(run, { state: 'preserved', reason: abortReason });
+      attemptOrLog(run.clone.context.logger, 'could not record an abort', save);
     },
     [Symbol.asyncDispose]: async (): Promise<void> => {
       await queue;

@@ -8,7 +8,7 @@ export interface EnvironmentPlan {
   /** The run's id, branch and ports: what no other run may have. */
   identity: Environment;
   /** Its folders and the like, which a run that is started inside it may go on using. */
-  surroundings: Environment;
+  inheritable: Environment;
   templates: readonly Template[];
   /** The folder of the guards, if there are any. */
   guards: string | undefined;
@@ -26,7 +26,7 @@ const OWN_NAMES = 'COPPICE_RUN_VARIABLES';
 
 export function buildEnvironment(plan: EnvironmentPlan): RunEnvironment {
   const inherited = withoutOuterRun(plan.inherited);
-  const variables = { ...plan.surroundings, ...plan.identity };
+  const variables = { ...plan.inheritable, ...plan.identity };
   const own = new Set(Object.keys(plan.identity));
   for (const template of plan.templates) {
     const { value, uses } = expandTemplate(template, { ...inherited, ...variables });

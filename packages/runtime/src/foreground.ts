@@ -15,7 +15,7 @@ export function hasTerminal(): boolean {
  * Passes this process's signals on to a command, each exactly once, until the returned function is called.
  *
  * A command in this process's group gets Ctrl-C from the terminal, and many agents quit on a second one. Node does
- * not tell who sent a signal, so an idle `cat` waits in the group as a witness: if it dies too, the group had it.
+ * not tell who sent a signal, so an idle `cat`, the witness, runs in the group. If it dies too, the whole group got it.
  */
 export function passSignals(send: (signal: NodeJS.Signals) => void, sharesGroup: boolean): () => void {
   let witness = sharesGroup ? startWitness() : undefined;

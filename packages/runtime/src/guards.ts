@@ -1,7 +1,20 @@
 import { accessSync, constants, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { attempt, CoppiceError, count, listFolder, printable, shellWord } from '@coppice/core';
-import type { BlockedCall, Guard } from './guard-types.ts';
+import { CoppiceError, count, ignoreCodes, listFolder, printable, shellWord } from '@coppice/core';
+
+/** What stands in a program's place on a run's PATH. */
+export interface Guard {
+  name: string;
+  /** Null denies the program. */
+  standIn: string | null;
+  /** The settings file or the option that asks for it. */
+  origin: string;
+}
+
+export interface BlockedCall {
+  program: string;
+  args: string[];
+}
 
 /** What a shell returns for a program that it found and may not run. */
 const DENIED_STATUS = 126;
@@ -19,7 +32,7 @@ export function installGuards(folder: string, guards: readonly Guard[], runId: s
     const script = join(bin, guard.name);
     const body = guard.standIn === null ? denyScript(guard, folder, runId) : pinScript(guard, guard.standIn);
     writeFileSync(script, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
-    // A search of the PATH would pass over it without a word, and find the real program.
+    // A search of the PATH would silently skip it, and find the real program.
     if (bin.includes(delimiter) || !isExecutable(script)) {
       throw new CoppiceError('INVALID_CONFIG', `Guards cannot work from ${bin}.`, {
         hint: `Set COPPICE_HOME to a folder that has no "${delimiter}" in its path and is not mounted noexec.`,
@@ -94,5 +107,5 @@ function isExecutable(path: string): boolean {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
   };
-  return attempt(check) === true;
+  return ignoreCodes(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'EACCES', 'EPERM'], check) === true;
 }

@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
-import { attempt } from '@coppice/core';
+import { ignoreCodes } from '@coppice/core';
 import { hasHangupIgnored, STARTED_IGNORING_HANGUP } from '@coppice/processes';
 
 let answer: boolean | undefined;
@@ -14,12 +14,10 @@ export function ignoresHangup(): boolean {
 }
 
 export function canOpenTerminal(): boolean {
-  try {
-    closeSync(openSync('/dev/tty', 'r'));
-    return true;
-  } catch {
-    return false;
-  }
+  const noTerminal = ['ENXIO', 'ENODEV', 'ENOENT', 'EIO', 'EACCES', 'EPERM', 'EBUSY', 'ENOTSUP'] as const;
+  const terminal = ignoreCodes(noTerminal, () => openSync('/dev/tty', 'r'));
+  if (terminal !== undefined) closeSync(terminal);
+  return terminal !== undefined;
 }
 
 function seemsUnderNohup(): boolean {
@@ -30,13 +28,7 @@ function seemsUnderNohup(): boolean {
   // Bun leaves the signal ignored, and so does a script that is itself under nohup.
   if (STARTED_IGNORING_HANGUP || hasHangupIgnored(process.ppid)) return true;
   // Any other way of starting it from a terminal shows only in the redirections.
-  return isNullDevice(0) && (isNullDevice(1) || isFile(1)) && canOpenTerminal();
-}
-
-function isNullDevice(descriptor: number): boolean {
-  return attempt(() => fstatSync(descriptor).rdev === statSync('/dev/null').rdev) === true;
-}
-
-function isFile(descriptor: number): boolean {
-  return attempt(() => fstatSync(descriptor).isFile()) === true;
+  const [input, output] = [0, 1].map((descriptor) => ignoreCodes(['EBADF'], () => fstatSync(descriptor)));
+  const nullDevice = statSync('/dev/null', { throwIfNoEntry: false })?.rdev ?? -1;
+  return input?.rdev === nullDevice && (output?.rdev === nullDevice || output?.isFile() === true) && canOpenTerminal();
 }

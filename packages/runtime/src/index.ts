@@ -1,16 +1,21 @@
 export { buildEnvironment, markOf, putFirstOnPath, type RunEnvironment, withoutOuterRun } from './environment.ts';
-export { type CommandHost, describeCommand, execute } from './exec.ts';
-export { readExecOptions } from './exec-options.ts';
-export type { ExecOptions, ExecResult } from './exec-types.ts';
+export { type ExecOptions, type ExecResult, readExecOptions } from './exec-options.ts';
 export { hasTerminal, passSignals } from './foreground.ts';
-export type { BlockedCall, Guard } from './guard-types.ts';
-export { describeBlockedCalls, guardsFolder, installGuards, listGuards, readBlockedCalls } from './guards.ts';
+export {
+  type BlockedCall,
+  describeBlockedCalls,
+  type Guard,
+  guardsFolder,
+  installGuards,
+  listGuards,
+  readBlockedCalls,
+} from './guards.ts';
 export { ignoresHangup } from './hangup.ts';
 export { lockVariables } from './held-locks.ts';
-export type { HeldLock } from './lock-types.ts';
 export { machineFolder } from './machine-folder.ts';
 export { releasePorts, reservePorts } from './ports.ts';
-export { makePrivateHome, privateHomeVariables, resolveSharedPaths, unshare } from './private-home.ts';
+export { makePrivateHome, privateHomeVariables, removeSharedLinks, resolveSharedPaths } from './private-home.ts';
+export { type CommandRunner, createRunner, describeCommand } from './runner.ts';
 export { runScript } from './script.ts';
-export { type TakenLock, takeSharedLock } from './shared-lock.ts';
+export { type HeldLock, type TakenLock, takeSharedLock } from './shared-lock.ts';
 export { findPane, tagPane, untagPane } from './tmux.ts';

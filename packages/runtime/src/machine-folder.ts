@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { realPath } from '@coppice/core';
+import { ignoreCodes, realPath } from '@coppice/core';
 
 /**
- * Where all of a user's runs meet, whatever their home: it has the ports, the shared locks and each TMPDIR.
+ * The folder that all of a user's runs share, whatever their home. It has the ports, the shared locks and each TMPDIR.
  * It does not follow TMPDIR, which differs from run to run and may be too long for the path of a socket.
  */
 export function machineFolder(home: string): string {
@@ -16,11 +16,10 @@ export function machineFolder(home: string): string {
 
 /** Anyone can make a name in /tmp, so one that is there already must be this user's alone. */
 function makePrivateFolder(folder: string, user: number): boolean {
-  try {
+  const unusable = ['EEXIST', 'ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT'] as const;
+  const stats = ignoreCodes(unusable, () => {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const stats = lstatSync(folder);
-    return stats.isDirectory() && stats.uid === user && (stats.mode & 0o022) === 0;
-  } catch {
-    return false;
-  }
+    return lstatSync(folder);
+  });
+  return stats?.isDirectory() === true && stats.uid === user && (stats.mode & 0o022) === 0;
 }

@@ -10,7 +10,7 @@ export interface PortBlock {
 }
 
 export interface PortRequest {
-  /** The machine's folder. */
+  /** See `machineFolder`. */
   machine: string;
   runId: string;
   /** The slot of the run's lease. The block is held for as long as that is. */
@@ -43,7 +43,7 @@ export function releasePorts(machine: string, block: PortBlock, runId: string): 
   for (const slot of slotsOf(machine, block)) stopFollowing(slot, runId);
 }
 
-/** From a random place, so that runs do not queue at one end, nor meet those of other users. */
+/** From a random place, so that runs do not queue at one end, and seldom collide with those of other users. */
 function listBases({ from, to, preferred }: PortRequest, count: number): number[] {
   const bases: number[] = [];
   for (let base = Math.ceil(from / UNIT) * UNIT; base + count - 1 <= to; base += count) bases.push(base);
@@ -65,7 +65,7 @@ export async function isUnused(
   platform: NodeJS.Platform = process.platform,
   tryPort: typeof canBind = canBind,
 ): Promise<boolean> {
-  // Node takes some milliseconds over its first IPv6 address, and Linux can tell that no such socket exists.
+  // Node's first IPv6 bind takes about 10 ms. It is skipped if Linux says that no IPv6 socket exists.
   const loopbacks = /^TCP6: inuse 0$/m.test(readProc('net/sockstat6')) ? ['127.0.0.1'] : ['127.0.0.1', '::1'];
   const hosts = platform === 'linux' ? loopbacks : ['127.0.0.1', '::1', '0.0.0.0', '::'];
   // One address at a time, since a try on a wildcard could collide with another try.

@@ -34,8 +34,8 @@ export function privateHomeVariables(home: string): Environment {
 export function resolveSharedPaths(paths: readonly string[]): string[] {
   const shared = paths.map((path) => {
     const full = resolve(homedir(), expandHome(path));
-    const way = relative(homedir(), full);
-    if (way !== '' && isInside(homedir(), full)) return way;
+    const inHome = relative(homedir(), full);
+    if (inHome !== '' && isInside(homedir(), full)) return inHome;
     throw new CoppiceError('INVALID_CONFIG', `"${printable(path)}" cannot be shared: it is not inside ${homedir()}.`, {
       hint: 'Name a file or a folder in your home, such as ~/.config/gh. What is outside it needs no sharing.',
     });
@@ -48,23 +48,23 @@ export async function makePrivateHome(home: string, shared: readonly string[], g
   mkdirSync(home, { recursive: true });
   const warnings = shared.flatMap((path) => share(home, path) ?? []);
   for (const folder of Object.values(XDG_FOLDERS)) {
-    if (isOwnPlace(home, folder) && !isPresent(join(home, folder))) mkdirSync(join(home, folder), { recursive: true });
+    if (staysInHome(home, folder) && !isPresent(join(home, folder))) mkdirSync(join(home, folder), { recursive: true });
   }
   if (!isPresent(join(home, '.gitconfig'))) await copyGitConfig(join(home, '.gitconfig'), git);
   return warnings;
 }
 
-/** A run shares only what it lists itself, whatever the one before it did. */
-export function unshare(home: string, shared: readonly string[]): void {
+/** Removes an earlier run's links, since each run shares only what it lists itself. */
+export function removeSharedLinks(home: string, shared: readonly string[]): void {
   for (const path of shared) {
-    if (isOwnPlace(home, path) && statIfPresent(join(home, path))?.isSymbolicLink()) removeFile(join(home, path));
+    if (staysInHome(home, path) && statIfPresent(join(home, path))?.isSymbolicLink()) removeFile(join(home, path));
   }
 }
 
 function share(home: string, path: string): string | undefined {
-  const [real, link] = [realPlace(path), join(home, path)];
+  const [real, link] = [pathInRealHome(path), join(home, path)];
   if (!isPresent(real)) return `${printable(real)} does not exist, so it is not shared with the private home.`;
-  if (isPresent(link) || !isOwnPlace(home, path)) {
+  if (isPresent(link) || !staysInHome(home, path)) {
     return `An earlier run left its own ~/${printable(path)} in the private home, so the real one is not shared.`;
   }
   mkdirSync(dirname(link), { recursive: true });
@@ -73,14 +73,14 @@ function share(home: string, path: string): string | undefined {
 }
 
 /** The user may have moved an XDG folder. */
-function realPlace(path: string): string {
+function pathInRealHome(path: string): string {
   const [name = '', folder = ''] = Object.entries(XDG_FOLDERS).find(([, usual]) => isInside(usual, path)) ?? [];
   const moved = process.env[name];
   return moved ? resolve(moved, relative(folder, path)) : join(homedir(), path);
 }
 
 /** False if a link on the way leads out, perhaps into the real home. */
-function isOwnPlace(home: string, path: string): boolean {
+function staysInHome(home: string, path: string): boolean {
   return isInside(realPath(home), realPath(dirname(join(home, path))));
 }
 
@@ -90,7 +90,7 @@ async function copyGitConfig(file: string, git: Git): Promise<void> {
     ([key, value]) => [key, value.startsWith('~/') ? homedir() + value.slice(1) : value] as const,
   );
   const implied = Object.entries({ 'core.excludesFile': 'ignore', 'core.attributesFile': 'attributes' })
-    .map(([key, name]) => [key, realPlace(join('.config', 'git', name))] as const)
+    .map(([key, name]) => [key, pathInRealHome(join('.config', 'git', name))] as const)
     .filter(([, path]) => isPresent(path));
   writeFileSync(file, encodeBytes(formatConfig([...implied, ...entries])));
 }

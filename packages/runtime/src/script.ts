@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
 import { attempt, hasCode, messageOf } from '@coppice/core';
-import { type Command, type CommandHost, execute } from './exec.ts';
+import type { Command, CommandRunner } from './runner.ts';
 
 export interface Script extends Pick<Command, 'cwd' | 'env' | 'signal'> {
   /** A line for the shell, or a program and its arguments. */
@@ -16,14 +16,14 @@ const POLL_MS = 50;
 const LONGEST_LINE = 1 << 16;
 
 /** Runs a command from the settings, reports its output as it comes, and returns its exit status. */
-export async function runScript(host: CommandHost, { command, log, onLine, ...place }: Script): Promise<number> {
+export async function runScript(runner: CommandRunner, { command, log, onLine, ...place }: Script): Promise<number> {
   const [file = '', ...args] = typeof command === 'string' ? [...shell(), command] : command;
   const logFile = openSync(log, 'ax+');
   const report = followLines(logFile, onLine);
-  // If `onLine` throws, the last report passes that on. From a timer it would end the process.
+  // A throw from a timer would end the process. The last report, below, is not guarded.
   const polling = setInterval(() => attempt(() => report(false)), POLL_MS);
   try {
-    return (await execute(host, { ...place, file, args, logFile, reject: false })).exitCode;
+    return (await runner.exec({ ...place, file, args, logFile, reject: false })).exitCode;
   } catch (error) {
     if (!hasCode(error, 'COMMAND_NOT_FOUND')) throw error;
     onLine(messageOf(error));

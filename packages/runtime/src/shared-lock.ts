@@ -6,17 +6,25 @@ import {
   type Lease,
   type LeaseStatus,
   readLease,
-  sharesPids,
   vacateIfClaimIsGone,
 } from '@coppice/lease';
-import { isRunning, listLine, listProcesses, RunProcesses } from '@coppice/processes';
-import { execute } from './exec.ts';
-import { readExecOptions } from './exec-options.ts';
+import { isRunning, listAncestry, listProcesses, sharesPids } from '@coppice/processes';
+import { type ExecOptions, type ExecResult, readExecOptions } from './exec-options.ts';
 import { heldTokens, lockVariables, withToken } from './held-locks.ts';
-import type { HeldLock } from './lock-types.ts';
+import { createRunner } from './runner.ts';
+
+/** A shared lock that is held. */
+export interface HeldLock {
+  /** Aborts with LEASE_LOST if the lock is taken away. */
+  readonly signal: AbortSignal;
+  /** Add these variables to a process that you start yourself, so that it can take the same lock again. */
+  readonly env: Readonly<Record<string, string>>;
+  /** Runs a program in the current directory, with no shell. It keeps the lock held even if this process dies. */
+  exec(file: string, args?: readonly string[], options?: ExecOptions): Promise<ExecResult>;
+}
 
 export interface LockRequest {
-  /** The machine's folder. */
+  /** See `machineFolder`. */
   machine: string;
   name: string;
   runId: string;
@@ -35,10 +43,20 @@ export interface TakenLock {
 
 export async function takeSharedLock(request: LockRequest): Promise<TakenLock> {
   const { lease, token } = await acquire(request);
-  const processes = new RunProcesses();
+  const id = randomId();
+  const runner = createRunner({ mark: `COPPICE_LOCK_ID=${id}`, lease });
+  const open = (variables: Record<string, string>): HeldLock => ({
+    signal: lease.signal,
+    env: variables,
+    exec: (file, args = [], given = {}) => {
+      const options = readExecOptions(given);
+      const env = { ...process.env, ...options.env, ...variables, COPPICE_LOCK_ID: id };
+      return withCoppiceErrors(() => runner.exec({ ...options, file, args, env, cwd: resolve(options.cwd ?? '.') }));
+    },
+  });
   return {
-    enter: (step) => withToken(token, () => step(openLock(lease, processes))),
-    release: () => processes.endAll().finally(() => lease.release()),
+    enter: (step) => withToken(token, () => step(open(lockVariables()))),
+    release: () => runner.processes.endAll().finally(() => lease.release()),
   };
 }
 
@@ -61,7 +79,7 @@ async function acquire(request: LockRequest): Promise<{ lease: Lease; token: str
   }
 }
 
-/** Callers inside a holder queue at a slot of that holder's own, so two of them at once still take turns. */
+/** Code that runs under the lock may take it again. It gets a slot named after the holder, so such callers take turns too. */
 function findSlot({ machine, name }: LockRequest): string {
   const outermost = join(machine, 'locks', nameWithHash(name));
   for (let slot = outermost; ; ) {
@@ -75,22 +93,7 @@ function findSlot({ machine, name }: LockRequest): string {
 /** A tool in between may have cleared the environment, so being started by the holder's command counts too. */
 function isInsideHolder({ token, claim }: LeaseStatus): boolean {
   if (heldTokens().includes(token)) return true;
-  const commands = sharesPids(claim) ? claim.commands.filter(isRunning) : [];
-  const line = commands.length > 0 ? listLine(listProcesses(), process.pid) : [];
-  return line.some(({ pid }) => commands.some((command) => command.pid === pid));
-}
-
-function openLock(lease: Lease, processes: RunProcesses): HeldLock {
-  const variables = lockVariables();
-  const id = randomId();
-  const host = { mark: `COPPICE_LOCK_ID=${id}`, lease, processes };
-  return {
-    signal: lease.signal,
-    env: variables,
-    exec: (file, args = [], given = {}) => {
-      const options = readExecOptions(given);
-      const env = { ...process.env, ...options.env, ...variables, COPPICE_LOCK_ID: id };
-      return withCoppiceErrors(() => execute(host, { ...options, file, args, env, cwd: resolve(options.cwd ?? '.') }));
-    },
-  };
+  const commands = sharesPids(claim.machine) ? claim.commands.filter(isRunning) : [];
+  const ancestry = commands.length > 0 ? listAncestry(listProcesses(), process.pid) : [];
+  return ancestry.some(({ pid }) => commands.some((command) => command.pid === pid));
 }

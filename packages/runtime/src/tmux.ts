@@ -10,7 +10,7 @@ export interface Pane {
 }
 
 const OPTION = '@coppice_run';
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /** The pane that this process runs in. Null outside tmux, or if its server does not answer. */
 export async function findPane(): Promise<Pane | null> {
@@ -25,7 +25,7 @@ export async function tagPane({ socket, id }: Pane, runId: string): Promise<void
   await askTmux(socket, ['set-option', '-p', '-t', id, OPTION, runId]);
 }
 
-/** Puts back the tag of an outer run that is still this process's own. A later run's tag stays. */
+/** Restores the outer run's tag if this process is still in that run. A later run's tag stays. */
 export async function untagPane(pane: Pane, runId: string): Promise<void> {
   if ((await readTag(pane)) !== runId) return;
   if (pane.outerTag === process.env.COPPICE_RUN_ID) await tagPane(pane, pane.outerTag);
@@ -39,7 +39,7 @@ function readTag({ socket, id }: Pick<Pane, 'socket' | 'id'>): Promise<string | 
 /** Undefined if it fails: no run depends on its tag. */
 function askTmux(socket: string, args: string[]): Promise<string | undefined> {
   return new Promise((resolve) => {
-    execFile('tmux', ['-S', socket, ...args], { cwd: '/', timeout: PATIENCE_MS }, (error, stdout) =>
+    execFile('tmux', ['-S', socket, ...args], { cwd: '/', timeout: TIMEOUT_MS }, (error, stdout) =>
       resolve(error ? undefined : stdout.trim()),
     );
   });

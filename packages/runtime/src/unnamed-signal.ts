@@ -1,7 +1,8 @@
 // Node and Bun report a process that a real-time signal ended as if it had exited with status 0, because they have no
 // name for the signal. This file gets the signal's number another way. Only Linux has such signals.
 import type { ChildProcess } from 'node:child_process';
-import { readProc } from '@coppice/processes';
+import { ignoreCodes } from '@coppice/core';
+import { readStatFields } from '@coppice/processes';
 
 type Child = Pick<ChildProcess, 'pid' | 'once'> & { stdio: readonly unknown[] };
 
@@ -36,8 +37,7 @@ function watchUnderNode<T extends Child>(start: (descriptors: ('ignore' | 'pipe'
   const pipe = child.stdio[EXIT_DESCRIPTOR] as ChildProcess['stdout'] | undefined;
   let waitStatus = 0;
   pipe?.resume().once('end', () => {
-    const stat = readProc(`${child.pid}/stat`);
-    waitStatus = Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[WAIT_STATUS_FIELD]);
+    waitStatus = Number(ignoreCodes(['EMFILE', 'ENFILE'], () => readStatFields(child.pid ?? 0)[WAIT_STATUS_FIELD]));
   });
   child.once('exit', () => pipe?.destroy());
   return { child, readSignal: () => waitStatus & 0x7f || undefined };

@@ -15,7 +15,7 @@ import {
   writeScript,
 } from '../../../../fixtures/index.ts';
 import { COPPICE } from '../../../../fixtures/runtime.ts';
-import { readProc } from '../../../processes/src/process-table.ts';
+import { readProc } from '../../../processes/src/system.ts';
 
 /** A run that writes a file and waits. The barrier gets Coppice's PID, then the command's. */
 function planRun(coppice = COPPICE) {

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { attempt, deleteTree, readEntries } from '@coppice/core';
+import { deleteTree, ignoreCodes, readEntries } from '@coppice/core';
 import { FEW_FILES, moveAside } from '../pool/removed-folder.ts';
 import { startJanitor } from '../pool/start-janitor.ts';
 
 /** Deletes a run's state folder or TMPDIR. A large one is left to a janitor. */
 export function deleteRunFolder(home: string, folder: string): void {
-  // It cannot be moved from another file system.
-  if (holdsMany(folder) && attempt(() => moveAside(home, folder))) startJanitor(home);
+  // A folder on another file system or a full disk cannot be moved, and is deleted in place.
+  const cannotMove = ['EXDEV', 'ENOSPC', 'EDQUOT', 'EROFS', 'EACCES', 'EPERM', 'EBUSY', 'ENOENT'] as const;
+  if (holdsMany(folder) && ignoreCodes(cannotMove, () => moveAside(home, folder))) startJanitor(home);
   else deleteTree(folder);
 }
 
@@ -15,7 +16,8 @@ function holdsMany(top: string): boolean {
   const folders = [top];
   let seen = 0;
   for (const folder of folders) {
-    const entries = attempt(() => readEntries(folder)) ?? [];
+    const entries =
+      ignoreCodes(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'EACCES'], () => readEntries(folder)) ?? [];
     seen += entries.length;
     if (seen > FEW_FILES) return true;
     folders.push(...entries.filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name)));

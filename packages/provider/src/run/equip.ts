@@ -1,21 +1,19 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { deleteTree, invalidArgument, type OnFailure } from '@coppice/core';
-import { RunProcesses } from '@coppice/processes';
 import {
-  type CommandHost,
+  type CommandRunner,
   findPane,
   installGuards,
   lockVariables,
   machineFolder,
   makePrivateHome,
-  markOf,
   putFirstOnPath,
   type RunEnvironment,
+  removeSharedLinks,
   reservePorts,
   resolveSharedPaths,
   tagPane,
-  unshare,
 } from '@coppice/runtime';
 import {
   type CreateRequest,
@@ -29,20 +27,18 @@ import { homeFolder, readEquipment, runFolder, stateFolder } from './equipment.t
 import { findUsers } from './kept-folders.ts';
 import { findOptionWarnings } from './option-warnings.ts';
 import { noteOverlaps } from './overlaps.ts';
-import { wasEndedFromInside } from './processes.ts';
+import { openRunner } from './processes.ts';
 import { saveRunOptions } from './run-options.ts';
 import { planTeardown } from './scripts.ts';
 import { stopRun } from './stop.ts';
 import { openTaskFolder, taskFolder } from './tasks.ts';
 import { describeEnvironment } from './variables.ts';
 
-export { stopRun };
-
-/** What a run has beside its files. Only the process that started the run has this object. */
+/** Only the process that started the run has this object. Other processes have only the record. */
 export interface Equipment extends RunEnvironment {
   given: EquipmentRecord;
-  host: CommandHost;
-  /** The folder that leads the PATH, if there are guards. */
+  runner: CommandRunner;
+  /** The folder that is first on the PATH, if there are guards. */
   guards: string | undefined;
   /** Set when the run is stopped, since its files may be removed next. */
   report?: RunReport;
@@ -51,16 +47,16 @@ export interface Equipment extends RunEnvironment {
 /** Needs none of the worktree's files. Starts no process, unless it is asked for a private home or a tag on the pane. */
 export async function equipRun(request: CreateRequest, run: Run, onFailure: OnFailure): Promise<Equipment> {
   const { config } = request;
-  const { clone, runId, lease } = run;
+  const { clone, runId } = run;
   const earlier = readEquipment(run);
   run.warnings.push(...findOptionWarnings(request, earlier));
-  const given = { ...(await allot(request, run, earlier)), ...(earlier && makeRoomAfter(earlier, runId)) };
+  const given = { ...(await planEquipment(request, run, earlier)), ...(earlier && clearEarlierRun(earlier, runId)) };
   // Before any folder is made, so that a crash leaves none that is not on record.
   equipmentRecords.write(clone, given);
-  const host = { mark: markOf(runId), lease, processes: new RunProcesses(() => wasEndedFromInside(clone, given)) };
-  onFailure(() => stopRun(run, { given, host }));
+  const runner = openRunner(run, given);
+  onFailure(() => stopRun(run, { given, runner }));
 
-  const equipment = { ...describeEnvironment(run, given, config), given, host };
+  const equipment = { ...describeEnvironment(run, given, config), given, runner };
   for (const folder of [stateFolder(given), runFolder(given), given.tmpDir]) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   }
@@ -76,7 +72,7 @@ export async function equipRun(request: CreateRequest, run: Run, onFailure: OnFa
   return equipment;
 }
 
-/** The environment of one command. A PATH of its own does not lift the guards. */
+/** The environment of one command. The guards stay first on the PATH, even if `extra` sets one. */
 export function commandEnvironment(
   { env, guards }: Equipment,
   extra: Record<string, string | undefined> = {},
@@ -86,17 +82,15 @@ export function commandEnvironment(
 }
 
 /** An adopted worktree keeps its folders, and its ports if they are free: its files may name both. */
-async function allot(
+async function planEquipment(
   { config, options, command }: CreateRequest,
   { clone, branch, runId, record: { id } }: Run,
   earlier: EquipmentRecord | undefined,
 ): Promise<EquipmentRecord> {
   const { task = branch } = options;
   if (typeof task !== 'string' || task === '') {
-    throw invalidArgument(
-      "A task's key must be text that is not empty.",
-      'Give one, or leave it out to use the branch.',
-    );
+    const hint = 'Give one, or leave it out to use the branch.';
+    throw invalidArgument("A task's key must be text that is not empty.", hint);
   }
   const shared = config.privateHome ? resolveSharedPaths(config.shareHome) : [];
   const machine = machineFolder(clone.context.home);
@@ -122,9 +116,12 @@ async function allot(
   };
 }
 
-/** Clears the earlier run's own files. If a process of its still has the guards there, this run gets another folder. */
-function makeRoomAfter(earlier: EquipmentRecord, runId: string): Pick<EquipmentRecord, 'survivors' | 'runFolderName'> {
-  unshare(homeFolder(earlier), earlier.shared);
+/** Clears the earlier run's own files. If one of its processes still uses the guards there, this run gets another folder. */
+function clearEarlierRun(
+  earlier: EquipmentRecord,
+  runId: string,
+): Pick<EquipmentRecord, 'survivors' | 'runFolderName'> {
+  removeSharedLinks(homeFolder(earlier), earlier.shared);
   if (findUsers(earlier).length > 0) return { survivors: earlier.survivors, runFolderName: `run-${runId}` };
   deleteTree(runFolder(earlier));
   if (earlier.runFolderName) deleteTree(runFolder({ folder: earlier.folder }));

@@ -1,22 +1,25 @@
+// A run's equipment is what it has beside its files: ports, a TMPDIR, state and task folders, a private home and guards.
 import { basename, join } from 'node:path';
-import { attempt } from '@coppice/core';
+import { attemptOrLog } from '@coppice/core';
 import { isHeldBy } from '@coppice/lease';
 import { type Clone, type EquipmentRecord, equipmentRecords, leaseSlot, type Run } from '@coppice/store';
 
-/** Undefined if it is damaged too: that must not stand between a user and the work. */
+/** Also undefined if the record is damaged, so that the run's work can still be delivered. */
 export function readEquipment({ clone, record }: Pick<Run, 'clone' | 'record'>): EquipmentRecord | undefined {
   // In a copy of a clone, the record describes a run of the original.
-  const found = record.commonDir === clone.commonDir && attempt(() => equipmentRecords.read(clone, record.branch));
-  return found && found.id === record.id ? found : undefined;
+  if (record.commonDir !== clone.commonDir) return undefined;
+  const found = attemptOrLog(clone.context.logger, "could not read a run's equipment", () =>
+    equipmentRecords.read(clone, record.branch),
+  );
+  return found?.id === record.id ? found : undefined;
 }
 
 /** One whose lease cannot be read counts as live. */
 export function listLiveRuns(clone: Clone): EquipmentRecord[] {
-  return equipmentRecords
-    .list(clone)
-    .records.filter(
-      ({ stopped, branch, runId }) => !stopped && attempt(() => isHeldBy(leaseSlot(clone, branch), runId)) !== false,
-    );
+  const isLive = ({ branch, runId }: EquipmentRecord): boolean =>
+    attemptOrLog(clone.context.logger, 'could not read a lease', () => isHeldBy(leaseSlot(clone, branch), runId)) ??
+    true;
+  return equipmentRecords.list(clone).records.filter((record) => !record.stopped && isLive(record));
 }
 
 export function stateFolder({ folder }: Pick<EquipmentRecord, 'folder'>): string {
@@ -28,9 +31,6 @@ export function homeFolder(record: EquipmentRecord): string {
 }
 
 /** Coppice's own files for one run: guards, logs and notes. The next run starts it afresh. */
-export function runFolder({
-  folder,
-  runFolderName = 'run',
-}: Pick<EquipmentRecord, 'folder' | 'runFolderName'>): string {
-  return join(folder, basename(runFolderName));
+export function runFolder(record: Pick<EquipmentRecord, 'folder' | 'runFolderName'>): string {
+  return join(record.folder, basename(record.runFolderName ?? 'run'));
 }

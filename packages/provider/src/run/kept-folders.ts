@@ -3,10 +3,16 @@
 // and the first ending or prune after the last such process deletes them.
 
 import { basename, join } from 'node:path';
-import { listRecordFiles, messageOf, readRecord, removeFile, writeRecord } from '@coppice/core';
-import { sharesPids } from '@coppice/lease';
-import { findMarkedProcesses, isRunning, type ProcessId, thisMachine } from '@coppice/processes';
-import { type Context, type EquipmentRecord, KEPT_FORMAT, type KeptFolders } from '@coppice/store';
+import { attemptOrLog, listRecordFiles, readRecord, removeFile, writeRecord } from '@coppice/core';
+import {
+  findMarkedProcesses,
+  isEarlierBoot,
+  isRunning,
+  type ProcessId,
+  sharesPids,
+  thisMachine,
+} from '@coppice/processes';
+import { type Context, type EquipmentRecord, type KeptFolders, STORED, storedFile } from '@coppice/store';
 import { deleteRunFolder } from './delete-folder.ts';
 import { stateFolder } from './equipment.ts';
 
@@ -31,7 +37,7 @@ export function deleteOrKeepFolders({ home }: Context, given: Folders): void {
   if (findUsers(given).length === 0) deleteFolders(home, given);
   else {
     const kept = { id, folder, tmpDir, survivors, machine: thisMachine(), since: new Date().toISOString() };
-    writeRecord(keptFile(home, id), KEPT_FORMAT, kept);
+    writeRecord(keptFile(home, id), STORED.kept, kept);
   }
 }
 
@@ -41,14 +47,13 @@ export function listKeptIds(home: string): string[] {
 }
 
 export function readKeptFolders(home: string, id: string): KeptFolders | undefined {
-  return readRecord(keptFile(home, id), KEPT_FORMAT);
+  return readRecord(keptFile(home, id), STORED.kept);
 }
 
 /** `unknown` if the survivors are on another host or in another PID namespace. */
 export function judgeUse(kept: KeptFolders): 'used' | 'unused' | 'unknown' {
-  if (sharesPids(kept)) return findUsers(kept).length > 0 ? 'used' : 'unused';
-  const rebooted = kept.machine.host === thisMachine().host && kept.machine.boot !== thisMachine().boot;
-  return rebooted ? 'unused' : 'unknown';
+  if (sharesPids(kept.machine)) return findUsers(kept).length > 0 ? 'used' : 'unused';
+  return isEarlierBoot(kept.machine) ? 'unused' : 'unknown';
 }
 
 export function removeKeptFolders(home: string, kept: KeptFolders): void {
@@ -59,16 +64,14 @@ export function removeKeptFolders(home: string, kept: KeptFolders): void {
 /** Another run's folders must not fail this run's ending. */
 export function removeUnusedKeptFolders({ home, logger }: Context): void {
   for (const id of listKeptIds(home)) {
-    try {
+    attemptOrLog(logger, `could not delete the kept folders of worktree ${id}`, () => {
       const kept = readKeptFolders(home, id);
       if (kept && judgeUse(kept) === 'unused') removeKeptFolders(home, kept);
-    } catch (error) {
-      logger.warn({ id, error: messageOf(error) }, "could not delete an earlier run's folders");
-    }
+    });
   }
 }
 
-/** Only what bears the worktree's id, whatever a damaged record may say. */
+/** Only folders that are named by the worktree's id, so that a damaged record cannot get another one deleted. */
 export function listRunFolders({ id, folder, tmpDir }: Folders): string[] {
   return [folder, tmpDir].filter((path) => basename(path) === id);
 }
@@ -78,5 +81,5 @@ function deleteFolders(home: string, given: Folders): void {
 }
 
 function keptFile(home: string, id: string): string {
-  return join(home, 'kept', `${basename(id)}.json`);
+  return storedFile(STORED.kept, home, basename(id));
 }

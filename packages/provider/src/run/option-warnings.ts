@@ -1,4 +1,4 @@
-// What would leave a run less isolated than its user thinks, and is no error.
+// Warnings for options that are valid, but leave a run less isolated than its user probably expects.
 import { describeUnknownOptions, isPresent, listNames, type OptionNames, printable } from '@coppice/core';
 import { listGuards } from '@coppice/runtime';
 import { type CreateOptions, type CreateRequest, type EquipmentRecord, settingsSchema } from '@coppice/store';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { attempt, isPresent, realPath, removeFile } from '@coppice/core';
-import { readLease, sharesPids } from '@coppice/lease';
+import { attemptOrLog, isPresent, realPath, removeFile } from '@coppice/core';
+import { readLease } from '@coppice/lease';
 import {
   type EndedProcess,
   endProcesses,
@@ -9,9 +9,15 @@ import {
   type Membership,
   type ProcessReport,
   type RunProcesses,
+  sharesPids,
 } from '@coppice/processes';
-import { markOf } from '@coppice/runtime';
+import { type CommandRunner, createRunner, markOf } from '@coppice/runtime';
 import { type Clone, type EquipmentRecord, leaseSlot, type Run } from '@coppice/store';
+
+/** The one place that makes a run's runner. It needs only the run's record, so any process can run the teardown. */
+export function openRunner({ clone, lease }: Run, given: EquipmentRecord): CommandRunner {
+  return createRunner({ mark: markOf(given.runId), lease, mayOutliveLease: () => wasEndedFromInside(clone, given) });
+}
 
 /** Ends the commands that are still running, and leaves the servers that earlier ones started. */
 export async function endCommands(
@@ -45,31 +51,37 @@ export async function endRunProcesses(
   return report;
 }
 
-/** A holder that loses its lease ends its commands. This tells it that one of them asked for that, and may go on. */
-export function noteEndingFromInside({ lease }: Run, given: EquipmentRecord): void {
+/** A holder that loses its lease ends its commands. This note tells it not to, since one of them is ending the run. */
+export function noteEndingFromInside({ clone, lease }: Run, given: EquipmentRecord): void {
   const claim = lease.previous?.claim;
   const isWatched = claim?.beats && claim.runId === given.runId && claim.commands.some(isRunning);
-  if (isWatched && process.env.COPPICE_RUN_ID === given.runId) attempt(() => writeFileSync(noteOf(given), ''));
+  if (!isWatched || process.env.COPPICE_RUN_ID !== given.runId) return;
+  attemptOrLog(clone.context.logger, 'could not note that a run ended itself', () =>
+    writeFileSync(endedFromInsideFile(given), ''),
+  );
 }
 
 /** The lease is read first: whoever took it writes the note before giving it up. */
-export function wasEndedFromInside(clone: Clone, given: EquipmentRecord): boolean {
-  const pid = attempt(() => readLease(leaseSlot(clone, given.branch))?.holder.pid);
-  return (!!pid && findMarkedProcesses(markOf(given.runId), [pid]).includes(pid)) || isPresent(noteOf(given));
+function wasEndedFromInside(clone: Clone, given: EquipmentRecord): boolean {
+  const slot = leaseSlot(clone, given.branch);
+  const pid = attemptOrLog(clone.context.logger, 'could not read a lease', () => readLease(slot)?.holder.pid);
+  return (
+    (!!pid && findMarkedProcesses(markOf(given.runId), [pid]).includes(pid)) || isPresent(endedFromInsideFile(given))
+  );
 }
 
 export function forgetEndingFromInside(given: EquipmentRecord): void {
-  removeFile(noteOf(given));
+  removeFile(endedFromInsideFile(given));
 }
 
 /** A group counts only while its leader is seen to be the run's command, since its number may have been reused. */
 function describeFromLease({ lease }: Run, runId: string): Omit<Membership, 'keep'> {
   const claim = lease.previous?.claim;
-  const commands = claim?.runId === runId && sharesPids(claim) ? claim.commands.filter(isRunning) : [];
+  const commands = claim?.runId === runId && sharesPids(claim.machine) ? claim.commands.filter(isRunning) : [];
   const pids = commands.map(({ pid }) => pid);
   return { commands: pids, groups: pids };
 }
 
-function noteOf({ tmpDir, runId }: EquipmentRecord): string {
+function endedFromInsideFile({ tmpDir, runId }: EquipmentRecord): string {
   return `${tmpDir}.${runId}-ended-itself`;
 }

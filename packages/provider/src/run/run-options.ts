@@ -1,9 +1,8 @@
 // The settings that a run was given as options, which no settings file would give the next run in its worktree.
-// Their values may be secrets, so they lie in the run's own folder, which only its user can read.
+// Their values may be secrets, so they are kept in the run's own folder, which only its user can read.
 
-import { join } from 'node:path';
-import { attempt, readRecord, removeFile, writeRecord } from '@coppice/core';
-import { type CreateRequest, type EquipmentRecord, RUN_OPTIONS_FORMAT, type RunSettings } from '@coppice/store';
+import { ignoreCodes, readRecord, removeFile, writeRecord } from '@coppice/core';
+import { type CreateRequest, type EquipmentRecord, type RunSettings, STORED, storedFile } from '@coppice/store';
 
 export function saveRunOptions({ options, config }: CreateRequest, given: EquipmentRecord): void {
   const { ports, env, privateHome, shareHome, deny, allow } = options;
@@ -13,17 +12,18 @@ export function saveRunOptions({ options, config }: CreateRequest, given: Equipm
   const set = Object.entries(settings).filter(
     ([, value]) => typeof value === 'boolean' || Object.keys(value ?? {}).length > 0,
   );
-  if (set.length > 0) writeRecord(optionsFile(given), RUN_OPTIONS_FORMAT, Object.fromEntries(set));
+  if (set.length > 0) writeRecord(optionsFile(given), STORED.options, Object.fromEntries(set));
   else removeFile(optionsFile(given));
 }
 
 /** Without the file, as after a release that wrote none, only the names of the ports are known. */
 export function readRunOptions(earlier: EquipmentRecord): RunSettings {
-  // A damaged file must not stand between a user and the work.
-  const saved = attempt(() => readRecord(optionsFile(earlier), RUN_OPTIONS_FORMAT));
+  // A damaged file must not prevent the next run.
+  const unreadable = ['RECORD_UNREADABLE', 'RECORD_TOO_NEW', 'EACCES', 'EISDIR'] as const;
+  const saved = ignoreCodes(unreadable, () => readRecord(optionsFile(earlier), STORED.options));
   return saved ?? { ports: Object.keys(earlier.ports.named) };
 }
 
 function optionsFile({ folder }: EquipmentRecord): string {
-  return join(folder, 'options.json');
+  return storedFile(STORED.options, folder);
 }

@@ -12,9 +12,8 @@ import {
   removeFile,
   writeRecord,
 } from '@coppice/core';
-import { type Environment, readStatus } from '@coppice/git';
-import { RunProcesses } from '@coppice/processes';
-import { type CommandHost, describeCommand, lockVariables, markOf, runScript, withoutOuterRun } from '@coppice/runtime';
+import { readStatus } from '@coppice/git';
+import { describeCommand, lockVariables, runScript, withoutOuterRun } from '@coppice/runtime';
 import {
   type Config,
   type CreateRequest,
@@ -26,18 +25,16 @@ import {
   type Run,
   reportStep,
   type ScriptCommand,
+  STORED,
   saveRecord,
-  TEARDOWN_FORMAT,
+  storedFile,
 } from '@coppice/store';
 import type { Equipment } from './equip.ts';
 import { runFolder } from './equipment.ts';
-import { protectingWork } from './work-before-teardown.ts';
+import { withWorkSaved } from './work-before-teardown.ts';
 
-interface Stage {
+interface Stage extends Pick<Equipment, 'given' | 'runner' | 'env'> {
   name: 'setup' | 'teardown';
-  given: EquipmentRecord;
-  host: CommandHost;
-  env: Environment;
   options: LongCallOptions;
 }
 
@@ -54,9 +51,9 @@ export async function runSetup(
   const adopted = run.record.phase === 'ready';
   if (adopted && !given.tornDown) return;
   if (config.setup.length > 0) {
-    const earlier = adopted ? await listLooseFiles(run) : undefined;
+    const earlier = adopted ? await listUntrackedAndIgnored(run) : undefined;
     // Setup may get far enough to start something that only teardown stops.
-    onFailure(() => hasTeardown(run, given) && runTeardown(run, given, { onProgress: options.onProgress }));
+    onFailure(() => hasTeardown(run, given) && runTeardown(run, equipment, { onProgress: options.onProgress }));
     for (const command of config.setup) await runCommand(run, { ...equipment, name: 'setup', options }, command);
     await recordPreparedFiles(run, earlier);
   }
@@ -67,7 +64,7 @@ export async function runSetup(
 
 /** Written down at the start, so that any process can end the run, and a run's edits to the settings play no part. */
 export function planTeardown({ teardown }: Config, { given, variables }: Equipment): void {
-  if (teardown.length > 0) writeRecord(teardownFile(given), TEARDOWN_FORMAT, { commands: teardown, variables });
+  if (teardown.length > 0) writeRecord(teardownFile(given), STORED.teardown, { commands: teardown, variables });
   else removeFile(teardownFile(given));
 }
 
@@ -77,23 +74,27 @@ export function hasTeardown(run: Run, given: EquipmentRecord): boolean {
   );
 }
 
-/** A failure is a warning, and holds up no delivery. Returns false if it was cancelled, and is still to be done. */
-export async function runTeardown(run: Run, given: EquipmentRecord, options: LongCallOptions): Promise<boolean> {
+/** A failure is a warning, and does not stop the delivery. Returns false if it was cancelled, and is still to be done. */
+export async function runTeardown(
+  run: Run,
+  { given, runner }: Pick<Equipment, 'given' | 'runner'>,
+  options: LongCallOptions,
+): Promise<boolean> {
   const warn = (error: unknown): void => {
     if (hasCode(error, 'CANCELLED', 'LEASE_LOST')) throw error;
     run.warnings.push(messageOf(error));
   };
   try {
-    const { commands = [], variables } = readRecord(teardownFile(given), TEARDOWN_FORMAT) ?? {};
-    const host = { mark: markOf(given.runId), lease: run.lease, processes: new RunProcesses() };
+    const { commands = [], variables } = readRecord(teardownFile(given), STORED.teardown) ?? {};
     const env = { ...withoutOuterRun(run.clone.git.env), ...variables, ...lockVariables() };
-    const earlier = await listLooseFiles(run);
-    await protectingWork(run, async () => {
+    const earlier = await listUntrackedAndIgnored(run);
+    await withWorkSaved(run, async () => {
       for (const command of commands)
-        await runCommand(run, { name: 'teardown', given, host, env, options }, command).catch(warn);
+        await runCommand(run, { name: 'teardown', given, runner, env, options }, command).catch(warn);
     });
-    // Not delivered, and with no fingerprint not deleted either: a server of the run may have written one meanwhile.
-    const made = [...(await listLooseFiles(run))].filter((path) => !earlier.has(path));
+    // New files count as sidecars, so they are not delivered. They get no fingerprint, so they are not deleted either:
+    // a server of the run may have written one meanwhile.
+    const made = [...(await listUntrackedAndIgnored(run))].filter((path) => !earlier.has(path));
     saveRecord(run, { sidecars: [...run.record.sidecars, ...made.map((path) => ({ path, fingerprint: '' }))] });
   } catch (error) {
     if (hasCode(error, 'CANCELLED', 'LEASE_LOST')) return false;
@@ -103,7 +104,11 @@ export async function runTeardown(run: Run, given: EquipmentRecord, options: Lon
   return true;
 }
 
-async function runCommand(run: Run, { name, given, host, env, options }: Stage, command: ScriptCommand): Promise<void> {
+async function runCommand(
+  run: Run,
+  { name, given, runner, env, options }: Stage,
+  command: ScriptCommand,
+): Promise<void> {
   const shown = printable(typeof command === 'string' ? command.trim() : describeCommand(command));
   reportStep(options, name, `Running ${name}: ${shown}`);
   const lines: string[] = [];
@@ -113,7 +118,7 @@ async function runCommand(run: Run, { name, given, host, env, options }: Stage, 
     reportStep(options, 'output', line);
   };
   const log = join(runFolder(given), `${name}-${randomId()}.log`);
-  const exitCode = await runScript(host, { command, cwd: run.record.path, env, signal: options.signal, log, onLine });
+  const exitCode = await runScript(runner, { command, cwd: run.record.path, env, signal: options.signal, log, onLine });
   if (exitCode === 0) return;
   const said = lines.length > 0 ? `: ${printable(lines.at(-1)?.slice(0, 400) ?? '')}` : '.';
   throw new CoppiceError('SETUP_FAILED', `The ${name} command \`${shown}\` exited with status ${exitCode}${said}`, {
@@ -123,11 +128,11 @@ async function runCommand(run: Run, { name, given, host, env, options }: Stage, 
   });
 }
 
-async function listLooseFiles({ clone, record }: Run): Promise<Set<string>> {
+async function listUntrackedAndIgnored({ clone, record }: Run): Promise<Set<string>> {
   const { untracked, ignored } = await readStatus(gitIn(clone, record.path), { ignored: true });
   return new Set([...untracked, ...ignored]);
 }
 
 function teardownFile(given: EquipmentRecord): string {
-  return join(given.folder, 'teardown.json');
+  return storedFile(STORED.teardown, given.folder);
 }

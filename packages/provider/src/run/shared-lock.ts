@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { invalidArgument, parseDuration, printable, randomId, withCoppiceErrors } from '@coppice/core';
 import { describeHolder } from '@coppice/lease';
 import { describeCommand, type HeldLock, machineFolder, type TakenLock, takeSharedLock } from '@coppice/runtime';
@@ -28,7 +27,7 @@ function take({ home }: Context, name: string, { wait, command, signal, onProgre
     machine: machineFolder(home),
     name,
     runId: printable(process.env.COPPICE_RUN_ID || randomId()),
-    command: command ?? describeCommand(process.argv.slice(0, 2).map((word) => basename(word))),
+    command: command ?? describeCommand(),
     waitMs: wait === undefined ? Number.POSITIVE_INFINITY : parseDuration(wait, 'wait'),
     signal,
     onWait: (holder) => {

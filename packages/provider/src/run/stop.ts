@@ -1,12 +1,12 @@
-import { attempt } from '@coppice/core';
+import { attemptOrLog } from '@coppice/core';
 import type { EndedProcess } from '@coppice/processes';
-import { describeBlockedCalls, releasePorts, untagPane } from '@coppice/runtime';
+import { describeBlockedCalls, readBlockedCalls, releasePorts, untagPane } from '@coppice/runtime';
 import { emptyReport, equipmentRecords, type LongCallOptions, type Run, type RunReport } from '@coppice/store';
 import type { Equipment } from './equip.ts';
-import { readEquipment } from './equipment.ts';
+import { readEquipment, runFolder } from './equipment.ts';
 import { mergeSurvivors, removeUnusedKeptFolders } from './kept-folders.ts';
-import { endCommands, endRunProcesses, forgetEndingFromInside, noteEndingFromInside } from './processes.ts';
-import { readReport } from './report.ts';
+import { readOverlaps } from './overlaps.ts';
+import { endCommands, endRunProcesses, forgetEndingFromInside, noteEndingFromInside, openRunner } from './processes.ts';
 import { hasTeardown, runTeardown } from './scripts.ts';
 import { touchTaskFolder } from './tasks.ts';
 
@@ -16,11 +16,11 @@ import { touchTaskFolder } from './tasks.ts';
  */
 export async function stopRun(
   run: Run,
-  own: Pick<Equipment, 'given' | 'host'> | undefined,
+  own: Pick<Equipment, 'given' | 'runner'> | undefined,
   teardown?: LongCallOptions,
 ): Promise<RunReport> {
   const given = own?.given ?? readEquipment(run);
-  const processes = own?.host.processes;
+  const processes = own?.runner.processes;
   if (!given) {
     const { ended } = await endRunProcesses(run, { runId: run.record.runId, keepProcesses: [] }, undefined);
     return { ...emptyReport(), endedProcesses: ended };
@@ -32,19 +32,26 @@ export async function stopRun(
   let commands: EndedProcess[] = [];
   if (teardown && hasTeardown(run, given)) {
     commands = await endCommands(run, given, processes);
-    tornDown = await runTeardown(run, given, teardown);
+    tornDown = await runTeardown(run, { given, runner: own?.runner ?? openRunner(run, given) }, teardown);
   }
   const { ended, survivors: latest } = await endRunProcesses(run, given, processes);
   const survivors = mergeSurvivors(given, latest);
-  releasePorts(given.machine, given.ports, given.runId);
+  // None of these steps may stop the ending, as on a full disk. At worst one is done twice.
+  const { context } = run.clone;
+  const tryTo = <T>(what: string, step: () => T): T | undefined =>
+    attemptOrLog(context.logger, `could not ${what}`, step);
+  tryTo("release a run's ports", () => releasePorts(given.machine, given.ports, given.runId));
   if (given.pane) await untagPane(given.pane, given.runId);
-  touchTaskFolder(given.taskDir);
-  // A full disk must not stop the ending here. At worst a step is done twice.
-  if (run.lease.isHeld())
-    attempt(() => equipmentRecords.write(run.clone, { ...given, stopped: true, tornDown, survivors }));
-  removeUnusedKeptFolders(run.clone.context);
+  touchTaskFolder(run.clone, given.taskDir);
+  const stopped = { ...given, stopped: true, tornDown, survivors };
+  if (run.lease.isHeld()) tryTo('record that a run has stopped', () => equipmentRecords.write(run.clone, stopped));
+  removeUnusedKeptFolders(context);
 
-  const report = readReport(given, [...commands, ...ended]);
+  const report = {
+    blockedCalls: tryTo('read the blocked calls', () => readBlockedCalls(runFolder(given))) ?? [],
+    overlappingRuns: tryTo('read the overlapping runs', () => readOverlaps(given)) ?? [],
+    endedProcesses: [...commands, ...ended],
+  };
   if (!given.stopped) run.warnings.push(...describeBlockedCalls(report.blockedCalls));
   return report;
 }

@@ -1,17 +1,18 @@
 // A prune takes a lock and then looks for live runs; a run writes its record and then looks for that lock.
-// So one of them always sees the other, and a run pays for the lock only when a prune is at work.
-import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
+// So one of them always sees the other, and a run takes the lock only while a prune has it.
+import { mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  attempt,
-  decodeBytes,
-  fsPath,
+  attemptOrLog,
+  ifPresent,
+  ignoreCodes,
   isPresent,
   listFolder,
   listOwnFolders,
   measureDiskUsage,
   nameWithHash,
   randomId,
+  readEntries,
   removeIfEmpty,
   statIfPresent,
 } from '@coppice/core';
@@ -34,6 +35,8 @@ export interface TaskPruneOptions {
   dryRun?: boolean | undefined;
 }
 
+const UNREADABLE = ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'EACCES', 'EPERM'] as const;
+
 export function taskFolder(clone: Clone, task: string): string {
   return join(tasksFolder(clone), nameWithHash(task));
 }
@@ -43,12 +46,13 @@ export async function openTaskFolder(clone: Clone, path: string, runId: string):
   if (isPresent(pruneLock(clone)))
     await withShortLock(pruneLock(clone), { runId, purpose: 'starting a run' }, () => {});
   mkdirSync(path, { recursive: true, mode: 0o700 });
-  touchTaskFolder(path);
+  touchTaskFolder(clone, path);
 }
 
 /** A run that only reads the folder has still used it. */
-export function touchTaskFolder(path: string): void {
-  attempt(() => utimesSync(path, new Date(), new Date()));
+export function touchTaskFolder({ context }: Clone, path: string): void {
+  const now = new Date();
+  attemptOrLog(context.logger, 'could not touch a task folder', () => ifPresent(() => utimesSync(path, now, now)));
 }
 
 /** Removes a clone's task folders that are empty or old, and never one that a live run uses. */
@@ -59,13 +63,13 @@ export async function pruneTaskFolders(
   const paths = listOwnFolders(tasksFolder(clone)).map((name) => join(tasksFolder(clone), name));
   // Measured before the lock is taken, since that may be slow.
   const measured = paths.map((path) => ({ path, newest: olderThanMs === undefined ? 0 : findNewest(path) }));
-  const sort = (): { removed: TaskFolder[]; kept: TaskFolder[] } => {
+  const prune = (): { removed: TaskFolder[]; kept: TaskFolder[] } => {
     const inUse = new Set(listLiveRuns(clone).map(({ taskDir }) => taskDir));
     const result = { removed: [] as TaskFolder[], kept: [] as TaskFolder[] };
     for (const { path, newest } of measured) {
       const used = Math.max(newest, statIfPresent(path)?.mtimeMs ?? 0);
       const isOld = olderThanMs !== undefined && Date.now() - Math.floor(used) >= olderThanMs;
-      const isEmpty = attempt(() => listFolder(path).length) === 0;
+      const isEmpty = ignoreCodes(UNREADABLE, () => listFolder(path).length) === 0;
       const reason = inUse.has(path) ? 'in-use' : isEmpty ? 'empty' : isOld ? 'old' : 'has-content';
       const isWanted = reason === 'in-use' || reason === 'has-content';
       const bytes = isWanted ? 0 : measureDiskUsage(path);
@@ -73,24 +77,22 @@ export async function pruneTaskFolders(
     }
     return result;
   };
-  if (dryRun || paths.length === 0) return sort();
-  const result = await withShortLock(pruneLock(clone), { runId: randomId(), purpose: 'pruning task folders' }, sort);
+  if (dryRun || paths.length === 0) return prune();
+  const result = await withShortLock(pruneLock(clone), { runId: randomId(), purpose: 'pruning task folders' }, prune);
   if (result.removed.some(({ reason }) => reason === 'old')) emptyRemovedFolder(clone.context.home);
   return result;
 }
 
 function remove({ context }: Clone, path: string): boolean {
-  return Boolean(attempt(() => removeIfEmpty(path) || moveAside(context.home, path)));
+  const step = (): unknown => removeIfEmpty(path) || moveAside(context.home, path);
+  return Boolean(attemptOrLog(context.logger, 'could not remove a task folder', step));
 }
 
 /** The last time that anything in it changed. */
 function findNewest(path: string): number {
-  const stats = attempt(() => statIfPresent(path));
-  const names = (stats?.isDirectory() && attempt(() => readdirSync(fsPath(path), 'buffer'))) || [];
-  return names.reduce(
-    (newest, name) => Math.max(newest, findNewest(join(path, decodeBytes(name)))),
-    stats?.mtimeMs ?? 0,
-  );
+  const stats = ignoreCodes(UNREADABLE, () => statIfPresent(path));
+  const entries = (stats?.isDirectory() && ignoreCodes(UNREADABLE, () => readEntries(path))) || [];
+  return entries.reduce((newest, { name }) => Math.max(newest, findNewest(join(path, name))), stats?.mtimeMs ?? 0);
 }
 
 function tasksFolder({ context, key }: Clone): string {

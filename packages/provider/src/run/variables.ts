@@ -27,7 +27,7 @@ export function describeEnvironment(
     COPPICE_PORT_COUNT: String(ports.count),
     ...Object.fromEntries(Object.entries(ports.named).map(([name, port]) => [name, String(port)])),
   };
-  const surroundings = {
+  const inheritable = {
     COPPICE_STATE_DIR: stateFolder(given),
     COPPICE_TASK_DIR: taskDir,
     TMPDIR: tmpDir,
@@ -44,5 +44,5 @@ export function describeEnvironment(
     // Without COPPICE_HOME, a worktree that the run creates would lie in the private home and be deleted with it.
     ...(config.privateHome && { ...privateHomeVariables(homeFolder(given)), COPPICE_HOME: clone.context.home }),
   };
-  return { ...buildEnvironment({ inherited, identity, surroundings, templates: config.env, guards }), guards };
+  return { ...buildEnvironment({ inherited, identity, inheritable, templates: config.env, guards }), guards };
 }

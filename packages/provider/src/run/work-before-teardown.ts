@@ -1,12 +1,12 @@
 // Teardown comes before the work is committed, and a line such as `git clean -fdx` or `make clean` can destroy it.
 
 import { readWorkSoFar } from '@coppice/capture';
-import { listNames, printable, shellWord } from '@coppice/core';
+import { listNames, messageOf, printable, shellWord } from '@coppice/core';
 import { diffTrees } from '@coppice/git';
 import { locateWorktree, type Run, saveCommit, setSavedRef } from '@coppice/store';
 
 /** Saves the run's work first, so that a crash keeps it too, and drops that copy if `teardown` left the work alone. */
-export async function protectingWork(run: Run, teardown: () => Promise<void>): Promise<void> {
+export async function withWorkSaved(run: Run, teardown: () => Promise<void>): Promise<void> {
   const { clone, branch, warnings } = run;
   const before = await captureWork(run);
   if (!before || before === run.record.initialCommit) return teardown();
@@ -31,5 +31,8 @@ export async function protectingWork(run: Run, teardown: () => Promise<void>): P
 async function captureWork({ clone, record }: Run): Promise<string | undefined> {
   const place = locateWorktree(clone, record);
   if (record.phase !== 'ready' || place.kind !== 'present') return undefined;
-  return (await readWorkSoFar(clone, record, place, undefined).catch(() => undefined))?.commit;
+  const work = await readWorkSoFar(clone, record, place, undefined).catch((error: unknown) =>
+    clone.context.logger.warn({ error: messageOf(error) }, "could not read a run's work around its teardown"),
+  );
+  return work?.commit;
 }

@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { basename } from 'node:path';
 import {
   CoppiceError,
   count,
@@ -9,19 +10,27 @@ import {
   throwIfAborted,
 } from '@coppice/core';
 import type { Lease } from '@coppice/lease';
-import type { RunProcesses } from '@coppice/processes';
+import { RunProcesses } from '@coppice/processes';
 import type { Options } from 'execa';
-import type { ExecOptions, ExecResult } from './exec-types.ts';
+import type { ExecOptions, ExecResult } from './exec-options.ts';
 import { hasTerminal, passSignals } from './foreground.ts';
 import { collectOutput, MOST_CHARACTERS, type Output } from './output.ts';
 import { watchForSignal } from './unnamed-signal.ts';
 
-/** The run or the lock that a command belongs to. */
-export interface CommandHost {
-  /** A `NAME=value` pair in the command's environment. */
+/** Starts everything that runs for a run or under a shared lock: commands, setup and teardown. */
+export interface CommandRunner {
+  exec(command: Command): Promise<ExecResult>;
+  /** What it has started. */
+  readonly processes: RunProcesses;
+}
+
+/** The run or the lock that the commands belong to. */
+export interface CommandOwner {
+  /** A `NAME=value` pair that is in each command's environment. */
   mark: string;
   lease: Lease;
-  processes: RunProcesses;
+  /** Asked when the lease is lost. Unless it returns true, the commands are ended. */
+  mayOutliveLease?: () => boolean;
 }
 
 export interface Command extends ExecOptions {
@@ -37,10 +46,13 @@ export interface Command extends ExecOptions {
 
 type Stream = 'ignore' | 'pipe' | 'inherit';
 
-/** How long output may still arrive from a process that the command left running. */
-const OUTPUT_GRACE_MS = 200;
+export function createRunner(owner: CommandOwner): CommandRunner {
+  const processes = new RunProcesses();
+  return { processes, exec: (command) => execute(owner, processes, command) };
+}
 
-export async function execute({ mark, lease, processes }: CommandHost, command: Command): Promise<ExecResult> {
+async function execute(owner: CommandOwner, processes: RunProcesses, command: Command): Promise<ExecResult> {
+  const { mark, lease } = owner;
   const { execa } = await import('execa');
   const { file, args, cwd, env, signal } = command;
   checkCommand(command);
@@ -49,7 +61,7 @@ export async function execute({ mark, lease, processes }: CommandHost, command: 
   const ownGroup = process.platform !== 'win32' && !(command.stdio === 'foreground' && hasTerminal());
   const options: Options = {
     cwd,
-    // Only a shell corrects it: make's $(PWD) would name the folder that Coppice was called in.
+    // Only a shell corrects PWD by itself. In make, $(PWD) would name the folder that Coppice was called in.
     env: { ...env, PWD: cwd },
     extendEnv: false,
     detached: ownGroup,
@@ -65,48 +77,43 @@ export async function execute({ mark, lease, processes }: CommandHost, command: 
 
   const stop = (): void => void handle.end();
   const output = collectOutput(child, stop);
-  const stopUnlessExcused = (): void => void (processes.mayOutliveLease() || handle.end());
+  const onLeaseLost = (): void => void (owner.mayOutliveLease?.() || handle.end());
   signal?.addEventListener('abort', stop);
-  lease.signal.addEventListener('abort', stopUnlessExcused);
+  lease.signal.addEventListener('abort', onLeaseLost);
   const stopPassing = command.stdio === 'foreground' ? passSignals(handle.kill, !ownGroup) : undefined;
-  child.once('exit', () => {
-    setTimeout(
-      () => setImmediate(() => [child.stdout, child.stderr].map((stream) => stream?.destroy())),
-      OUTPUT_GRACE_MS,
-    ).unref();
-  });
   if (child.pid !== undefined) command.onStart?.(child.pid);
   const ended = await child;
   stopPassing?.();
   signal?.removeEventListener('abort', stop);
-  lease.signal.removeEventListener('abort', stopUnlessExcused);
+  lease.signal.removeEventListener('abort', onLeaseLost);
 
   if (child.pid === undefined) throw cannotStart(file, ended);
   throwIfAborted(signal);
   throwIfAborted(lease.signal);
   if (output.overflowed) throw tooMuchOutput(command, output);
   const signalNumber = child.signalCode ? constants.signals[child.signalCode] : readSignal();
+  const warnings = [...(command.warnings ?? []), ...output.warnings];
   const result = {
     exitCode: signalNumber ? 128 + signalNumber : (child.exitCode ?? 1),
     signal: child.signalCode ?? (signalNumber ? `SIG${signalNumber}` : null),
     stdout: output.stdout,
     stderr: output.stderr,
-    ...(command.warnings?.length ? { warnings: command.warnings } : {}),
+    ...(warnings.length > 0 && { warnings }),
   };
   if (result.exitCode !== 0 && command.reject !== false) throw commandFailed(command, result);
   return result;
 }
 
-export function describeCommand(words: readonly string[]): string {
+/** By default, this process's own program and script. */
+export function describeCommand(
+  words: readonly string[] = process.argv.slice(0, 2).map((word) => basename(word)),
+): string {
   return words.map(shellWord).join(' ');
 }
 
 function checkCommand({ file, args, cwd }: Command): void {
-  if (
-    !file ||
-    !Array.isArray(args) ||
-    [file, ...args].some((word) => typeof word !== 'string' || word.includes('\0'))
-  ) {
+  const isWord = (word: unknown): boolean => typeof word === 'string' && !word.includes('\0');
+  if (!file || !Array.isArray(args) || ![file, ...args].every(isWord)) {
     throw invalidArgument('A command is a program and an array of strings.', "For example: exec('npm', ['test']).");
   }
   if (!statIfPresent(`${cwd}/.`)?.isDirectory()) {
