@@ -1,20 +1,28 @@
 import { invalidArgument } from '@coppice/core';
 import { type Clone, type Context, type CreateOptions, type FinalizeOptions, openSource } from '@coppice/store';
-import { openPushRemote } from './push.ts';
+import { openPushRemote, type PushOptions, type PushRemote } from './push.ts';
 
-/** Comes before the run is stopped, so that a mistake in the call ends nothing. Starts a process only for `push`. */
-export async function checkFinalizeOptions(clone: Clone, branch: string, options: FinalizeOptions): Promise<void> {
+/**
+ * Comes before the run is stopped, so that a mistake in the call ends nothing. Returns the remote to push to, and starts
+ * a process only for that.
+ */
+export async function checkFinalizeOptions(
+  clone: Clone,
+  branch: string,
+  options: PushOptions,
+): Promise<PushRemote | undefined> {
   checkValues(options);
-  if (options.push) await openPushRemote(clone, branch, options);
+  return options.push ? openPushRemote(clone, branch, options) : undefined;
 }
 
 /** The same, before there is a run. */
 export async function checkAhead(
   context: Context,
-  options: FinalizeOptions & Pick<CreateOptions, 'repo' | 'branch'>,
+  options: PushOptions & Pick<CreateOptions, 'branch'>,
 ): Promise<void> {
   checkValues(options);
-  if (options.push) await openPushRemote((await openSource(context, options.repo)).clone, options.branch, options);
+  const { push, repo = '.', branch } = options;
+  if (push) await openPushRemote((await openSource(context, repo)).clone, branch, { ...options, repo });
 }
 
 function checkValues({ message, exitCode, push, pushBaseline, pushTimeout }: FinalizeOptions): void {

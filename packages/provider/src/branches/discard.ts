@@ -1,8 +1,8 @@
 import { printable, shellWord } from '@coppice/core';
 import { deliveryRecords, type Hold, type Removed, saveCommit, worktreePath } from '@coppice/store';
-import { dropBranch } from '../removal/remove.ts';
+import { deleteBranch } from '../removal/delete-branch.ts';
 import { type HeldDelivery, refuseCheckedOut } from './hold.ts';
-import { isOwnBranch } from './merged-branch.ts';
+import { isOwnBranch } from './own-branch.ts';
 
 /** Deletes a delivered branch after saving its tip. One that Coppice did not make is only forgotten. */
 export async function discardDelivered(held: HeldDelivery): Promise<Removed> {
@@ -11,7 +11,7 @@ export async function discardDelivered(held: HeldDelivery): Promise<Removed> {
   if (await isOwnBranch(clone, delivered, tip)) {
     await refuseCheckedOut(held);
     const savedRef = await saveDiscarded(held, tip, branch);
-    return { ...removed, branchDeleted: await dropBranch(held, tip), savedRef };
+    return { ...removed, branchDeleted: await deleteBranch(held, tip, { kind: 'kept-elsewhere' }), savedRef };
   }
   held.lease.assertHeld();
   deliveryRecords.remove(clone, branch);

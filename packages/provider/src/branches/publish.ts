@@ -6,7 +6,7 @@ import { type Committer, committerFor, diffTrees, readConfig } from '@coppice/gi
 import { emptyReport, type FinalizeOptions, type Outcome, reportStep } from '@coppice/store';
 import { checkFinalizeOptions } from './check-options.ts';
 import type { HeldDelivery } from './hold.ts';
-import { pushDelivered } from './push.ts';
+import { type PushOptions, type PushRemote, pushDelivered } from './push.ts';
 import { dropBaseline } from './without-baseline.ts';
 
 export function asksToPublish({ withoutBaseline, push }: FinalizeOptions): boolean {
@@ -14,20 +14,20 @@ export function asksToPublish({ withoutBaseline, push }: FinalizeOptions): boole
 }
 
 /** For a branch that was delivered earlier, as after a push that failed. */
-export async function publishDelivered(held: HeldDelivery, options: FinalizeOptions): Promise<Outcome> {
+export async function publishDelivered(held: HeldDelivery, options: PushOptions): Promise<Outcome> {
   const { clone, branch, tip, delivered, warnings } = held;
-  await checkFinalizeOptions(clone, branch, options);
+  const remote = await checkFinalizeOptions(clone, branch, options);
   if (options.message !== undefined) warnings.push('The work was committed earlier, so the message was not used.');
   const { baseCommit, baseline } = delivered;
   const facts = { branch, commit: tip, baseCommit, baseline, autoCommitted: false, files: [], ...emptyReport() };
   const committer = committerFor(clone.git, await readConfig(clone.git));
-  return publishBranch(held, { ...facts, pushedTo: null, trash: null, warnings }, committer, options);
+  return publishBranch(held, { ...facts, pushedTo: null, trash: null, warnings }, { committer, remote }, options);
 }
 
 export async function publishBranch(
   held: HeldDelivery,
   outcome: Outcome,
-  committer: Committer,
+  { committer, remote }: { committer: Committer; remote: PushRemote | undefined },
   options: FinalizeOptions,
 ): Promise<Outcome> {
   if (options.withoutBaseline) reportStep(options, 'rebase', 'Taking the baseline out');
@@ -37,8 +37,8 @@ export async function publishBranch(
   const baseCommit = (await findBase(held.clone.git, final.tip, final.delivered, null)) ?? final.delivered.baseCommit;
   const files = (await diffTrees(held.clone.git, baseCommit, final.tip)).map(({ path, status }) => ({ path, status }));
   const local = { ...outcome, commit: final.tip, baseCommit, baseline, files };
-  if (!options.push) return local;
+  if (!remote) return local;
 
   reportStep(options, 'push', 'Pushing the branch');
-  return { ...local, pushedTo: await pushDelivered(final, local, options) };
+  return { ...local, pushedTo: await pushDelivered(final, remote, local, options) };
 }

@@ -12,6 +12,7 @@ import {
 } from '@coppice/core';
 import {
   type Connection,
+  type Git,
   type GitConfig,
   listCommits,
   listRemotes,
@@ -19,7 +20,20 @@ import {
   pushBranch,
   readConfig,
 } from '@coppice/git';
-import { type Clone, chooseRemote, deliveryRecords, type FinalizeOptions, gitIn, type Outcome } from '@coppice/store';
+import {
+  type Clone,
+  chooseRemote,
+  deliveryRecords,
+  type FinalizeOptions,
+  findTrustedCheckout,
+  gitIn,
+  type Outcome,
+  openClone,
+  openSource,
+  type RepoOptions,
+  readMark,
+  worktreeRecords,
+} from '@coppice/store';
 import type { HeldDelivery } from './hold.ts';
 
 /** Longer than for a fetch: a pre-push hook may run tests without a word. */
@@ -34,36 +48,58 @@ export interface PushRemote extends Connection {
   hasName: boolean;
 }
 
+/** `repo` is the folder that the push was asked for in. Without it, the checkout that the run was started from. */
+export type PushOptions = FinalizeOptions & RepoOptions;
+
 /** Finds the remote that `push` means, as `git push` would on that branch. Asks nothing of it. */
 export async function openPushRemote(
   clone: Clone,
   branch: string | undefined,
-  { push, pushTimeout = DEFAULT_TIMEOUT, signal }: FinalizeOptions,
+  { push, pushTimeout = DEFAULT_TIMEOUT, signal, repo }: PushOptions,
 ): Promise<PushRemote> {
   const silenceMs = parseDuration(pushTimeout, 'pushTimeout') || Number.POSITIVE_INFINITY;
-  const config = await readConfig(clone.git);
+  const git = await choosePushingCheckout(clone, branch, repo);
+  const config = await readConfig(git);
   const configured = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`]
     .map((key) => config.get(key))
     .find((name) => name && name !== '.');
   const named = push === true ? configured : String(push);
   const known = chooseRemote(config, named);
-  const remote = known ?? (push === true && named && isDestination(clone, config, named) ? named : undefined);
+  const remote = known ?? (push === true && named && isDestination(git, config, named) ? named : undefined);
   if (remote === undefined) throw noRemote(listRemotes(config), named);
-  // The hook expects to be in a checkout, as it is when the user pushes.
-  const git = clone.root === clone.commonDir ? clone.git : gitIn(clone, clone.root);
   const label = remote.replace(/^(https?:\/\/)[^/]*@/i, '$1');
   const trackedAs = known ?? listRemotes(config).find((name) => config.get(`remote.${name}.url`) === remote);
   return { git: { ...git, signal }, remote, silenceMs, label, trackedAs, hasName: known !== undefined };
 }
 
+/**
+ * Each checkout can have its own remote to push to and its own hooks. The branch's own worktree is gone by the time of
+ * the push, and the hooks in a pull request's are not to be run.
+ */
+async function choosePushingCheckout(clone: Clone, branch: string | undefined, repo: string | undefined): Promise<Git> {
+  const record = branch === undefined ? undefined : worktreeRecords.read(clone, branch);
+  for (const folder of [repo, record?.source]) {
+    if (!folder || !(await openClone(clone.context, folder))) continue;
+    const source = await openSource(clone.context, folder);
+    const isLeaving = record !== undefined && readMark(source.gitDir) === record.id;
+    const checkout = source.commonDir === clone.commonDir && !isLeaving && (await findTrustedCheckout(source));
+    if (checkout) return gitIn(clone, checkout);
+  }
+  return clone.root === clone.commonDir ? clone.git : gitIn(clone, clone.root);
+}
+
 /** A URL, a path, or a remote that has only a `pushurl`. Any other word is the name of a remote that is gone. */
-function isDestination({ root }: Clone, config: GitConfig, value: string): boolean {
-  return /[:/\\]/.test(value) || config.has(`remote.${value}.pushurl`) || isPresent(resolve(root, value));
+function isDestination({ cwd }: Git, config: GitConfig, value: string): boolean {
+  return /[:/\\]/.test(value) || config.has(`remote.${value}.pushurl`) || isPresent(resolve(cwd, value));
 }
 
 /** Returns the remote's name. Whatever fails, the local branch stays, and the error has the outcome. */
-export async function pushDelivered(held: HeldDelivery, outcome: Outcome, options: FinalizeOptions): Promise<string> {
-  const connection = await openPushRemote(held.clone, held.branch, options);
+export async function pushDelivered(
+  held: HeldDelivery,
+  connection: PushRemote,
+  outcome: Outcome,
+  options: FinalizeOptions,
+): Promise<string> {
   const { label: remote, trackedAs, hasName } = connection;
   const [name, where] = [held.branch, remote].map((word) => printable(shellWord(word)));
   const pushFlag = hasName ? `--push ${where}` : '--push';

@@ -23,6 +23,7 @@ import { checkLeases, checkRecords } from './records.ts';
 import { checkRefFiles, checkRefTables, checkWorktreeBranches } from './refs.ts';
 import { checkUnrecorded } from './registrations.ts';
 import { checkRemains } from './remains.ts';
+import { checkReachable } from './unreachable.ts';
 import { checkStrayFolders, checkWorktrees } from './worktrees.ts';
 
 /** In this order, because one repair clears the way for the next. */
@@ -66,13 +67,15 @@ export async function diagnose(context: Context, options: DoctorOptions): Promis
   });
   for (const clone of clones) findings.push(...(await examineClone(clone, options, warnings)));
   await examine('home', () => checkKnownClones(context, options.all || !source?.top ? undefined : clones));
-  await examine('home', () => [...checkTrash(context.home), ...checkRemains(context.home)]);
+  await examine('home', () => [...checkTrash(context.home), ...checkRemains(context.home, options)]);
   const repos = clones.map(({ root }) => root);
   return { healthy: findings.every(({ fixed }) => fixed), gitVersion, home: context.home, repos, findings, warnings };
 }
 
 /** A repair can uncover a problem, or fail for one that a later repair mends, so repairs lead to a second round. */
 async function examineClone(clone: Clone, options: DoctorOptions, warnings: string[]): Promise<Finding[]> {
+  const blocking = await findProblems('clone', () => checkReachable(clone));
+  if (blocking.length > 0) return Promise.all(blocking.map((problem) => treat(problem, options, warnings)));
   const first = await runChecks(clone, options, warnings);
   const fixed = first.filter((finding) => finding.fixed);
   return fixed.length === 0 ? first : [...fixed, ...(await runChecks(clone, options, warnings))];

@@ -13,6 +13,7 @@ import {
   withTemporaryFolder,
 } from '@coppice/core';
 import {
+  areObjectsWhole,
   branchOf,
   branchRef,
   type Entry,
@@ -66,6 +67,8 @@ export async function checkMissingObjects(clone: Clone): Promise<Problem[]> {
     const { present, missing } = await walkObjects(clone.git, tip.commit, tip.base);
     const lost = [...missing, ...present.filter((oid) => damaged.has(oid))];
     if (lost.length > 0) problems.push(await describeLoss(clone, tip, lost));
+    else if (!(await areObjectsWhole(clone.git, tip.base ? [tip.commit, '--not', tip.base] : [tip.commit])))
+      problems.push(describeCorruption(tip));
   }
   return problems;
 }
@@ -91,18 +94,34 @@ async function listTips(clone: Clone): Promise<Tip[]> {
   return tips;
 }
 
+/** Git lists an object in a damaged pack as present. Setting the pack aside would take the sound ones along. */
+function describeCorruption(tip: Tip): Problem {
+  return {
+    problem: 'damaged-object',
+    message: `${nameOf(tip)} needs an object that git cannot read, as in a damaged pack.`,
+    hint: '`git fsck` names the file. Restore it from a backup or another clone.',
+    ...placeOf(tip),
+  };
+}
+
+function nameOf({ ref, worktree }: Tip): string {
+  return printable(ref === 'HEAD' ? `The HEAD of the worktree for ${worktree?.branch}` : (branchOf(ref) ?? ref));
+}
+
+function placeOf({ ref, worktree }: Tip): Pick<Problem, 'path' | 'branch'> {
+  return { path: worktree?.path ?? null, branch: worktree?.branch ?? branchOf(ref) };
+}
+
 async function describeLoss(clone: Clone, tip: Tip, lost: readonly string[]): Promise<Problem> {
   const { ref, commit, base, worktree } = tip;
-  const name = printable(ref === 'HEAD' ? `The HEAD of the worktree for ${worktree?.branch}` : (branchOf(ref) ?? ref));
   const copies = await findCopies(clone, tip, new Set(lost));
   const byHand =
     'If another clone or a backup has that commit, copy its objects here. Otherwise take the files that are left with ' +
     `\`git show ${commit.slice(0, 10)}:FILE\`, and delete the ref with \`git update-ref -d ${printable(shellWord(ref))}\`.`;
   const found = {
     problem: 'missing-objects',
-    message: `${name} needs ${count(lost.length, 'object')} that git has lost, such as ${lost[0]}.`,
-    path: worktree?.path ?? null,
-    branch: worktree?.branch ?? branchOf(ref),
+    message: `${nameOf(tip)} needs ${count(lost.length, 'object')} that git has lost, such as ${lost[0]}.`,
+    ...placeOf(tip),
   };
   if (!worktree && copies.size === 0) return { ...found, hint: byHand };
   const otherwise = worktree

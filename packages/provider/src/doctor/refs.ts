@@ -1,4 +1,5 @@
 // Refs whose files are damaged. Their logs and Coppice's records say where they were.
+
 import { renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { continues } from '@coppice/capture';
@@ -10,6 +11,7 @@ import {
   hasObject,
   isRefFileWhole,
   listLooseRefs,
+  type ReflogEntry,
   readHeadBranch,
   readLogFile,
   readRef,
@@ -20,6 +22,7 @@ import {
   writeTableList,
 } from '@coppice/git';
 import { type Clone, deliveryRecords } from '@coppice/store';
+import { showsOwnBranch } from '../branches/own-branch.ts';
 import { type Examined, gitOf, listExamined } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
 import { noteMixedStart } from './rewind.ts';
@@ -111,7 +114,8 @@ async function restoreRefFile(clone: Clone, ref: string): Promise<string[]> {
 }
 
 async function findLastValue(clone: Clone, ref: string): Promise<string | undefined> {
-  const log = readLogFile(clone.commonDir, ref).map(({ commit }) => commit);
+  const entries = readLogFile(clone.commonDir, ref);
+  const log = entries.map(({ commit }) => commit);
   const branch = branchOf(ref);
   if (branch === null) {
     // Coppice's own refs end in the id of their commit.
@@ -120,17 +124,21 @@ async function findLastValue(clone: Clone, ref: string): Promise<string | undefi
   }
   const worktree = (await listExamined(clone)).find((one) => one.branch === branch);
   const isOnBranch = worktree && (await readHeadBranch(clone.git, worktree.gitDir)) === branch;
-  const delivered = deliveryRecords.list(clone).records.find((one) => one.branch === branch);
-  const seen = worktree
-    ? isOnBranch
-      ? readLogFile(worktree.gitDir, 'HEAD')[0]?.commit
-      : undefined
-    : delivered?.commit;
+  const delivered = await findDelivered(clone, branch, entries);
+  const seen = worktree ? isOnBranch && readLogFile(worktree.gitDir, 'HEAD')[0]?.commit : delivered;
   // The log may have lost its end too.
-  const isLogBehind = seen && !log.includes(seen) && !(log[0] && (await continues(clone.git, seen, log[0])));
-  return isLogBehind
-    ? seen
-    : (log[0] ?? worktree?.record?.delivering ?? worktree?.record?.initialCommit ?? delivered?.commit);
+  if (seen && !log.includes(seen) && !(log[0] && (await continues(clone.git, seen, log[0])))) return seen;
+  return log[0] ?? worktree?.record?.delivering ?? worktree?.record?.initialCommit ?? delivered;
+}
+
+/** The commit that was delivered, unless the log is that of another branch, which the user has since given the name. */
+async function findDelivered(clone: Clone, branch: string, log: readonly ReflogEntry[]): Promise<string | undefined> {
+  const delivery = deliveryRecords.list(clone).records.find((one) => one.branch === branch);
+  if (!delivery || !log[0]) return delivery?.commit;
+  const isSameBranch = delivery.madeBranch
+    ? showsOwnBranch(log)
+    : await continues(clone.git, log[0].commit, delivery.commit);
+  return isSameBranch ? delivery.commit : undefined;
 }
 
 /** For a worktree whose record and logs are lost too. Its files may hold a baseline, and a push must know that. */

@@ -1,15 +1,28 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { findRepositories, gitAt } from '@coppice/capture';
-import { isInside, isPresent, readIfPresent, statIfPresent } from '@coppice/core';
+import { findRepositories, foldersAbove, gitAt } from '@coppice/capture';
+import {
+  CoppiceError,
+  isInside,
+  isPresent,
+  listNames,
+  printable,
+  readIfPresent,
+  shellWord,
+  statIfPresent,
+} from '@coppice/core';
 import {
   addWorktree,
+  type Git,
+  listFiles,
+  listIndexPaths,
   misleadsWorktrees,
   pinWorkTree,
   readConfig,
   readGitLink,
   readWorktreeOf,
   resetIndex,
+  setRegisteredPath,
 } from '@coppice/git';
 import {
   type Broken,
@@ -27,6 +40,7 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { recoverWorktree } from '../recovery/recover.ts';
+import { removeRegistration } from '../removal/folders.ts';
 import { underLease } from './problem.ts';
 
 /** Its `.git` file names a git directory that is not there. */
@@ -70,12 +84,34 @@ async function registerAnew(run: Run): Promise<void> {
   await withRepositoryLock(clone, runId, () => addWorktree(clone.git, standIn, branch, lockReasonFor(record.id)));
   const gitDir = readGitLink(standIn) ?? standIn;
   await resetIndex(gitIn(clone, standIn));
-  writeFileSync(join(gitDir, 'gitdir'), `${join(record.path, '.git')}\n`);
+  const lacking = await findLackingFolders(gitIn(clone, standIn), run);
+  if (lacking.length > 0) {
+    await removeRegistration(run, gitDir);
+    throw mayBeSparse(record, lacking);
+  }
+  setRegisteredPath(gitDir, record.path);
   markRegistration(gitDir, record.id);
   if (misleadsWorktrees(await readConfig(clone.git))) await pinWorkTree(clone.git, gitDir, record.path);
   saveRecord(run, { registration: basename(gitDir) });
   writeGitLink(record.path, gitDir);
   if (record.state === 'released') lockRegistration(gitDir, undefined);
+}
+
+/** The lost registration said which files a sparse checkout left out. Without it they would be delivered as deleted. */
+async function findLackingFolders(git: Git, { record, warnings }: Run): Promise<string[]> {
+  const skipped = new Set((await listFiles(git, { untracked: false })).skipWorktree);
+  const isLacking = (path: string): boolean => !isPresent(join(record.path, path));
+  const files = (await listIndexPaths(git)).filter((path) => !skipped.has(path) && isLacking(path));
+  if (files.length > 0) warnings.push(`The worktree lacks ${listNames(files)}, which a finalize delivers as deleted.`);
+  return [...new Set(files.flatMap((file) => foldersAbove(file).find(isLacking) ?? []))];
+}
+
+function mayBeSparse({ path, branch }: WorktreeRecord, folders: readonly string[]): CoppiceError {
+  const message = `The worktree lacks ${listNames(folders)}. The run may have deleted that, or left it out of a sparse checkout.`;
+  const [name, top] = [branch, path].map((word) => printable(shellWord(word)));
+  return new CoppiceError('WORKTREE_BROKEN', message, {
+    hint: `Make each deleted folder again, empty. Fill each other one with \`git archive ${name} FOLDER | tar -x -C ${top}\`. Then try again.`,
+  });
 }
 
 export function writeGitLink(checkout: string, gitDir: string): void {

@@ -30,8 +30,9 @@ import { endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './en
 export async function finalizeByName(
   context: Context,
   target: string,
-  options: ByNameOptions & FinalizeOptions,
+  given: ByNameOptions & FinalizeOptions,
 ): Promise<Outcome> {
+  const options = { ...given, repo: given.repo ?? '.' };
   const found = await findWorktree(context, target, options.repo);
   if (!found) {
     const publish = asksToPublish(options) ? (held: HeldDelivery) => publishDelivered(held, options) : undefined;

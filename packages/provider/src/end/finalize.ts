@@ -11,6 +11,7 @@ import {
   type Trash,
 } from '@coppice/store';
 import { asksToPublish, publishBranch } from '../branches/publish.ts';
+import { openPushRemote, type PushOptions } from '../branches/push.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import { composeDelivery, type Delivery } from './compose.ts';
 import { describeDelivery, followsDelivery, moveBranch } from './deliver.ts';
@@ -18,10 +19,13 @@ import { withSurvey } from './retry.ts';
 import { saveOtherWork } from './save-other-work.ts';
 
 /** The run's processes must have ended. */
-export async function finalizeWorktree(worktree: Recovered, options: FinalizeOptions): Promise<Outcome> {
+export async function finalizeWorktree(worktree: Recovered, options: PushOptions): Promise<Outcome> {
+  const { clone, branch } = worktree.run;
+  // Chosen now, while the worktree's record still says where the run was started.
+  const remote = options.push ? await openPushRemote(clone, branch, options) : undefined;
   const { outcome, delivered, committer } = await deliverWorktree(worktree, options, { keepBranch: false });
   if (outcome.branch === null || !asksToPublish(options)) return outcome;
-  return publishBranch({ ...worktree.run, delivered, tip: outcome.commit }, outcome, committer, options);
+  return publishBranch({ ...worktree.run, delivered, tip: outcome.commit }, outcome, { committer, remote }, options);
 }
 
 /**

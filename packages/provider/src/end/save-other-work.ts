@@ -1,10 +1,10 @@
 import { listVisits, refuseLateEdits, rescueSubmoduleWork, type Survey } from '@coppice/capture';
-import { listNames } from '@coppice/core';
-import { branchRef, findBranchNameFault, listCommits, readOperationCommits } from '@coppice/git';
+import { CoppiceError, listNames, printable } from '@coppice/core';
+import { branchRef, findBranchNameFault, listCommits, readOperationCommits, readReflog } from '@coppice/git';
 import { checkStashes, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
+import { listSubmoduleWorktrees, saveNestedWorktrees } from '../removal/nested-worktrees.ts';
 import type { Captured } from '../removal/remove.ts';
 import { findUndelivered } from '../removal/trash.ts';
-import { saveNestedWorktrees } from './nested-worktrees.ts';
 
 /**
  * Once a ref has the worktree's files, saves whatever else would go with it: commits that only it remembers, stashes,
@@ -12,6 +12,8 @@ import { saveNestedWorktrees } from './nested-worktrees.ts';
  */
 export async function saveOtherWork(run: Run, survey: Survey, moreFiles: readonly string[]): Promise<Captured> {
   const { clone, branch, record, warnings } = run;
+  const [dependent] = listSubmoduleWorktrees(run, survey.gitDir);
+  if (dependent) throw wouldBeCutOff(dependent);
   const stray = await saveUnreachable(clone.git, branch, 'detached', [
     ...survey.leftBehind,
     ...(await readOperationCommits(survey.git, survey.gitDir)),
@@ -28,9 +30,9 @@ export async function saveOtherWork(run: Run, survey: Survey, moreFiles: readonl
 
   return {
     kind: 'captured',
-    otherRefs: [...sideBranches.map(branchRef), ...(survey.hasStashes ? [STASH_REF] : [])],
-    nested: await saveNestedWorktrees(run, survey),
-    async takeLastLook() {
+    otherRefs: [...sideBranches.map(branchRef), ...(survey.hasStashes ? await listNewStashes(run) : [])],
+    nested: await saveNestedWorktrees(run),
+    async checkFilesAgain() {
       const leftOut = new Set([...survey.leftOut, ...moreFiles, ...(await refuseLateEdits(run, survey))]);
       const undelivered = findUndelivered(record, [...leftOut]);
       // A folder that stays, such as node_modules, may hold any number of files.
@@ -59,4 +61,20 @@ async function findSideBranches(
   }
   if (names.length > 0) warnings.push(`The run also committed on ${listNames(names)}. That work stays there.`);
   return head && headBranch && headBranch !== branch ? [...names, headBranch] : names;
+}
+
+/** Only these can be the run's. The newest goes by the name of its ref, so that the ref is synced too. */
+async function listNewStashes({ clone, record }: Run): Promise<string[]> {
+  return (await readReflog(clone.git, STASH_REF)).flatMap(({ commit }, at) => {
+    if (record.stashes.some((older) => older.commit === commit)) return [];
+    return at === 0 ? STASH_REF : commit;
+  });
+}
+
+function wouldBeCutOff(path: string): CoppiceError {
+  const message = `${printable(path)} is a worktree of one of the run's submodules, and would lose its repository.`;
+  return new CoppiceError('WORKTREE_DIRTY', message, {
+    hint: 'Commit or copy its work, and remove it with `git worktree remove`.',
+    files: [path],
+  });
 }

@@ -9,7 +9,8 @@ import {
   releaseHold,
   worktreeRecords,
 } from '@coppice/store';
-import { dropMergedBranch, isOwnBranch } from '../branches/merged-branch.ts';
+import { isOwnBranch } from '../branches/own-branch.ts';
+import { deleteBranch } from '../removal/delete-branch.ts';
 import { shortRef } from './decide.ts';
 import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
 
@@ -41,7 +42,7 @@ async function pruneBranch(job: PruneJob, clone: Clone, delivery: DeliveryRecord
   if (checkout) return keep(job, subject, `merged, but checked out in ${checkout}`);
   const reason = `merged into ${shortRef(target)} (was ${tip.slice(0, 10)})`;
   await reclaim(job, { ...subject, reason, bytes: 0 }, () =>
-    whileUnused(clone, branch, (hold) => dropMergedBranch(hold, delivery, tip, target)),
+    whileUnused(clone, branch, (hold) => deleteBranch(hold, tip, { kind: 'merged', target, start: delivery })),
   );
 }
 
@@ -54,14 +55,16 @@ function forgetBranch(job: PruneJob, clone: Clone, branch: string): Promise<void
   );
 }
 
-/** Returns false if a run has taken the branch meanwhile. */
-export async function whileUnused(clone: Clone, branch: string, step: (hold: Hold) => Promise<void>): Promise<boolean> {
+/** Returns false if a run has taken the branch meanwhile, or if `step` does. */
+export async function whileUnused(
+  clone: Clone,
+  branch: string,
+  step: (hold: Hold) => Promise<unknown>,
+): Promise<boolean> {
   const hold = holdBriefly(clone, branch, 'coppice prune');
   if (!hold) return false;
   try {
-    if (worktreeRecords.read(clone, branch)) return false;
-    await step(hold);
-    return true;
+    return !worktreeRecords.read(clone, branch) && (await step(hold)) !== false;
   } finally {
     releaseHold(hold);
   }

@@ -1,10 +1,10 @@
-import { findCheckouts } from '@coppice/git';
 import { type Clone, deliveryRecords, type Recovered, type WorktreeRecord } from '@coppice/store';
-import { dropMergedBranch, isOwnBranch } from '../branches/merged-branch.ts';
+import { isOwnBranch } from '../branches/own-branch.ts';
 import { describeDelivery } from '../end/deliver.ts';
 import { discardWorktree } from '../end/discard.ts';
 import { deliverWorktree } from '../end/finalize.ts';
 import { keepOutOfPool } from '../pool/recycle.ts';
+import { deleteBranch } from '../removal/delete-branch.ts';
 import { stopRun } from '../run/stop.ts';
 import type { Inspection } from './contents.ts';
 import type { Decision } from './decide.ts';
@@ -18,7 +18,7 @@ export async function retireWorktree(
 ): Promise<void> {
   if (action === 'keep') return;
   const { run } = worktree;
-  const { clone, branch, record } = run;
+  const { clone, record } = run;
   await stopRun(run, undefined, { signal });
   // Prune is asked for disk space.
   keepOutOfPool(worktree.gitDir);
@@ -28,9 +28,8 @@ export async function retireWorktree(
   // If this is cut off between the worktree and its branch, the next prune knows the branch as a delivered one.
   if (dropsBranch) deliveryRecords.write(clone, describeDelivery(run, { ...record, commit: tip }, undefined));
   const { branchDeleted } = await discardWorktree(worktree, { keepBranch: true, onlyIfClean: true });
-  if (dropsBranch && !branchDeleted && (await findCheckouts(clone.git, clone.commonDir, branch)).length === 0) {
-    await dropMergedBranch(run, record, tip, mergedInto);
-  }
+  if (dropsBranch && !branchDeleted)
+    await deleteBranch(run, tip, { kind: 'merged', target: mergedInto, start: record });
 }
 
 /** Whether Coppice made the branch, with this worktree or with an earlier one. */

@@ -1,4 +1,4 @@
-import { findLeftBehind, findSubmoduleWork, rescueSubmoduleWork, withPrivateIndex } from '@coppice/capture';
+import { findSubmoduleWork, rescueSubmoduleWork, withPrivateIndex } from '@coppice/capture';
 import { isPresent, printable } from '@coppice/core';
 import {
   branchRef,
@@ -6,13 +6,13 @@ import {
   diffTrees,
   type Git,
   readConfig,
-  readOperationCommits,
   readRef,
   resolveCommit,
   writeCommit,
   writeTree,
 } from '@coppice/git';
 import { checkStashes, type Missing, makeScratch, type Run, saveCommit, saveUnreachable } from '@coppice/store';
+import { listOwnCommits, listSubmoduleWorktrees, saveNestedWorktrees } from '../removal/nested-worktrees.ts';
 import { removeWorktree } from '../removal/remove.ts';
 
 /** Clears what is left of a worktree whose folder is gone. Returns whether its branch was dropped. */
@@ -33,7 +33,8 @@ export async function clearMissing(run: Run, { gitDir }: Missing): Promise<boole
 }
 
 async function clear(run: Run, dropBranchAt: string | null): Promise<boolean> {
-  return (await removeWorktree(run, { kind: 'folder-gone' }, { dropBranchAt })).branchDeleted;
+  const proof = { kind: 'folder-gone', nested: await saveNestedWorktrees(run) } as const;
+  return (await removeWorktree(run, proof, { dropBranchAt })).branchDeleted;
 }
 
 /** A registration can be all that reaches a detached HEAD, staged files and the commits of submodules. */
@@ -43,17 +44,14 @@ async function saveRegistration(run: Run, gitDir: string): Promise<void> {
   const head = await resolveCommit(git, 'HEAD');
   const staged = head && isPresent(`${gitDir}/index`) ? await commitIndex(run, git, gitDir, head) : undefined;
   const refs = staged ? [await saveCommit(clone.git, branch, 'staged', staged)] : [];
-  const commits = [
-    ...(head ? [head] : []),
-    ...(await findLeftBehind(git)),
-    ...(await readOperationCommits(git, gitDir)),
-  ];
-  refs.push(...(await saveUnreachable(clone.git, branch, 'detached', commits)));
+  refs.push(...(await saveUnreachable(clone.git, branch, 'detached', await listOwnCommits(git, gitDir))));
   if (refs.length > 0) {
     run.warnings.push(
       `The worktree for ${printable(branch)} at ${record.path} is gone. What git still had of its work is saved as ${refs.join(' and ')}.`,
     );
   }
+  for (const path of listSubmoduleWorktrees(run, gitDir))
+    run.warnings.push(`${printable(path)}, a worktree of one of its submodules, is now a plain folder.`);
   await rescueSubmoduleWork(run, await findSubmoduleWork(run, gitDir));
 }
 

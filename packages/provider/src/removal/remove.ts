@@ -1,64 +1,68 @@
-import { chmodSync, renameSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+// `removeWorktree` is the one function that deletes a worktree. Its steps, and the reason for their order:
+//   1. Prove that the folder is this clone's, and that the caller's proof fits it. Up to step 4 nothing is changed but
+//      refs and records, so a failure leaves a whole worktree.
+//   2. Prove that the work is whole and on the disk. Save the baseline if it is the last copy of the user's work.
+//   3. Look at the files once more. This comes after 2, which can take long enough for an editor to save a file.
+//   4. Unregister nested worktrees, and move to the trash what no commit holds.
+//   5. Write the phase `removing`, then rename the folder. After a crash, the phase tells the next command that the
+//      work is safe and that it only has to finish.
+//   6. Remove the registration, and then the branch if asked to: no branch is deleted while a worktree is on it.
+//   7. Remove the pins and the run's folders. The record goes last, since it names all that is left to remove.
+import { join } from 'node:path';
 import { unpinSubmoduleBaselines } from '@coppice/capture';
 import {
   CoppiceError,
-  deleteTree,
-  findMkdirCause,
-  hasCode,
   isPresent,
   listFolder,
-  randomId,
   refuseMountIn,
   removeFile,
   removeIfEmpty,
   syncPaths,
 } from '@coppice/core';
-import { branchRef, findCheckouts, readRef, updateRefs } from '@coppice/git';
+import { branchRef } from '@coppice/git';
 import {
   branchKey,
   type DeliveryRecord,
   deliveryRecords,
-  type Hold,
   locateWorktree,
-  makeScratch,
   type Place,
-  type Present,
   proveWork,
   type Run,
   removedFolder,
   saveRecord,
   type Trash,
   unpinStashes,
-  withRepositoryLock,
   worktreeBroken,
   worktreeRecords,
 } from '@coppice/store';
-import { poolOf, recycleFolder } from '../pool/recycle.ts';
-import { FEW_FILES, moveAside } from '../pool/removed-folder.ts';
+import { poolOf } from '../pool/recycle.ts';
+import { FEW_FILES } from '../pool/removed-folder.ts';
 import { cleanUpNow, wakeJanitor } from '../pool/start-janitor.ts';
 import { removeEquipment } from '../run/remove-equipment.ts';
 import { keepLastCopy } from './baseline.ts';
+import { deleteBranch } from './delete-branch.ts';
+import { removeCheckout, removeRegistration } from './folders.ts';
+import { type NestedWorktree, warnOfOtherRepositories } from './nested-worktrees.ts';
 import { moveToTrash } from './trash.ts';
 
 /** The worktree's files are in a commit, which its branch or a saved ref reaches. */
 export interface Captured {
   kind: 'captured';
-  /** The refs besides its branch on which the run may have left commits. */
+  /** The other refs, and the stashes, in which the run may have left commits. */
   otherRefs: string[];
-  /** The worktrees inside it, whose work is saved. */
-  nested: Present[];
+  /** Their work is saved. */
+  nested: NestedWorktree[];
   /** Throws if a file was written since the capture. Returns what goes to the trash, and how many files there are. */
-  takeLastLook(): Promise<{ undelivered: string[]; size: number }>;
+  checkFilesAgain(): Promise<{ undelivered: string[]; size: number }>;
 }
 
 /** Why removing the worktree loses no work. */
 export type Proof =
   | Captured
   /** It never became ready, so no run has been in it. */
-  | { kind: 'never-ready' }
-  /** Its folder is gone, and what its registration held has been saved. */
-  | { kind: 'folder-gone' };
+  | { kind: 'never-ready'; nested?: never }
+  /** Its folder is gone, and what its registration and the nested worktrees held is saved. */
+  | { kind: 'folder-gone'; nested: NestedWorktree[] };
 
 /** What becomes of the worktree's branch. */
 export interface BranchFate {
@@ -69,53 +73,71 @@ export interface BranchFate {
   delivered?: DeliveryRecord | undefined;
 }
 
-/**
- * The one function that deletes a worktree.
- *   1. Prove that the folder is this clone's.
- *   2. Prove that the work is whole and on the disk, and save a baseline that is the last copy of the user's work.
- *   3. Look at the files once more, since 2 can take long, and move to the trash what no commit holds.
- *   4. Rename the folder. A crash before this leaves a whole worktree; the next command finishes one after it.
- *   5. Remove the registration, the branch if asked to, the pins and the run's folders. The record goes last.
- */
 export async function removeWorktree(
   run: Run,
   proof: Proof,
   fate: BranchFate,
 ): Promise<{ branchDeleted: boolean; trash: Trash | null }> {
-  const { clone, branch, lease } = run;
+  const { clone, branch, lease, record } = run;
   const { dropBranchAt } = fate;
-  const place = locateWorktree(clone, run.record);
-  checkProof(run, place, proof);
-  if (place.kind === 'present') refuseMountIn(place.path);
-  const objects = proof.kind === 'captured' ? await proveCaptured(run, proof, fate) : undefined;
-  const mayLoseBaseline = dropBranchAt !== null || objects?.has(run.record.initialCommit) === false;
-  const keepsBaseline = proof.kind !== 'never-ready' && mayLoseBaseline && (await keepLastCopy(run));
+  const captured = proof.kind === 'captured' ? proof : undefined;
+  const wasReady = proof.kind !== 'never-ready';
 
-  const { undelivered = [], size } = proof.kind === 'captured' ? await proof.takeLastLook() : {};
-  for (const nested of proof.kind === 'captured' ? proof.nested : []) {
+  // 1.
+  const place = locateWorktree(clone, record);
+  checkProof(run, place, proof);
+
+  // 2.
+  const branchObjects = captured && (await proveCaptured(run, captured, fate));
+  const mayLoseBaseline = dropBranchAt !== null || branchObjects?.has(record.initialCommit) === false;
+  const keepsBaseline = wasReady && mayLoseBaseline && (await keepLastCopy(run));
+
+  // 3.
+  const { undelivered = [], size = Number.POSITIVE_INFINITY } = (await captured?.checkFilesAgain()) ?? {};
+
+  // 4.
+  for (const nested of proof.nested ?? []) {
     await removeRegistration(run, nested.gitDir);
     removeFile(join(nested.path, '.git'));
   }
+  warnOfOtherRepositories(run, undelivered);
   const trash = await moveToTrash(run, undelivered);
-  if (proof.kind !== 'never-ready') saveRecord(run, { phase: 'removing', dropBranchAt });
 
-  const quick = isCleanUpQuick(run, size);
+  // 5.
+  if (wasReady) saveRecord(run, { phase: 'removing', dropBranchAt });
+  const cleanUp = chooseCleanUp(run, size);
   lease.assertHeld();
-  if (place.kind === 'present') removeFolder(run, place, proof);
-  else if (run.record.commonDir === clone.commonDir && isPresent(run.record.path)) removeIfEmpty(run.record.path);
+  if (place.kind === 'present') removeCheckout(run, place, { mayReuse: captured !== undefined });
+  else if (record.commonDir === clone.commonDir && isPresent(record.path)) removeIfEmpty(record.path);
+
+  // 6.
   if (place.gitDir) await removeRegistration(run, place.gitDir);
-  const dropped = dropBranchAt !== null && (await dropBranch(run, dropBranchAt));
-  if (dropped && !keepsBaseline && (proof.kind === 'never-ready' || run.record.initialCommit === dropBranchAt))
-    await unpinSubmoduleBaselines(run);
+  const isUnchanged = !wasReady || dropBranchAt === record.initialCommit;
+  const branchDeleted =
+    dropBranchAt !== null &&
+    (await deleteBranch(run, dropBranchAt, { kind: isUnchanged ? 'unchanged' : 'kept-elsewhere' }));
+
+  // 7.
+  if (branchDeleted && isUnchanged && !keepsBaseline) await unpinSubmoduleBaselines(run);
   await unpinStashes(run);
   await removeEquipment(run);
   lease.assertHeld();
   worktreeRecords.remove(clone, branch);
-  clone.context.logger.info({ branch, path: run.record.path, dropped }, 'worktree removed');
-  const { home, logger } = clone.context;
-  if (place.kind === 'present')
-    await (quick ? cleanUpNow(home, poolOf(clone), logger) : wakeJanitor(home, poolOf(clone)));
-  return { branchDeleted: dropped, trash };
+  clone.context.logger.info({ branch, path: record.path, dropped: branchDeleted }, 'worktree removed');
+  if (place.kind === 'present') await cleanUp();
+  return { branchDeleted, trash };
+}
+
+function checkProof({ record }: Run, place: Place, { kind }: Proof): void {
+  // A folder that cannot be shown to be ours stays, even when the record of a half-made worktree goes.
+  if (place.kind === 'broken' && kind !== 'never-ready') throw worktreeBroken(record, place);
+  if ((kind === 'never-ready' && record.phase !== 'making') || (kind === 'folder-gone' && place.kind !== 'missing')) {
+    throw new CoppiceError('WORKTREE_DIRTY', `${record.path} may hold work, and was kept.`, {
+      hint: 'Finalize or discard it by name.',
+      preservedPath: record.path,
+    });
+  }
+  if (place.kind === 'present') refuseMountIn(place.path);
 }
 
 /** Saved refs were proved as they were saved. Returns the objects that the branch has gained, if it stays. */
@@ -135,57 +157,10 @@ async function proveCaptured(
   return objects;
 }
 
-function checkProof({ record }: Run, place: Place, { kind }: Proof): void {
-  // A folder that cannot be shown to be ours stays, even when the record of a half-made worktree goes.
-  if (place.kind === 'broken' && kind !== 'never-ready') throw worktreeBroken(record, place);
-  if ((kind === 'never-ready' && record.phase !== 'making') || (kind === 'folder-gone' && place.kind !== 'missing')) {
-    throw new CoppiceError('WORKTREE_DIRTY', `${record.path} may hold work, and was kept.`, {
-      hint: 'Finalize or discard it by name.',
-      preservedPath: record.path,
-    });
-  }
-}
-
-/** Into the pool if it is whole and there is room, or else out of the way. */
-function removeFolder(run: Run, place: Present, proof: Proof): void {
-  // A read-only folder cannot be moved into another.
-  const { mode } = statSync(place.path);
-  if ((mode & 0o200) === 0) chmodSync(place.path, mode | 0o200);
-  if (proof.kind === 'captured' && recycleFolder(run, place)) return;
-  try {
-    moveAside(run.clone.context.home, place.path);
-  } catch (error) {
-    // The worktree is on another file system than the home, or there is no room to make a folder.
-    if (!hasCode(findMkdirCause(error), 'EXDEV', 'ENOSPC')) throw error;
-    const beside = `${place.path}.removed-${randomId()}`;
-    renameSync(place.path, beside);
-    deleteTree(beside);
-  }
-}
-
-function isCleanUpQuick({ clone }: Run, size: number | undefined): boolean {
-  const isSmall = size !== undefined && size <= FEW_FILES;
+/** A small folder is cleaned or deleted at once, unless others are waiting. Any other is left to a janitor. */
+function chooseCleanUp({ clone }: Run, size: number): () => unknown {
+  const { home, logger } = clone.context;
   // Elsewhere than on Linux, asking whether a folder is in use takes too long to wait for.
-  return isSmall && process.platform === 'linux' && listFolder(removedFolder(clone.context.home)).length === 0;
-}
-
-/** By a rename, so that git never sees half of one. `git worktree prune` would take other people's too. */
-async function removeRegistration(run: Run, gitDir: string): Promise<void> {
-  const aside = join(makeScratch(run), 'registration');
-  await withRepositoryLock(run.clone, run.runId, () => {
-    run.lease.assertHeld();
-    renameSync(gitDir, aside);
-    removeIfEmpty(dirname(gitDir));
-  });
-}
-
-/** Deletes the branch and its record, if it is still at that commit and no checkout is on it. */
-export async function dropBranch({ clone, branch, lease }: Hold, at: string): Promise<boolean> {
-  const ref = branchRef(branch);
-  if ((await readRef(clone.git, ref)) !== at || (await findCheckouts(clone.git, clone.commonDir, branch)).length > 0)
-    return false;
-  lease.assertHeld();
-  await updateRefs(clone.git, [{ ref, from: at, to: null }], 'drop');
-  deliveryRecords.remove(clone, branch);
-  return true;
+  const isQuick = size <= FEW_FILES && process.platform === 'linux' && listFolder(removedFolder(home)).length === 0;
+  return () => (isQuick ? cleanUpNow(home, poolOf(clone), logger) : wakeJanitor(home, poolOf(clone)));
 }
