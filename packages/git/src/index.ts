@@ -68,6 +68,7 @@ export {
   unstagePaths,
   writeTree,
 } from './index-file.ts';
+export { readLargeFilePointers } from './large-files.ts';
 export { type FileListing, foldersOf, listFiles } from './list-files.ts';
 export {
   type CheckoutOptions,

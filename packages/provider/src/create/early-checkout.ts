@@ -29,7 +29,7 @@ export async function startEarly(
   if (spare) return { spare };
   // The likely tree may have an older version of a filter's script, and a sparse checkout hides some of what differs.
   if (hasOwnFilter(request.gitConfig) || isSparse(request.gitConfig)) return {};
-  const tree = plan.guess ? nameTree(plan.start, plan.guess.recalled.memo) : plan.start;
+  const tree = plan.guess ? nameTree(plan.start, plan.guess.check.cached) : plan.start;
   await registered;
   return { early: checkOutEarly(request, run, tree, onFailure) };
 }
