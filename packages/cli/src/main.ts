@@ -18,10 +18,10 @@ async function main(args: string[]): Promise<number> {
   const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const launch: Launch = { json: own.includes('--json'), verbose: own.includes('--verbose'), status: 0 };
   const program = buildProgram(launch);
-  // Half-typed words are nothing that commander could parse.
-  if (args[0] === '__complete') return printCandidates(program, args.slice(1)).then(() => 0);
   try {
-    await program.parseAsync(args, { from: 'user' });
+    // Commander cannot parse a half-typed command line.
+    if (args[0] === '__complete') await printCandidates(program, args.slice(1));
+    else await program.parseAsync(args, { from: 'user' });
     return launch.status;
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;

@@ -15,7 +15,7 @@ import { release } from './commands/release.ts';
 import { run } from './commands/run.ts';
 import { warm } from './commands/warm.ts';
 import { whoami } from './commands/whoami.ts';
-import { addCommand, addCommonOptions, type Launch } from './invocation/invocation.ts';
+import { addCommand, addCommonOptions, type CommandSpec, type Launch } from './invocation/invocation.ts';
 
 declare const COPPICE_VERSION: string;
 
@@ -36,21 +36,11 @@ export function buildProgram(launch: Launch): Command {
     // The entry point prints every error, in one form.
     .configureOutput({ outputError: () => {} })
     .addHelpText('after', EXAMPLES);
-  addCommand(program, launch, run);
-  addCommand(program, launch, create);
-  addCommand(program, launch, finalize);
-  addCommand(program, launch, release);
-  addCommand(program, launch, discard);
-  addCommand(program, launch, list);
-  addCommand(program, launch, prune);
-  addCommand(program, launch, doctor);
-  addCommand(program, launch, warm);
-  addCommand(program, launch, diff);
-  addCommand(program, launch, apply);
-  addCommand(program, launch, path);
-  addCommand(program, launch, lock);
-  addCommand(program, launch, whoami);
-  addCommand(program, launch, completion);
+  // biome-ignore format: a list of names
+  const commands: CommandSpec<never>[] = [
+    run, create, finalize, release, discard, list, prune, doctor, warm, diff, apply, path, lock, whoami, completion,
+  ];
+  for (const command of commands) addCommand(program, launch, command);
   addArchonCommand(program, launch);
   return program;
 }

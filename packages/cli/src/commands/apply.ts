@@ -3,8 +3,7 @@ import type { Applied } from '@coppice/provider';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 import { listChanges } from '../output/summaries.ts';
-import { note, printWarnings } from '../terminal/print.ts';
-import { shortPath } from '../terminal/table.ts';
+import { note, printWarnings, shortPath } from '../terminal/print.ts';
 
 export const apply: CommandSpec<object> = {
   define: (program) =>

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import type { Driven, Job } from '@coppice/archon/command';
 import { describeCommand } from '@coppice/runtime';
 import { Command } from 'commander';
-import { addCommand, addCommonOptions, type CommandSpec, type Launch } from '../invocation/invocation.ts';
+import {
+  addCommand,
+  addCommonOptions,
+  type CommandSpec,
+  type CommonFlags,
+  type Launch,
+} from '../invocation/invocation.ts';
 import { note, printWarnings } from '../terminal/print.ts';
 import { type RunFlags, run, runEngine } from './run.ts';
-
-interface SharedFlags {
-  cwd?: string;
-  json?: boolean;
-  verbose?: boolean;
-}
 
 const DESCRIPTION = `Runs an Archon workflow in a worktree of its own and delivers the work. The worktree of a paused or failed \
 run stays, and \`workflow approve\`, \`reject\`, \`respond\` and \`resume\` go on in it. The options below are Coppice's; \
@@ -24,14 +24,14 @@ Examples:
   coppice archon workflow run my-workflow --resume
   coppice archon workflow list`;
 
-/** Not a `CommandSpec`: Coppice's options stand among Archon's, and most commands have no report of Coppice's. */
+/** Not a `CommandSpec`, because Coppice's options are mixed with Archon's, and most commands only pass through. */
 export function addArchonCommand(program: Command, launch: Launch): void {
   const command = program.command('archon').summary('run an Archon workflow in its own worktree');
   command.description(DESCRIPTION).usage('workflow run <name> [options] [message]').argument('[words...]');
   for (const option of addCommonOptions(run.define(new Command().enablePositionalOptions())).options)
     command.addOption(option);
   command.addHelpText('after', EXAMPLES);
-  // Commander would refuse some of Archon's arguments and reorder others, so it is shown none of them.
+  // Commander would refuse some of Archon's arguments and reorder others, so it does not parse them.
   command.parseOptions = (words) => ({ operands: words, unknown: [] });
   command.action(async () => {
     launch.status = await dispatch(program, command, launch);
@@ -40,7 +40,7 @@ export function addArchonCommand(program: Command, launch: Launch): void {
 
 async function dispatch(program: Command, command: Command, launch: Launch): Promise<number> {
   const { findArchon, hasOption, passThrough, planJob, splitArguments } = await import('@coppice/archon/command');
-  const words = [...toWords(program.opts<SharedFlags>()), ...command.args];
+  const words = [...toWords(program.opts<CommonFlags>()), ...command.args];
   const line = splitArguments(words, command.options);
   const isOurs = line.operands.length === 0 || (line.operands[0] === 'workflow' && line.operands[1] === 'run');
   if (command.args.length === 0 || (isOurs && hasOption(line, '--help', '-h'))) command.help();
@@ -90,6 +90,6 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
 }
 
 /** The options that stand before `archon`. Archon has the same three. */
-function toWords({ cwd, json, verbose }: SharedFlags): string[] {
+function toWords({ cwd, json, verbose }: CommonFlags): string[] {
   return [...(cwd === undefined ? [] : ['--cwd', cwd]), ...(json ? ['--json'] : []), ...(verbose ? ['--verbose'] : [])];
 }

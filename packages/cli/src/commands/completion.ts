@@ -1,4 +1,4 @@
-import { printable } from '@coppice/core';
+import { hasCode, printable } from '@coppice/core';
 import { Argument, type Command } from 'commander';
 import { type Completion, complete } from '../completion/candidates.ts';
 import { SCRIPTS } from '../completion/scripts.ts';
@@ -28,8 +28,10 @@ export const completion: CommandSpec<object> = {
 export async function printCandidates(program: Command, words: readonly string[]): Promise<void> {
   const found = await complete(program, words, async (repo) => {
     const { WorktreeProvider } = await import('@coppice/provider');
-    // Outside a repository there is simply nothing to offer.
-    return new WorktreeProvider().listBranches({ repo }).catch(() => []);
+    return new WorktreeProvider().listBranches({ repo }).catch((error: unknown) => {
+      if (hasCode(error, 'NOT_A_REPOSITORY')) return [];
+      throw error;
+    });
   });
   process.stdout.write(`${toLines(found).join('\n')}\n`);
 }

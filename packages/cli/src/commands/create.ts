@@ -1,5 +1,6 @@
-import { invalidArgument, shellWord } from '@coppice/core';
+import { shellWord } from '@coppice/core';
 import type { CommandSpec } from '../invocation/invocation.ts';
+import { wholeNumber } from '../options/number.ts';
 import { addStartOptions, type StartFlags, toCreateOptions } from '../options/start.ts';
 import { printStart } from '../output/summaries.ts';
 import { note, printPath } from '../terminal/print.ts';
@@ -8,6 +9,8 @@ interface CreateFlags extends StartFlags {
   ownerPid?: number;
   ttl?: string;
 }
+
+const parsePid = wholeNumber('--owner-pid', "Give the process's id; in a shell, its own is $$.");
 
 export const create: CommandSpec<CreateFlags> = {
   define: (program) =>
@@ -32,11 +35,3 @@ export const create: CommandSpec<CreateFlags> = {
     };
   },
 };
-
-function parsePid(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw invalidArgument(
-    `--owner-pid must be a number, not "${text}".`,
-    "Give the process's id; in a shell, its own is $$.",
-  );
-}

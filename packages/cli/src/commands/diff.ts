@@ -1,6 +1,5 @@
 import type { Diff } from '@coppice/provider';
 import type { CommandSpec } from '../invocation/invocation.ts';
-import { formatPatch, formatStat } from '../output/patch.ts';
 import { note, printLines, printWarnings } from '../terminal/print.ts';
 import { hasColor } from '../terminal/style.ts';
 
@@ -27,15 +26,16 @@ export const diff: CommandSpec<DiffFlags> = {
   },
 };
 
-function printDiff(found: Diff, { color = hasColor(process.stdout) }: DiffFlags): void {
+async function printDiff(found: Diff, { color = hasColor(process.stdout) }: DiffFlags): Promise<void> {
   const { branch, files, patch, patchEncoding, warnings } = found;
   printWarnings(warnings);
   if (files.length === 0) {
     note(`${branch} has no changes of its own`);
   } else if (patch === null) {
-    printLines(formatStat(found), color);
+    printLines((await import('../output/patch.ts')).formatStat(found), color);
   } else {
     const bytes = Buffer.from(patch, patchEncoding);
-    process.stdout.write(color || process.stdout.isTTY ? formatPatch(bytes, color) : bytes);
+    const isForPeople = color || process.stdout.isTTY;
+    process.stdout.write(isForPeople ? (await import('../output/patch.ts')).formatPatch(bytes, color) : bytes);
   }
 }

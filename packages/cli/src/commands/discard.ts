@@ -3,7 +3,7 @@ import type { Removed } from '@coppice/provider';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 import { addTarget, type TargetFlags } from '../options/target.ts';
-import { printRunReport } from '../output/run-report.ts';
+import { printRunReport } from '../output/summaries.ts';
 import { note, printWarnings } from '../terminal/print.ts';
 
 export const discard: CommandSpec<TargetFlags> = {

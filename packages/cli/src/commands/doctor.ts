@@ -1,8 +1,7 @@
 import { count } from '@coppice/core';
 import type { Diagnosis, DoctorOptions } from '@coppice/provider';
 import type { CommandSpec } from '../invocation/invocation.ts';
-import { printLines, printWarnings } from '../terminal/print.ts';
-import { shortPath } from '../terminal/table.ts';
+import { printLines, printWarnings, shortPath } from '../terminal/print.ts';
 
 export const doctor: CommandSpec<Pick<DoctorOptions, 'all' | 'fix'>> = {
   define: (program) =>

@@ -2,7 +2,7 @@ import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
 import { addTarget, type TargetFlags } from '../options/target.ts';
-import { reportOutcome } from '../output/outcome-report.ts';
+import { printOutcome } from '../output/summaries.ts';
 
 export const finalize: CommandSpec<TargetFlags & DeliveryFlags> = {
   define: (program) =>
@@ -18,15 +18,8 @@ export const finalize: CommandSpec<TargetFlags & DeliveryFlags> = {
   ],
   async handle(invocation, flags, [target = '']) {
     const { provider, repo, onProgress } = invocation;
-    return reportOutcome(
-      invocation,
-      await provider.finalize(target, {
-        ...toFinalizeOptions(flags),
-        repo,
-        runId: flags.runId,
-        onProgress,
-        signal: cancelOnInterrupt(),
-      }),
-    );
+    const options = { ...toFinalizeOptions(flags), repo, runId: flags.runId, onProgress, signal: cancelOnInterrupt() };
+    const outcome = await provider.finalize(target, options);
+    return { document: outcome, print: () => printOutcome(invocation, outcome) };
   },
 };

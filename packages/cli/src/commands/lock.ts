@@ -1,13 +1,9 @@
 import { invalidArgument } from '@coppice/core';
-import { describeCommand } from '@coppice/runtime';
+import { describeCommand, type HeldLock } from '@coppice/runtime';
 import { cancelOnInterrupt, leaveInterruptsToCommand } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 
-interface LockFlags {
-  wait?: string;
-}
-
-export const lock: CommandSpec<LockFlags> = {
+export const lock: CommandSpec<{ wait?: string }> = {
   define: (program) =>
     program
       .command('lock')
@@ -25,19 +21,10 @@ export const lock: CommandSpec<LockFlags> = {
       throw invalidArgument('A lock needs a name and a command.', 'For example: `coppice lock db -- npm test`.');
     }
     const signal = cancelOnInterrupt();
-    const { exitCode } = await provider.withLock(
-      name,
-      (held) =>
-        held.exec(file, args, {
-          cwd: repo,
-          stdio: 'foreground',
-          stdoutToStderr: json,
-          reject: false,
-          signal,
-          onStart: leaveInterruptsToCommand,
-        }),
-      { wait, command: describeCommand([file, ...args]), signal, onProgress },
-    );
+    const options = { cwd: repo, stdoutToStderr: json, reject: false, signal, onStart: leaveInterruptsToCommand };
+    const exec = (held: HeldLock) => held.exec(file, args, { ...options, stdio: 'foreground' });
+    const command = describeCommand([file, ...args]);
+    const { exitCode } = await provider.withLock(name, exec, { wait, command, signal, onProgress });
     return { document: { name, exitCode }, print: () => {}, status: exitCode };
   },
 };

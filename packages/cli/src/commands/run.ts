@@ -1,14 +1,13 @@
-import type { ExecOptions, ExecResult, FinalizeOptions, Worktree } from '@coppice/provider';
+import { invalidArgument, messageOf } from '@coppice/core';
+import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
 import { describeCommand } from '@coppice/runtime';
 import { cancelDeliveryOnInterrupt, leaveInterruptsToCommand } from '../invocation/interrupts.ts';
 import type { CommandSpec, Invocation, Report } from '../invocation/invocation.ts';
 import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
 import { addStartOptions, type StartFlags, toCreateOptions } from '../options/start.ts';
-import { reportOutcome } from '../output/outcome-report.ts';
-import { printReleased, printStart } from '../output/summaries.ts';
+import { printOutcome, printReleased, printStart } from '../output/summaries.ts';
 import { note } from '../terminal/print.ts';
 import { clearProgress } from '../terminal/progress.ts';
-import { shellEngine } from './shell.ts';
 
 export interface RunFlags extends StartFlags, DeliveryFlags {
   keep?: boolean;
@@ -17,9 +16,9 @@ export interface RunFlags extends StartFlags, DeliveryFlags {
 /** Starts a program from its words, in the worktree unless `where` names another folder. */
 type Start = (words: string[], where?: Pick<ExecOptions, 'cwd' | 'env'>) => Promise<ExecResult>;
 
-/** What a command that is built on `run` knows of the program that it starts. */
+/** The program that `run`, or a command built on it, starts in the worktree. */
 export interface Engine {
-  /** As others are told of the holder. */
+  /** Shown to others as the holder's command. */
   command: string;
   /** Starts the program through `start`, and says whether the worktree is still needed. */
   drive(worktree: Worktree, start: Start): Promise<ExecResult & { keep?: boolean }>;
@@ -46,7 +45,8 @@ export const run: CommandSpec<RunFlags> = {
 };
 
 export async function runEngine(invocation: Invocation, flags: RunFlags, engine: Engine): Promise<Report> {
-  await invocation.provider.checkFinalize({ ...toFinalizeOptions(flags), repo: invocation.repo, branch: flags.branch });
+  const delivery = toFinalizeOptions(flags);
+  await invocation.provider.checkFinalize({ ...delivery, repo: invocation.repo, branch: flags.branch });
   const options = { ...toCreateOptions(invocation, flags), command: engine.command, tagPane: true };
   const worktree = await invocation.provider.create(options);
   printStart(worktree, flags);
@@ -54,70 +54,65 @@ export async function runEngine(invocation: Invocation, flags: RunFlags, engine:
     runCommand(invocation, worktree, words, { ...where, signal: options.signal }),
   );
   const { exitCode } = ended;
-  const report =
-    flags.keep || ended.keep
-      ? await keep(worktree, ended.keep)
-      : await deliver(invocation, worktree, { ...toFinalizeOptions(flags), exitCode });
-  const { runId, path, adopted } = worktree;
-  const warnings = [...worktree.warnings, ...report.warnings];
-  return {
-    document: { ...report.document, warnings, runId, path, adopted, exitCode },
-    print: report.print,
-    status: exitCode,
+  const { runId, path, adopted, baseCommit, baseline } = worktree;
+  const report = (result: { warnings: string[] }, print: Report['print']): Report => {
+    const warnings = [...worktree.warnings, ...result.warnings];
+    return { document: { ...result, warnings, runId, path, adopted, exitCode }, print, status: exitCode };
   };
+  if (flags.keep || ended.keep) {
+    const released = await worktree.release();
+    const undelivered = {
+      ...released,
+      baseCommit,
+      baseline,
+      autoCommitted: false,
+      files: [],
+      pushedTo: null,
+      trash: null,
+    };
+    return report(undelivered, () => printReleased(released, ended.keep));
+  }
+  const { onProgress } = invocation;
+  const outcome = await worktree.finalize({ ...delivery, exitCode, onProgress, signal: cancelDeliveryOnInterrupt() });
+  return report(outcome, () => printOutcome(invocation, outcome));
 }
 
 async function runCommand(
-  { json }: Invocation,
+  { json, logger }: Invocation,
   worktree: Worktree,
   [file = '', ...args]: string[],
   given: Pick<ExecOptions, 'cwd' | 'env' | 'signal'>,
 ): Promise<ExecResult> {
   clearProgress();
   try {
-    const options = {
-      stdio: 'foreground',
-      stdoutToStderr: json,
-      reject: false,
-      ...given,
-      onStart: leaveInterruptsToCommand,
-    } as const;
-    const result = await worktree.exec(file, args, options);
+    const options = { ...given, stdoutToStderr: json, reject: false, onStart: leaveInterruptsToCommand };
+    const result = await worktree.exec(file, args, { ...options, stdio: 'foreground' });
     if (result.exitCode !== 0)
       note(`the command ${result.signal ? `was ended by ${result.signal}` : `exited with status ${result.exitCode}`}`);
     return result;
   } catch (error) {
     // The command never started: a new worktree holds nothing, and an adopted one stays as it was.
-    await (worktree.adopted ? worktree.release() : worktree.discard()).catch(() => {});
+    await (worktree.adopted ? worktree.release() : worktree.discard()).catch((failure: unknown) =>
+      logger.warn({ error: messageOf(failure) }, 'could not end a run that did not start'),
+    );
     throw error;
   }
 }
 
-async function deliver(
-  invocation: Invocation,
-  worktree: Worktree,
-  options: FinalizeOptions,
-): Promise<Report & { warnings: string[] }> {
-  const outcome = await worktree.finalize({
-    ...options,
-    onProgress: invocation.onProgress,
-    signal: cancelDeliveryOnInterrupt(),
-  });
-  return { ...reportOutcome(invocation, outcome), warnings: outcome.warnings };
-}
-
-async function keep(worktree: Worktree, isAwaited: boolean | undefined): Promise<Report & { warnings: string[] }> {
-  const released = await worktree.release();
-  const { warnings } = released;
-  const { baseCommit, baseline } = worktree;
-  const document = {
-    ...released,
-    baseCommit,
-    baseline,
-    autoCommitted: false,
-    files: [],
-    pushedTo: null,
-    trash: null,
+/** What `coppice run` starts when it is given no command. A script that forgot its command must not wait on a shell. */
+function shellEngine({ keep }: RunFlags): Engine {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    throw invalidArgument(
+      'No command was given, and there is no terminal to open a shell on.',
+      'Put it after --, as in `coppice run --branch fix/x -- npm test`.',
+    );
+  }
+  const shell = process.env.SHELL || (process.platform === 'win32' ? process.env.ComSpec || 'cmd.exe' : '/bin/sh');
+  return {
+    command: shell,
+    drive(_worktree, start) {
+      note(`this shell is in the worktree; \`exit\` ${keep ? 'ends the run' : 'delivers your work'}`);
+      return start([shell]);
+    },
   };
-  return { document, warnings, print: () => printReleased(released, isAwaited) };
 }

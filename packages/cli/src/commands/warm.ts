@@ -1,14 +1,12 @@
-import { invalidArgument } from '@coppice/core';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
+import { wholeNumber } from '../options/number.ts';
 import { describeSpares } from '../output/summaries.ts';
 import { printLines, printWarnings } from '../terminal/print.ts';
 
-interface WarmFlags {
-  count?: number;
-}
+const parseCount = wholeNumber('--count', 'Give how many spares there should be.');
 
-export const warm: CommandSpec<WarmFlags> = {
+export const warm: CommandSpec<{ count?: number }> = {
   define: (program) =>
     program
       .command('warm')
@@ -27,8 +25,3 @@ export const warm: CommandSpec<WarmFlags> = {
     return { document: warmed, print };
   },
 };
-
-function parseCount(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw invalidArgument(`--count must be a number, not "${text}".`, 'Give how many spares there should be.');
-}

@@ -6,13 +6,13 @@ export interface Candidate {
   description: string;
 }
 
-/** Either words to choose from, or a kind of word that the shell knows best. */
+/** Either words to choose from, or a kind of word that the shell completes itself. */
 export type Completion = Candidate[] | 'programs' | 'folders' | 'files';
 
 /** `repo` is the value of --cwd. */
 export type ListBranches = (repo: string | undefined) => Promise<BranchInfo[]>;
 
-/** How far the words before the cursor have got. */
+/** The state of parsing after the words before the cursor. */
 interface Position {
   command: Command;
   operands: number;
@@ -33,12 +33,12 @@ const NEEDS_A_WORKTREE = ['path', 'release'];
 /** Completes the last of `words` from commander's own definitions, so a new command or flag needs nothing here. */
 export async function complete(program: Command, words: readonly string[], list: ListBranches): Promise<Completion> {
   const typed = words.at(-1) ?? '';
-  const position = walk(program, words.slice(0, -1));
+  const position = parseWords(program, words.slice(0, -1));
   const found = await findCandidates(position, typed, list);
   return typeof found === 'string' ? found : found.filter(({ word }) => word.startsWith(typed));
 }
 
-function walk(program: Command, words: readonly string[]): Position {
+function parseWords(program: Command, words: readonly string[]): Position {
   const at: Position = { command: program, operands: 0, optionsEnded: false, open: undefined, repo: undefined };
   for (const word of words) {
     const { open } = at;
@@ -50,7 +50,7 @@ function walk(program: Command, words: readonly string[]): Position {
       if (inner) at.command = inner;
       // `help` is completed as the program is.
       else if (at.command !== program) at.operands++;
-      // From the program that is run on, the words are its own.
+      // The words after the program to run are that program's.
       at.optionsEnded ||= at.operands > 0 && argumentAt(at.command, at.operands - 1)?.name() === 'command';
     } else if (word === '--') {
       at.optionsEnded = true;
@@ -70,8 +70,8 @@ async function findCandidates(position: Position, typed: string, list: ListBranc
     const kinds = BRANCHES_OF_OPTION[long];
     if (kinds) return branches(kinds);
     if (long === '--push' || long === '--remote')
-      return bare((await branches(['remote'])).map(({ word }) => word.replace(/\/.*/, '')));
-    return flags.includes('<dir>') ? 'folders' : bare(argChoices ?? []);
+      return withoutDescriptions((await branches(['remote'])).map(({ word }) => word.replace(/\/.*/, '')));
+    return flags.includes('<dir>') ? 'folders' : withoutDescriptions(argChoices ?? []);
   };
   if (open && (open.required || !typed.startsWith('-'))) return valuesOf(open);
 
@@ -98,7 +98,7 @@ async function findCandidates(position: Position, typed: string, list: ListBranc
     if (/^[./~]/.test(typed)) return 'folders';
     return branches(NEEDS_A_WORKTREE.includes(command.name()) ? ['worktree'] : OWN);
   }
-  return argument?.variadic ? 'files' : bare(argument?.argChoices ?? []);
+  return argument?.variadic ? 'files' : withoutDescriptions(argument?.argChoices ?? []);
 }
 
 function argumentAt({ registeredArguments }: Command, at: number): Argument | undefined {
@@ -109,6 +109,6 @@ function findValueOption({ options }: Command, flag: string): Option | undefined
   return options.find(({ long, short, required, optional }) => (required || optional) && [long, short].includes(flag));
 }
 
-function bare(words: readonly string[]): Candidate[] {
+function withoutDescriptions(words: readonly string[]): Candidate[] {
   return [...new Set(words)].map((word) => ({ word, description: '' }));
 }

@@ -9,12 +9,12 @@ let listening = false;
 let current: { controller: AbortController; from: number } | undefined;
 let received: NodeJS.Signals | undefined;
 
-/** Node undoes what nohup did, so every command does it again. */
+/** nohup ignores SIGHUP, but Node resets that as it starts. */
 export function honorNohup(): void {
   if (ignoresHangup()) process.on('SIGHUP', () => {});
 }
 
-/** From now on a signal cancels the step that is given the result, and no longer ends the process. */
+/** From now on an interrupt aborts the returned signal, and no longer ends the process. */
 export function cancelOnInterrupt(graceMs = 0): AbortSignal {
   if (!listening) for (const signal of SIGNALS) process.on(signal, interrupt);
   listening = true;
@@ -26,7 +26,7 @@ export function cancelDeliveryOnInterrupt(): AbortSignal {
   return cancelOnInterrupt(DELIVERY_GRACE_MS);
 }
 
-/** While a command runs, signals are its business. */
+/** While a command runs, interrupts go to it and cancel nothing here. */
 export function leaveInterruptsToCommand(): void {
   current = undefined;
 }

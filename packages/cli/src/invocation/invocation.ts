@@ -1,4 +1,4 @@
-import { allowPrompts, type Logger } from '@coppice/core';
+import { allowPrompts, type Logger, silentLogger } from '@coppice/core';
 import type { Progress, WorktreeProvider } from '@coppice/provider';
 import type { Command } from 'commander';
 import { printJson } from '../terminal/print.ts';
@@ -14,6 +14,7 @@ export interface Launch {
 /** What every command is given. */
 export interface Invocation {
   provider: WorktreeProvider;
+  logger: Logger;
   /** The value of --cwd. */
   repo: string | undefined;
   json: boolean;
@@ -35,7 +36,7 @@ export interface CommandSpec<Flags> {
   handle(invocation: Invocation, flags: Flags, operands: string[]): Promise<Report>;
 }
 
-interface CommonFlags {
+export interface CommonFlags {
   cwd?: string;
   json?: boolean;
   verbose?: boolean;
@@ -56,8 +57,14 @@ export function addCommand<Flags>(program: Command, launch: Launch, spec: Comman
     Object.assign(launch, { json, verbose });
     if (!json) allowPrompts(clearProgress);
     const { WorktreeProvider } = await import('@coppice/provider');
-    const provider = new WorktreeProvider({ logger: verbose ? await openLogger() : undefined });
-    const invocation = { provider, repo: cwd, json, onProgress: showProgress };
+    const logger = verbose ? await openLogger() : silentLogger;
+    const invocation = {
+      provider: new WorktreeProvider({ logger }),
+      logger,
+      repo: cwd,
+      json,
+      onProgress: showProgress,
+    };
     const report = await spec.handle(invocation, command.opts() as Flags, command.args).finally(clearProgress);
     if (json) printJson(report.document);
     else await report.print();

@@ -20,13 +20,8 @@ export function addDeliveryOptions(command: Command): Command {
   return command;
 }
 
-export function toFinalizeOptions({
-  message,
-  withoutBaseline,
-  push,
-  pushBaseline,
-  pushTimeout,
-}: DeliveryFlags): DeliveryFlags {
+export function toFinalizeOptions(flags: DeliveryFlags): DeliveryFlags {
+  const { message, withoutBaseline, push, pushBaseline, pushTimeout } = flags;
   return { message, withoutBaseline, push, pushBaseline, pushTimeout };
 }
 

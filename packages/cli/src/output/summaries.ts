@@ -1,10 +1,10 @@
-import { count, formatBytes, listNames, shellWord } from '@coppice/core';
-import type { ChangedFile, DiffStat, Outcome, Released, SpareInfo, Worktree } from '@coppice/provider';
+import { count, formatBytes, listNames, messageOf, shellWord } from '@coppice/core';
+import { describeEndedProcesses } from '@coppice/processes';
+import type { ChangedFile, Outcome, Released, RunReport, SpareInfo, Worktree } from '@coppice/provider';
+import type { Invocation } from '../invocation/invocation.ts';
 import { type DeliveryFlags, describeBaseline } from '../options/delivery.ts';
-import { note, printWarnings } from '../terminal/print.ts';
+import { note, printWarnings, shortPath } from '../terminal/print.ts';
 import type { Line } from '../terminal/style.ts';
-import { shortPath } from '../terminal/table.ts';
-import { printRunReport } from './run-report.ts';
 
 const MOST_FILES = 8;
 const LETTERS = {
@@ -13,49 +13,46 @@ const LETTERS = {
   deleted: { text: 'D', style: 'red' },
 } as const;
 
-export function printStart(
-  { runId, branch, path, adopted, replayed, untrackedCount, warnings }: Worktree,
-  flags: DeliveryFlags = {},
-): void {
+export function printStart(worktree: Worktree, flags: DeliveryFlags = {}): void {
+  const { runId, branch, path, adopted, replayed, untrackedCount, warnings } = worktree;
   note(`run ${runId} ${adopted ? 'adopted' : 'is on'} ${branch} in ${shortPath(path)}`);
   if (replayed.length > 0) {
-    note(
-      `your uncommitted work came along as a baseline commit: ${count(replayed.length, 'file')}, ${untrackedCount} of them untracked`,
-      [
-        listNames(
-          replayed.map((file) => file.path),
-          MOST_FILES,
-        ),
-        describeBaseline(flags),
-      ],
-    );
+    const paths = replayed.map((file) => file.path);
+    const amount = `${count(paths.length, 'file')}, ${untrackedCount} of them untracked`;
+    const details = [listNames(paths, MOST_FILES), describeBaseline(flags)];
+    note(`your uncommitted work came along as a baseline commit: ${amount}`, details);
   }
   printWarnings(warnings);
 }
 
-export function printOutcome(
-  { branch, baseline, files, warnings, ...report }: Outcome,
-  stat: DiffStat | undefined,
-): void {
-  printWarnings(warnings);
-  printRunReport(report);
-  if (branch === null || files.length === 0) {
-    note(
-      branch === null
-        ? 'the run changed nothing, so it leaves no branch'
-        : `${branch} is kept, with no changes from this run`,
-    );
-    return;
-  }
-  const name = shellWord(branch);
-  note(
-    `delivered ${branch}: ${count(stat?.files ?? files.length, 'file')} changed${stat ? ` (+${stat.insertions} -${stat.deletions})` : ''}`,
-    [
+export async function printOutcome({ provider, repo, logger }: Invocation, outcome: Outcome): Promise<void> {
+  const { branch, baseline, files, baseCommit, commit, pushedTo } = outcome;
+  printWarnings(outcome.warnings);
+  printRunReport(outcome);
+  if (branch === null) note('the run changed nothing, so it leaves no branch');
+  else if (files.length === 0) note(`${branch} is kept, with no changes from this run`);
+  else {
+    // The work is delivered by now, so a summary without line counts is no reason to fail.
+    const stat = await provider
+      .diffStat(baseCommit, commit, { repo })
+      .catch((error: unknown) => logger.warn({ error: messageOf(error) }, 'could not count the changed lines'));
+    const lines = stat ? ` (+${stat.insertions} -${stat.deletions})` : '';
+    const name = shellWord(branch);
+    note(`delivered ${branch}: ${count(stat?.files ?? files.length, 'file')} changed${lines}`, [
       ...listChanges(files),
       `Review it:  coppice diff ${name}`,
       `Take it:    coppice apply ${name}${baseline ? '' : `, or git merge ${name}`}`,
-    ],
-  );
+    ]);
+  }
+  if (pushedTo) note(`pushed ${branch} to ${pushedTo}`);
+}
+
+/** Blocked calls are among the warnings already. */
+export function printRunReport({ endedProcesses, overlappingRuns = [] }: Partial<RunReport>): void {
+  for (const sentence of describeEndedProcesses(endedProcesses)) note(sentence);
+  // The first thing to suspect when a run fails that passes alone.
+  const others = overlappingRuns.map(({ runId, branch }) => `${runId} on ${branch}`);
+  if (others.length > 0) note(`other runs were live during this one: ${listNames(others)}`);
 }
 
 export function listChanges(files: readonly ChangedFile[]): Line[] {
@@ -65,12 +62,12 @@ export function listChanges(files: readonly ChangedFile[]): Line[] {
   ];
 }
 
-/** `isAwaited` is for a worktree that its engine will go on in, and has said how. */
-export function printReleased({ branch, path, warnings, ...report }: Released, isAwaited = false): void {
+/** `willResume` is set if the engine will continue in the worktree, and has already said how. */
+export function printReleased({ branch, path, warnings, ...report }: Released, willResume = false): void {
   printWarnings(warnings);
   printRunReport(report);
   const name = shellWord(branch);
-  const ways = isAwaited
+  const ways = willResume
     ? [`To give that run up and deliver its work so far: coppice finalize ${name}`]
     : [`Go on:      coppice run --branch ${name} -- <command>`, `Deliver it: coppice finalize ${name}`];
   note(`kept ${branch} in ${shortPath(path)}`, ways);

@@ -1,4 +1,6 @@
 // Every line for a person passes through here, so that no control character in users' text reaches a terminal.
+import { homedir } from 'node:os';
+import { sep } from 'node:path';
 import { type CoppiceError, printable } from '@coppice/core';
 import { clearProgress } from './progress.ts';
 import { hasColor, type Line, renderLine, type Style } from './style.ts';
@@ -14,11 +16,12 @@ export function printPath(path: string): void {
 }
 
 export function printJson(document: object): void {
-  const json = JSON.stringify(document, null, 2);
-  // JSON leaves these control characters as they are.
-  process.stdout.write(
-    `${json.replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)}\n`,
+  // JSON.stringify leaves these control characters as they are.
+  const json = JSON.stringify(document, null, 2).replace(
+    /[\x7f-\x9f]/g,
+    (one) => `\\u00${one.charCodeAt(0).toString(16)}`,
   );
+  process.stdout.write(`${json}\n`);
 }
 
 /** A remark on stderr, with indented details. */
@@ -40,6 +43,11 @@ export function printError(error: CoppiceError, { json, verbose }: { json: boole
   if (json) printJson({ error });
   else note(labelled('error', 'red', error.message), [error.hint]);
   if (verbose && error.cause instanceof Error) note('caused by', error.cause.stack?.split('\n'));
+}
+
+export function shortPath(path: string): string {
+  const home = homedir();
+  return path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
 }
 
 function labelled(label: string, style: Style, text: string): Line {

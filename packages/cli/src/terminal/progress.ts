@@ -7,7 +7,7 @@ const ERASE_LINE = '\r\x1b[K';
 let timer: NodeJS.Timeout | undefined;
 let shown = false;
 
-/** A wait, setup and teardown are always announced, with their output. Any other step shows on a terminal, once it has taken a second. */
+/** A wait, setup, teardown and their output are always shown. Any other step shows on a terminal, after a second. */
 export function showProgress({ step, message }: Progress): void {
   clearProgress();
   const isAnnounced = ['wait', 'setup', 'teardown', 'output'].includes(step);

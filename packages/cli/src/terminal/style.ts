@@ -3,7 +3,7 @@ import { printable } from '@coppice/core';
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
-/** Colour travels beside the text and never in it, so that all text can be made printable first. */
+/** The style is kept apart from the text, so that all text can be made printable before it is coloured. */
 export type Span = string | { text: string; style: Style | undefined };
 
 export type Line = string | readonly Span[];

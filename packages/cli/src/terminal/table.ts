@@ -1,5 +1,3 @@
-import { homedir } from 'node:os';
-import { sep } from 'node:path';
 import { printable } from '@coppice/core';
 import { type Line, type Span, type Style, textOf } from './style.ts';
 import { clipEnd, clipMiddle, screenWidth, widthOf, wrap } from './width.ts';
@@ -42,11 +40,6 @@ export function formatTable(rows: readonly (readonly Span[])[], { clipLast }: Ta
     const below = text === '' ? [] : clipLast ? [clipEnd(text, indented)] : wrap(text, indented);
     return [formatRow(row.slice(0, widths.length), widths), ...below.map((part) => [GAP, { text: part, style }])];
   });
-}
-
-export function shortPath(path: string): string {
-  const home = homedir();
-  return path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
 }
 
 function toCell(span: Span, style: Style | undefined): Cell {

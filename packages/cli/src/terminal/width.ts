@@ -1,16 +1,14 @@
-import { eastAsianWidth } from 'get-east-asian-width';
+// The libraries take about 15 ms to load, so commands import what uses this file only when they print with it.
+import widthOf from 'fast-string-width';
+import { wrapAnsi } from 'fast-wrap-ansi';
+
+export { widthOf };
 
 const ELLIPSIS = '…';
-const ASCII = /^[ -~]*$/;
 
 /** The terminal's width; in a pipe `COLUMNS`, or 80. */
 export function screenWidth(): number {
   return Math.max(process.stdout.columns || Number(process.env.COLUMNS) || 80, 20);
-}
-
-/** How many columns printable text takes. */
-export function widthOf(text: string): number {
-  return ASCII.test(text) ? text.length : lettersOf(text).reduce((sum, letter) => sum + letterWidth(letter), 0);
 }
 
 export function clipEnd(text: string, width: number): string {
@@ -28,28 +26,20 @@ export function clipMiddle(text: string, width: number): string {
 
 /** Breaks at spaces. A word that is too long by itself is clipped. */
 export function wrap(text: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(' ').map((whole) => clipMiddle(whole, width))) {
-    const last = lines.at(-1);
-    if (last !== undefined && widthOf(`${last} ${word}`) <= width) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
-  }
-  return lines;
+  const clipped = text.replace(/[^ ]+/g, (word) => clipMiddle(word, width));
+  // The library normalizes Unicode, and a path that is shown whole must stay as it is.
+  return widthOf(clipped) <= width ? [clipped] : wrapAnsi(clipped, width).split('\n');
 }
 
 function take(letters: readonly string[], width: number): string[] {
   let used = 0;
   return letters.filter((letter) => {
-    used += letterWidth(letter);
+    used += widthOf(letter);
     return used <= width;
   });
 }
 
 function lettersOf(text: string): string[] {
-  return ASCII.test(text) ? [...text] : Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
-}
-
-function letterWidth(letter: string): number {
-  if (/^[\p{M}\p{Cf}]+$/u.test(letter)) return 0;
-  return /\p{Emoji_Presentation}|\uFE0F/u.test(letter) ? 2 : eastAsianWidth(letter.codePointAt(0) ?? 0);
+  // A segmenter is slow to make, and ASCII needs none.
+  return /^[ -~]*$/.test(text) ? [...text] : Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
 }

@@ -1,0 +1,84 @@
+// The tables of `list` and `prune`.
+import { count, formatAge, formatBytes, printable } from '@coppice/core';
+import type { DeliveredBranch, Pruned, PruneEntry, SavedRef, WorktreeInfo } from '@coppice/provider';
+import { shortPath } from '../terminal/print.ts';
+import type { Line, Span, Style } from '../terminal/style.ts';
+import { formatTable } from '../terminal/table.ts';
+import { clipMiddle, screenWidth, wrap } from '../terminal/width.ts';
+
+const DELIVERED_HEADER = ['BRANCH', 'EXIT', 'AGE', 'CHANGE', 'STATE', 'COMMAND'];
+const WORKTREE_HEADER = ['BRANCH', 'STATE', 'HOLDER', 'AGE', 'CHANGES', 'AHEAD', 'PANE', 'PATH'];
+const STYLES: Record<string, Style> = { held: 'green', abandoned: 'yellow', preserved: 'yellow', missing: 'red' };
+
+export function describeWorktrees(worktrees: readonly WorktreeInfo[]): Line[] {
+  if (worktrees.length === 0) return ['No worktrees. Start one with `coppice run -- <command>`.'];
+  const reasons = worktrees.flatMap(({ branch, path, reason }) =>
+    reason ? wrap(printable(`${branch ?? path}: ${reason}`), screenWidth()) : [],
+  );
+  const hasPanes = worktrees.some(({ pane }) => pane);
+  const rows = [WORKTREE_HEADER, ...worktrees.map(worktreeRow)].map((row) =>
+    hasPanes ? row : row.toSpliced(WORKTREE_HEADER.indexOf('PANE'), 1),
+  );
+  return [...formatTable(rows), ...(reasons.length > 0 ? ['', ...reasons] : [])];
+}
+
+function worktreeRow({ branch, state, holder, usedAt, uncommitted, ahead, path, pane }: WorktreeInfo): Span[] {
+  const since = holder?.since ?? usedAt;
+  return [
+    branch ?? '(detached)',
+    { text: state, style: STYLES[state] },
+    holder ? `${holder.runId}${holder.pid === null ? '' : ` (${holder.pid})`}` : '-',
+    since ? formatAge(since) : '-',
+    String(uncommitted ?? '-'),
+    String(ahead ?? '-'),
+    pane ?? '-',
+    shortPath(path),
+  ];
+}
+
+/** `byClone` gives each clone a table of its own. */
+export function describeDelivered(delivered: readonly DeliveredBranch[], byClone = false): Line[] {
+  if (delivered.length === 0) return ['No delivered branches. `coppice list` shows the runs that have a worktree.'];
+  return [...new Set(delivered.map(({ repo }) => repo))].flatMap((clone, at) => [
+    ...(at > 0 ? [''] : []),
+    ...(byClone ? [clipMiddle(shortPath(clone), screenWidth())] : []),
+    ...formatTable([DELIVERED_HEADER, ...delivered.filter(({ repo }) => repo === clone).map(deliveredRow)], {
+      clipLast: true,
+    }),
+  ]);
+}
+
+function deliveredRow({ branch, exitCode, deliveredAt, change, applied, merged, command }: DeliveredBranch): Span[] {
+  const state = merged ? 'merged' : applied ? 'applied' : merged === null ? '-' : 'new';
+  return [
+    branch,
+    { text: String(exitCode ?? '-'), style: exitCode ? 'red' : undefined },
+    formatAge(deliveredAt),
+    change ? `${count(change.files, 'file')} +${change.insertions} -${change.deletions}` : '-',
+    { text: state, style: merged || applied ? 'green' : undefined },
+    command,
+  ];
+}
+
+export function describePruned({ dryRun, removed, kept, saved, freedBytes }: Pruned): Line[] {
+  const rows = [
+    ...removed.map((entry) => prunedRow(dryRun ? 'would remove' : 'removed', entry)),
+    ...kept.map((entry) => prunedRow(dryRun ? 'would keep' : 'kept', entry)),
+  ];
+  const total = `${count(removed.length, 'item')}, ${dryRun ? 'which would free' : 'which freed'} ${formatBytes(freedBytes)}`;
+  return [
+    ...(rows.length > 0 ? [...formatTable([['ACTION', 'KIND', 'NAME', 'SIZE', 'REASON'], ...rows]), ''] : []),
+    ...describeSaved(saved),
+    removed.length === 0 ? 'Nothing to remove.' : `${dryRun ? 'Would remove' : 'Removed'} ${total}.`,
+  ];
+}
+
+function prunedRow(action: string, { kind, branch, path, bytes, reason }: PruneEntry): string[] {
+  return [action, kind, branch ?? shortPath(path ?? '-'), bytes > 0 ? formatBytes(bytes) : '-', reason];
+}
+
+function describeSaved(saved: readonly SavedRef[]): Line[] {
+  if (saved.length === 0) return [];
+  const rows = saved.map(({ ref, savedAt, gitDir }) => [ref, formatAge(savedAt), shortPath(gitDir)]);
+  return [...formatTable([['SAVED REF', 'AGE', 'IN'], ...rows]), 'These stay until you pass --expire-saved.', ''];
+}
