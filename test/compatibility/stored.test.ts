@@ -17,10 +17,7 @@ if (RECORDING) {
 }
 
 test('every version of every stored format has a sample', () => {
-  // `FORMAT` is the overlap record's earlier declaration.
-  const declared = findDeclaredFormats()
-    .map(({ constant }) => constant)
-    .filter((constant) => constant !== 'FORMAT');
+  const declared = findDeclaredFormats().map(({ constant }) => constant);
 
   expect(declared.sort(), "List a new format in store's table.ts, and have the run in samples.ts write it").toEqual(
     findListedFormats().sort(),

@@ -1,4 +1,11 @@
-export { type Clone, cloneAt, gitIn, withRepositoryLock } from './clone/clone.ts';
+export { type Clone, cloneAt, gitIn, rootOf, storeOf, withRepositoryLock } from './clone/clone.ts';
+export {
+  carryCommitSettings,
+  dependsOnCheckout,
+  includeCommitSettings,
+  overrideCommitSettings,
+  readCommitSettings,
+} from './clone/commit-settings.ts';
 export { listKnownClones, rememberClone } from './clone/known-clones.ts';
 export { LAST_ENDING, noteEnding } from './clone/last-ending.ts';
 export {
@@ -50,13 +57,6 @@ export { fetchBranch, fetchBranchIfPresent, fetchPullRequest } from './remote/fe
 export { chooseRemote, openRemote, type Remote, trackingRef } from './remote/remote.ts';
 export { readWorktreeNote, rememberApplied } from './run/applied.ts';
 export { branchInUse, invalidBranch } from './run/branch-errors.ts';
-export {
-  carryCommitSettings,
-  dependsOnCheckout,
-  includeCommitSettings,
-  overrideCommitSettings,
-  readCommitSettings,
-} from './run/commit-settings.ts';
 export { emptyReport } from './run/empty-report.ts';
 export {
   clearScratch,

@@ -12,6 +12,7 @@ import {
 } from '@coppice/git';
 import { type CachedSnapshot, type CreateRequest, findOwnRecord } from '@coppice/store';
 import { BASELINE_TRAILER } from '../history/base.ts';
+import { withFifoGuard } from '../tree/fifos.ts';
 import { waitForAutostash } from './busy-source.ts';
 import {
   type CacheCheck,
@@ -22,6 +23,7 @@ import {
   statusMatches,
 } from './snapshot-cache.ts';
 import { type Taken, takeSnapshot } from './take.ts';
+import { fifosInSource } from './untracked.ts';
 import { confirmUnchanged, SourceChanged, type Watch, watchCheckout } from './watch.ts';
 
 /** `tree` and `changes` are the baseline's. */
@@ -35,14 +37,22 @@ export interface Replay extends Taken {
 
 export interface Guess {
   check: CacheCheck;
-  recalled: { memo: CachedSnapshot };
   watch: Watch;
   /** The last snapshot, committed again; undefined if it is known not to hold. */
   replay: Replay | undefined;
 }
 
 /** Commits the source's uncommitted work on top of `start`. Moves no ref. The source must have a checkout. */
-export async function makeBaseline(
+export function makeBaseline(
+  request: CreateRequest,
+  start: string,
+  makeScratch: () => string,
+  guess?: Guess,
+): Promise<Replay> {
+  return withFifoGuard(request.source.git.cwd, fifosInSource, () => commitSource(request, start, makeScratch, guess));
+}
+
+async function commitSource(
   request: CreateRequest,
   start: string,
   makeScratch: () => string,
@@ -76,12 +86,11 @@ export async function guessBaseline(request: CreateRequest, start: string): Prom
   const watch = watchSource(request);
   const check = startCacheCheck(git, cached, watch.indexStamp);
   if (!check) return undefined;
-  if (!stampsMatch(check)) return { check, recalled: { memo: cached }, watch, replay: undefined };
+  if (!stampsMatch(check)) return { check, watch, replay: undefined };
   // The commit also shows that the snapshot's objects are still there.
   const taken = { ...check.cached, hasGitlinks: false, submoduleBaselines: new Map() };
   return {
     check,
-    recalled: { memo: cached },
     watch,
     replay: await commitSnapshot(request, withoutLazyFetch(git), start, taken).catch((error: unknown) =>
       logFailure(git, error),

@@ -1,8 +1,8 @@
 // Waiting for a git command that the user is running in the source.
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { statIfPresent, throwIfAborted } from '@coppice/core';
-import { isInUse } from '@coppice/processes';
+import { listFolder, statIfPresent, throwIfAborted } from '@coppice/core';
+import { isInUse, listAncestry, listProcesses, readArguments, readProcLink } from '@coppice/processes';
 import type { Checkout } from '../tree/private-index.ts';
 import { replayFailed } from './untracked.ts';
 
@@ -10,6 +10,10 @@ import { replayFailed } from './untracked.ts';
 const USUAL_MS = 3000;
 /** For a git that is known to be running. */
 const LONGEST_WAIT_MS = 20_000;
+
+/** Git commands that write files for some time without holding the index's lock. Coppice's own `stash create` is none. */
+const UNLOCKED_WRITER =
+  /^(clean|checkout-index|apply(?!.* --(check|cached|stat|numstat)\b)|stash(?! (create|list|show|store|drop|clear)\b))( |$)/s;
 
 const AUTOSTASHES = ['rebase-merge/autostash', 'rebase-apply/autostash', 'MERGE_AUTOSTASH'];
 
@@ -35,6 +39,28 @@ export async function waitForIndexLock({ git, gitDir }: Checkout): Promise<strin
     'Try again when it has finished',
     [],
   );
+}
+
+/** The PIDs of such gits in the checkout at `top`, which git makes its folder. Only Linux shows them. */
+export function findUnlockedWriters(top: string): number[] {
+  const pids = listFolder('/proc')
+    .map(Number)
+    .filter((pid) => pid > 0 && isWriter(top, pid));
+  // One that has called Coppice, from a hook or a filter, waits for it.
+  const callers = pids.length > 0 ? listAncestry(listProcesses(), process.pid) : [];
+  return pids.filter((pid) => !callers.some((caller) => caller.pid === pid));
+}
+
+/** Returns false if one is still running when the time is up. */
+export function waitForWriters({ git }: Checkout, pids: readonly number[]): Promise<boolean> {
+  return waitWhile(() => pids.some((pid) => isWriter(git.cwd, pid)), LONGEST_WAIT_MS, git.signal);
+}
+
+function isWriter(top: string, pid: number): boolean {
+  if (readProcLink(`${pid}/cwd`) !== top) return false;
+  const [program = '', ...args] = readArguments(pid);
+  const at = args.findIndex((word, index) => !word.startsWith('-') && !/^-[cC]$/.test(args[index - 1] ?? ''));
+  return basename(program) === 'git' && UNLOCKED_WRITER.test(args.slice(at).join(' '));
 }
 
 /** While a rebase or merge with `--autostash` runs, the user's work is in no file. Returns warnings. */

@@ -6,6 +6,7 @@ import type { SnapshotJob } from './job.ts';
 import { type Snapshot, snapshotCheckout } from './snapshot.ts';
 import { type CacheCheck, cacheSnapshot, logFailure } from './snapshot-cache.ts';
 import { sourceSidecarMatcher } from './source-rules.ts';
+import { refuseMaskedRules } from './special-files.ts';
 import { updateSnapshot } from './update-snapshot.ts';
 import { confirmUnchanged, type Watch } from './watch.ts';
 
@@ -43,8 +44,10 @@ export async function takeSnapshot(
   const { tree, changes, hasGitlinks, untracked } = snapshot;
   const locked: string[] = [];
   // All at the end, since one git command can go through several submodules.
-  for (const each of [...job.submodules, { watch, changes }])
+  for (const each of [...job.submodules, { watch, changes }]) {
     locked.push(...(await confirmUnchanged(each.watch, each.changes, () => scratch)));
+    await refuseMaskedRules(each.watch, each.changes, job.special);
+  }
   git.logger.debug({ snapshot: method }, 'captured the source');
   const found = { tree, changes, untrackedCount: job.untracked.paths.size, warnings: describeLeftOut(job) };
   // No stamp shows when a mask is taken off a file.

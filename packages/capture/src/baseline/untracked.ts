@@ -28,6 +28,10 @@ export function replayFailed(message: string, wayOut: string, files: string[]): 
   });
 }
 
+export function fifosInSource(files: string[]): CoppiceError {
+  return replayFailed(`Git cannot read the source while a FIFO stands at ${listNames(files)}.`, 'Remove it', files);
+}
+
 /** Refuses too much, and links that would mean something else in a worktree. Reads no file. Paths are relative to `top`. */
 export function admitUntracked(top: string, paths: readonly string[], limits: Config['replay'], tally: Tally): void {
   for (const path of paths) tally.paths.add(path);

@@ -1,15 +1,16 @@
 // A capture reads HEAD, the index and the files one after another. If the user's git changes them meanwhile, the result
 // is a mix of two states. So each checkout is watched from before its capture, and checked after it:
 //   1. Wait for a git that holds the index's lock, since it changes the files before the index.
-//   2. HEAD must be where it was, and must not have been elsewhere in between.
-//   3. The index must be as it was, or only refreshed, as an editor's `git status` does all the time.
+//   2. No git may have been writing files without that lock, as `git stash` and `git apply` do.
+//   3. HEAD must be where it was, and must not have been elsewhere in between.
+//   4. The index must be as it was, or only refreshed, as an editor's `git status` does all the time.
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allOf, CoppiceError, ifPresent, isPresent, parentOf, randomId, statIfPresent } from '@coppice/core';
 import { changedPaths, isHeadAt, readIndexEntries, readStatus, type TreeChange } from '@coppice/git';
 import { settledAt } from '@coppice/store';
 import type { Checkout } from '../tree/private-index.ts';
-import { waitForIndexLock } from './busy-source.ts';
+import { findUnlockedWriters, waitForIndexLock, waitForWriters } from './busy-source.ts';
 import { stampIndex } from './stamps.ts';
 
 /** A checkout as it was when its capture began. */
@@ -17,6 +18,8 @@ export interface Watch extends Checkout {
   commonDir: string;
   head: string;
   since: number;
+  /** The user's gits that were writing files without the index's lock. */
+  writers: number[];
   headMoves: string;
   indexStamp: string;
   index: Buffer | undefined;
@@ -39,6 +42,7 @@ export function watchCheckout(checkout: Checkout, commonDir: string, head: strin
     commonDir,
     head,
     since: Date.now(),
+    writers: findUnlockedWriters(checkout.git.cwd),
     headMoves: stampHeadMoves(gitDir),
     indexStamp: stampIndex(gitDir).text,
     index: ifPresent(() => readFileSync(join(gitDir, 'index'))),
@@ -53,6 +57,13 @@ export async function confirmUnchanged(
 ): Promise<string[]> {
   const { git, gitDir, head } = watch;
   const warnings = await waitForIndexLock(watch);
+  const writers = [...watch.writers, ...findUnlockedWriters(git.cwd)];
+  if (writers.length > 0) {
+    if (await waitForWriters(watch, writers)) throw new SourceChanged(`git wrote to the files in ${git.cwd}`);
+    warnings.push(
+      `A git command is still running in ${git.cwd}. Your files may be half changed; they were replayed as they are.`,
+    );
+  }
   if (stampHeadMoves(gitDir) !== watch.headMoves || !(await isHeadAt(git, watch, head)))
     throw new SourceChanged(`HEAD moved in ${git.cwd}`);
   if (stampIndex(gitDir).text !== watch.indexStamp && !(await wasOnlyRefreshed(watch, changes, makeScratch())))
@@ -85,7 +96,8 @@ async function wasOnlyRefreshed(watch: Watch, changes: readonly TreeChange[], sc
   const pathsThatWere = (wanted: string): string[] =>
     changes.filter(({ status }) => status === wanted).map(({ path }) => path);
   const lacking = [...pathsThatWere('deleted'), ...now.staged.filter((path) => !captured.has(path))];
-  if (lacking.some((path) => after.has(path) && hasFolderChanged(watch, path))) return false;
+  const stillDeleted = new Set(now.deleted);
+  if (lacking.some((path) => after.has(path) && !stillDeleted.has(path) && hasFolderChanged(watch, path))) return false;
   if (pathsThatWere('added').some((path) => !after.has(path) && !isPresent(join(git.cwd, path)))) return false;
 
   const refreshed = entries.filter(([path, { statData }]) => before.get(path)?.statData !== statData);

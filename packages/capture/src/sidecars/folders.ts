@@ -3,13 +3,15 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, encodeBytes, randomId, readEntries, readIfPresent, statIfPresent } from '@coppice/core';
+import { encodeBytes, ignoreCodes, randomId, readEntries, readIfPresent, statIfPresent } from '@coppice/core';
 import { readGitLink } from '@coppice/git';
 import { type Matcher, matcherFor, type WorktreeRecord, waitForTick } from '@coppice/store';
 
 const LISTED = 'listed ';
 /** Earlier releases stored only the time by which the folder was filled. */
 const BEFORE = 'before ';
+
+export const UNREADABLE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'EACCES', 'EPERM'] as const;
 
 /** The lists that have been read, by fingerprint, for as long as a caller keeps its map of fingerprints. */
 const listsRead = new WeakMap<ReadonlyMap<string, string>, Map<string, Set<string>>>();
@@ -31,6 +33,11 @@ export function foldersAbove(path: string): string[] {
   return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1));
 }
 
+/** Empty for a folder that is gone or cannot be read. */
+export function readEntriesIfAllowed(folder: string): ReturnType<typeof readEntries> {
+  return ignoreCodes(UNREADABLE, () => readEntries(folder)) ?? [];
+}
+
 /** Whether a file in one of the engine's folders is as the engine left it. `written` has the fingerprints by path. */
 export function isUntouched(record: WorktreeRecord, written: ReadonlyMap<string, string>, path: string): boolean {
   const lists = listsRead.get(written) ?? new Map<string, Set<string>>();
@@ -47,14 +54,14 @@ export function isUntouched(record: WorktreeRecord, written: ReadonlyMap<string,
 
 function listStamps(top: string, folder: string, isCache: Matcher): string[] {
   if (isCache(folder)) return [];
-  return (attempt(() => readEntries(join(top, folder))) ?? []).flatMap(({ name, isFolder }) =>
+  return readEntriesIfAllowed(join(top, folder)).flatMap(({ name, isFolder }) =>
     isFolder ? listStamps(top, `${folder}${name}/`, isCache) : stampOf(top, folder + name),
   );
 }
 
 /** Empty if there is no such file. Any change gives a file another ctime, whichever way the clock has moved. */
 function stampOf(top: string, path: string): string[] {
-  const stats = attempt(() => statIfPresent(join(top, path)));
+  const stats = ignoreCodes(UNREADABLE, () => statIfPresent(join(top, path)));
   if (!stats) return [];
   const facts = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].map((value) => value.toFixed(2));
   return [

@@ -1,8 +1,9 @@
 // What is in a worktree although `git status` says nothing of it.
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, readEntries, statIfPresent } from '@coppice/core';
+import { statIfPresent } from '@coppice/core';
 import type { FileListing, Status } from '@coppice/git';
+import { readEntriesIfAllowed } from '../sidecars/folders.ts';
 import { hasGitEntry, withoutLinkedFolders } from './linked-folders.ts';
 
 /**
@@ -10,7 +11,7 @@ import { hasGitEntry, withoutLinkedFolders } from './linked-folders.ts';
  * slash. Every folder is read, since no ctime proves that one is unchanged if the clock was set back.
  */
 export function listUnknownEntries(top: string, tracked: ReadonlySet<string>, folder = ''): string[] {
-  return (attempt(() => readEntries(join(top, folder))) ?? []).flatMap(({ name, isFolder }) => {
+  return readEntriesIfAllowed(join(top, folder)).flatMap(({ name, isFolder }) => {
     const path = folder + name;
     if (name === '.git') return folder === '' ? [] : [path];
     if (!isFolder) return [];

@@ -3,10 +3,9 @@ import { CoppiceError, listNames, statIfPresent } from '@coppice/core';
 import { readIndexFile, readStatus, readTime } from '@coppice/git';
 import { isSameFileTime, noteEnding, type Run, settledAt, type WorktreeRecord } from '@coppice/store';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
+import { requireLargeFiles } from './large-files.ts';
+import { WHY_LOCAL } from './local-links.ts';
 import type { Survey } from './survey.ts';
-
-const LINKS_LEFT_OUT =
-  'These links were not committed, because they lead into your checkout or the worktree by its path, or stand where git ignores a folder';
 
 /**
  * The run's processes have ended, but an editor has not, and a signature can take minutes. Throws if a file was
@@ -24,8 +23,10 @@ export async function refuseLateEdits({ clone, record, warnings }: Run, survey: 
   const edited = findEdited(record, survey, suspects);
   const files = [...edited, ...untracked.filter((path) => !isSidecar(path) && !known.has(path))];
   if (files.length === 0) {
+    requireLargeFiles(survey.largeFiles);
     noteEnding(clone, survey.tree);
-    if (localLinks.length > 0) warnings.push(`${LINKS_LEFT_OUT}: ${listNames(localLinks)}.`);
+    if (localLinks.length > 0)
+      warnings.push(`These links were not committed, because they ${WHY_LOCAL}: ${listNames(localLinks)}.`);
     return [...ignored, ...untracked.filter(isSidecar)];
   }
   throw new CoppiceError(

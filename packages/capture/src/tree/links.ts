@@ -1,6 +1,7 @@
 import { readdirSync, readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { attempt, decodeBytes, fsPath, readEntries, realPath, statIfPresent } from '@coppice/core';
+import { decodeBytes, fsPath, ignoreCodes, readEntries, realPath, statIfPresent } from '@coppice/core';
+import { UNREADABLE } from '../sidecars/folders.ts';
 
 /** As many as Linux follows in one path. */
 const MOST_LINKS = 40;
@@ -34,7 +35,7 @@ export function followLink(link: string): string {
 }
 
 function listLinksBelow(top: string, folder: string): string[] {
-  const entries = attempt(() => readdirSync(fsPath(join(top, folder)), { withFileTypes: true })) ?? [];
+  const entries = ignoreCodes(UNREADABLE, () => readdirSync(fsPath(join(top, folder)), { withFileTypes: true })) ?? [];
   // A name is not UTF-8.
   if (entries.some(({ name }) => name.includes('\ufffd')))
     return readEntries(join(top, folder)).flatMap(({ name }) => (name === '.git' ? [] : listLinks(top, folder + name)));

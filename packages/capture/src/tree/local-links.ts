@@ -1,8 +1,17 @@
-// Links that must not be committed for the run. One that names the source or the worktree means nothing anywhere else.
+// Links that must not be committed for the run. One into the source or the run's folders means nothing anywhere else.
 // One that stands where git ignores a folder would replace that folder, and all in it, when the branch is merged.
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { attempt, fsPath, isInside, listNames, randomId, realPath, statIfPresent, staysInside } from '@coppice/core';
+import {
+  fsPath,
+  ignoreCodes,
+  isInside,
+  listNames,
+  randomId,
+  realPath,
+  statIfPresent,
+  staysInside,
+} from '@coppice/core';
 import {
   diffTrees,
   listIgnoredPaths,
@@ -13,17 +22,17 @@ import {
   unstagePaths,
   writeTree,
 } from '@coppice/git';
-import type { Run, WorktreeRecord } from '@coppice/store';
-import { foldersAbove } from '../sidecars/folders.ts';
+import { equipmentRecords, type Run, rootOf, storeOf, type WorktreeRecord } from '@coppice/store';
+import { foldersAbove, UNREADABLE } from '../sidecars/folders.ts';
 import { withoutLinkedFolders } from './linked-folders.ts';
 import { followLink, readTarget } from './links.ts';
 import type { Checkout, PrivateGit } from './private-index.ts';
 import type { ScanJob } from './scan.ts';
+import type { Survey } from './survey.ts';
 
-/** The worktree, the source and the clone's main checkout. */
-export function listLocalFolders({ path, source, commonDir }: WorktreeRecord): string[] {
-  return [path, source ?? commonDir, basename(commonDir) === '.git' ? dirname(commonDir) : commonDir];
-}
+const LINK_MODE = '120000';
+export const WHY_LOCAL =
+  "lead into your checkout, the worktree by its path or the run's own folders, or stand where git ignores a folder";
 
 /** Finds such links among a checkout's changes, and takes those that are staged out of the private index. */
 export async function leaveOutLocalLinks(
@@ -36,9 +45,8 @@ export async function leaveOutLocalLinks(
     git.cwd,
     [...changed].filter((path) => !path.endsWith('/') && statIfPresent(join(git.cwd, path))?.isSymbolicLink()),
   );
-  const found = new Set(links.filter((path) => namesLocalFolder(join(git.cwd, path), prefix + path, job.localFolders)));
-  const others = links.filter((path) => !found.has(path) && (untracked.includes(path) || staged.includes(path)));
-  for (const path of await listIgnoredAsFolders({ git, gitDir, prefix }, others, job.scratch)) found.add(path);
+  const isNew = (path: string): boolean => untracked.includes(path) || staged.includes(path);
+  const found = new Set(await pickLocalLinks({ git, gitDir, prefix }, job, links, isNew));
 
   const inIndex = staged.filter((path) => found.has(path));
   if (!head) await unstagePaths(git, inIndex);
@@ -49,27 +57,60 @@ export async function leaveOutLocalLinks(
   return found;
 }
 
-/** The run's own commits are delivered as they are, so such a link in one is only named. */
+/** The run's own commits are delivered as they are, so such a link in one is only named. Returns warnings. */
+export async function describeCommittedLinks(
+  record: WorktreeRecord,
+  { git, gitDir, scratch }: Pick<Survey, 'git' | 'gitDir' | 'scratch'>,
+  changes: readonly TreeChange[],
+): Promise<string[]> {
+  const links = new Map(changes.filter(({ mode }) => mode === LINK_MODE).map(({ path, oldMode }) => [path, oldMode]));
+  const isNew = (path: string): boolean => links.get(path) !== LINK_MODE;
+  const found = await pickLocalLinks({ git, gitDir, prefix: '' }, { record, scratch }, [...links.keys()], isNew);
+  if (found.length === 0) return [];
+  return [`The run committed links that ${WHY_LOCAL}. Take them out before you merge: ${listNames(found)}.`];
+}
+
 export function warnOfCommittedLinks({ record, warnings }: Run, changes: readonly TreeChange[]): void {
   const links = changes
-    .filter(({ mode }) => mode === '120000')
+    .filter(({ mode }) => mode === LINK_MODE)
     .map(({ path }) => path)
     .filter((path) => namesLocalFolder(join(record.path, path), path, listLocalFolders(record)));
   if (links.length > 0)
-    warnings.push(
-      `The run committed links into your checkout or its worktree. Take them out before you merge: ${listNames(links)}.`,
-    );
+    warnings.push(`The run committed links that ${WHY_LOCAL}. Take them out before you merge: ${listNames(links)}.`);
+}
+
+async function pickLocalLinks(
+  checkout: Checkout,
+  { record, scratch }: Pick<ScanJob, 'record' | 'scratch'>,
+  links: readonly string[],
+  isNew: (path: string) => boolean,
+): Promise<string[]> {
+  if (links.length === 0) return [];
+  const { git, prefix } = checkout;
+  const folders = listLocalFolders(record);
+  const named = new Set(links.filter((path) => namesLocalFolder(join(git.cwd, path), prefix + path, folders)));
+  const others = links.filter((path) => !named.has(path) && isNew(path));
+  return [...named, ...(await listIgnoredAsFolders(checkout, others, scratch))];
+}
+
+/** The worktree, the source, the clone's main checkout, and the run's state and temporary folders. */
+function listLocalFolders({ path, source, commonDir, branch }: WorktreeRecord): string[] {
+  const store = storeOf(commonDir);
+  const equipment = ignoreCodes(['RECORD_UNREADABLE', 'RECORD_TOO_NEW'], () =>
+    equipmentRecords.read({ store }, branch),
+  );
+  return [path, source ?? commonDir, rootOf(commonDir), ...(equipment ? [equipment.folder, equipment.tmpDir] : [])];
 }
 
 function namesLocalFolder(link: string, path: string, folders: readonly string[]): boolean {
-  const target = attempt(() => readTarget(link));
+  const target = ignoreCodes([...UNREADABLE, 'EINVAL'], () => readTarget(link));
   if (target === undefined || staysInside(path, target)) return false;
   const named = resolve(dirname(link), target);
   // What it names in the source may itself be a link to somewhere else.
   const places = [
     named,
-    attempt(() => join(realPath(dirname(named)), basename(named))),
-    attempt(() => followLink(link)),
+    ignoreCodes(UNREADABLE, () => join(realPath(dirname(named)), basename(named))),
+    ignoreCodes(UNREADABLE, () => followLink(link)),
   ];
   return folders.some((folder) =>
     places.some((place) => place && (isInside(folder, place) || isInside(realPath(folder), place))),

@@ -1,7 +1,11 @@
-import { CoppiceError, listNames } from '@coppice/core';
+import { CoppiceError, listNames, printable } from '@coppice/core';
 import type { Survey } from './survey.ts';
 
-export type Obstacles = Pick<Survey, 'operation' | 'conflicts' | 'unfinished' | 'nestedRepositories' | 'submoduleWork'>;
+export type Obstacles = Pick<
+  Survey,
+  'operation' | 'conflicts' | 'unfinished' | 'nestedRepositories' | 'submoduleWork'
+> &
+  Partial<Pick<Survey, 'filterFailures'>>;
 
 /** Throws unless commits can hold all that is in the worktree. */
 export function refuseObstacles(obstacles: Obstacles): void {
@@ -29,6 +33,13 @@ export function refuseObstacles(obstacles: Obstacles): void {
       `The run made a repository of its own in ${listNames(nestedRepositories)}, and a commit would hold none of its files.`,
       'Move it out of the worktree, or delete its .git (and `git rm --cached` it, if it was added) to deliver the files.',
       nestedRepositories,
+    );
+  }
+  const [failure] = obstacles.filterFailures ?? [];
+  if (failure) {
+    throw obstacle(
+      `A clean filter failed, so files would be committed unfiltered (${printable(failure)}).`,
+      'Mend the filter, or `git add` the files as they are.',
     );
   }
   const homeless = submoduleWork.filter(({ home }) => !home).map(({ name }) => name);

@@ -2,22 +2,27 @@
 //   1. Scan the checkout on a private index, and sort out what a commit can hold (scan.ts).
 //   2. Stage that in the private index.
 //   3. Do the same in each submodule, and commit there, since the parent's tree can only name a commit.
-//   4. Write the tree.
+//   4. Write the tree, and see that Git LFS has the content which it points at.
 // The files, the real index and HEAD stay as they are, so a run may still be working there.
+import { allOf, CoppiceError, listNames } from '@coppice/core';
 import {
   type Committer,
   changedPaths,
   GITLINK_MODE,
   type Git,
+  type GitConfig,
   type IndexEdit,
+  readConfig,
   setEntries,
-  stagePaths,
   unstagePaths,
   updateRefs,
   writeCommit,
   writeTree,
 } from '@coppice/git';
-import { CAPTURED_REF, type WorktreeRecord } from '@coppice/store';
+import { CAPTURED_REF, START_REF, type WorktreeRecord } from '@coppice/store';
+import { withFifoGuard } from './fifos.ts';
+import { stageThroughFilters } from './filters.ts';
+import { storeLargeFiles } from './large-files.ts';
 import type { Checkout } from './private-index.ts';
 import { type Findings, newScanJob, type ScanJob, scanCheckout } from './scan.ts';
 
@@ -28,6 +33,8 @@ export interface WorktreeToRead {
   record: WorktreeRecord;
   /** A folder for private indexes. */
   scratch: string;
+  /** Its git config, if the caller is reading that anyway. */
+  config?: Promise<GitConfig>;
 }
 
 /** How to commit what is uncommitted. */
@@ -49,9 +56,14 @@ export interface Capture {
   dirty: boolean;
 }
 
-export async function readWorktree(worktree: WorktreeToRead, options: CommitOptions): Promise<Capture & Findings> {
-  const job = { ...newScanJob(worktree.record, worktree.scratch), ...options };
-  const capture = await captureCheckout({ git: worktree.git, gitDir: worktree.gitDir, prefix: '' }, job);
+export async function readWorktree(
+  { git, gitDir, record, scratch, config }: WorktreeToRead,
+  options: CommitOptions,
+): Promise<Capture & Findings> {
+  const job = { ...newScanJob(record, scratch), ...options };
+  const capture = await withFifoGuard(git.cwd, fifosInTheWay, () =>
+    captureCheckout({ git, gitDir, prefix: '' }, job, config),
+  );
   return { ...job, ...capture };
 }
 
@@ -79,13 +91,21 @@ export async function inspectWorktree({
     for (const submodule of submodules) await inspect(submodule);
     return status.head;
   };
-  return { head: await inspect({ git, gitDir, prefix: '' }), changed, ...job };
+  return {
+    head: await withFifoGuard(git.cwd, fifosInTheWay, () => inspect({ git, gitDir, prefix: '' })),
+    changed,
+    ...job,
+  };
 }
 
-export async function captureCheckout(checkout: Checkout, job: ScanJob & CommitOptions): Promise<Capture> {
-  const { git, status, submodules } = await scanCheckout(checkout, job);
+export async function captureCheckout(
+  checkout: Checkout,
+  job: ScanJob & CommitOptions,
+  reading = readConfig(checkout.git),
+): Promise<Capture> {
+  const [{ git, status, submodules }, config] = await allOf([scanCheckout(checkout, job), reading]);
   await unstagePaths(git, status.deleted);
-  const refused = await stagePaths(git, [...status.modified, ...status.untracked]);
+  const refused = await stageThroughFilters(git, config, [...status.modified, ...status.untracked], job.filterFailures);
   job.leftOut.push(...refused.map((path) => checkout.prefix + path));
   const gitlinks: IndexEdit[] = [];
   for (const submodule of submodules) {
@@ -97,5 +117,12 @@ export async function captureCheckout(checkout: Checkout, job: ScanJob & CommitO
   await setEntries(git, gitlinks);
   const dirty = changedPaths(status).length + gitlinks.length > 0;
   const tree = dirty || !status.head ? await writeTree(git) : `${status.head}^{tree}`;
+  const start = checkout.prefix === '' ? job.record.startCommit : START_REF;
+  for (const file of await storeLargeFiles(checkout, config, start, tree)) job.largeFiles.push(file);
   return { head: status.head, tree, indexFile: git.indexFile, dirty };
+}
+
+function fifosInTheWay(files: string[]): CoppiceError {
+  const message = `Git cannot read the worktree while a FIFO stands at ${listNames(files)}.`;
+  return new CoppiceError('WORKTREE_DIRTY', message, { hint: 'Remove it.', files });
 }

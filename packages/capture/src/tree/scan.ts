@@ -4,8 +4,9 @@ import { findOperation, listFiles, readGitLink, readStatus, type Status } from '
 import { type Matcher, matcherFor, type WorktreeRecord } from '@coppice/store';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
 import { findGitEntries, findReplacedFiles, listUnknownEntries } from './hidden.ts';
+import type { LargeFile } from './large-files.ts';
 import { withoutLinkedFolders } from './linked-folders.ts';
-import { leaveOutLocalLinks, listLocalFolders } from './local-links.ts';
+import { leaveOutLocalLinks } from './local-links.ts';
 import {
   type Checkout,
   findUnreadableFolders,
@@ -25,14 +26,16 @@ export interface Findings {
   conflicts: string[];
   /** Submodules in which a git command stopped halfway. */
   unfinished: string[];
+  /** What git said of each clean filter that failed. Its files were captured unfiltered. */
+  filterFailures: string[];
+  largeFiles: LargeFile[];
   /** How many files and folders were seen. */
   size: number;
 }
 
 export interface ScanJob extends Findings {
   scratch: string;
-  /** The folders that no delivered link may name. */
-  localFolders: string[];
+  record: WorktreeRecord;
   isSidecar: Matcher;
   isCache: Matcher;
 }
@@ -54,7 +57,7 @@ export interface Submodule extends Checkout {
 export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
   return {
     scratch,
-    localFolders: listLocalFolders(record),
+    record,
     isSidecar: sidecarMatcher(record),
     isCache: matcherFor(record.cachePatterns),
     leftOut: [],
@@ -62,6 +65,8 @@ export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
     nestedRepositories: [],
     conflicts: [],
     unfinished: [],
+    filterFailures: [],
+    largeFiles: [],
     size: 0,
   };
 }

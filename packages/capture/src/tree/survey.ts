@@ -7,6 +7,7 @@ import {
   configVariables,
   findOperation,
   type Git,
+  type GitConfig,
   identityVariables,
   listRefs,
   mayHaveSideRefs,
@@ -68,10 +69,15 @@ export async function surveyWorktree(
   // The capture takes longest, so its gits are started before the others.
   const captureStarted = setImmediate();
   const scratch = makeScratch(run);
-  const options = { message, pin: true, committer: (submodule: Git) => readCommitter(run, submodule, sign) };
+  const config = captureStarted.then(() => readConfig(git));
+  const options = {
+    message,
+    pin: true,
+    committer: async (submodule: Git) => chooseCommitter(run, submodule, await readConfig(submodule), [], sign),
+  };
   const [capture, committer, { headBranch, refs }, operation, reflog] = await allOf([
-    readWorktree({ git, gitDir, record, scratch }, options),
-    captureStarted.then(() => readCommitter(run, git, sign, gitDir)),
+    readWorktree({ git, gitDir, record, scratch, config }, options),
+    allOf([config, readCommitSettings(git, gitDir)]).then((read) => chooseCommitter(run, git, ...read, sign)),
     captureStarted.then(() => readRefs(run, git, gitDir)),
     findOperation(git, gitDir),
     readHeadLog(git, gitDir),
@@ -106,9 +112,14 @@ async function readRefs(
   return { headBranch, refs: isUsual ? new Map() : await listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS]) };
 }
 
-/** `gitDir` is left out for a submodule, whose own config has the settings that were carried over. */
-async function readCommitter({ record }: Run, git: Git, sign: boolean, gitDir?: string): Promise<Committer> {
-  const [config, carried] = await allOf([readConfig(git), gitDir ? readCommitSettings(git, gitDir) : []]);
+/** `carried` are the settings that were carried over from the source. A submodule has them in its own config. */
+function chooseCommitter(
+  { record }: Run,
+  git: Git,
+  config: GitConfig,
+  carried: [string, string][],
+  sign: boolean,
+): Committer {
   const committer = committerFor(git, new Map([...config, ...carried]));
   const identity = record.identity ? identityVariables(record.identity) : committer.env;
   return { env: { ...identity, ...configVariables(git.env, carried) }, sign: sign && committer.sign };

@@ -1,8 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import { nameWithHash } from '@coppice/core';
-import { type Git, scrubEnvironment } from '@coppice/git';
+import { type Git, readGitLink, scrubEnvironment } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
 import type { Context } from '../config/context.ts';
+import { includeCommitSettings } from './commit-settings.ts';
 
 /** One repository on disk, with all of its worktrees. */
 export interface Clone {
@@ -19,20 +20,30 @@ export interface Clone {
 }
 
 export function cloneAt(context: Context, commonDir: string): Clone {
-  const root = basename(commonDir) === '.git' ? dirname(commonDir) : commonDir;
+  const root = rootOf(commonDir);
   return {
     context,
     commonDir,
     root,
     key: nameWithHash(basename(root, '.git'), root),
-    store: join(commonDir, 'coppice'),
+    store: storeOf(commonDir),
     git: { cwd: root, gitDir: commonDir, env: scrubEnvironment(process.env), logger: context.logger },
   };
 }
 
-/** For commands in one of the clone's checkouts, given by its top. */
+export function rootOf(commonDir: string): string {
+  return basename(commonDir) === '.git' ? dirname(commonDir) : commonDir;
+}
+
+export function storeOf(commonDir: string): string {
+  return join(commonDir, 'coppice');
+}
+
+/** For commands in one of the clone's checkouts, given by its top. They get the settings that were carried over to it. */
 export function gitIn({ git }: Clone, checkout: string): Git {
-  return { ...git, cwd: checkout, gitDir: undefined, isTop: true };
+  const gitDir = readGitLink(checkout);
+  const env = { ...git.env, ...(gitDir && includeCommitSettings(gitDir, git.env)) };
+  return { ...git, env, cwd: checkout, gitDir: undefined, isTop: true };
 }
 
 /** Covers registration and removal, and never a checkout or a hook, so that creates overlap. */

@@ -13,7 +13,7 @@ export interface UnreadableRecord {
 
 /** One record a branch, in a folder of the clone's store. Only the holder of the branch's lease writes it. */
 export interface BranchRecords<T> {
-  read(clone: Clone, branch: string): T | undefined;
+  read(clone: Pick<Clone, 'store'>, branch: string): T | undefined;
   write(clone: Clone, record: T): void;
   remove(clone: Clone, branch: string): void;
   /** One broken record does not hide the others. */
@@ -32,7 +32,8 @@ export function listRecordKeys(clone: Clone): Set<string> {
 }
 
 function branchRecords<T extends { branch: string }>(format: StoredFormat<T>): BranchRecords<T> {
-  const fileOf = ({ store }: Clone, branch: string): string => storedFile(format, store, branchKey(branch));
+  const fileOf = ({ store }: Pick<Clone, 'store'>, branch: string): string =>
+    storedFile(format, store, branchKey(branch));
   return {
     read: (clone, branch) => readRecord(fileOf(clone, branch), format),
     write: (clone, record) => writeRecord(fileOf(clone, record.branch), format, record),

@@ -1,8 +1,9 @@
-// A conditional include can match the user's checkout and not the worktree, which has another git directory and branch.
-// What it says about who commits and how is kept in a file in the worktree's git directory.
+// Some git settings work in the user's checkout and not in a worktree. They are carried over in a file in its git directory:
+//   - Identity and signing from a conditional include that does not match the worktree.
+//   - Filters and signing keys that are named by a relative path, such as one in `.git/`, which is a file in a worktree.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { encodeBytes, expandHome, ifPresent, isPresent, listNames, removeFile } from '@coppice/core';
+import { isAbsolute, join, resolve } from 'node:path';
+import { encodeBytes, expandHome, ifPresent, isPresent, listNames, removeFile, shellWord } from '@coppice/core';
 import {
   configVariables,
   type Environment,
@@ -18,6 +19,7 @@ const FILE = 'coppice-config';
 const INCLUDE = `[include]\n\tpath = ${FILE}\n`;
 
 const IDENTITY_KEYS = /^(user|author|committer)\.(name|email)$/;
+const FILTER_KEYS = /^filter\..+\.(clean|smudge|process)$/;
 const SIGNING_KEYS = /^(user\.signingkey|gpg\..*|(commit|tag|push)\.gpgsign|tag\.forcesignannotated)$/;
 /** These decide what a commit holds and where a push goes, so the user is told of a difference. */
 const NOTABLE_KEYS =
@@ -30,7 +32,7 @@ export interface SourceConfig {
 
 export function dependsOnCheckout(config: GitConfig): boolean {
   const isConditional = [...config.keys()].some((key) => key.startsWith('includeif.'));
-  return isConditional || isEnabled(config, 'extensions.worktreeconfig');
+  return isConditional || isEnabled(config, 'extensions.worktreeconfig') || anchorPaths(config, '/', '/').length > 0;
 }
 
 /** Starts no process unless the origin's config can depend on the checkout. Returns warnings. */
@@ -44,12 +46,14 @@ export async function carryCommitSettings(
 
   const lacking = await findLackingSettings(origin, git);
   const carried = lacking.filter(([key]) => SIGNING_KEYS.test(key) || (withIdentity && IDENTITY_KEYS.test(key)));
+  const isWorktree = isPresent(join(gitDir, 'commondir'));
+  if (isWorktree) carried.push(...anchorPaths(origin.config, origin.git.cwd, resolve(gitDir, '../..')));
   if (carried.length > 0) {
     // The run may have a home of its own.
     const entries = carried.map(([key, value]) => [key, value.startsWith('~/') ? expandHome(value) : value] as const);
     writeFileSync(join(gitDir, FILE), encodeBytes(formatConfig(entries)));
     // A submodule's config is the run's own. A worktree has a config of its own only if the clone allows that.
-    if (!isPresent(join(gitDir, 'commondir'))) includeIn(join(gitDir, 'config'));
+    if (!isWorktree) includeIn(join(gitDir, 'config'));
     else if (isEnabled(origin.config, 'extensions.worktreeconfig')) includeIn(join(gitDir, 'config.worktree'));
   }
   const notable = lacking.map(([key]) => key).filter((key) => NOTABLE_KEYS.test(key));
@@ -78,6 +82,28 @@ export function overrideCommitSettings(gitDir: string, entries: readonly (readon
 export async function readCommitSettings(git: Git, gitDir: string): Promise<[string, string][]> {
   const file = join(gitDir, FILE);
   return isPresent(file) ? readConfigEntries(git, ['--file', file]) : [];
+}
+
+/** The filter and signing settings that name a file by a relative path, with that path made absolute. */
+function anchorPaths(config: GitConfig, checkout: string, commonDir: string): [string, string][] {
+  return [...config].flatMap(([key, value]): [string, string][] => {
+    let anchored = value;
+    if (FILTER_KEYS.test(key)) {
+      anchored = value.replace(/(?<=^|[\s=<;|&('"])(\.\/)?\.git(?=\/)/g, (_match, _dot, at: number) => {
+        const path = /['"]/.test(value[at - 1] ?? '') ? commonDir : shellWord(commonDir);
+        return key.endsWith('.process') ? path : path.replaceAll('%', '%%');
+      });
+    } else if (isSigningFile(config, key, value) && !isAbsolute(value) && !value.startsWith('~')) {
+      const inGitDir = /^(?:\.\/)?\.git\/(.+)/.exec(value)?.[1];
+      anchored = inGitDir ? join(commonDir, inGitDir) : join(checkout, value);
+    }
+    return anchored === value ? [] : [[key, anchored]];
+  });
+}
+
+function isSigningFile(config: GitConfig, key: string, value: string): boolean {
+  if (key === 'user.signingkey') return config.get('gpg.format') === 'ssh' && !/^(key::|ssh-|$)/.test(value);
+  return /^gpg\.(\w+\.)?program$/.test(key) && /^(\.\/)?\.git\//.test(value);
 }
 
 /** A value that the origin does not have at all comes from an include that is meant for the worktree, and stands. */
