@@ -1,21 +1,39 @@
-import { homedir } from 'node:os';
+import { availableParallelism, homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { GitConfig } from './config.ts';
-import { type CheckoutOptions, FEW_PATHS, parallelCheckout } from './loose-checkout.ts';
 import { type Git, type GitResult, type RunOptions, runGit, toFields } from './run.ts';
 import { GITLINK_MODE, isFileMode, type TreeChange } from './trees.ts';
 
-/** Moves HEAD's branch, the index and the files to `commit`. Only for a worktree that holds no work. */
-export async function resetHard(
-  git: Git,
-  commit: string,
-  { checkouts, ...options }: CheckoutOptions = {},
-): Promise<void> {
-  await runGit(
-    parallelCheckout(git, checkouts),
-    ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'],
-    options,
-  );
+/** Git matches each entry of the index against each path that it is given, so only this many are worth naming. */
+const FEW_PATHS = 64;
+
+export interface CheckoutOptions extends Pick<RunOptions, 'onSpawn'> {
+  /** How many checkouts are under way, this one included. */
+  checkouts?: number;
+}
+
+/**
+ * Workers also wait on the disk, so two for each core do better than one. They cost more in all, though, so there are
+ * none once the checkouts that are under way keep the cores busy by themselves.
+ */
+function parallelCheckout(git: Git, checkouts = 1): Git {
+  const cores = availableParallelism();
+  const workers = checkouts > 1 && checkouts >= cores ? 1 : Math.min(Math.floor((2 * cores) / checkouts), 8);
+  return { ...git, settings: [`checkout.workers=${workers}`, ...(git.settings ?? [])] };
+}
+
+/** Fills the folder and the index from a tree-ish. It moves no ref. */
+export function checkOutTree(git: Git, tree: string, options: CheckoutOptions = {}): Promise<void> {
+  return checkOutAll(git, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree], options);
+}
+
+/** As `checkOutTree`, and also moves HEAD's branch to `commit`. Only for a worktree that holds no work. */
+export function resetHard(git: Git, commit: string, options: CheckoutOptions = {}): Promise<void> {
+  return checkOutAll(git, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'], options);
+}
+
+async function checkOutAll(git: Git, args: readonly string[], { checkouts, onSpawn }: CheckoutOptions): Promise<void> {
+  await runGit(parallelCheckout(git, checkouts), args, { onSpawn });
 }
 
 /** Takes an index and files that are exactly at `from` to `to`, and looks at no other file. Moves no ref. */
@@ -44,6 +62,12 @@ export async function checkOutPaths(git: Git, paths: readonly string[]): Promise
   if (paths.length === 0) return;
   const args = ['checkout-index', '--force', '--index', '--ignore-skip-worktree-bits', '-z', '--stdin'];
   await runGit(git, args, { input: toFields(paths) });
+}
+
+/** Writes files of the index below `folder`, as a checkout would: with their modes, line endings and filters. */
+export async function exportFiles(git: Git, paths: readonly string[], folder: string): Promise<void> {
+  if (paths.length === 0) return;
+  await runGit(git, ['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], { input: toFields(paths) });
 }
 
 /** A filter other than Git LFS may call a script in the tree. */

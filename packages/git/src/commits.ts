@@ -1,7 +1,7 @@
 import { decodeBytes, hasCode } from '@coppice/core';
 import { fillIdentity, type GitConfig, isEnabled } from './config.ts';
 import type { Environment } from './environment.ts';
-import { type Git, readGit, runGit } from './run.ts';
+import { type Git, readGit, runGit, withSettings } from './run.ts';
 import { findPromptVariables, signingFailed } from './signing.ts';
 
 /** Who commits, and whether the commit is signed. */
@@ -45,14 +45,10 @@ export async function writeCommit(git: Git, content: CommitContent, committer: C
 
 function commitTree(git: Git, content: CommitContent, committer: Committer, terminal = false): Promise<string> {
   const { tree, parents, message, author, encoding } = content;
-  const args = [
-    'commit-tree',
-    committer.sign ? '-S' : '--no-gpg-sign',
-    ...parents.flatMap((parent) => ['-p', parent]),
-    tree,
-  ];
-  const settings = [...(git.settings ?? []), ...(encoding ? [`i18n.commitEncoding=${encoding}`] : [])];
-  return readGit({ ...git, settings }, args, { input: message, env: { ...committer.env, ...author }, terminal });
+  const flags = [committer.sign ? '-S' : '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent])];
+  const writer = encoding ? withSettings(git, `i18n.commitEncoding=${encoding}`) : git;
+  const env = { ...committer.env, ...author };
+  return readGit(writer, ['commit-tree', ...flags, tree], { input: message, env, terminal });
 }
 
 export async function readCommit(git: Git, commit: string): Promise<CommitContent> {

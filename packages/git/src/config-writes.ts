@@ -1,6 +1,6 @@
-// The few writes to a clone's config that Coppice makes. The caller holds the repository lock.
+// The few writes to git's config that Coppice makes. For the clone's own file, the caller holds the repository lock.
 import { join } from 'node:path';
-import { isEnabled, readConfigEntries } from './config.ts';
+import { type GitConfig, isEnabled, readConfigEntries } from './config.ts';
 import { branchRef } from './refs.ts';
 import { type Git, runGit } from './run.ts';
 import { retryBriefly } from './worktrees.ts';
@@ -28,6 +28,21 @@ export async function removeBranchConfig(git: Git, commonDir: string, branch: st
   const keys = (await readConfigEntries(git, ['--file', file])).map(([key]) => key);
   if (keys.some((key) => key.slice(0, key.lastIndexOf('.')) === section))
     await writeConfig(git, file, ['--remove-section', section]);
+}
+
+/**
+ * With `extensions.worktreeConfig`, which anyone may turn on during a run, the clone's `core.worktree` and `core.bare`
+ * hold in its linked worktrees too. Every submodule has the first, and its relative path can lead to the git directory.
+ */
+export function misleadsWorktrees(config: GitConfig): boolean {
+  return config.has('core.worktree') || isEnabled(config, 'core.bare');
+}
+
+/** Names a linked worktree's folder in its own config, for the gits that others start there. */
+export async function pinWorkTree(git: Git, gitDir: string, path: string): Promise<void> {
+  const set = ['config', '--file', join(gitDir, 'config.worktree'), '--'];
+  await runGit(git, [...set, 'core.worktree', path]);
+  await runGit(git, [...set, 'core.bare', 'false']);
 }
 
 /** With the extension on, `core.bare` and `core.worktree` would hold for every worktree, so they move to the main one's. */

@@ -17,11 +17,31 @@ export async function readConfig(git: Git): Promise<GitConfig> {
 
 /** `source` picks what is read, such as `['--local']` or `['--file', path]`. */
 export async function readConfigEntries(git: Git, source: readonly string[]): Promise<[string, string][]> {
-  const entries = await readFields(git, ['config', ...source, '--list', '-z'], { asUser: true });
-  return entries.map((entry) => {
-    const split = entry.indexOf('\n');
-    return split < 0 ? [entry, 'true'] : [entry.slice(0, split), entry.slice(split + 1)];
-  });
+  return (await readFields(git, ['config', ...source, '--list', '-z'], { asUser: true })).map(parseEntry);
+}
+
+/** The user's own config as it applies in this checkout, with its includes resolved. */
+export async function readUserConfig(git: Git): Promise<[string, string][]> {
+  const fields = await readFields(git, ['config', '--list', '--show-scope', '-z'], { asUser: true });
+  return fields
+    .filter((field, at) => at % 2 === 1 && fields[at - 1] === 'global' && !/^include(if)?\./.test(field))
+    .map(parseEntry);
+}
+
+function parseEntry(entry: string): [string, string] {
+  const split = entry.indexOf('\n');
+  return split < 0 ? [entry, 'true'] : [entry.slice(0, split), entry.slice(split + 1)];
+}
+
+/** The text of a config file with these entries, in this order. */
+export function formatConfig(entries: readonly (readonly [string, string])[]): string {
+  const quote = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+  return entries
+    .map(([key, value]) => {
+      const [, section, subsection, name] = /^([^.]*)(?:\.(.*))?\.([^.]*)$/s.exec(key) ?? [];
+      return `[${section}${subsection === undefined ? '' : ` ${quote(subsection)}`}]\n\t${name} = ${quote(value)}\n`;
+    })
+    .join('');
 }
 
 /** The variables that add `entries` to the settings that `env` gives every git. */

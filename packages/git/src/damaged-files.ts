@@ -5,11 +5,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { fsPath, hasCode, ifPresent, listFolder, readEntries, readIfPresent, statIfPresent } from '@coppice/core';
-import type { ReflogEntry } from './refs.ts';
 
-const OID = '(?!0{40})[0-9a-f]{40}(?:[0-9a-f]{24})?';
-const REF_CONTENT = new RegExp(`^(ref: ?refs/[^\\s\\0]+|${OID})(\\s|$)`);
-const LOG_LINE = new RegExp(`^[0-9a-f]{40,} (${OID}) [^\\t\\n]*(?:\\t([^\\n]*))?\\n`, 'gm');
+const REF_CONTENT = /^(ref: ?refs\/[^\s\0]+|(?!0{40})[0-9a-f]{40}(?:[0-9a-f]{24})?)(\s|$)/;
 const LARGEST_CHECKED = 32 * 1024 * 1024;
 
 /** For a branch's file or a HEAD. */
@@ -23,12 +20,6 @@ export function listLooseRefs(gitDir: string, folder = 'refs'): string[] {
     if (name.startsWith('.') || name.endsWith('.lock')) return [];
     return isFolder ? listLooseRefs(gitDir, `${folder}/${name}`) : `${folder}/${name}`;
   });
-}
-
-/** Newest first. Git itself shows no log of a ref that it cannot read. */
-export function readLogFile(gitDir: string, ref: string): ReflogEntry[] {
-  const lines = [...(readIfPresent(join(gitDir, 'logs', ref)) ?? '').matchAll(LOG_LINE)];
-  return lines.map(([, commit = '', subject = '']) => ({ commit, subject })).reverse();
 }
 
 /** Git does not look at the checksum when it reads an index. With `index.skipHash` that is all zeros. */
@@ -51,7 +42,7 @@ export function findDamagedObjects(gitDir: string): Map<string, string> {
   return new Map(loose.filter(([oid, file]) => /^[0-9a-f]{40,}$/.test(oid) && !isObjectWhole(file)));
 }
 
-/** A very large one is taken on trust. */
+/** A very large object is not checked. */
 function isObjectWhole(file: string): boolean {
   if ((statIfPresent(file)?.size ?? 0) > LARGEST_CHECKED) return true;
   // A gc may have packed it meanwhile.

@@ -22,7 +22,7 @@ export async function discover(start: Git): Promise<Location> {
   const { exitCode, stdout } = await runGit(git, args, { allow: 'any' });
   const lines = decodeBytes(stdout).split('\n');
   const [commonDir = '', gitDir = '', top = '', head = '', ref = ''] = lines;
-  // One process answers the usual case. A bare or empty repository, or a newline in a path, needs a question each.
+  // One process answers the usual case. A bare or empty repository, or a newline in a path, needs one for each fact.
   if (exitCode !== 0 || lines.length !== 6) return discoverSlowly(git);
   return { commonDir: realPath(commonDir), gitDir: realPath(gitDir), top: realPath(top), head, branch: branchOf(ref) };
 }

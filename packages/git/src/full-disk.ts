@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import { CoppiceError } from '@coppice/core';
+import { CoppiceError, ignoreCodes } from '@coppice/core';
 import { readGitLink } from './registrations.ts';
 
 /** Git deletes what it could not finish, which leaves a little room. */
@@ -12,9 +12,15 @@ interface Places {
   indexFile?: string | undefined;
 }
 
-/** Git's exit status does not say why it failed, so the disks that it was writing to are asked. */
-export function blameFullDisk(places: Places, args: readonly string[], failure: CoppiceError): CoppiceError {
-  const path = findFullDisk(places, args.filter(isAbsolute).map(dirname));
+/** Git's exit status does not say why it failed, so this checks the disks that it was writing to. */
+export function explainFullDisk(
+  { cwd, gitDir, indexFile }: Places,
+  args: readonly string[],
+  failure: CoppiceError,
+): CoppiceError {
+  const files = [...args.filter(isAbsolute), ...(indexFile ? [indexFile] : [])];
+  const repository = gitDir ?? ignoreCodes(['EACCES', 'EIO'], () => readGitLink(cwd));
+  const path = [cwd, repository, ...files.map(dirname)].find((place) => place && isFull(place));
   if (path === undefined) return failure;
   return new CoppiceError('DISK_FULL', `The disk of ${path} is full (${failure.message}).`, {
     hint: 'Free some space, then try again. `coppice prune` reclaims what Coppice no longer needs.',
@@ -23,14 +29,10 @@ export function blameFullDisk(places: Places, args: readonly string[], failure: 
   });
 }
 
-function findFullDisk({ cwd, gitDir, indexFile }: Places, named: readonly string[]): string | undefined {
-  try {
-    return [cwd, gitDir ?? readGitLink(cwd), indexFile && dirname(indexFile), ...named].find((path) => {
-      if (!path) return false;
-      const { blocks, bavail, bsize, files, ffree } = statfsSync(path);
-      return (blocks > 0 && bavail * bsize < NEARLY_FULL) || (files > 0 && ffree === 0);
-    });
-  } catch {
-    return undefined;
-  }
+function isFull(path: string): boolean {
+  const stats = ignoreCodes(['ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP', 'ENAMETOOLONG', 'ENOSYS', 'EIO'], () =>
+    statfsSync(path),
+  );
+  if (!stats) return false;
+  return (stats.blocks > 0 && stats.bavail * stats.bsize < NEARLY_FULL) || (stats.files > 0 && stats.ffree === 0);
 }

@@ -1,4 +1,4 @@
-import { type Git, readGit, readLines, runGit } from './run.ts';
+import { type Git, type RunOptions, readFields, readGit, readLines, runGit, toLines } from './run.ts';
 
 export interface CommitNode {
   commit: string;
@@ -17,28 +17,23 @@ export function usersRefs(except: string | undefined): string[] {
 }
 
 /** Parents before children. `revisions` are as for `git rev-list`, and must not be users' text. */
-export async function listCommits(git: Git, revisions: readonly string[]): Promise<CommitNode[]> {
-  const args = ['rev-list', '--topo-order', '--reverse', '--parents', ...revisions, '--'];
-  return toNodes(await readLines(git, args));
+export async function listCommits(git: Git, revisions: readonly string[], options?: RunOptions): Promise<CommitNode[]> {
+  const lines = await readLines(
+    git,
+    ['rev-list', '--topo-order', '--reverse', '--parents', ...revisions, '--'],
+    options,
+  );
+  return lines.map((line) => line.split(' ')).map(([commit = '', ...parents]) => ({ commit, parents }));
 }
 
 /** As `listCommits`, less what any of `known` reaches. Those may be many, and need not exist here. */
-export async function listCommitsBeyond(
+export function listCommitsBeyond(
   git: Git,
   revisions: readonly string[],
   known: Iterable<string>,
 ): Promise<CommitNode[]> {
-  const args = [
-    'rev-list',
-    '--topo-order',
-    '--reverse',
-    '--parents',
-    '--ignore-missing',
-    '--stdin',
-    ...revisions,
-    '--',
-  ];
-  return toNodes(await readLines(git, args, { input: Array.from(known, (oid) => `^${oid}\n`).join('') }));
+  const input = toLines(Array.from(known, (oid) => `^${oid}`));
+  return listCommits(git, ['--ignore-missing', '--stdin', ...revisions], { input });
 }
 
 export async function countCommits(git: Git, base: string, tip: string): Promise<number> {
@@ -70,8 +65,7 @@ export function findByMessage(git: Git, pattern: string, revisions: readonly str
 /** Every path that one of `commits` changes against one of its parents. */
 export async function listTouchedPaths(git: Git, commits: readonly string[]): Promise<string[]> {
   const args = ['diff-tree', '--stdin', '-r', '-m', '--root', '-z', '--no-commit-id', '--no-renames', '--name-only'];
-  const output = await readGit(git, args, { input: `${commits.join('\n')}\n` });
-  return [...new Set(output.split('\0').slice(0, -1))];
+  return [...new Set(await readFields(git, args, { input: toLines(commits) }))];
 }
 
 export async function findMergeBase(git: Git, one: string, other: string): Promise<string | undefined> {
@@ -80,22 +74,7 @@ export async function findMergeBase(git: Git, one: string, other: string): Promi
 
 /** The commit in `tip`'s history that makes the same change as `commit` does, as after a rebase. */
 export async function findEquivalent(git: Git, commit: string, tip: string): Promise<string | undefined> {
-  const args = [
-    'rev-list',
-    '--cherry-mark',
-    '--right-only',
-    '--no-merges',
-    `${commit}...${tip}`,
-    '--not',
-    `${commit}^@`,
-    '--',
-  ];
-  return (await readLines(git, args)).find((line) => line.startsWith('='))?.slice(1);
-}
-
-function toNodes(lines: readonly string[]): CommitNode[] {
-  return lines.map((line) => {
-    const [commit = '', ...parents] = line.split(' ');
-    return { commit, parents };
-  });
+  const flags = ['--cherry-mark', '--right-only', '--no-merges'];
+  const lines = await readLines(git, ['rev-list', ...flags, `${commit}...${tip}`, '--not', `${commit}^@`, '--']);
+  return lines.find((line) => line.startsWith('='))?.slice(1);
 }

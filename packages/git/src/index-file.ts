@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPresent, statIfPresent } from '@coppice/core';
 import { type Git, type GitResult, readFields, readGit, runGit, toFields } from './run.ts';
@@ -94,14 +94,7 @@ export async function indexHasPath(git: Git, path: string): Promise<boolean> {
   return (await readGit(git, ['ls-files', '-z', '--', path])) !== '';
 }
 
-/** From the header, as gitformat-index(5) describes it. */
-export function countIndexEntries(file: string): number {
-  const descriptor = openSync(file, 'r');
-  try {
-    const header = Buffer.alloc(12);
-    readSync(descriptor, header);
-    return header.readUInt32BE(8);
-  } finally {
-    closeSync(descriptor);
-  }
+/** Brings the index's stat data up to date. Returns false if a file that is there differs from the index. */
+export async function refreshIndex(git: Git): Promise<boolean> {
+  return (await runGit(git, ['update-index', '--ignore-missing', '--refresh'], { allow: [1] })).exitCode === 0;
 }

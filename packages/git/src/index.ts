@@ -1,7 +1,10 @@
 export { findBranchNameFault } from './branch-name.ts';
 export {
+  type CheckoutOptions,
   checkOutPaths,
+  checkOutTree,
   checkoutSettings,
+  exportFiles,
   hasConfiguredHooks,
   hasOwnFilter,
   hooksFolder,
@@ -14,19 +17,19 @@ export { type Committer, committerFor, readCommit, writeCommit } from './commits
 export {
   configVariables,
   fillIdentity,
+  formatConfig,
   type GitConfig,
   identityVariables,
   isEnabled,
   isSparse,
   readConfig,
   readConfigEntries,
+  readUserConfig,
 } from './config.ts';
-export { removeBranchConfig, setUpstream, setWorktreeConfig } from './config-writes.ts';
-export { findDamagedObjects, isIndexWhole, isRefFileWhole, listLooseRefs, readLogFile } from './damaged-files.ts';
-export { listDatedRefs } from './dated-refs.ts';
+export { misleadsWorktrees, pinWorkTree, removeBranchConfig, setUpstream, setWorktreeConfig } from './config-writes.ts';
+export { findDamagedObjects, isIndexWhole, isRefFileWhole, listLooseRefs } from './damaged-files.ts';
 export { branchOf, discover, type Location } from './discover.ts';
 export { CALLER_VARIABLE, type Environment, scrubEnvironment } from './environment.ts';
-export { exportFiles } from './export-files.ts';
 export {
   type CommitNode,
   countCommits,
@@ -42,6 +45,22 @@ export {
   usersRefs,
 } from './history.ts';
 export {
+  clearFlag,
+  copyIndex,
+  type IndexEdit,
+  indexHasPath,
+  listIndexPaths,
+  readTree,
+  refreshIndex,
+  resetIndex,
+  setEntries,
+  stagePaths,
+  trustIndex,
+  unstagePaths,
+  writeTree,
+} from './index-file.ts';
+export {
+  countIndexEntries,
   type IndexEntry,
   type IndexFile,
   listUnshared,
@@ -52,34 +71,18 @@ export {
   SECOND_NS,
   setTimes,
   writeIndexFile,
-} from './index-entries.ts';
-export {
-  clearFlag,
-  copyIndex,
-  countIndexEntries,
-  type IndexEdit,
-  indexHasPath,
-  listIndexPaths,
-  readTree,
-  resetIndex,
-  setEntries,
-  stagePaths,
-  trustIndex,
-  unstagePaths,
-  writeTree,
-} from './index-file.ts';
+} from './index-format.ts';
 export { readLargeFilePointers } from './large-files.ts';
-export { type FileListing, foldersOf, listFiles } from './list-files.ts';
 export {
-  type CheckoutOptions,
-  checkOutTree,
+  type FileListing,
+  findFilesWithText,
+  foldersOf,
+  listFiles,
   listFilteredPaths,
   listIgnoredPaths,
   listStaleEntries,
-  refreshIndex,
-} from './loose-checkout.ts';
+} from './list-files.ts';
 export {
-  dropBrokenLogEntries,
   type Entry,
   findLostStagedPaths,
   hashFile,
@@ -87,35 +90,42 @@ export {
   listRefTargets,
   listTreeEntries,
   walkObjects,
-  writePack,
 } from './lost-objects.ts';
 export { mergeTrees, SCRATCH_COMMITTER } from './merge.ts';
-export { isMergedInto, readSymbolicRef, readUpstream, withScratchObjects } from './merged.ts';
-export { keepNewObjects } from './new-objects.ts';
-export { findOperation, readOperationCommits, readSuspendedBranch } from './operations.ts';
-export { countLines, readFileStats, readPatch, summarizeDiff } from './patch.ts';
+export { isMergedInto, withScratchObjects } from './merged.ts';
 export {
   areObjectsWhole,
+  keepNewObjects,
   listLargeFiles,
   listPackFiles,
   listRefFiles,
   looseObjectFile,
-  mendReflog,
   packObjects,
   readObjects,
   SYNCED_WRITES,
-} from './proof.ts';
+  writePack,
+} from './objects.ts';
+export { findOperation, readOperationCommits, readSuspendedBranch } from './operations.ts';
+export { countLines, readFileStats, readPatch, summarizeDiff } from './patch.ts';
 export { type PushFailure, pushBranch } from './push.ts';
+export {
+  dropBrokenLogEntries,
+  dropBrokenLogEntries as mendReflog,
+  listDatedRefs,
+  type ReflogEntry,
+  readHeadLog,
+  readLogFile,
+  readReflog,
+} from './reflogs.ts';
 export {
   branchRef,
   describeRefs,
   listRefs,
   mayHaveSideRefs,
-  type ReflogEntry,
   type RefUpdate,
-  readHeadLog,
   readRef,
-  readReflog,
+  readSymbolicRef,
+  readUpstream,
   resolveBranchRef,
   resolveCommit,
   updateRefs,
@@ -131,7 +141,6 @@ export {
 } from './registrations.ts';
 export { type Connection, deleteRemoteRef, fetchRef, listRemoteRefs, listRemotes } from './remote.ts';
 export type { Git } from './run.ts';
-export { findFilesWithText } from './search.ts';
 export { resumingGitsOnAbort } from './signals.ts';
 export { stashTrackedFiles } from './stash.ts';
 export { changedPaths, readStatus, type Status } from './status.ts';
@@ -160,7 +169,5 @@ export {
   withoutLazyFetch,
   writeBlob,
 } from './trees.ts';
-export { formatConfig, readUserConfig } from './user-config.ts';
 export { requireGit } from './version.ts';
-export { misleadsWorktrees, pinWorkTree } from './work-tree.ts';
 export { addWorktree, findCheckouts, readHeadBranch, retryBriefly } from './worktrees.ts';

@@ -41,7 +41,7 @@ function linkFile(from: string, to: string): void {
     linkSync(from, to);
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return;
-    // Another file system, or one without hard links. Half a copy must never stand under an object's name.
+    // Another file system, or one without hard links. Half a copy must never have an object's name.
     const draft = `${to}.${randomId()}.tmp`;
     copyFileSync(from, draft, constants.COPYFILE_FICLONE);
     renameSync(draft, to);

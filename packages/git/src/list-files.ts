@@ -1,7 +1,7 @@
 import { decodeBytes, parentOf } from '@coppice/core';
-import { type Git, runGit } from './run.ts';
+import { type Git, readFields, runGit, toFields } from './run.ts';
 
-/** The entries of an index that need more than git's usual care. */
+/** The entries of an index that need special handling. */
 export interface FileListing {
   /** How many entries the index has. */
   size: number;
@@ -76,7 +76,13 @@ function parseListing(text: string): FileListing {
 /** Every folder on the way to one of `paths`. */
 export function foldersOf(paths: readonly string[]): Set<string> {
   const folders = new Set<string>();
-  for (const path of paths) addWithParents(folders, parentOf(path));
+  let last = '';
+  for (const path of paths) {
+    // Neighbours mostly share a folder.
+    if (path.lastIndexOf('/') === last.length && path.startsWith(last)) continue;
+    last = parentOf(path);
+    addWithParents(folders, last);
+  }
   return folders;
 }
 
@@ -84,4 +90,33 @@ function addWithParents(folders: Set<string>, path: string): void {
   for (let folder = path; folder && !folders.has(folder); folder = parentOf(folder)) {
     folders.add(folder);
   }
+}
+
+/** The files that are gone, or whose stat data, ctime and inode included, are not those in the index. */
+export function listStaleEntries(git: Git): Promise<string[]> {
+  return readFields(git, ['diff-files', '-z', '--name-only', '--no-renames', '--ignore-submodules=all']);
+}
+
+/** Those of `paths` that go through a filter driver, by the attributes in the index. */
+export async function listFilteredPaths(git: Git, paths: readonly string[]): Promise<string[]> {
+  const fields = await readFields(git, ['check-attr', '--cached', '-z', '--stdin', 'filter'], {
+    input: toFields(paths),
+  });
+  return paths.filter((_path, at) => !['unspecified', 'unset'].includes(fields[at * 3 + 2] ?? ''));
+}
+
+export async function listIgnoredPaths(git: Git, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // This command takes no pathspec magic, not even "literal", so `./` keeps a leading colon from reading as such.
+  const options = {
+    input: toFields(paths.map((path) => `./${path}`)),
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+    allow: [1],
+  };
+  return (await readFields(git, ['check-ignore', '-z', '--stdin'], options)).map((path) => path.slice(2));
+}
+
+/** The files of a checkout, tracked or not, that have a line which matches an extended regular expression. */
+export function findFilesWithText(git: Git, pattern: string): Promise<string[]> {
+  return readFields(git, ['grep', '--untracked', '--no-color', '-l', '-z', '-E', '-e', pattern], { allow: [1] });
 }

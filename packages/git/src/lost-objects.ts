@@ -1,6 +1,6 @@
 // Finds the objects that a repository has lost, and writes them again where their content is still at hand.
 import { decodeBytes } from '@coppice/core';
-import { type Git, readFields, readGit, readLines, runGit } from './run.ts';
+import { type Git, readFields, readGit, readLines, runGit, toLines } from './run.ts';
 
 export interface ObjectWalk {
   present: string[];
@@ -25,10 +25,8 @@ export async function walkObjects(git: Git, tip: string, base: string | undefine
 /** As `listRefs`, but also those whose commit is lost, which git would refuse to list. */
 export async function listRefTargets(git: Git, prefixes: readonly string[]): Promise<Map<string, string>> {
   const args = ['rev-parse', ...prefixes.map((prefix) => `--glob=${prefix}/*`)];
-  const [oids, names] = [
-    await readLines(git, args),
-    await readLines(git, ['rev-parse', '--symbolic', ...args.slice(1)]),
-  ];
+  const oids = await readLines(git, args);
+  const names = await readLines(git, args.toSpliced(1, 0, '--symbolic'));
   // A ref may have come or gone between the two.
   if (oids.join() !== (await readLines(git, args)).join()) return listRefTargets(git, prefixes);
   return new Map(names.map((name, at) => [name, oids[at] ?? '']));
@@ -46,23 +44,14 @@ export async function listIndexEntries(git: Git): Promise<Entry[]> {
 
 /** The staged paths whose content the repository lacks. */
 export async function findLostStagedPaths(git: Git): Promise<string[]> {
-  const args = [
-    'diff-index',
-    '--cached',
-    '-z',
-    '--no-renames',
-    '--diff-filter=AMT',
-    '--ita-invisible-in-index',
-    'HEAD',
-    '--',
-  ];
-  const fields = await readFields(git, args, { allow: [128] });
+  const flags = ['--cached', '-z', '--no-renames', '--diff-filter=AMT', '--ita-invisible-in-index'];
+  const fields = await readFields(git, ['diff-index', ...flags, 'HEAD', '--'], { allow: [128] });
   const staged = fields.flatMap((field, at) => {
     const [, mode, , oid = ''] = field.split(' ');
     return at % 2 === 0 && mode !== '160000' ? { oid, path: fields[at + 1] ?? '' } : [];
   });
   if (staged.length === 0) return [];
-  const input = staged.map(({ oid }) => `${oid}\n`).join('');
+  const input = toLines(staged.map(({ oid }) => oid));
   const answers = await readLines(git, ['cat-file', '--batch-check=%(objectname)'], { input });
   return staged.filter(({ oid }, at) => answers[at] !== oid).map(({ path }) => path);
 }
@@ -70,18 +59,6 @@ export async function findLostStagedPaths(git: Git): Promise<string[]> {
 /** The id that the file at `path` in `git.cwd` has as a blob. Empty if it cannot be read. */
 export function hashFile(git: Git, path: string, { write = false } = {}): Promise<string> {
   return readGit(git, ['hash-object', ...(write ? ['-w'] : []), '--', path], { allow: write ? [] : 'any' });
-}
-
-/** Writes a pack whose name starts with `prefix`. */
-export async function writePack(git: Git, oids: readonly string[], prefix: string): Promise<void> {
-  await runGit(git, ['pack-objects', '--quiet', prefix], { input: oids.map((oid) => `${oid}\n`).join('') });
-}
-
-/** Drops the entries of these refs' logs that lead to lost objects, and no others. */
-export async function dropBrokenLogEntries(git: Git, refs: readonly string[]): Promise<void> {
-  const args = ['reflog', 'expire', '--stale-fix', '--expire=never', '--expire-unreachable=never', ...refs];
-  // A ref may have no log.
-  await runGit(git, args, { allow: 'any' });
 }
 
 async function walk(git: Git, tip: string, revisions: readonly string[]): Promise<ObjectWalk> {

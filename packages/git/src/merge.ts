@@ -1,7 +1,7 @@
 import { decodeBytes } from '@coppice/core';
 import { type Committer, writeCommit } from './commits.ts';
 import { FALLBACK_IDENTITY, identityVariables } from './config.ts';
-import { type Git, runGit } from './run.ts';
+import { type Git, runGit, withSettings } from './run.ts';
 
 export interface MergeSides {
   /** A commit. */
@@ -26,22 +26,9 @@ export async function mergeTrees(git: Git, { base, ours, theirs }: MergeSides): 
   // Git 2.39 cannot be told the merge base, so each side becomes a child of it.
   const side = (tree: string): Promise<string> =>
     writeCommit(git, { tree: `${tree}^{tree}`, parents: [base], message: 'side' }, SCRATCH_COMMITTER);
-  const settings = [
-    ...(git.settings ?? []),
-    'merge.renames=true',
-    'merge.directoryRenames=false',
-    'merge.renormalize=false',
-  ];
-  const args = [
-    'merge-tree',
-    '--write-tree',
-    '-z',
-    '--name-only',
-    '--no-messages',
-    await side(ours),
-    await side(theirs),
-  ];
-  const { exitCode, stdout } = await runGit({ ...git, settings }, args, { allow: [1] });
+  const merger = withSettings(git, 'merge.renames=true', 'merge.directoryRenames=false', 'merge.renormalize=false');
+  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages'];
+  const { exitCode, stdout } = await runGit(merger, [...args, await side(ours), await side(theirs)], { allow: [1] });
   const [tree = '', ...conflicts] = decodeBytes(stdout).split('\0').filter(Boolean);
   return { clean: exitCode === 0, tree, conflicts };
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readConfig } from './config.ts';
 import { findMergeBase, isAncestor } from './history.ts';
 import { mergeTrees } from './merge.ts';
-import { type Git, readGit, readLines } from './run.ts';
+import { type Git, readLines, toLines, withSettings } from './run.ts';
 import { diffTrees } from './trees.ts';
 
 /** `base..tip`, as object ids. */
@@ -32,26 +32,15 @@ export async function isMergedInto(git: Git, { base, tip }: Work, target: string
   // The fork point is the better base once the branch has taken in newer commits of the target.
   const from = (await isAncestor(git, base, fork)) ? fork : base;
   // Work that only undoes its base, such as part of a baseline, seems to be in every commit.
-  if (await holdsWork(strict, { base: from, tip }, fork)) return false;
+  if (await containsWork(strict, { base: from, tip }, fork)) return false;
   for (const commit of new Set([target, ...(await listCandidates(git, fork, target, paths))])) {
-    if (await holdsWork(strict, { base: from, tip }, commit)) return true;
+    if (await containsWork(strict, { base: from, tip }, commit)) return true;
   }
   return false;
 }
 
-/** The full name of the ref that a local branch follows. */
-export async function readUpstream(git: Git, ref: string): Promise<string | undefined> {
-  const lines = await readLines(git, ['for-each-ref', '--format=%(refname) %(upstream)', '--', ref]);
-  return lines.find((line) => line.startsWith(`${ref} `))?.slice(ref.length + 1) || undefined;
-}
-
-/** The ref that a symbolic one, such as `HEAD`, stands for. */
-export async function readSymbolicRef(git: Git, name: string): Promise<string | undefined> {
-  return (await readGit(git, ['symbolic-ref', '--quiet', name], { allow: 'any' })) || undefined;
-}
-
 /** Merging the work into `commit` would change nothing. */
-async function holdsWork(git: Git, { base, tip }: Work, commit: string): Promise<boolean> {
+async function containsWork(git: Git, { base, tip }: Work, commit: string): Promise<boolean> {
   const { clean, tree } = await mergeTrees(git, { base, ours: commit, theirs: tip });
   return clean && (await diffTrees(git, commit, tree)).length === 0;
 }
@@ -59,7 +48,7 @@ async function holdsWork(git: Git, { base, tip }: Work, commit: string): Promise
 /** Where the work may have landed before later commits changed the same lines again. Oldest first. */
 async function listCandidates(git: Git, fork: string, target: string, paths: readonly string[]): Promise<string[]> {
   const named = paths.filter((path) => !/[\n\r\p{Cs}]/u.test(path)).slice(0, MOST_PATHS);
-  const input = `${[target, `^${fork}`, '--', ...named].join('\n')}\n`;
+  const input = toLines([target, `^${fork}`, '--', ...named]);
   return (await readLines(git, ['rev-list', '--reverse', '--stdin'], { input })).slice(0, MOST_CANDIDATES);
 }
 
@@ -67,5 +56,5 @@ async function listCandidates(git: Git, fork: string, target: string, paths: rea
 async function withoutMergeDrivers(git: Git): Promise<Git> {
   const drivers = [...(await readConfig(git)).keys()].filter((key) => /^merge\..+\.driver$/.test(key));
   const off = [...drivers, 'merge.union.driver'].map((key) => `${key}=false`);
-  return { ...git, settings: [...(git.settings ?? []), ...off] };
+  return withSettings(git, ...off);
 }

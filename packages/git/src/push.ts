@@ -25,7 +25,7 @@ export async function pushBranch(connection: Connection, branch: string): Promis
 function describeFailure(stdout: string, stderr: string): PushFailure {
   const verdict = /^!\t.*\t(.*)$/m.exec(stdout)?.[1];
   if (verdict?.startsWith('[rejected]')) return { kind: 'behind', said: verdict };
-  // A hook may print its reason on stdout. Lines of progress would crowd it out.
+  // A hook may print its reason on stdout. Progress lines would hide it.
   const lines = `${stdout}\n${stderr}`.split('\n').filter((line) => !/\r.|^(To |Done$|!\t|hint:)/.test(line));
   const afterUpload = lines.slice(lines.findLastIndex((line) => /^Total \d+ \(delta/.test(line)) + 1);
   const said = [...afterUpload, verdict ?? ''].map((line) => line.trim()).filter(Boolean);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { isPresent, readIfPresent } from '@coppice/core';
-import { type Git, readFields, readGit, readLines, runGit, toFields } from './run.ts';
+import { isPresent } from '@coppice/core';
+import { type Git, readGit, readLines, runGit, toFields } from './run.ts';
 
 export interface RefUpdate {
   ref: string;
@@ -8,11 +8,6 @@ export interface RefUpdate {
   to: string | null;
   /** The value that the ref must have; null if it must not exist. Left out, any will do. */
   from?: string | null;
-}
-
-export interface ReflogEntry {
-  commit: string;
-  subject: string;
 }
 
 export function branchRef(branch: string): string {
@@ -63,27 +58,6 @@ export async function updateRefs(git: Git, updates: readonly RefUpdate[], reason
   await runGit(git, ['update-ref', '--no-deref', '-m', `coppice: ${reason}`, '-z', '--stdin'], { input });
 }
 
-/** Newest first. Empty if the ref or its log does not exist. */
-export async function readReflog(git: Git, ref: string): Promise<ReflogEntry[]> {
-  const args = ['log', '--walk-reflogs', '--no-show-signature', '--no-notes', '-z', '--format=%H %gs', ref, '--'];
-  const entries = await readFields(git, args, { allow: [128] });
-  return entries.map((entry) => ({
-    commit: entry.slice(0, entry.indexOf(' ')),
-    subject: entry.slice(entry.indexOf(' ') + 1),
-  }));
-}
-
-/** As `readReflog` for HEAD. Where refs are files, it reads the log as gitrepository-layout(5) has it, with no process. */
-export async function readHeadLog(git: Git, gitDir: string): Promise<ReflogEntry[]> {
-  const log = readIfPresent(join(gitDir, 'logs', 'HEAD'));
-  if (log === undefined) return readReflog(git, 'HEAD');
-  const entries = log.split('\n').flatMap((line) => {
-    const [, commit, subject = ''] = /^[0-9a-f]+ ([0-9a-f]*[1-9a-f][0-9a-f]*) [^\t]*(?:\t(.*))?$/s.exec(line) ?? [];
-    return commit ? [{ commit, subject }] : [];
-  });
-  return entries.reverse();
-}
-
 /** False if the files show that there is no stash and no ref under `refs/worktree/`, which git never packs. */
 export function mayHaveSideRefs(commonDir: string, gitDir: string): boolean {
   return [join(commonDir, 'reftable'), join(commonDir, 'logs/refs/stash'), join(gitDir, 'refs/worktree')].some(
@@ -100,4 +74,15 @@ function toCommand({ ref, to, from }: RefUpdate): string[] {
 export async function resolveBranchRef(git: Git, revision: string): Promise<string | undefined> {
   const args = ['rev-parse', '--quiet', '--verify', '--symbolic-full-name', '--end-of-options', revision];
   return /^refs\/(heads|remotes)\/.*$/.exec(await readGit(git, args, { allow: 'any' }))?.[0];
+}
+
+/** The full name of the ref that a local branch follows. */
+export async function readUpstream(git: Git, ref: string): Promise<string | undefined> {
+  const lines = await readLines(git, ['for-each-ref', '--format=%(refname) %(upstream)', '--', ref]);
+  return lines.find((line) => line.startsWith(`${ref} `))?.slice(ref.length + 1) || undefined;
+}
+
+/** The ref that a symbolic one, such as `HEAD`, stands for. */
+export async function readSymbolicRef(git: Git, name: string): Promise<string | undefined> {
+  return (await readGit(git, ['symbolic-ref', '--quiet', name], { allow: 'any' })) || undefined;
 }

@@ -1,4 +1,4 @@
-// The git commands that talk to a remote. None of them prompts, and each gives up on a remote that has fallen silent.
+// The git commands that talk to a remote. None of them prompts, and each gives up on a remote that stops responding.
 import { CoppiceError, decodeBytes, printable, throwIfAborted } from '@coppice/core';
 import type { GitConfig } from './config.ts';
 import { type Git, type GitResult, gitFailed, runGit } from './run.ts';
@@ -32,7 +32,7 @@ export function listRemotes(config: GitConfig): string[] {
 export async function listRemoteRefs(connection: Connection, names: readonly string[]): Promise<RemoteRefs> {
   // Only this flag, and no pattern, keeps a server from sending every ref that it has.
   const scope = names.every((name) => name.startsWith('refs/heads/')) ? '--heads' : '--symref';
-  const output = await talk(connection, ['ls-remote', scope, '--', connection.remote, ...names]);
+  const output = await runRemote(connection, ['ls-remote', scope, '--', connection.remote, ...names]);
   const entries = [...output.matchAll(/^([0-9a-f]+)\t(.+)$/gm)].map(([, oid = '', name = '']) => [name, oid] as const);
   return {
     refs: new Map(entries.filter(([name]) => names.includes(name))),
@@ -42,17 +42,17 @@ export async function listRemoteRefs(connection: Connection, names: readonly str
 
 /** Writes `into` and no other ref, whatever the remote's refspecs say. */
 export async function fetchRef(connection: Connection, ref: string, into: string): Promise<void> {
-  // A small pack would be unpacked without a word of progress, which a slow line could not tell from silence.
+  // A small pack would be unpacked with no progress output, so a slow connection would look like a stalled one.
   const git = { ...connection.git, settings: ['fetch.unpackLimit=1', 'fetch.writeCommitGraph=false'] };
   const flags = ['--progress', '--refmap=', '--no-write-fetch-head', '--no-tags', '--no-prune'];
   const args = ['fetch', ...flags, '--no-recurse-submodules', '--', connection.remote, `+${ref}:${into}`];
-  await talk({ ...connection, git }, args);
+  await runRemote({ ...connection, git }, args);
 }
 
 /** Fails if the ref has moved from `at`. */
 export async function deleteRemoteRef(connection: Connection, ref: string, at: string): Promise<void> {
   const flags = ['--progress', '--no-follow-tags', '--recurse-submodules=no', `--force-with-lease=${ref}:${at}`];
-  await talk(connection, ['push', ...flags, '--', connection.remote, `:${ref}`]);
+  await runRemote(connection, ['push', ...flags, '--', connection.remote, `:${ref}`]);
 }
 
 /** Returns undefined if git was stopped for its silence, and else its result, whatever the status. */
@@ -67,13 +67,8 @@ export async function runUntilSilent(
   const timer = setTimeout(() => stop.abort(), Math.min(silenceMs, LONGEST_TIMER_MS));
   git.signal?.addEventListener('abort', cancel);
   try {
-    const options = {
-      asUser,
-      runsHooks: asUser,
-      env: { ...NO_DIALOG, ...PROGRESS },
-      allow: 'any',
-      onOutput: () => timer.refresh(),
-    } as const;
+    const env = { ...NO_DIALOG, ...PROGRESS };
+    const options = { asUser, runsHooks: asUser, env, allow: 'any', onOutput: () => timer.refresh() } as const;
     return await runGit({ ...git, signal: stop.signal }, args, options);
   } catch (error) {
     if (stop.signal.aborted && !git.signal?.aborted) return undefined;
@@ -84,11 +79,11 @@ export async function runUntilSilent(
   }
 }
 
-async function talk(connection: Connection, args: readonly string[]): Promise<string> {
+async function runRemote(connection: Connection, args: readonly string[]): Promise<string> {
   const result = await runUntilSilent(connection, args);
   if (!result) throw fellSilent(connection.remote, connection.silenceMs);
   if (result.exitCode === 0) return decodeBytes(result.stdout);
-  // Lines of progress would crowd out the reason.
+  // Progress lines would hide the reason.
   throw gitFailed(args, { ...result, stderr: result.stderr.replace(/^.*\r(?!\n).*\n?/gm, '') });
 }
 

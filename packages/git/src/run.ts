@@ -3,16 +3,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CoppiceError, decodeBytes, encodeBytes, hasCode, isPresent, type Logger, throwIfAborted } from '@coppice/core';
 import { COMMAND_SETTINGS, type Environment, OWN_SETTINGS, OWN_VARIABLES } from './environment.ts';
-import { blameFullDisk } from './full-disk.ts';
+import { explainFullDisk } from './full-disk.ts';
 import { endGit, trackGit } from './signals.ts';
 
 /** Where and how git runs. Derive one from another by spreading: `{ ...git, cwd }`. */
 export interface Git {
   cwd: string;
-  /** Already scrubbed. */
+  /** The result of `scrubEnvironment`. */
   env: Environment;
   logger: Logger;
-  /** Names the repository outright, where `cwd` cannot be relied on to lead to it. */
+  /** Names the repository directly, where `cwd` cannot be relied on to lead to it. */
   gitDir?: string | undefined;
   /** `cwd` is the top of a checkout. Git is told so, and neither searches upwards nor follows `core.worktree`. */
   isTop?: boolean | undefined;
@@ -65,10 +65,10 @@ export async function runGit(git: Git, args: readonly string[], options: RunOpti
     const { exitCode } = result;
     git.logger.debug({ args, cwd: git.cwd, exitCode, ms: Math.round(performance.now() - started) }, 'git');
     throwIfAborted(git.signal);
-    // A git that was killed has given no answer.
+    // Even with `allow`, a git that was killed has failed.
     if (result.signal) throw gitFailed(args, result);
     if (exitCode === 0 || options.allow === 'any' || options.allow?.includes(exitCode)) return result;
-    throw blameFullDisk(git, args, gitFailed(args, result));
+    throw explainFullDisk(git, args, gitFailed(args, result));
   } finally {
     git.signal?.removeEventListener('abort', stop);
   }
@@ -137,9 +137,9 @@ function startGit(git: Git, args: readonly string[], options: RunOptions): Child
 }
 
 function chooseSettings({ cwd, settings = [] }: Git, command: string): string[] {
-  // A clone that was copied from a disk that folds case says so still, and git would not see `A` beside `a`.
-  const tellsCase = existsSync(`${cwd}/.git`) && !existsSync(`${cwd}/.GIT`);
-  const probed = tellsCase ? ['core.ignoreCase=false'] : [];
+  // A clone that was copied from a disk that ignores case still has that setting, and git would not see `A` beside `a`.
+  const isCaseSensitive = existsSync(`${cwd}/.git`) && !existsSync(`${cwd}/.GIT`);
+  const probed = isCaseSensitive ? ['core.ignoreCase=false'] : [];
   return [...OWN_SETTINGS, ...probed, ...(COMMAND_SETTINGS[command] ?? []), ...settings];
 }
 
@@ -182,4 +182,13 @@ function finish(child: ChildProcess, { input, onSpawn, onOutput, runsHooks }: Ru
 
 function gitNotFound(cause: unknown): CoppiceError {
   return new CoppiceError('GIT_NOT_FOUND', 'git was not found on PATH.', { hint: 'Install git 2.39 or newer.', cause });
+}
+
+/** Input for a command that was given `--stdin` without `-z`. */
+export function toLines(lines: readonly string[]): string {
+  return lines.map((line) => `${line}\n`).join('');
+}
+
+export function withSettings(git: Git, ...settings: string[]): Git {
+  return { ...git, settings: [...(git.settings ?? []), ...settings] };
 }

@@ -1,5 +1,6 @@
 // Git runs in a process group of its own, with its filters and helpers.
 import type { ChildProcess } from 'node:child_process';
+import { hasCode } from '@coppice/core';
 
 /** How long git has to remove its locks before it is killed. */
 const GRACE_MS = 2000;
@@ -15,12 +16,12 @@ export function trackGit(child: ChildProcess): void {
 export function endGit(child: ChildProcess): void {
   signalGroup(child, 'SIGTERM');
   signalGroup(child, 'SIGCONT');
-  const insist = setTimeout(() => {
+  const killing = setTimeout(() => {
     signalGroup(child, 'SIGKILL');
     // A helper that left the group may hold the pipe open.
     child.stdout?.destroy();
   }, GRACE_MS);
-  for (const event of ['close', 'error']) child.once(event, () => clearTimeout(insist));
+  for (const event of ['close', 'error']) child.once(event, () => clearTimeout(killing));
 }
 
 /** A cancelled call lets some gits finish, such as one that moves a ref. If one is stopped, this resumes it. */
@@ -39,7 +40,8 @@ export async function resumingGitsOnAbort<T>(signal: AbortSignal | undefined, ca
 function signalGroup(child: ChildProcess, signal: NodeJS.Signals): void {
   try {
     if (child.pid !== undefined) process.kill(-child.pid, signal);
-  } catch {
+  } catch (error) {
+    if (process.platform !== 'win32' && !hasCode(error, 'ESRCH', 'EPERM')) throw error;
     // The group has ended, or git has none of its own.
     if (signal !== 'SIGCONT' || process.platform !== 'win32') child.kill(signal);
   }

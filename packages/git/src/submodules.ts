@@ -1,10 +1,10 @@
 import { appendFileSync, copyFileSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { allOf, encodeBytes, ifPresent, isPresent } from '@coppice/core';
-import { readConfigEntries } from './config.ts';
+import { formatConfig, readConfigEntries } from './config.ts';
 import { linkLargeFiles, linkObjects } from './link-objects.ts';
 import { listRefs, updateRefs } from './refs.ts';
-import { type Git, readGit, runGit } from './run.ts';
+import { type Git, readGit, runGit, toLines } from './run.ts';
 
 /** Settings that describe where a repository is and how it is stored, which a copy decides for itself. */
 const OWN_KEYS = /^(extensions\.|core\.(repositoryformatversion|worktree|bare|sparsecheckout|logallrefupdates))/;
@@ -28,19 +28,14 @@ export async function readSubmoduleNames(git: Git): Promise<Map<string, string>>
  */
 export async function borrowRepository(git: Git, gitDir: string, lender: Git, commit: string): Promise<void> {
   const format = commit.length === 64 ? 'sha256' : 'sha1';
+  const init = ['init', '--quiet', '--template=', `--object-format=${format}`, `--separate-git-dir=${gitDir}`];
   mkdirSync(dirname(gitDir), { recursive: true });
   const [refs, settings, from] = await allOf([
     // Read before the objects are linked, so that each ref's objects are there.
     listRefs(lender, ['refs/heads', 'refs/remotes', 'refs/tags']),
     readConfigEntries(lender, ['--local']),
     readGit(lender, ['rev-parse', '--path-format=absolute', '--git-common-dir']),
-    runGit({ ...git, isTop: false }, [
-      'init',
-      '--quiet',
-      '--template=',
-      `--object-format=${format}`,
-      `--separate-git-dir=${gitDir}`,
-    ]),
+    runGit({ ...git, isTop: false }, init),
   ]);
   linkObjects(from, gitDir);
   mkdirSync(join(gitDir, 'info'), { recursive: true });
@@ -60,7 +55,7 @@ export async function copyCommits(git: Git, from: string, commits: readonly stri
   const known = [...(await listRefs(git, ['refs'])).values()];
   // With the receiver as an alternate, its tips can be named, and --local leaves out whatever it has.
   const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects), GIT_WORK_TREE: git.cwd };
-  const input = `${[...commits, '--not', ...known].join('\n')}\n`;
+  const input = toLines([...commits, '--not', ...known]);
   const args = ['pack-objects', '--quiet', '--revs', '--local', '--non-empty', join(objects, 'pack', 'pack')];
   await runGit({ ...git, gitDir: from }, args, { input, env });
   linkLargeFiles(from, dirname(objects));
@@ -80,14 +75,4 @@ export async function readWorktreeOf(git: Git): Promise<string | undefined> {
 /** Lets a submodule's repository be used once its checkout is gone. */
 export async function forgetWorktree(git: Git, gitDir: string): Promise<void> {
   await runGit(git, ['config', '--file', join(gitDir, 'config'), '--unset-all', 'core.worktree'], { allow: [5] });
-}
-
-/** As git-config(1) describes the syntax. Asking git to write them would take a process for each. */
-function formatConfig(entries: readonly (readonly [string, string])[]): string {
-  const quote = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-  const sections = entries.map(([key, value]) => {
-    const [, section, subsection, name] = /^([^.]*)(?:\.(.*))?\.([^.]*)$/s.exec(key) ?? [];
-    return `[${section}${subsection === undefined ? '' : ` ${quote(subsection)}`}]\n\t${name} = ${quote(value)}\n`;
-  });
-  return sections.join('');
 }

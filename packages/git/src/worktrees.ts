@@ -3,38 +3,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, readIfPresent } from '@coppice/core';
 import { branchOf } from './discover.ts';
 import { readSuspendedBranch } from './operations.ts';
+import { branchRef } from './refs.ts';
 import { listRegistrations } from './registrations.ts';
 import { type Git, readFields, readGit, runGit } from './run.ts';
 
-export interface ListedWorktree {
-  path: string;
-  head: string | null;
-  branch: string | null;
-  bare: boolean;
-}
-
-/** The main worktree comes first. */
-export async function listWorktrees(git: Git): Promise<ListedWorktree[]> {
-  const worktrees: ListedWorktree[] = [];
-  for (const field of await retryBriefly(() => readFields(git, ['worktree', 'list', '--porcelain', '-z']))) {
-    const [key] = field.split(' ', 1);
-    const value = field.slice(field.indexOf(' ') + 1);
-    if (key === 'worktree') worktrees.push({ path: value, head: null, branch: null, bare: false });
-    const current = worktrees.at(-1);
-    if (current && key === 'HEAD' && /[^0]/.test(value)) current.head = value;
-    if (current && key === 'branch') current.branch = branchOf(value);
-    if (current && key === 'bare') current.bare = true;
-  }
-  return worktrees;
-}
-
 /** The paths of the worktrees that have `branch` checked out, or are rebasing or bisecting it. */
 export async function findCheckouts(git: Git, commonDir: string, branch: string): Promise<string[]> {
-  const worktrees = await listWorktrees(git);
-  const suspended = [{ gitDir: commonDir, path: worktrees[0]?.path }, ...listRegistrations(commonDir)]
+  const fields = await retryBriefly(() => readFields(git, ['worktree', 'list', '--porcelain', '-z']));
+  const pathBefore = (at: number): string | undefined =>
+    fields.findLast((field, place) => place <= at && field.startsWith('worktree '))?.slice('worktree '.length);
+  const checkedOut = fields.flatMap((field, at) => (field === `branch ${branchRef(branch)}` && pathBefore(at)) || []);
+  // The main worktree comes first.
+  const suspended = [{ gitDir: commonDir, path: pathBefore(0) }, ...listRegistrations(commonDir)]
     .filter(({ gitDir }) => readSuspendedBranch(gitDir) === branch)
     .flatMap(({ path }) => path ?? []);
-  return [...worktrees.filter((worktree) => worktree.branch === branch).map(({ path }) => path), ...suspended];
+  return [...checkedOut, ...suspended];
 }
 
 /** Registers a locked worktree with no files, on a branch that exists. */
@@ -54,7 +37,7 @@ export async function readHeadBranch(git: Git, gitDir: string): Promise<string |
   return branchOf(await readGit({ ...git, gitDir }, ['symbolic-ref', '--quiet', 'HEAD'], { allow: [1] }));
 }
 
-/** Git trips over a registration that another process is writing or removing at that moment. */
+/** Git fails on a registration that another process is writing or removing at that moment. */
 export async function retryBriefly<T>(attempt: () => Promise<T>): Promise<T> {
   for (const pause of [10, 50, 250]) {
     try {

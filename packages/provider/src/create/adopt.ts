@@ -12,7 +12,7 @@ import { warnOfUnusedStart } from './start.ts';
 
 /** Takes over a worktree with its files and its base as they are. */
 export function adoptWorktree(request: CreateRequest, { run, gitDir }: Recovered, onFailure: OnFailure): void {
-  const { runId, command, source, config, options } = request;
+  const { runId, command, client, source, config, options } = request;
   const before = run.record;
   const { lockReason } = readRegistration(gitDir);
   onFailure(() => {
@@ -22,6 +22,7 @@ export function adoptWorktree(request: CreateRequest, { run, gitDir }: Recovered
   saveRecord(run, {
     runId,
     command,
+    client,
     source: source.top,
     usedAt: new Date().toISOString(),
     state: 'active',

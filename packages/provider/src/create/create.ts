@@ -62,9 +62,9 @@ type Prepared = Omit<Started, 'cwd'> & { request: CreateRequest };
 export async function createWorktree(
   context: Context,
   options: CreateOptions,
-  { onlyAdopt = false } = {},
+  { onlyAdopt = false, client }: { onlyAdopt?: boolean; client?: string | undefined } = {},
 ): Promise<Started> {
-  const asked = await prepareRequest(context, options);
+  const asked = { ...(await prepareRequest(context, options)), client };
   const { source, branch, runId, command } = asked;
   const mayReplace = (status: LeaseStatus): boolean => mayRevoke(source.clone, branch, status);
   const hold = await holdBranch(source.clone, branch, { runId, command, mayReplace }, options);

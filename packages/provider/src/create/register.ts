@@ -48,22 +48,17 @@ export async function registerWorktree({ source, gitConfig }: CreateRequest, run
 }
 
 export function newRecord(
-  {
-    runId,
-    branch,
-    command,
-    source,
-    config,
-    options,
-  }: Pick<CreateRequest, 'runId' | 'branch' | 'command' | 'source' | 'config' | 'options'>,
+  request: Pick<CreateRequest, 'runId' | 'branch' | 'command' | 'client' | 'source' | 'config' | 'options'>,
   plan: Omit<Plan, 'replay' | 'hasStashes'>,
   path: string,
 ): WorktreeRecord {
+  const { runId, branch, command, client, source, config, options } = request;
   const now = new Date().toISOString();
   return {
     id: runId,
     runId,
     command,
+    client,
     branch,
     path,
     registration: null,

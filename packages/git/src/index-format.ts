@@ -1,7 +1,7 @@
 // Reads an index as gitformat-index(5) describes it. Git stores file times to the nanosecond but compares whole seconds,
 // and it has no command that takes new stat data without reading each file again.
 import { createHash } from 'node:crypto';
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from 'node:fs';
 import { decodeBytes } from '@coppice/core';
 
 export interface IndexFile {
@@ -18,7 +18,7 @@ export interface IndexEntry {
 }
 
 /** The part of a file's stat data that changes when the file does. */
-export interface FileStamp {
+interface FileStamp {
   ctimeNs: bigint;
   mtimeNs: bigint;
   ino: bigint;
@@ -118,13 +118,15 @@ export function listUnshared(
   other: IndexFile,
   isTrusted: (theirs: IndexEntry) => boolean,
 ): IndexEntry[] {
-  const byPath = new Map<string, IndexEntry>();
-  for (const entry of other.entries) byPath.set(entry.path, entry);
+  let next = 0;
   const flags = FIELD.oid + index.hashLength;
   return index.entries.filter(({ path, kind, offset }) => {
-    const theirs = byPath.get(path);
+    // Both are sorted by bytes. Where strings sort differently, an entry is listed needlessly.
+    while ((other.entries[next]?.path ?? path) < path) next++;
+    const theirs = other.entries[next];
+    if (theirs?.path !== path || theirs.kind !== kind) return true;
     // The flags mark a conflict, or an entry whose file git does not look at.
-    if (theirs?.kind !== kind || other.bytes.readUInt16BE(theirs.offset + flags) & ~NAME_LENGTH) return true;
+    if (other.bytes.readUInt16BE(theirs.offset + flags) & ~NAME_LENGTH) return true;
     for (let at = FIELD.oid; at < flags; at += 4)
       if (index.bytes.readInt32BE(offset + at) !== other.bytes.readInt32BE(theirs.offset + at)) return true;
     return !isTrusted(theirs);
@@ -136,4 +138,16 @@ export function matchesEntry(index: IndexFile, entry: IndexEntry, { ino, size, m
   const has = (field: number, value: bigint): boolean =>
     index.bytes.readUInt32BE(entry.offset + field) === Number(BigInt.asUintN(32, value));
   return has(FIELD.ino, ino) && has(FIELD.size, size) && readTime(index, entry, 'mtime') === mtimeNs;
+}
+
+/** Reads only the header. */
+export function countIndexEntries(file: string): number {
+  const descriptor = openSync(file, 'r');
+  try {
+    const header = Buffer.alloc(12);
+    readSync(descriptor, header);
+    return header.readUInt32BE(8);
+  } finally {
+    closeSync(descriptor);
+  }
 }

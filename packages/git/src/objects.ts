@@ -1,19 +1,18 @@
-// Checks that objects exist, and finds the files that hold objects and refs, as gitrepository-layout(5) has them.
+// Checks that objects exist, keeps them from a gc, and finds the files that hold objects and refs.
 import { join } from 'node:path';
 import { hasCode, isPresent, listFolder } from '@coppice/core';
-import { type Git, readGit, readLines, runGit, wasKilled } from './run.ts';
+import { readLargeFilePointers } from './large-files.ts';
+import { type Git, readLines, runGit, toLines, wasKilled } from './run.ts';
 
 /** Has git sync the objects and refs that it writes, so that a power cut leaves no empty one. */
 export const SYNCED_WRITES: readonly string[] = ['core.fsync=loose-object,reference', 'core.fsyncMethod=batch'];
-/** The Git LFS specification's limit. */
-const LARGEST_POINTER = 1024;
 
 /** Reads every object of `revisions` and returns their ids. Undefined if one is missing or damaged. */
 export async function readObjects(git: Git, revisions: readonly string[]): Promise<string[] | undefined> {
   // A partial clone may lack what its remote has promised.
   const flags = ['--objects', '--no-object-names', '--verify-objects', '--missing=allow-promisor'];
   try {
-    return await readLines(withoutReplacements(git), ['rev-list', ...flags, ...revisions, '--']);
+    return await readLines(git, ['rev-list', ...flags, ...revisions, '--'], { env: { GIT_NO_REPLACE_OBJECTS: '1' } });
   } catch (error) {
     if (hasCode(error, 'GIT_FAILED') && !wasKilled(error)) return undefined;
     throw error;
@@ -24,17 +23,34 @@ export async function areObjectsWhole(git: Git, revisions: readonly string[]): P
   return (await readObjects(git, revisions)) !== undefined;
 }
 
-/** Writes the objects into a new pack. Returns false if one is missing. */
+/** Writes the objects into a new pack of the repository. Returns false if one is missing. */
 export async function packObjects(git: Git, gitDir: string, objects: readonly string[]): Promise<boolean> {
-  const args = ['pack-objects', '--quiet', '--non-empty', '--window=0', join(gitDir, 'objects', 'pack', 'pack')];
-  const input = objects.map((oid) => `${oid}\n`).join('');
-  return (await runGit(git, args, { input, allow: [128] })).exitCode === 0;
+  const args = [...packInto(gitDir), '--window=0'];
+  return (await runGit(git, args, { input: toLines(objects), allow: [128] })).exitCode === 0;
 }
 
-/** Drops the entries of a ref's log whose objects are gone. With one of those, every later `git gc` would fail. */
-export async function mendReflog(git: Git, ref: string): Promise<void> {
-  const flags = ['--stale-fix', '--expire=never', '--expire-unreachable=never'];
-  await runGit(git, ['reflog', 'expire', ...flags, '--', ref], { allow: 'any' });
+/** Writes a pack whose name starts with `prefix`. */
+export async function writePack(git: Git, objects: readonly string[], prefix: string): Promise<void> {
+  await runGit(git, ['pack-objects', '--quiet', prefix], { input: toLines(objects) });
+}
+
+/**
+ * Fails unless every object is there that `commits` add to `parent`. Call it once a ref reaches them, so that a later
+ * gc keeps them. A gc that began earlier may still prune loose objects, so in that case they are packed.
+ */
+export async function keepNewObjects(
+  git: Git,
+  gitDir: string,
+  commits: readonly string[],
+  parent: string,
+): Promise<void> {
+  const isCollecting = isPresent(join(gitDir, 'gc.pid'));
+  const args = isCollecting ? [...packInto(gitDir), '--revs'] : ['rev-list', '--quiet', '--objects', '--stdin'];
+  await runGit(git, args.toSpliced(1, 0, '--missing=allow-promisor'), { input: toLines([...commits, `^${parent}`]) });
+}
+
+function packInto(gitDir: string): string[] {
+  return ['pack-objects', '--quiet', '--non-empty', join(gitDir, 'objects', 'pack', 'pack')];
 }
 
 export function looseObjectFile(gitDir: string, oid: string): string {
@@ -55,19 +71,7 @@ export function listRefFiles(gitDir: string, ref: string): string[] {
 /** The files of Git LFS that these objects point at. */
 export async function listLargeFiles(git: Git, gitDir: string, objects: readonly string[]): Promise<string[]> {
   const store = join(gitDir, 'lfs', 'objects');
-  if (objects.length === 0 || !isPresent(store)) return [];
-  const sizes = await readLines(git, ['cat-file', '--batch-check'], { input: `${objects.join('\n')}\n` });
-  const small = sizes
-    .map((line) => line.split(' '))
-    .filter(([, type, size]) => type === 'blob' && Number(size) < LARGEST_POINTER);
-  const text = await readGit(git, ['cat-file', '--batch'], { input: small.map(([oid]) => `${oid}\n`).join('') });
-  return Array.from(text.matchAll(/^oid sha256:([0-9a-f]{64})$/gm), ([, oid = '']) =>
-    join(store, oid.slice(0, 2), oid.slice(2, 4), oid),
-  );
-}
-
-function withoutReplacements(git: Git): Git {
-  return { ...git, env: { ...git.env, GIT_NO_REPLACE_OBJECTS: '1' } };
+  return isPresent(store) ? (await readLargeFilePointers(git, objects)).map(({ file }) => join(store, file)) : [];
 }
 
 function listFiles(folder: string): string[] {
