@@ -17,5 +17,5 @@ export { releasePorts, reservePorts } from './ports.ts';
 export { makePrivateHome, privateHomeVariables, removeSharedLinks, resolveSharedPaths } from './private-home.ts';
 export { type CommandRunner, createRunner, describeCommand } from './runner.ts';
 export { runScript } from './script.ts';
-export { type HeldLock, type TakenLock, takeSharedLock } from './shared-lock.ts';
+export { type HeldLock, underSharedLock } from './shared-lock.ts';
 export { findPane, tagPane, untagPane } from './tmux.ts';

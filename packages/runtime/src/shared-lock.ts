@@ -11,6 +11,7 @@ import {
 import { isRunning, listAncestry, listProcesses, sharesPids } from '@coppice/processes';
 import { type ExecOptions, type ExecResult, readExecOptions } from './exec-options.ts';
 import { heldTokens, lockVariables, withToken } from './held-locks.ts';
+import { machineFolder } from './machine-folder.ts';
 import { createRunner } from './runner.ts';
 
 /** A shared lock that is held. */
@@ -24,8 +25,7 @@ export interface HeldLock {
 }
 
 export interface LockRequest {
-  /** See `machineFolder`. */
-  machine: string;
+  home: string;
   name: string;
   runId: string;
   command: string;
@@ -34,15 +34,9 @@ export interface LockRequest {
   onWait: (holder: Holder) => void;
 }
 
-export interface TakenLock {
-  /** Runs a step as the lock's holder. */
-  enter<T>(step: (lock: HeldLock) => T): T;
-  /** Ends any command that is still running under it first. */
-  release(): Promise<void>;
-}
-
-export async function takeSharedLock(request: LockRequest): Promise<TakenLock> {
-  const { lease, token } = await acquire(request);
+/** What `step` throws is passed on as it is. Commands that still run under the lock are ended before it is released. */
+export async function underSharedLock<T>(request: LockRequest, step: (lock: HeldLock) => T | Promise<T>): Promise<T> {
+  const { lease, token } = await withCoppiceErrors(() => acquire(request));
   const id = randomId();
   const runner = createRunner({ mark: `COPPICE_LOCK_ID=${id}`, lease });
   const open = (variables: Record<string, string>): HeldLock => ({
@@ -54,14 +48,16 @@ export async function takeSharedLock(request: LockRequest): Promise<TakenLock> {
       return withCoppiceErrors(() => runner.exec({ ...options, file, args, env, cwd: resolve(options.cwd ?? '.') }));
     },
   });
-  return {
-    enter: (step) => withToken(token, () => step(open(lockVariables()))),
-    release: () => runner.processes.endAll().finally(() => lease.release()),
-  };
+  try {
+    return await withToken(token, () => step(open(lockVariables())));
+  } finally {
+    await withCoppiceErrors(() => runner.processes.endAll().finally(() => lease.release()));
+  }
 }
 
 async function acquire(request: LockRequest): Promise<{ lease: Lease; token: string }> {
   const { name, runId, command, signal, onWait } = request;
+  const outermost = join(machineFolder(request.home), 'locks', nameWithHash(name));
   const deadline = performance.now() + request.waitMs;
   const refuse = ({ holder }: LeaseStatus): CoppiceError =>
     new CoppiceError('LOCK_HELD', `The lock "${printable(name)}" is held by ${describeHolder(holder)}.`, {
@@ -69,19 +65,18 @@ async function acquire(request: LockRequest): Promise<{ lease: Lease; token: str
       holder,
     });
   for (;;) {
-    const slot = findSlot(request);
+    const slot = findSlot(outermost);
     const waitMs = deadline - performance.now();
     const lease = await acquireLease(slot, { runId, command }, { waitMs, signal, onWait, refuse });
     // The outer holder may have finished during the wait, and then the lock itself has to be taken.
-    const token = findSlot(request) === slot ? readLease(slot)?.token : undefined;
+    const token = findSlot(outermost) === slot ? readLease(slot)?.token : undefined;
     if (token !== undefined) return { lease, token };
     lease.release();
   }
 }
 
 /** Code that runs under the lock may take it again. It gets a slot named after the holder, so such callers take turns too. */
-function findSlot({ machine, name }: LockRequest): string {
-  const outermost = join(machine, 'locks', nameWithHash(name));
+function findSlot(outermost: string): string {
   for (let slot = outermost; ; ) {
     vacateIfClaimIsGone(slot);
     const status = readLease(slot);

@@ -3,26 +3,22 @@ import type { Applied } from '@coppice/provider';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 import { listChanges } from '../output/summaries.ts';
-import { note, printWarnings, shortPath } from '../terminal/print.ts';
+import { note, shortPath } from '../terminal/print.ts';
 
 export const apply: CommandSpec<object> = {
-  define: (program) =>
-    program
-      .command('apply')
-      .summary("bring a run's work into your working tree")
-      .description(
-        'Merges what `coppice diff` shows into your files, and keeps your own edits. Your index and HEAD stay as they are. On a conflict it changes nothing and names the files.',
-      )
-      .argument('<branch>', 'a delivered branch, or one that has a worktree'),
+  name: 'apply',
+  summary: "bring a run's work into your working tree",
+  description:
+    'Merges what `coppice diff` shows into your files, and keeps your own edits. Your index and HEAD stay as they are. On a conflict it changes nothing and names the files.',
+  define: (command) => command.argument('<branch>', 'a delivered branch, or one that has a worktree'),
   examples: ['coppice apply fix/issue-123'],
   async handle({ provider, repo, onProgress }, _flags, [target = '']) {
     const applied = await provider.apply(target, { repo, onProgress, signal: cancelOnInterrupt() });
-    return { document: applied, print: () => printApplied(applied) };
+    return { document: applied, warnings: applied.warnings, print: () => printApplied(applied) };
   },
 };
 
-function printApplied({ branch, path, files, submodules, warnings }: Applied): void {
-  printWarnings(warnings);
+function printApplied({ branch, path, files, submodules }: Applied): void {
   if (files.length > 0) {
     note(`applied ${branch} to ${shortPath(path)}: ${count(files.length, 'file')} changed`, [
       ...listChanges(files),

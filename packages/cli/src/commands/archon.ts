@@ -11,7 +11,7 @@ import {
   type Launch,
 } from '../invocation/invocation.ts';
 import { note, printWarnings } from '../terminal/print.ts';
-import { type RunFlags, run, runEngine } from './run.ts';
+import { addRunOptions, type RunFlags, run, runEngine } from './run.ts';
 
 const DESCRIPTION = `Runs an Archon workflow in a worktree of its own and delivers the work. The worktree of a paused or failed \
 run stays, and \`workflow approve\`, \`reject\`, \`respond\` and \`resume\` go on in it. The options below are Coppice's; \
@@ -28,8 +28,7 @@ Examples:
 export function addArchonCommand(program: Command, launch: Launch): void {
   const command = program.command('archon').summary('run an Archon workflow in its own worktree');
   command.description(DESCRIPTION).usage('workflow run <name> [options] [message]').argument('[words...]');
-  for (const option of addCommonOptions(run.define(new Command().enablePositionalOptions())).options)
-    command.addOption(option);
+  for (const option of addCommonOptions(addRunOptions(new Command())).options) command.addOption(option);
   command.addHelpText('after', EXAMPLES);
   // Commander would refuse some of Archon's arguments and reorder others, so it does not parse them.
   command.parseOptions = (words) => ({ operands: words, unknown: [] });

@@ -5,14 +5,10 @@ import { SCRIPTS } from '../completion/scripts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 
 export const completion: CommandSpec<object> = {
-  define: (program) =>
-    program
-      .command('completion')
-      .summary('print the completion script for bash, zsh or fish')
-      .description(
-        "Prints a script that completes commands, flags and branches. Load it in your shell's start-up file.",
-      )
-      .addArgument(new Argument('<shell>', 'the shell').choices(Object.keys(SCRIPTS))),
+  name: 'completion',
+  summary: 'print the completion script for bash, zsh or fish',
+  description: "Prints a script that completes commands, flags and branches. Load it in your shell's start-up file.",
+  define: (command) => command.addArgument(new Argument('<shell>', 'the shell').choices(Object.keys(SCRIPTS))),
   examples: [
     'eval "$(coppice completion bash)"    # in ~/.bashrc',
     'eval "$(coppice completion zsh)"     # in ~/.zshrc',

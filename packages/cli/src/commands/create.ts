@@ -13,10 +13,11 @@ interface CreateFlags extends StartFlags {
 const parsePid = wholeNumber('--owner-pid', "Give the process's id; in a shell, its own is $$.");
 
 export const create: CommandSpec<CreateFlags> = {
-  define: (program) =>
-    addStartOptions(program.command('create'))
-      .summary('make a worktree, keep it held and print its path')
-      .description('Creates a worktree and prints its path. It stays held until you finalize, release or discard it.')
+  name: 'create',
+  summary: 'make a worktree, keep it held and print its path',
+  description: 'Creates a worktree and prints its path. It stays held until you finalize, release or discard it.',
+  define: (command) =>
+    addStartOptions(command)
       .option('--owner-pid <pid>', 'hold it for as long as this process lives', parsePid)
       .option('--ttl <duration>', 'hold it at most this long (default: 24h, or no limit with --owner-pid)'),
   examples: ['cd "$(coppice create --branch fix/issue-123)"', 'coppice create --branch nightly --owner-pid $$ --json'],

@@ -1,6 +1,6 @@
 import type { Diff } from '@coppice/provider';
 import type { CommandSpec } from '../invocation/invocation.ts';
-import { note, printLines, printWarnings } from '../terminal/print.ts';
+import { note, printLines } from '../terminal/print.ts';
 import { hasColor } from '../terminal/style.ts';
 
 interface DiffFlags {
@@ -9,26 +9,24 @@ interface DiffFlags {
 }
 
 export const diff: CommandSpec<DiffFlags> = {
-  define: (program) =>
-    program
-      .command('diff')
-      .summary("show a run's work, without your own")
-      .description(
-        'Shows what the runs on a branch changed, without the baseline. If its worktree is still there, that includes what is uncommitted. In a pipe the output is a patch for `git apply`.',
-      )
+  name: 'diff',
+  summary: "show a run's work, without your own",
+  description:
+    'Shows what the runs on a branch changed, without the baseline. If its worktree is still there, that includes what is uncommitted. In a pipe the output is a patch for `git apply`.',
+  define: (command) =>
+    command
       .argument('<branch>', 'a delivered branch, or one that has a worktree')
       .option('--stat', 'show only the files and how much each changed')
       .option('--color', 'show it as on a terminal, for a pager'),
   examples: ['coppice diff fix/issue-123 --stat', 'coppice diff fix/issue-123 --color | less -R'],
   async handle({ provider, repo }, flags, [target = '']) {
     const found = await provider.diff(target, { repo, stat: flags.stat });
-    return { document: found, print: () => printDiff(found, flags) };
+    return { document: found, warnings: found.warnings, print: () => printDiff(found, flags) };
   },
 };
 
 async function printDiff(found: Diff, { color = hasColor(process.stdout) }: DiffFlags): Promise<void> {
-  const { branch, files, patch, patchEncoding, warnings } = found;
-  printWarnings(warnings);
+  const { branch, files, patch, patchEncoding } = found;
   if (files.length === 0) {
     note(`${branch} has no changes of its own`);
   } else if (patch === null) {

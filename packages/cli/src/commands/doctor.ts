@@ -1,29 +1,20 @@
 import { count } from '@coppice/core';
 import type { Diagnosis, DoctorOptions } from '@coppice/provider';
 import type { CommandSpec } from '../invocation/invocation.ts';
-import { printLines, printWarnings, shortPath } from '../terminal/print.ts';
+import { printLines, shortPath } from '../terminal/print.ts';
 
 export const doctor: CommandSpec<Pick<DoctorOptions, 'all' | 'fix'>> = {
-  define: (program) =>
-    program
-      .command('doctor')
-      .summary('explain what is wrong, and repair what is safe to')
-      .description(
-        "Examines git, the home, the settings and this clone's worktrees and records. Exits with 1 if a problem is left.",
-      )
-      .option('--fix', 'make the repairs that can lose nothing')
-      .option('--all', 'examine every clone'),
+  name: 'doctor',
+  summary: 'explain what is wrong, and repair what is safe to',
+  description:
+    "Examines git, the home, the settings and this clone's worktrees and records. Exits with 1 if a problem is left.",
+  define: (command) =>
+    command.option('--fix', 'make the repairs that can lose nothing').option('--all', 'examine every clone'),
   examples: ['coppice doctor', 'coppice doctor --fix'],
   async handle({ provider, repo }, { all, fix }) {
     const diagnosis = await provider.doctor({ repo, all, fix });
-    return {
-      document: diagnosis,
-      status: diagnosis.healthy ? 0 : 1,
-      print: () => {
-        printWarnings(diagnosis.warnings);
-        printLines(describe(diagnosis));
-      },
-    };
+    const { warnings, healthy } = diagnosis;
+    return { document: diagnosis, warnings, status: healthy ? 0 : 1, print: () => printLines(describe(diagnosis)) };
   },
 };
 

@@ -5,12 +5,11 @@ import { addTarget, type TargetFlags } from '../options/target.ts';
 import { printOutcome } from '../output/summaries.ts';
 
 export const finalize: CommandSpec<TargetFlags & DeliveryFlags> = {
-  define: (program) =>
-    addDeliveryOptions(addTarget(program.command('finalize')))
-      .summary("commit a worktree's work to its branch and remove it")
-      .description(
-        'Commits what is left in the worktree, removes it and keeps the branch. With --without-baseline or --push it also takes a branch that was delivered earlier.',
-      ),
+  name: 'finalize',
+  summary: "commit a worktree's work to its branch and remove it",
+  description:
+    'Commits what is left in the worktree, removes it and keeps the branch. With --without-baseline or --push it also takes a branch that was delivered earlier.',
+  define: (command) => addDeliveryOptions(addTarget(command)),
   examples: [
     'coppice finalize fix/issue-123',
     'coppice finalize "$path" --run-id "$id" --json',

@@ -3,13 +3,11 @@ import { describeSpares } from '../output/summaries.ts';
 import { printLines } from '../terminal/print.ts';
 
 export const list: CommandSpec<{ all?: boolean; quick?: boolean; delivered?: boolean }> = {
-  define: (program) =>
-    program
-      .command('list')
-      .summary("show this clone's worktrees and who holds them")
-      .description(
-        'Shows each worktree with its state, holder, age, uncommitted changes and commits ahead of its base.',
-      )
+  name: 'list',
+  summary: "show this clone's worktrees and who holds them",
+  description: 'Shows each worktree with its state, holder, age, uncommitted changes and commits ahead of its base.',
+  define: (command) =>
+    command
       .option('--delivered', 'show the branches of finished runs instead')
       .option('--all', "show every clone's worktrees")
       .option('--quick', 'leave out changes and commits, which take git processes for each worktree'),

@@ -4,13 +4,12 @@ import { cancelOnInterrupt, leaveInterruptsToCommand } from '../invocation/inter
 import type { CommandSpec } from '../invocation/invocation.ts';
 
 export const lock: CommandSpec<{ wait?: string }> = {
-  define: (program) =>
-    program
-      .command('lock')
-      .summary('run a command while no other on this machine holds the same lock')
-      .description(
-        'Takes turns over something that runs cannot each have their own of. Exits with the status of the command.',
-      )
+  name: 'lock',
+  summary: 'run a command while no other on this machine holds the same lock',
+  description:
+    'Takes turns over something that runs cannot each have their own of. Exits with the status of the command.',
+  define: (command) =>
+    command
       .usage('[options] <name> -- <command...>')
       .argument('<name>', 'the lock; any text')
       .argument('[command...]', 'the program and its arguments; no shell is used')

@@ -2,12 +2,10 @@ import type { CommandSpec } from '../invocation/invocation.ts';
 import { printPath } from '../terminal/print.ts';
 
 export const path: CommandSpec<object> = {
-  define: (program) =>
-    program
-      .command('path')
-      .summary("print the path of a branch's worktree")
-      .description('Prints where the worktree is, whether or not a run holds it. Fails if there is none.')
-      .argument('<branch>', 'a branch that has a worktree'),
+  name: 'path',
+  summary: "print the path of a branch's worktree",
+  description: 'Prints where the worktree is, whether or not a run holds it. Fails if there is none.',
+  define: (command) => command.argument('<branch>', 'a branch that has a worktree'),
   examples: ['cd "$(coppice path fix/issue-123)"'],
   async handle({ provider, repo }, _flags, [target = '']) {
     const found = await provider.path(target, { repo });

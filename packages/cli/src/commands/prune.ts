@@ -1,19 +1,18 @@
 import type { PruneOptions } from '@coppice/provider';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
-import { printLines, printWarnings } from '../terminal/print.ts';
+import { printLines } from '../terminal/print.ts';
 
 type PruneFlags = Pick<PruneOptions, 'all' | 'dryRun' | 'merged' | 'olderThan' | 'expireSaved'>;
 
 export const prune: CommandSpec<PruneFlags> = {
-  define: (program) =>
-    program
-      .command('prune')
-      .summary('remove what is no longer needed and holds no work')
-      .description(
-        'Clears half-made worktrees, those whose folder is gone, abandoned ones with no work, dead leases and expired ' +
-          'trash. It never touches a held, preserved or foreign worktree, or a branch with unique work.',
-      )
+  name: 'prune',
+  summary: 'remove what is no longer needed and holds no work',
+  description:
+    'Clears half-made worktrees, those whose folder is gone, abandoned ones with no work, dead leases and expired ' +
+    'trash. It never touches a held, preserved or foreign worktree, or a branch with unique work.',
+  define: (command) =>
+    command
       .option('--all', 'prune every clone')
       .option('--dry-run', 'change nothing, and list the same decisions')
       .option('--merged', 'also worktrees and delivered branches whose work is in their target branch')
@@ -23,10 +22,7 @@ export const prune: CommandSpec<PruneFlags> = {
   async handle({ provider, repo, onProgress }, { all, dryRun, merged, olderThan, expireSaved }) {
     const rules = { all, dryRun, merged, olderThan, expireSaved };
     const result = await provider.prune({ ...rules, repo, onProgress, signal: cancelOnInterrupt() });
-    const print = async (): Promise<void> => {
-      printWarnings(result.warnings);
-      printLines((await import('../output/tables.ts')).describePruned(result));
-    };
-    return { document: result, print };
+    const print = async () => printLines((await import('../output/tables.ts')).describePruned(result));
+    return { document: result, warnings: result.warnings, print };
   },
 };

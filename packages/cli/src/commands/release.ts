@@ -3,10 +3,10 @@ import { addTarget, type TargetFlags } from '../options/target.ts';
 import { printReleased } from '../output/summaries.ts';
 
 export const release: CommandSpec<TargetFlags> = {
-  define: (program) =>
-    addTarget(program.command('release'))
-      .summary('stop holding a worktree and keep it for a later run')
-      .description('Gives up the lease. The worktree stays as it is, and the next run on its branch adopts it.'),
+  name: 'release',
+  summary: 'stop holding a worktree and keep it for a later run',
+  description: 'Gives up the lease. The worktree stays as it is, and the next run on its branch adopts it.',
+  define: addTarget,
   examples: ['coppice release fix/issue-123'],
   async handle({ provider, repo }, { runId }, [target = '']) {
     const released = await provider.release(target, { repo, runId });

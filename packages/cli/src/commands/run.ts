@@ -1,6 +1,7 @@
 import { invalidArgument, messageOf } from '@coppice/core';
 import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
 import { describeCommand } from '@coppice/runtime';
+import type { Command } from 'commander';
 import { cancelDeliveryOnInterrupt, leaveInterruptsToCommand } from '../invocation/interrupts.ts';
 import type { CommandSpec, Invocation, Report } from '../invocation/invocation.ts';
 import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
@@ -25,14 +26,10 @@ export interface Engine {
 }
 
 export const run: CommandSpec<RunFlags> = {
-  define: (program) =>
-    addDeliveryOptions(addStartOptions(program.command('run')))
-      .summary('run a command in its own worktree and deliver its work')
-      .description('Creates a worktree, runs the command there, commits what it left and hands back the branch.')
-      .usage('[options] [-- <command...>]')
-      .argument('[command...]', 'the program and its arguments, taken as they are (default: your shell)')
-      .option('--keep', 'keep the worktree for a later run, and commit nothing')
-      .passThroughOptions(),
+  name: 'run',
+  summary: 'run a command in its own worktree and deliver its work',
+  description: 'Creates a worktree, runs the command there, commits what it left and hands back the branch.',
+  define: addRunOptions,
   examples: [
     'coppice run --branch fix/issue-123 -- my-agent "Fix issue 123"',
     'coppice run --from origin/main -- sh -c "npm ci && npm test"',
@@ -43,6 +40,14 @@ export const run: CommandSpec<RunFlags> = {
     return runEngine(invocation, flags, { command: describeCommand(words), drive: (_, start) => start(words) });
   },
 };
+
+export function addRunOptions(command: Command): Command {
+  return addDeliveryOptions(addStartOptions(command))
+    .usage('[options] [-- <command...>]')
+    .argument('[command...]', 'the program and its arguments, taken as they are (default: your shell)')
+    .option('--keep', 'keep the worktree for a later run, and commit nothing')
+    .passThroughOptions();
+}
 
 export async function runEngine(invocation: Invocation, flags: RunFlags, engine: Engine): Promise<Report> {
   const delivery = toFinalizeOptions(flags);

@@ -5,13 +5,9 @@ import { printLines } from '../terminal/print.ts';
 const LABEL_WIDTH = 11;
 
 export const whoami: CommandSpec<object> = {
-  define: (program) =>
-    program
-      .command('whoami')
-      .summary('show the run that this folder belongs to')
-      .description(
-        'Shows the run, its branch, folders and ports. It answers from any subfolder, and needs no variable.',
-      ),
+  name: 'whoami',
+  summary: 'show the run that this folder belongs to',
+  description: 'Shows the run, its branch, folders and ports. It answers from any subfolder, and needs no variable.',
   examples: ['coppice whoami', 'coppice whoami --json | jq -r .runId'],
   async handle({ provider, repo }) {
     const identity = await provider.whoami({ repo });

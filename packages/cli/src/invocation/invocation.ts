@@ -1,7 +1,7 @@
 import { allowPrompts, type Logger, silentLogger } from '@coppice/core';
 import type { Progress, WorktreeProvider } from '@coppice/provider';
 import type { Command } from 'commander';
-import { printJson } from '../terminal/print.ts';
+import { printJson, printWarnings } from '../terminal/print.ts';
 import { clearProgress, showProgress } from '../terminal/progress.ts';
 
 /** What the entry point needs to know of the command that ran. */
@@ -24,6 +24,8 @@ export interface Invocation {
 /** What a command hands back: the same result for programs and for people. */
 export interface Report {
   document: object;
+  /** For people, these are printed first. */
+  warnings?: readonly string[];
   print(): void | Promise<void>;
   /** Default: 0. */
   status?: number;
@@ -31,7 +33,11 @@ export interface Report {
 
 /** One file of `commands/`. `Flags` are its options as commander names them. */
 export interface CommandSpec<Flags> {
-  define(program: Command): Command;
+  name: string;
+  summary: string;
+  description: string;
+  /** Adds its arguments and options. */
+  define?(command: Command): Command;
   examples: string[];
   handle(invocation: Invocation, flags: Flags, operands: string[]): Promise<Report>;
 }
@@ -50,7 +56,8 @@ export function addCommonOptions(command: Command): Command {
 }
 
 export function addCommand<Flags>(program: Command, launch: Launch, spec: CommandSpec<Flags>): void {
-  const command = addCommonOptions(spec.define(program));
+  const command = program.command(spec.name).summary(spec.summary).description(spec.description);
+  addCommonOptions(spec.define?.(command) ?? command);
   command.addHelpText('after', `\nExamples:\n${spec.examples.map((example) => `  ${example}`).join('\n')}`);
   command.action(async () => {
     const { cwd, json = false, verbose = false } = { ...program.opts<CommonFlags>(), ...command.opts<CommonFlags>() };
@@ -67,7 +74,10 @@ export function addCommand<Flags>(program: Command, launch: Launch, spec: Comman
     };
     const report = await spec.handle(invocation, command.opts() as Flags, command.args).finally(clearProgress);
     if (json) printJson(report.document);
-    else await report.print();
+    else {
+      printWarnings(report.warnings ?? []);
+      await report.print();
+    }
     launch.status = report.status ?? 0;
   });
 }

@@ -4,14 +4,9 @@ import type { RuntimeOptions } from '@coppice/provider';
 import type { Command } from 'commander';
 
 /** The flags for what a run has beside its files. */
-export interface RuntimeFlags {
-  task?: string;
+export interface RuntimeFlags extends Pick<RuntimeOptions, 'task' | 'privateHome' | 'shareHome' | 'deny' | 'allow'> {
   port?: string[];
   env?: string[];
-  privateHome?: boolean;
-  shareHome?: string[];
-  deny?: string[];
-  allow?: string[];
   pin?: string[];
 }
 

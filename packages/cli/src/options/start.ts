@@ -5,16 +5,8 @@ import type { Invocation } from '../invocation/invocation.ts';
 import { addRuntimeOptions, type RuntimeFlags, toRuntimeOptions } from './runtime.ts';
 
 /** The flags of every command that starts a run. */
-export interface StartFlags extends RuntimeFlags {
-  branch?: string;
-  from?: string;
-  base?: string;
-  pr?: string;
-  remote?: string;
-  fetchTimeout?: string;
-  replay?: boolean;
-  wait?: string;
-}
+export type StartFlags = RuntimeFlags &
+  Pick<CreateOptions, 'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay' | 'wait'>;
 
 export function addStartOptions(command: Command): Command {
   command

@@ -22,19 +22,16 @@ export function findOptionWarnings(request: CreateRequest, earlier: EquipmentRec
   const lostHome = earlier && isPresent(homeFolder(earlier)) && !config.privateHome && options.privateHome !== false;
   return [
     ...describeUnknownOptions('create', options, OPTIONS, adviseOnSetting),
-    ...(earlier ? describeLostOptions(request, earlier) : []),
+    earlier && describeLostOptions(request, earlier),
     ...lists.map(
       (name) =>
         `"${printable(name)}" is guarded as one program's name. Give each program by itself, without arguments.`,
     ),
-    ...(options.shareHome?.length && !config.privateHome ? ['--share-home does nothing without --private-home.'] : []),
-    ...(lostHome
-      ? ['An earlier run here had a private home, and this one has your own. Give --private-home to each run.']
-      : []),
-    ...(unguarded.length > 0
-      ? [`The last run here guarded ${listNames(unguarded)}, and this one does not. Give --deny and --pin to each run.`]
-      : []),
-  ];
+    options.shareHome?.length && !config.privateHome && '--share-home does nothing without --private-home.',
+    lostHome && 'An earlier run here had a private home, and this one has your own. Give --private-home to each run.',
+    unguarded.length > 0 &&
+      `The last run here guarded ${listNames(unguarded)}, and this one does not. Give --deny and --pin to each run.`,
+  ].filter((warning) => typeof warning === 'string');
 }
 
 function adviseOnSetting(key: string): string | undefined {
@@ -42,7 +39,7 @@ function adviseOnSetting(key: string): string | undefined {
 }
 
 /** The task, ports and variables that the last run had as options, and that this one lacks. */
-function describeLostOptions({ options, config, branch }: CreateRequest, earlier: EquipmentRecord): string[] {
+function describeLostOptions({ options, config, branch }: CreateRequest, earlier: EquipmentRecord): string | false {
   const { ports = [], env = {} } = readRunOptions(earlier);
   const set = [...config.ports.names, ...config.env.map(({ name }) => name)];
   const lacking = (flag: string, names: string[]): string[] =>
@@ -52,7 +49,5 @@ function describeLostOptions({ options, config, branch }: CreateRequest, earlier
     ...(options.ports === undefined ? lacking('--port', ports) : []),
     ...lacking('--env', Object.keys(env)),
   ];
-  return lost.length > 0
-    ? [`The last run here had ${listNames(lost)}, and this one does not. Give them to each run.`]
-    : [];
+  return lost.length > 0 && `The last run here had ${listNames(lost)}, and this one does not. Give them to each run.`;
 }

@@ -20,11 +20,7 @@ export function openRunner({ clone, lease }: Run, given: EquipmentRecord): Comma
 }
 
 /** Ends the commands that are still running, and leaves the servers that earlier ones started. */
-export async function endCommands(
-  run: Run,
-  given: EquipmentRecord,
-  own: RunProcesses | undefined,
-): Promise<EndedProcess[]> {
+export async function endCommands(run: Run, given: EquipmentRecord, own?: RunProcesses): Promise<EndedProcess[]> {
   const { commands, since } = own?.describe() ?? describeFromLease(run, given.runId);
   return commands.length > 0 ? (await endProcesses({ commands, since, keep: given.keepProcesses })).ended : [];
 }
