@@ -1,51 +1,48 @@
-// The entry for adapters, which translate one client's calls.
+// The operations for adapters. An adapter translates one client's calls into these. It writes no record, takes no lease
+// and starts no git itself, and only reads the fields of what it is given here.
+//
+// A client differs from a caller of `WorktreeProvider` in two ways. It may come back to a worktree without notice, so
+// its worktrees never count as abandoned. And it may have worktrees that Coppice did not make, which are imported.
 
+// Look. These change nothing.
+export { scrubEnvironment } from '@coppice/git';
 export {
-  branchInUse,
   type Clone,
   type Context,
   createContext,
-  deliveryRecords,
-  equipmentRecords,
   type Found,
-  fetchBranch,
-  fetchBranchIfPresent,
-  findOwnRecord,
-  findTrustedCheckout,
   findWorktree,
   fromArchonKeys,
-  gitIn,
-  holdBranch,
-  invalidBranch,
-  isLockedByUser,
-  isUntrusted,
-  leaseSlot,
-  loadConfig,
-  locateWorktree,
-  lockRegistration,
-  markRegistration,
-  openRemote,
   openSource,
-  overrideCommitSettings,
-  type Remote,
   type Run,
-  readMark,
-  releaseHold,
-  rememberClone,
-  SAVED_REFS,
   type Source,
-  saveCommit,
-  saveRecord,
-  type WorktreeRecord,
-  withRepositoryLock,
-  worktreeHeld,
-  worktreeRecords,
 } from '@coppice/store';
-export { createWorktree, type Started } from './create/create.ts';
-export { newRecord } from './create/register.ts';
-export { discardWorktree } from './end/discard.ts';
-export { describeWorktree, describeWorktrees } from './query/list.ts';
-export { recoverWorktree } from './recovery/recover.ts';
-export type { Equipment } from './run/equip.ts';
-export { runFolder } from './run/equipment.ts';
-export { stopRun } from './run/stop.ts';
+// Remove a worktree or a branch. What is on no other ref is refused or saved.
+export { removeLocalBranch, removeRemoteBranch } from './adapter/branches.ts';
+export { type Client, isFromClient } from './adapter/client.ts';
+// Hold a worktree, set it up, and give it up.
+export { configureWorktree } from './adapter/configure.ts';
+export {
+  heldError,
+  holdIdleWorktree,
+  isIntact,
+  letGo,
+  resumeWorktree,
+  startWorktree,
+  stopCommands,
+  takeOverWorktree,
+  withHomeLock,
+} from './adapter/hold.ts';
+export {
+  hasWorktree,
+  type LinkedWorktree,
+  openWorktree,
+  type RunFacts,
+  readHolder,
+  readRunFacts,
+} from './adapter/look.ts';
+export { findOrImportWorktree, removeClientWorktree } from './adapter/remove.ts';
+// Find where a new branch starts. These may fetch.
+export { fetchNamesake, findStart, hasBranch, readOriginUrl } from './adapter/start.ts';
+export type { Started } from './create/create.ts';
+export { describeWorktrees } from './query/list.ts';

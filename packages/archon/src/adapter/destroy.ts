@@ -1,31 +1,22 @@
-import { basename, isAbsolute } from 'node:path';
-import { CoppiceError, invalidArgument, isPresent, nameWithHash, printable, randomId, realPath } from '@coppice/core';
-import { readHeadBranch } from '@coppice/git';
+import { isAbsolute } from 'node:path';
+import { CoppiceError, invalidArgument, isPresent, messageOf, printable, realPath, shellWord } from '@coppice/core';
 import {
-  type Clone,
-  describeWorktree,
-  discardWorktree,
+  type Found,
+  findOrImportWorktree,
   findWorktree,
-  holdBranch,
-  isLockedByUser,
-  locateWorktree,
   openSource,
-  recoverWorktree,
-  releaseHold,
+  openWorktree,
+  removeClientWorktree,
+  removeLocalBranch,
+  removeRemoteBranch,
   type Source,
-  stopRun,
-  type WorktreeRecord,
-  worktreeRecords,
 } from '@coppice/provider/adapter';
+import { ARCHON } from '../common/client.ts';
 import type { DestroyOptions, DestroyResult } from '../common/types.ts';
-import { deleteBranches } from './branches.ts';
-import { ADAPTER_COMMAND } from './command.ts';
-import { openWorktree } from './environments.ts';
 import { otherClone } from './errors.ts';
-import { importWorktree, listForeign } from './foreign.ts';
-import { type Adapter, findHeld, inTurn, letGo } from './leases.ts';
+import { type Adapter, findHeld, inTurn, release } from './held.ts';
 import { formerReviewBranch } from './requests.ts';
-import { timeToLetGo } from './server.ts';
+import { secondsToWaitForServer } from './server.ts';
 
 /** Archon takes any return for a removal, so every refusal throws. */
 export async function destroyEnvironment(
@@ -37,9 +28,9 @@ export async function destroyEnvironment(
     throw invalidArgument('An id is a full path.', "Give the worktree's path.");
   const path = realPath(id);
   const source = await findClone(adapter, path, options.canonicalRepoPath);
-  const record = source && (await findRecord(source, path));
-  if (!record && isPresent(path)) throw notAWorktree(path);
-  const warnings = source && record ? await remove(adapter, source.clone, record, options) : [];
+  const found = source && (await findOrImportWorktree(source, ARCHON, path));
+  if (!found && isPresent(path)) throw notAWorktree(path);
+  const warnings = found ? await remove(adapter, found, options) : [];
 
   const result = {
     worktreeRemoved: true,
@@ -48,13 +39,18 @@ export async function destroyEnvironment(
     remoteBranchDeleted: null,
     warnings,
   };
-  if (!options.branchName) return result;
-  const branchName = record?.branch === formerReviewBranch(options.branchName) ? record.branch : options.branchName;
+  const { branchName } = options;
+  if (!branchName) return result;
+  const record = found?.record;
+  const branch = record?.branch === formerReviewBranch(branchName) ? record.branch : branchName;
   if (source) {
-    const isOurs = options.branchName.startsWith('archon/') || (record?.branch === branchName && record.madeBranch);
-    return { ...result, ...(await deleteBranches(source, branchName, { ...options, isOurs }, warnings)) };
+    const isArchons = branchName.startsWith('archon/') || (record?.branch === branch && record.madeBranch);
+    return {
+      ...result,
+      ...(await deleteBranches(source, branch, { ...options, force: options.force || isArchons }, warnings)),
+    };
   }
-  warnings.push(`Cannot delete ${printable(branchName)}: the worktree is gone, and no canonicalRepoPath was given.`);
+  warnings.push(`Cannot delete ${printable(branch)}: the worktree is gone, and no canonicalRepoPath was given.`);
   return { ...result, branchDeleted: false, remoteBranchDeleted: options.deleteRemoteBranch ? false : null };
 }
 
@@ -66,55 +62,42 @@ async function findClone({ context }: Adapter, path: string, repo: string | unde
   return clone && openSource(context, clone.root);
 }
 
-async function findRecord(source: Source, path: string): Promise<WorktreeRecord | undefined> {
+function remove(adapter: Adapter, found: Found, { force = false }: DestroyOptions): Promise<string[]> {
+  const { clone, record } = found;
+  return inTurn(clone, record.branch, async () => {
+    const held = findHeld(adapter, clone, record.branch, 'destroy');
+    const wait = secondsToWaitForServer(clone, record.branch);
+    const warnings = await removeClientWorktree(found, ARCHON, { force, held, wait });
+    if (held) release(held);
+    return warnings;
+  });
+}
+
+/** The worktree is gone by now, so a failure is a warning. */
+async function deleteBranches(
+  source: Source,
+  branch: string,
+  { force = false, deleteRemoteBranch, remote }: DestroyOptions,
+  warnings: string[],
+): Promise<Pick<DestroyResult, 'branchDeleted' | 'remoteBranchDeleted'>> {
   const { clone } = source;
-  const found = await findWorktree(clone.context, path, clone.root);
-  if (found?.clone.commonDir === clone.commonDir) return found.record;
-  const foreign = listForeign(clone).find((other) => other.path === path);
-  if (!foreign || (isPresent(path) && !(await openWorktree(clone.context, path)))) return undefined;
-  refuseLocked(path, foreign.gitDir);
-  const checkedOut = await readHeadBranch(clone.git, foreign.gitDir);
-  // A record needs a branch's name to go by, though not the branch.
-  const branch =
-    checkedOut && !worktreeRecords.read(clone, checkedOut)
-      ? checkedOut
-      : `archon/${nameWithHash(basename(path), path)}`;
-  await importWorktree(source, foreign, branch);
-  return worktreeRecords.read(clone, branch);
-}
-
-function remove(adapter: Adapter, clone: Clone, record: WorktreeRecord, { force }: DestroyOptions): Promise<string[]> {
-  const { branch, path } = record;
-  return inTurn(clone, branch, async () => {
-    refuseLocked(path, locateWorktree(clone, record).gitDir);
-    const own = findHeld(adapter, clone, branch, 'destroy');
-    const request = { runId: randomId(), command: ADAPTER_COMMAND };
-    const hold = own ?? (await holdBranch(clone, branch, request, { wait: timeToLetGo(clone, branch) }));
+  const report = async (what: string, deletion: Promise<string | undefined>): Promise<boolean> => {
     try {
-      const warnings: string[] = [];
-      const worktree = await recoverWorktree({ ...hold, warnings });
-      if (worktree) {
-        // Archon goes on using a worktree that is refused, so that one is not torn down.
-        const stays = !force && (await describeWorktree(clone, worktree.run.record, true)).uncommitted !== 0;
-        await stopRun(worktree.run, undefined, stays ? undefined : {});
-        // Whether the branch goes is for Archon to say.
-        const run = { ...worktree.run, record: { ...worktree.run.record, madeBranch: false } };
-        await discardWorktree({ ...worktree, run }, { keepBranch: true, onlyIfClean: !force });
-      }
-      if (own) letGo(own);
-      return warnings;
-    } finally {
-      if (!own) releaseHold(hold);
+      const saved = await deletion;
+      const command = `git branch ${printable(shellWord(branch))} ${saved}`;
+      if (saved) warnings.push(`The ${what} had commits that are on no other. Get them back with \`${command}\`.`);
+      return true;
+    } catch (error) {
+      warnings.push(`Cannot delete the ${what} ${printable(branch)}: ${messageOf(error)}`);
+      return false;
     }
-  });
-}
-
-function refuseLocked(path: string, gitDir: string | undefined): void {
-  if (!gitDir || !isLockedByUser(gitDir)) return;
-  throw new CoppiceError('PATH_OCCUPIED', `${path} was locked with \`git worktree lock\`.`, {
-    hint: 'Unlock it with `git worktree unlock` first.',
-    path,
-  });
+  };
+  // The remote one first: its tracking ref goes with it, and may be what keeps the commits of the local one.
+  const remoteBranchDeleted = deleteRemoteBranch
+    ? await report('remote branch', removeRemoteBranch(source, branch, remote))
+    : null;
+  const local = inTurn(clone, branch, () => removeLocalBranch(clone, ARCHON, branch, { force }));
+  return { branchDeleted: await report('branch', local), remoteBranchDeleted };
 }
 
 function notAWorktree(path: string): CoppiceError {

@@ -12,7 +12,7 @@ import { adoptEnvironment, createEnvironment } from './create.ts';
 import { destroyEnvironment } from './destroy.ts';
 import { getEnvironment, listEnvironments } from './environments.ts';
 import { withArchonErrors } from './errors.ts';
-import { type Adapter, releasePath } from './leases.ts';
+import { type Adapter, releasePath } from './held.ts';
 import { checkBeforeReuse } from './reuse.ts';
 
 /**

@@ -1,22 +1,28 @@
 // A server without `holdDuringWorkflows` never says when a workflow runs. The nearest sign is a step: a child process
 // of the server that works in the worktree.
 import { readlinkSync } from 'node:fs';
-import { attempt, hasCode, isInside, isPresent, listFolder, messageOf, randomId } from '@coppice/core';
-import { readLease } from '@coppice/lease';
+import { ignoreCodes, isInside, isPresent, listFolder, messageOf } from '@coppice/core';
 import { askSystem, readProc } from '@coppice/processes';
-import { type Clone, holdBranch, leaseSlot, type Run, worktreeRecords } from '@coppice/provider/adapter';
-import { inTurn, letGo, readHeld, remember } from './leases.ts';
+import {
+  type Clone,
+  type Found,
+  holdIdleWorktree,
+  isFromClient,
+  type Run,
+  readHolder,
+} from '@coppice/provider/adapter';
+import { ARCHON_SERVER } from '../common/client.ts';
+import { inTurn, readHeld, release, remember } from './held.ts';
 
 export const NOT_WRAPPED =
   "Workflows in this worktree get no ports, TMPDIR or run id from Coppice, since Archon's executeWorkflow is not " +
   "wrapped in holdDuringWorkflows(). Coppice's docs/archon.md shows the edit.";
 
-const SERVER_COMMAND = "Archon's server";
 const LOOK_EVERY_MS = 500;
 /** Bridges the time from one step to the next. */
 const QUIET_MS = 3000;
 
-interface Watched extends Pick<Run, 'clone' | 'record'> {
+interface Watched extends Found {
   lastStepAt: number;
   /** Set while the lease is held. */
   run?: Run | undefined;
@@ -34,9 +40,10 @@ export async function holdDuringSteps({ clone, record }: Run): Promise<void> {
   await updateLease(worktree);
 }
 
-/** In seconds: how long to wait for a server whose workflow may just have ended. Zero for any other holder. */
-export function timeToLetGo(clone: Clone, branch: string): number {
-  return readLease(leaseSlot(clone, branch))?.holder.command === SERVER_COMMAND ? (2 * QUIET_MS) / 1000 : 0;
+/** A server whose workflow has just ended still holds the worktree for a moment. No other holder is waited for. */
+export function secondsToWaitForServer(clone: Clone, branch: string): number {
+  const holder = readHolder(clone, branch);
+  return holder && isFromClient(holder, ARCHON_SERVER) ? (2 * QUIET_MS) / 1000 : 0;
 }
 
 function lookLater(): void {
@@ -64,16 +71,12 @@ async function updateLease(worktree: Watched): Promise<void> {
   if (isGone && watched.get(path) === worktree) watched.delete(path);
   if (isGone || performance.now() - worktree.lastStepAt >= QUIET_MS) {
     worktree.run = undefined;
-    if (run) letGo(run);
+    if (run) release(run);
     return;
   }
-  if (readHeld(clone, branch) || worktreeRecords.read(clone, branch)?.state !== 'released') return;
-  try {
-    worktree.run = { ...(await holdBranch(clone, branch, { runId: randomId(), command: SERVER_COMMAND })), record };
-    remember({ run: worktree.run, exclusiveTo: undefined });
-  } catch (error) {
-    if (!hasCode(error, 'WORKTREE_HELD')) throw error;
-  }
+  if (readHeld(clone, branch)) return;
+  worktree.run = await holdIdleWorktree(clone, ARCHON_SERVER, branch, { inUse: false });
+  if (worktree.run) remember({ run: worktree.run });
 }
 
 /** The current directories of this process's children. What a finished step left running is no longer among them. */
@@ -82,7 +85,10 @@ function listChildFolders(): string[] {
     const pids = listFolder('/proc/self/task').flatMap(
       (id) => readProc(`self/task/${id}/children`).match(/\d+/g) ?? [],
     );
-    return pids.flatMap((pid) => attempt(() => readlinkSync(`/proc/${pid}/cwd`)) ?? []);
+    // A child may have ended, or changed its user.
+    return pids.flatMap(
+      (pid) => ignoreCodes(['ENOENT', 'ESRCH', 'EACCES'], () => readlinkSync(`/proc/${pid}/cwd`)) ?? [],
+    );
   }
   const pids = askSystem('/usr/bin/pgrep', ['-P', String(process.pid)]).match(/\d+/g);
   const fields = pids ? askSystem('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', pids.join(',')]) : '';

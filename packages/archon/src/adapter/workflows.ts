@@ -1,21 +1,12 @@
 // Every workflow that Archon starts or resumes, from its command or its server, goes through one function. Wrapping it
 // makes each of them a run of Coppice's: held from its first step to its last, and with an environment of its own.
 import { invalidArgument, messageOf } from '@coppice/core';
-import { isHeldBy } from '@coppice/lease';
-import {
-  type Clone,
-  type Context,
-  createContext,
-  findOwnRecord,
-  leaseSlot,
-  type WorktreeRecord,
-} from '@coppice/provider/adapter';
+import { type Context, createContext, isFromClient, openWorktree, readHolder } from '@coppice/provider/adapter';
+import { ARCHON } from '../common/client.ts';
 import type { AdapterOptions } from '../common/types.ts';
-import { ADAPTER_COMMAND } from './command.ts';
-import { openWorktree } from './environments.ts';
 import { withArchonErrors } from './errors.ts';
 import { noteWrapped } from './host.ts';
-import { enterRun, type Stay } from './running.ts';
+import { enterRun, type RunShare } from './running.ts';
 
 interface Dependencies {
   loadConfig(folder: string): Promise<{ envVars?: Record<string, string> }>;
@@ -46,36 +37,32 @@ export function holdDuringWorkflows<Execute extends (...call: never[]) => Promis
     const folder = call[3];
     if (typeof dependencies?.loadConfig !== 'function' || typeof folder !== 'string') throw notExecuteWorkflow();
     const context = createContext(options);
-    const stay = await withArchonErrors('adopt', () => enter(context, folder)).catch(async (error: unknown) => {
+    const share = await withArchonErrors('adopt', () => enter(context, folder)).catch(async (error: unknown) => {
       await failRun(context, call, error);
       throw error;
     });
     try {
-      const given = stay ? withVariables(dependencies, folder, stay.variables) : dependencies;
+      const given = share ? withVariables(dependencies, folder, share.variables) : dependencies;
       return await execute(...([given, ...rest] as never[]));
     } finally {
-      await stay?.leave();
+      await share?.leave();
     }
   };
   return wrapped as unknown as Execute;
 }
 
-async function enter(context: Context, folder: string): Promise<Stay | undefined> {
-  const worktree = await openWorktree(context, folder);
-  const record = worktree && findOwnRecord(worktree);
-  return worktree && record && needsLease(worktree.clone, record) ? enterRun(worktree.clone, record) : undefined;
-}
-
-/** An Archon that a run has started, as `coppice archon` does, is covered by that run's lease. */
-function needsLease(clone: Clone, { branch, command }: WorktreeRecord): boolean {
+async function enter(context: Context, folder: string): Promise<RunShare | undefined> {
+  const { clone, record } = (await openWorktree(context, folder)) ?? {};
+  if (!clone || !record) return undefined;
+  // An Archon that a run has started, as `coppice archon` does, is covered by that run's lease.
   const outer = process.env.COPPICE_RUN_ID;
-  if (outer && isHeldBy(leaseSlot(clone, branch), outer)) return false;
-  // A `coppice run` on one of Archon's branches leaves its own command in the record.
-  return command === ADAPTER_COMMAND || branch.startsWith('archon/');
+  if (outer && readHolder(clone, record.branch)?.runId === outer) return undefined;
+  // After a `coppice run` on one of Archon's branches, the record no longer names Archon.
+  return isFromClient(record, ARCHON) || record.branch.startsWith('archon/') ? enterRun({ clone, record }) : undefined;
 }
 
 /** Archon gives its config's `envVars` to every step. It hands `dependencies` on to workflows in other folders. */
-function withVariables(dependencies: Dependencies, folder: string, variables: Stay['variables']): Dependencies {
+function withVariables(dependencies: Dependencies, folder: string, variables: RunShare['variables']): Dependencies {
   return {
     ...dependencies,
     async loadConfig(asked) {

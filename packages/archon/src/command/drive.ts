@@ -2,14 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ifPresent, messageOf, printable, shellWord } from '@coppice/core';
 import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
-import {
-  createContext,
-  findTrustedCheckout,
-  isUntrusted,
-  openSource,
-  type Source,
-  worktreeRecords,
-} from '@coppice/provider/adapter';
+import { createContext, openSource, type RunFacts, readRunFacts, type Source } from '@coppice/provider/adapter';
 import { hasOption } from './arguments.ts';
 import type { Job } from './plan.ts';
 import type { Place } from './program.ts';
@@ -37,15 +30,15 @@ export async function driveArchon(
 ): Promise<Driven> {
   const { path, branch, adopted, cwd } = worktree;
   const source = await openSource(createContext({}), job.repo);
-  const createdAt = worktreeRecords.read(source.clone, branch)?.createdAt ?? '';
-  const { folder, withheld, warnings } = prepareLaunch(worktree, source.clone);
+  const facts = await readRunFacts(source, branch);
+  const { folder, withheld, warnings } = prepareLaunch(worktree, facts.folder);
   warnings.forEach(warn);
   const place = { archon: job.archon, cwd, env: { ...worktree.env, ...withheld } };
-  const workflowSource = job.resumes ? undefined : await findWorkflowSource(source, worktree);
+  const workflowSource = job.resumes ? undefined : findWorkflowSource(facts, path);
   const words = [job.archon, ...buildArguments(job, workflowSource, folder && cwd)];
   const result = await inProject(job, source, place, path, () => start(words, { cwd: folder, env: withheld }));
   const list = await listRuns(place, 'all');
-  const ended = { path, createdAt, adopted, exitCode: result.exitCode };
+  const ended = { path, createdAt: facts.createdAt, adopted, exitCode: result.exitCode };
   const need = findNeed(list, ended);
   const old = typeof list === 'object' ? list.runs.findLast((run) => isOpen(run) && predates(run, ended)) : undefined;
   const remark = need === false ? explainRefusal(result, old) : explainKept(need, worktree, list === undefined);
@@ -89,13 +82,12 @@ function buildArguments({ line, resumes }: Job, workflowSource: string | undefin
 }
 
 /** The user's checkout, if the worktree lacks one of its workflows or has a pull request's. */
-async function findWorkflowSource(source: Source, { path, branch }: Worktree): Promise<string | undefined> {
-  const checkout = await findTrustedCheckout(source);
+function findWorkflowSource({ trustedCheckout: checkout, isUntrusted }: RunFacts, path: string): string | undefined {
   if (!checkout) return undefined;
   const [own = [], there = []] = [checkout, path].map((top) =>
     ifPresent(() => readdirSync(join(top, '.archon', 'workflows'), { encoding: 'utf8', recursive: true })),
   );
-  return isUntrusted(source.clone, branch) || own.some((name) => !there.includes(name)) ? checkout : undefined;
+  return isUntrusted || own.some((name) => !there.includes(name)) ? checkout : undefined;
 }
 
 /** `old` is a run that is still open in an earlier worktree of the branch. */

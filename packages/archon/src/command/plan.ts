@@ -1,7 +1,13 @@
 import { invalidArgument, isPresent, printable, shellWord } from '@coppice/core';
-import { scrubEnvironment } from '@coppice/git';
-import { createContext, type Found, findWorktree, openSource } from '@coppice/provider/adapter';
-import { ADAPTER_COMMAND } from '../adapter/command.ts';
+import {
+  createContext,
+  type Found,
+  findWorktree,
+  isFromClient,
+  openSource,
+  scrubEnvironment,
+} from '@coppice/provider/adapter';
+import { ARCHON } from '../common/client.ts';
 import { type CommandLine, hasOption } from './arguments.ts';
 import { type ArchonRun, isResumable, listRuns, predates, withParents } from './runs.ts';
 
@@ -45,7 +51,7 @@ async function planResume(job: Job, workflow: string): Promise<Job | undefined> 
   for (const run of here.length > 0 ? here : named) {
     const found = await findOwnWorktree(job, run);
     if (found?.clone.commonDir !== commonDir) continue;
-    refuseOutlived(run, found);
+    refuseEarlierWorktree(run, found);
     return { ...job, resumes: { branch: found.record.branch } };
   }
   return undefined;
@@ -59,7 +65,7 @@ async function planContinuation(job: Job, prefix: string): Promise<Job | undefin
   for (const run of withParents(named, runs)) {
     const found = await findOwnWorktree(job, run);
     if (!found) continue;
-    refuseOutlived(run, found);
+    refuseEarlierWorktree(run, found);
     const { source, branch } = found.record;
     const repo = source && isPresent(source) ? source : found.clone.root;
     return { ...job, repo, resumes: { branch, runId: named.id } };
@@ -78,10 +84,10 @@ async function readRuns({ archon, repo }: Job): Promise<ArchonRun[]> {
 async function findOwnWorktree({ repo }: Job, { working_path: path }: ArchonRun): Promise<Found | undefined> {
   if (!path || !isPresent(path) || path === process.env.COPPICE_WORKTREE) return undefined;
   const found = await findWorktree(createContext({}), path, repo);
-  return found?.record.command === ADAPTER_COMMAND ? undefined : found;
+  return found && isFromClient(found.record, ARCHON) ? undefined : found;
 }
 
-function refuseOutlived(run: ArchonRun, { record }: Found): void {
+function refuseEarlierWorktree(run: ArchonRun, { record }: Found): void {
   if (!predates(run, record)) return;
   const [id, branch] = [run.id, record.branch].map((word) => printable(shellWord(word)));
   throw invalidArgument(

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { homedir, constants as system } from 'node:os';
 import { delimiter, resolve } from 'node:path';
-import { CoppiceError, printable } from '@coppice/core';
+import { CoppiceError, hasCode, printable } from '@coppice/core';
 import { hasTerminal, passSignals } from '@coppice/runtime';
 import { execa } from 'execa';
 
@@ -59,7 +59,8 @@ function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
-  } catch {
-    return false;
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'EACCES', 'EPERM')) return false;
+    throw error;
   }
 }

@@ -2,10 +2,8 @@
 import { readlinkSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ifPresent, nameWithHash, randomId, realPath, removeFile, statIfPresent } from '@coppice/core';
-import { readConfig } from '@coppice/git';
-import { withShortLock } from '@coppice/lease';
-import type { Source } from '@coppice/provider/adapter';
+import { ifPresent, nameWithHash, realPath, removeFile, statIfPresent } from '@coppice/core';
+import { type Context, readOriginUrl, type Source, withHomeLock } from '@coppice/provider/adapter';
 import { archonHome, askArchon, type Place } from './program.ts';
 import { isResumable, listRuns } from './runs.ts';
 
@@ -15,7 +13,7 @@ export interface Project {
   link: string;
   /** With no `origin`, Archon names a project after its folder. */
   isLocal: boolean;
-  lock: string;
+  context: Context;
 }
 
 /** Comes with Archon, and stands in for a workflow that only the worktree has. */
@@ -23,15 +21,16 @@ const BUNDLED_WORKFLOW = 'archon-assist';
 const STARTUP_MS = 30_000;
 
 /** Undefined for a bare clone. */
-export async function findProject({ clone, top, git }: Source, { env }: Place): Promise<Project | undefined> {
+export async function findProject(source: Source, { env }: Place): Promise<Project | undefined> {
+  const { clone, top } = source;
   const checkout = clone.root === clone.commonDir ? top : clone.root;
   if (!checkout) return undefined;
-  const url = (await readConfig(git)).get('remote.origin.url') ?? '';
+  const url = (await readOriginUrl(source)) ?? '';
   const parts = url.replace(/\.git$|\/+$/, '').split(/[/:]/);
   const isLocal = !parts.at(-2);
   const name = isLocal ? ['_local', basename(checkout)] : parts.slice(-2);
   const link = join(archonHome(env), 'workspaces', ...name, 'source');
-  return { checkout, link, isLocal, lock: join(clone.context.home, 'locks', nameWithHash('archon', link)) };
+  return { checkout, link, isLocal, context: clone.context };
 }
 
 /**
@@ -53,7 +52,7 @@ export async function registerProject(place: Place, project: Project, workflow: 
 
 /**
  * Archon resumes a run only in a project that it can register, and refuses to while the link leads to another clone.
- * So the link steps aside until Archon has made one to the worktree, which shows that it is past that check.
+ * So the link is renamed until Archon has made one to the worktree, which shows that it is past that check.
  */
 export async function resumeInProject<T>(project: Project, worktree: string, resume: () => Promise<T>): Promise<T> {
   const { checkout, link, isLocal } = project;
@@ -78,10 +77,7 @@ export async function resumeInProject<T>(project: Project, worktree: string, res
 }
 
 async function awaitLink(link: string, worktree: string, command: Promise<unknown>): Promise<void> {
-  const ended = command.then(
-    () => true,
-    () => true,
-  );
+  const ended = Promise.allSettled([command]);
   for (const start = performance.now(); performance.now() - start < STARTUP_MS; ) {
     const target = readLink(link);
     if (target === worktree) return;
@@ -95,6 +91,7 @@ function readLink(link: string): string | undefined {
   return statIfPresent(link)?.isSymbolicLink() ? ifPresent(() => realPath(readlinkSync(link))) : undefined;
 }
 
-function withProjectLock<T>({ lock }: Project, step: () => Promise<T>): Promise<T> {
-  return withShortLock(lock, { runId: randomId(), purpose: 'starting Archon', waitMs: 10 * STARTUP_MS }, step);
+function withProjectLock<T>({ context, link }: Project, step: () => Promise<T>): Promise<T> {
+  const lock = { name: nameWithHash('archon', link), purpose: 'starting Archon', waitMs: 10 * STARTUP_MS };
+  return withHomeLock(context, lock, step);
 }

@@ -45,7 +45,7 @@ export async function listRuns(place: Place, scope: 'all' | 'project'): Promise<
   try {
     return listSchema.parse(JSON.parse(answer?.slice(answer.search(/^\{/m)) ?? ''));
   } catch {
-    // Archon reports a failure of a --json command with exit status 0.
+    // The answer is no list. Archon reports a failure of a --json command with exit status 0.
     return answer !== undefined && /"ok":\s*false/.test(answer) ? undefined : answer;
   }
 }

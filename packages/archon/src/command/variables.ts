@@ -5,7 +5,6 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readIfPresent, realPath, statIfPresent } from '@coppice/core';
 import type { Worktree } from '@coppice/provider';
-import { type Clone, equipmentRecords, runFolder } from '@coppice/provider/adapter';
 import { DATABASE_VARIABLE } from '../common/database.ts';
 import { archonHome } from './program.ts';
 
@@ -20,7 +19,7 @@ export interface Launch {
 const UNSETTING = ['.env', '.env.local', '.env.development', '.env.production'];
 const SETTING = join('.archon', '.env');
 
-export function prepareLaunch(worktree: Worktree, clone: Clone): Launch {
+export function prepareLaunch(worktree: Worktree, runFolder: string | undefined): Launch {
   const { cwd, env } = worktree;
   const files = new Map([...UNSETTING, SETTING].map((name) => [name, readFile(join(cwd, name))]));
   const texts = [...files.values(), readFile(resolve(cwd, archonHome(env), '.env'))].join('\n');
@@ -42,10 +41,9 @@ export function prepareLaunch(worktree: Worktree, clone: Clone): Launch {
     if (quote) lines.push(`${name}=${quote}${value}${quote}`);
     else launch.warnings.push(`The workflow may not get ${name}: a .env file names it, and none can hold its value.`);
   }
-  const given = lines.length > 0 && equipmentRecords.read(clone, worktree.branch);
-  if (!given) return launch;
+  if (lines.length === 0 || !runFolder) return launch;
 
-  const folder = join(runFolder(given), 'archon');
+  const folder = join(runFolder, 'archon');
   mkdirSync(join(folder, '.archon'), { recursive: true });
   files.set(SETTING, [files.get(SETTING), ...lines, ''].join('\n'));
   for (const [name, text] of files) writeFileSync(join(folder, name), text, { mode: 0o600 });

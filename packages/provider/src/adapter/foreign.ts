@@ -1,6 +1,6 @@
-// A worktree that Archon's own provider made gets a record, and from then on the same care as one of Coppice's.
+// A worktree that a client made itself gets a record, and is from then on treated as one of Coppice's.
 import { basename } from 'node:path';
-import { CoppiceError, randomId, realPath } from '@coppice/core';
+import { CoppiceError, realPath } from '@coppice/core';
 import { listRegistrations, type Registration, readGitLink, readHeadBranch, resolveCommit } from '@coppice/git';
 import {
   type Clone,
@@ -8,15 +8,15 @@ import {
   holdBranch,
   loadConfig,
   markRegistration,
-  newRecord,
   readMark,
   releaseHold,
   rememberClone,
   type Source,
   saveRecord,
   worktreeRecords,
-} from '@coppice/provider/adapter';
-import { ADAPTER_COMMAND } from './command.ts';
+} from '@coppice/store';
+import { newRecord } from '../create/register.ts';
+import { type Client, leaseRequestFor } from './client.ts';
 
 export type Foreign = Registration & { path: string };
 
@@ -38,7 +38,12 @@ export function listForeign(clone: Clone): Foreign[] {
   );
 }
 
-export async function importWorktree(source: Source, { path, gitDir }: Foreign, branch: string): Promise<void> {
+export async function importWorktree(
+  source: Source,
+  client: Client,
+  { path, gitDir }: Foreign,
+  branch: string,
+): Promise<void> {
   const { clone } = source;
   const start = await resolveCommit({ ...clone.git, gitDir }, 'HEAD');
   if (!start) {
@@ -48,18 +53,22 @@ export async function importWorktree(source: Source, { path, gitDir }: Foreign, 
     });
   }
   const config = await loadConfig(clone.context, await findTrustedCheckout(source));
-  const request = { runId: randomId(), command: ADAPTER_COMMAND, branch, source, config, options: {} };
-  const hold = await holdBranch(clone, branch, { runId: request.runId, command: request.command });
+  const holder = leaseRequestFor(client);
+  const request = { ...holder, branch, source, config, options: {} };
+  const hold = await holdBranch(clone, branch, holder);
   try {
     // Another process may have been first.
     if (worktreeRecords.read(clone, branch)) return;
-    const untrusted = /^(archon\/)?pr-\d+-review$/.test(branch);
+    const untrusted = client.isUntrusted?.(branch) ?? false;
     const plan = { isNewBranch: false, start, baseCommit: start, baseline: null, target: null, untrusted };
     rememberClone(clone);
     // The mark comes first: a record without it would call the worktree broken.
     markRegistration(gitDir, request.runId);
     const record = newRecord(request, plan, path);
-    saveRecord({ ...hold, record }, { registration: basename(gitDir), phase: 'ready', state: 'released' });
+    saveRecord(
+      { ...hold, record },
+      { registration: basename(gitDir), phase: 'ready', state: 'released', client: client.name },
+    );
   } finally {
     releaseHold(hold);
   }

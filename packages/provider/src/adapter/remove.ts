@@ -1,0 +1,78 @@
+import { basename } from 'node:path';
+import { CoppiceError, isPresent, nameWithHash } from '@coppice/core';
+import { readHeadBranch } from '@coppice/git';
+import {
+  type Found,
+  findWorktree,
+  holdBranch,
+  isLockedByUser,
+  locateWorktree,
+  type Run,
+  releaseHold,
+  type Source,
+  worktreeRecords,
+} from '@coppice/store';
+import { discardWorktree } from '../end/discard.ts';
+import { describeWorktree } from '../query/list.ts';
+import { recoverWorktree } from '../recovery/recover.ts';
+import { stopRun } from '../run/stop.ts';
+import { type Client, leaseRequestFor } from './client.ts';
+import { importWorktree, listForeign } from './foreign.ts';
+import { openWorktree } from './look.ts';
+
+export interface RemovalOptions {
+  /** Saves uncommitted work in place of refusing. */
+  force: boolean;
+  /** The run by which this process holds the worktree, if it does. It stays held. */
+  held: Run | undefined;
+  /** Seconds to wait for another holder. */
+  wait: number;
+}
+
+/** The clone's worktree at a real path, also if its folder is gone. A foreign one is imported, so that it can be removed. */
+export async function findOrImportWorktree(source: Source, client: Client, path: string): Promise<Found | undefined> {
+  const { clone } = source;
+  const found = await findWorktree(clone.context, path, clone.root);
+  if (found?.clone.commonDir === clone.commonDir) return found;
+  const foreign = listForeign(clone).find((other) => other.path === path);
+  if (!foreign || (isPresent(path) && !(await openWorktree(clone.context, path)))) return undefined;
+  refuseLocked(path, foreign.gitDir);
+  const checkedOut = await readHeadBranch(clone.git, foreign.gitDir);
+  // A record needs a branch's name as its key, even if there is no such branch.
+  const isFree = checkedOut && !worktreeRecords.read(clone, checkedOut);
+  const branch = isFree ? checkedOut : `${client.name}/${nameWithHash(basename(path), path)}`;
+  await importWorktree(source, client, foreign, branch);
+  const record = worktreeRecords.read(clone, branch);
+  return record && { clone, record };
+}
+
+/** Removes a worktree and always leaves its branch. Returns the warnings. */
+export async function removeClientWorktree(
+  { clone, record }: Found,
+  client: Client,
+  { force, held, wait }: RemovalOptions,
+): Promise<string[]> {
+  refuseLocked(record.path, locateWorktree(clone, record).gitDir);
+  const hold = held ?? (await holdBranch(clone, record.branch, leaseRequestFor(client), { wait }));
+  try {
+    const warnings: string[] = [];
+    const worktree = await recoverWorktree({ ...hold, warnings });
+    if (!worktree) return warnings;
+    // The client goes on using a worktree whose removal is refused, so that one is not torn down.
+    const stays = !force && (await describeWorktree(clone, worktree.run.record, true)).uncommitted !== 0;
+    await stopRun(worktree.run, undefined, stays ? undefined : {});
+    const run = { ...worktree.run, record: { ...worktree.run.record, madeBranch: false } };
+    await discardWorktree({ ...worktree, run }, { keepBranch: true, onlyIfClean: !force });
+    return warnings;
+  } finally {
+    if (!held) releaseHold(hold);
+  }
+}
+
+function refuseLocked(path: string, gitDir: string | undefined): void {
+  if (!gitDir || !isLockedByUser(gitDir)) return;
+  throw new CoppiceError('PATH_OCCUPIED', `${path} was locked with \`git worktree lock\`.`, {
+    hint: 'Unlock it with `git worktree unlock` first.',
+    path,
+  });
+}
