@@ -44,12 +44,13 @@ import { warmPool } from './create/warm.ts';
 import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
 import { type Method, warnOfUnknownOptions } from './method-options.ts';
+import { describeSpares } from './pool/describe.ts';
 import { prune } from './prune/prune.ts';
+import { chooseClones } from './query/clones.ts';
 import { diffBranch } from './query/diff.ts';
 import { checkHealth, findPath, getWorktree, measureDiff } from './query/inspect.ts';
 import { describeWorktrees } from './query/list.ts';
 import { listDelivered } from './query/list-delivered.ts';
-import { listPools } from './query/spares.ts';
 import { identifyRun } from './query/whoami.ts';
 import { withSharedLock } from './run/shared-lock.ts';
 import { openHandle } from './worktree.ts';
@@ -165,7 +166,9 @@ export class WorktreeProvider {
   }
 
   listSpares(options: Omit<ListOptions, 'details'> = {}): Promise<SpareInfo[]> {
-    return this.#call('listSpares', options, () => listPools(this.#context, options));
+    return this.#call('listSpares', options, async () =>
+      (await chooseClones(this.#context, options)).flatMap(describeSpares),
+    );
   }
 
   /** The size of the change between two commits, such as an outcome's `baseCommit` and `commit`. */

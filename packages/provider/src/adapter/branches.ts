@@ -1,4 +1,5 @@
 // Both return the ref under which they saved commits that only that branch had. A branch that is gone is no failure.
+
 import {
   branchRef,
   deleteRemoteRef,
@@ -16,13 +17,13 @@ import {
   holdBranch,
   invalidBranch,
   isOnlyOn,
-  releaseHold,
   type Source,
   saveCommit,
   withRepositoryLock,
   worktreeRecords,
 } from '@coppice/store';
 import { deleteBranch } from '../removal/delete-branch.ts';
+import { withHold } from '../run/with-hold.ts';
 import { type Client, leaseRequestFor } from './client.ts';
 import { openConfiguredRemote } from './start.ts';
 
@@ -36,7 +37,7 @@ export async function removeLocalBranch(
   checkName(branch);
   const { git, commonDir } = clone;
   const hold = await holdBranch(clone, branch, { ...leaseRequestFor(client), brief: true });
-  try {
+  return withHold(hold, async () => {
     const [checkout = worktreeRecords.read(clone, branch)?.path] = await findCheckouts(git, commonDir, branch);
     if (checkout) throw branchInUse(branch, checkout);
     const tip = await readRef(git, branchRef(branch));
@@ -47,9 +48,7 @@ export async function removeLocalBranch(
     else if (!(await deleteBranch(hold, tip, { kind: 'kept-elsewhere' }))) throw new Error('it was changed meanwhile.');
     await withRepositoryLock(clone, hold.runId, () => removeBranchConfig(git, commonDir, branch));
     return saved;
-  } finally {
-    releaseHold(hold);
-  }
+  });
 }
 
 /** The branch is fetched first, and deleted only if the remote still has it at that commit. */

@@ -1,4 +1,5 @@
 // A worktree that a client made itself gets a record, and is from then on treated as one of Coppice's.
+
 import { basename } from 'node:path';
 import { CoppiceError, realPath } from '@coppice/core';
 import { listRegistrations, type Registration, readGitLink, readHeadBranch, resolveCommit } from '@coppice/git';
@@ -9,13 +10,13 @@ import {
   loadConfig,
   markRegistration,
   readMark,
-  releaseHold,
   rememberClone,
   type Source,
   saveRecord,
   worktreeRecords,
 } from '@coppice/store';
 import { newRecord } from '../create/register.ts';
+import { withHold } from '../run/with-hold.ts';
 import { type Client, leaseRequestFor } from './client.ts';
 
 export type Foreign = Registration & { path: string };
@@ -56,7 +57,7 @@ export async function importWorktree(
   const holder = leaseRequestFor(client);
   const request = { ...holder, branch, source, config, options: {} };
   const hold = await holdBranch(clone, branch, holder);
-  try {
+  await withHold(hold, () => {
     // Another process may have been first.
     if (worktreeRecords.read(clone, branch)) return;
     const untrusted = client.isUntrusted?.(branch) ?? false;
@@ -69,7 +70,5 @@ export async function importWorktree(
       { ...hold, record },
       { registration: basename(gitDir), phase: 'ready', state: 'released', client: client.name },
     );
-  } finally {
-    releaseHold(hold);
-  }
+  });
 }

@@ -61,6 +61,7 @@ export async function removeClientWorktree(
     // The client goes on using a worktree whose removal is refused, so that one is not torn down.
     const stays = !force && (await describeWorktree(clone, worktree.run.record, true)).uncommitted !== 0;
     await stopRun(worktree.run, undefined, stays ? undefined : {});
+    // A discard would delete an unchanged branch that was made with the worktree.
     const run = { ...worktree.run, record: { ...worktree.run.record, madeBranch: false } };
     await discardWorktree({ ...worktree, run }, { keepBranch: true, onlyIfClean: !force });
     return warnings;

@@ -1,6 +1,6 @@
 import { CoppiceError, hasCode, listNames, messageOf, printable, shellWord } from '@coppice/core';
 import { listRefs, SCRATCH_COMMITTER, updateRefs, writeCommit } from '@coppice/git';
-import { branchKey, SAVED_REFS, saveCommit } from '@coppice/store';
+import { saveCommit, savedRef } from '@coppice/store';
 import type { ApplyJob, ApplyPlan, Refusal } from './plan.ts';
 
 const REFUSALS: Record<Refusal['why'], { what: string; wayOut: (branch: string) => string }> = {
@@ -30,7 +30,7 @@ export async function withBackup({ clone, branch }: ApplyJob, plan: ApplyPlan, w
   } catch (cause) {
     if (hasCode(cause, 'APPLY_FAILED')) throw await forget().then(() => cause);
     const message = `The apply failed halfway and could not be undone: ${messageOf(cause)}`;
-    throw new CoppiceError('APPLY_FAILED', message, { hint: `Mend that and apply again. ${wayBack(ref)}`, cause });
+    throw new CoppiceError('APPLY_FAILED', message, { hint: `Mend that and apply again. ${howToUndo(ref)}`, cause });
   }
   await forget();
 }
@@ -40,10 +40,10 @@ export async function explainRefusal({ clone, branch }: ApplyJob, { refusals }: 
   const groups = Object.entries(REFUSALS)
     .map(([kind, words]) => ({ ...words, paths: pathsOf(refusals.filter(({ why }) => why === kind)) }))
     .filter(({ paths }) => paths.length > 0);
-  const cutOff = await listRefs(clone.git, [`${SAVED_REFS}/${branchKey(branch)}/before-apply-*`]);
+  const cutOff = await listRefs(clone.git, [savedRef(branch, 'before-apply', '*')]);
   const hints = [
     ...groups.map(({ wayOut }) => wayOut(printable(shellWord(branch)))),
-    ...[...cutOff.keys()].map((ref) => `An earlier apply was cut off. ${wayBack(ref)}`),
+    ...[...cutOff.keys()].map((ref) => `An earlier apply was cut off. ${howToUndo(ref)}`),
   ];
   const causes = groups.map(({ what, paths }) => `${what} ${listNames(paths)}.`);
   return new CoppiceError('APPLY_CONFLICT', `${causes.join(' ')} Nothing was changed.`, {
@@ -53,6 +53,6 @@ export async function explainRefusal({ clone, branch }: ApplyJob, { refusals }: 
   });
 }
 
-function wayBack(ref: string): string {
+function howToUndo(ref: string): string {
   return `\`git show --stat ${ref}\` lists its files, and \`git restore --source ${ref} -- <file>\` puts one back.`;
 }

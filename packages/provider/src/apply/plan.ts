@@ -85,14 +85,10 @@ async function captureFiles(
     ...[...new Set(attributes)].filter((path) => files.hasFile(path)),
     ...(renamed ? await findRenameCandidates(checkout, await listIndexPaths(git), files) : []),
   ]);
-  await unstagePaths(
-    git,
-    [...wanted].filter((path) => !files.hasFile(path) && !skipped.has(path)),
-  );
-  await stagePaths(
-    git,
-    [...wanted].filter((path) => files.hasFile(path)),
-  );
+  const present = [...wanted].filter((path) => files.hasFile(path));
+  const absent = [...wanted].filter((path) => !files.hasFile(path) && !skipped.has(path));
+  await unstagePaths(git, absent);
+  await stagePaths(git, present);
   return { before: await writeTree(git), sparse: gone.map(({ path }) => path).filter((path) => skipped.has(path)) };
 }
 
@@ -115,7 +111,7 @@ function withoutSubmodule(change: TreeChange): TreeChange[] {
   return isFile ? [{ ...change, status: 'added' }] : [];
 }
 
-/** What the merge cannot see, or would take too lightly: it fills an empty file of the user's without a conflict. */
+/** What the merge cannot see, or would wrongly accept: it fills an empty file of the user's without a conflict. */
 function findInTheWay(files: WorkingFiles, changes: readonly TreeChange[], writes: readonly TreeChange[]): Refusal[] {
   const added = new Set(changes.filter(({ status }) => status === 'added').map(({ path }) => path));
   const deleted = new Set(writes.filter(({ status }) => status === 'deleted').map(({ path }) => path));

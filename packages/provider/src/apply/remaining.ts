@@ -1,9 +1,10 @@
-// A branch may go on after the user has taken its work. What they have made of that since must not conflict with the rest.
+// A branch may go on after the user has taken its work. Their later edits to that work must not conflict with the rest.
 
 import { continues } from '@coppice/capture';
 import { listNames } from '@coppice/core';
 import { diffTrees, findMergeBase, hasObject, isAncestor, withoutLazyFetch } from '@coppice/git';
 import { type AppliedNote, type BranchWork, deliveryRecords, readWorktreeNote } from '@coppice/store';
+import { ifGitFails } from '../run/fallbacks.ts';
 import { type ApplyJob, type ApplyPlan, planApply } from './plan.ts';
 
 type Taken = Pick<AppliedNote, 'commit' | 'baseCommit'>;
@@ -34,7 +35,7 @@ async function findTaken(job: ApplyJob, work: BranchWork): Promise<Taken | undef
   const { git } = job;
   const { baseCommit, commit } = work;
   const applied = await findApplied(job, work);
-  const merged = await findMergeBase(git, 'HEAD', commit).catch(() => undefined);
+  const merged = await findMergeBase(git, 'HEAD', commit).catch(ifGitFails(null));
   if (!merged || merged === baseCommit || !(await isAncestor(git, baseCommit, merged))) return applied;
   return applied && (await isAncestor(git, merged, applied.commit)) ? applied : { baseCommit, commit: merged };
 }

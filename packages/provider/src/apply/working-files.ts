@@ -1,6 +1,6 @@
 import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
-import { decodeBytes, fsPath, statIfPresent } from '@coppice/core';
+import { decodeBytes, fsPath, hasCode, statIfPresent } from '@coppice/core';
 
 /** The checkout as git sees it, which never looks through a link. Remembers each path as it was first seen. */
 export class WorkingFiles {
@@ -32,8 +32,9 @@ export class WorkingFiles {
     try {
       accessSync(fsPath(join(this.#top, path)), constants.R_OK);
       return true;
-    } catch {
-      return false;
+    } catch (error) {
+      if (hasCode(error, 'EACCES', 'EPERM', 'ENOENT')) return false;
+      throw error;
     }
   }
 

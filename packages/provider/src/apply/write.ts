@@ -1,9 +1,11 @@
 import * as fs from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import {
+  attemptOrLog,
   CoppiceError,
   fsPath,
   hasCode,
+  ignoreCodes,
   listNames,
   messageOf,
   randomId,
@@ -21,11 +23,8 @@ export async function prepareFiles({ git, scratch }: ApplyJob, { after, writes, 
   const kept = writes.filter(({ status }) => status !== 'deleted');
   const own = { ...git, indexFile: join(scratch, `index-${randomId()}`) };
   await readTree(own, after);
-  await exportFiles(
-    own,
-    kept.map(({ path }) => path),
-    join(scratch, 'new'),
-  );
+  const paths = kept.map(({ path }) => path);
+  await exportFiles(own, paths, join(scratch, 'new'));
   for (const { path, mode, oldMode } of kept) {
     const old = files.stat(path);
     if (!old?.isFile() || !mode.startsWith('100')) continue;
@@ -51,7 +50,7 @@ export function writeFiles(job: ApplyJob, plan: ApplyPlan, subfolder: string): v
   } catch (error) {
     throw rollBack(undo, error);
   }
-  removeEmptied(job.top, deletions, subfolder);
+  removeEmptied(job, deletions, subfolder);
 }
 
 function writeFile({ top, scratch }: ApplyJob, { files }: ApplyPlan, { path, status }: TreeChange, undo: Undo): void {
@@ -121,24 +120,28 @@ function duplicate(from: string, to: string): void {
   try {
     fs.linkSync(source, target);
   } catch {
+    // File systems refuse a hard link with many codes. If the cause is another, the copy fails with it too.
     fs.copyFileSync(source, target, fs.constants.COPYFILE_EXCL);
   }
 }
 
-/** As git does, this spares the folder that the user is in. */
-function removeEmptied(top: string, deletions: readonly TreeChange[], subfolder: string): void {
-  const spared = parentsOf(`${subfolder.replaceAll(sep, '/')}/`);
+/** As git does, this leaves the folder that the user is in. */
+function removeEmptied({ clone, top }: ApplyJob, deletions: readonly TreeChange[], subfolder: string): void {
+  const current = parentsOf(`${subfolder.replaceAll(sep, '/')}/`);
   const folders = new Set(deletions.flatMap(({ path }) => parentsOf(path)));
-  for (const folder of [...folders].sort().reverse()) {
-    try {
-      if (!spared.includes(folder)) fs.rmdirSync(fsPath(join(top, folder)));
-    } catch {
-      // It has other content.
-    }
+  for (const folder of [...folders]
+    .filter((one) => !current.includes(one))
+    .sort()
+    .reverse()) {
+    const remove = (): void => fs.rmdirSync(fsPath(join(top, folder)));
+    // The work is applied by now, so no failure here may undo it.
+    attemptOrLog(clone.context.logger, 'could not remove a folder', () =>
+      ignoreCodes(['ENOTEMPTY', 'ENOTDIR'], remove),
+    );
   }
 }
 
-/** Throws a plain error, which keeps the way back, if a file cannot be put back. */
+/** Throws a plain error, so that the backup is kept, if a file cannot be put back. */
 function rollBack(undo: Undo, cause: unknown): CoppiceError {
   for (const step of undo.toReversed()) step();
   if (cause instanceof CoppiceError) return cause;

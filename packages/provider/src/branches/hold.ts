@@ -6,9 +6,9 @@ import {
   deliveryRecords,
   type Hold,
   holdBranch,
-  releaseHold,
   worktreeRecords,
 } from '@coppice/store';
+import { withHold } from '../run/with-hold.ts';
 
 /** A hold on a branch that was delivered and has no worktree. */
 export interface HeldDelivery extends Hold {
@@ -25,15 +25,12 @@ export async function withDelivered<T>(
 ): Promise<T | undefined> {
   if (!deliveryRecords.read(clone, branch)) return undefined;
   const hold = await holdBranch(clone, branch, { runId: randomId(), command: `coppice ${purpose}` });
-  try {
+  return withHold(hold, async () => {
     const delivered = deliveryRecords.read(clone, branch);
     const tip = await readRef(clone.git, branchRef(branch));
-    return delivered && tip && !worktreeRecords.read(clone, branch)
-      ? await steps({ ...hold, delivered, tip })
-      : undefined;
-  } finally {
-    releaseHold(hold);
-  }
+    if (!delivered || !tip || worktreeRecords.read(clone, branch)) return undefined;
+    return steps({ ...hold, delivered, tip });
+  });
 }
 
 /** Moving or deleting a branch would change the checkout that is on it. */

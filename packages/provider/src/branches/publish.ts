@@ -1,7 +1,7 @@
 // What a finalize does on request once the worktree is gone. While its files are there they hold the baseline, and a
 // retry after a crash would commit that as the run's work.
 
-import { findBase } from '@coppice/capture';
+import { findRunBase } from '@coppice/capture';
 import { type Committer, committerFor, diffTrees, readConfig } from '@coppice/git';
 import { emptyReport, type FinalizeOptions, type Outcome, reportStep } from '@coppice/store';
 import { checkFinalizeOptions } from './check-options.ts';
@@ -32,11 +32,12 @@ export async function publishBranch(
 ): Promise<Outcome> {
   if (options.withoutBaseline) reportStep(options, 'rebase', 'Taking the baseline out');
   const final = options.withoutBaseline ? await dropBaseline(held, committer) : held;
-  const { baseline } = final.delivered;
+  const { git } = held.clone;
+  const { delivered } = final;
   // The user may have rebased the branch since it was delivered.
-  const baseCommit = (await findBase(held.clone.git, final.tip, final.delivered, null)) ?? final.delivered.baseCommit;
-  const files = (await diffTrees(held.clone.git, baseCommit, final.tip)).map(({ path, status }) => ({ path, status }));
-  const local = { ...outcome, commit: final.tip, baseCommit, baseline, files };
+  const { baseCommit } = (await findRunBase(git, final.tip, { delivered, head: null })) ?? delivered;
+  const files = (await diffTrees(git, baseCommit, final.tip)).map(({ path, status }) => ({ path, status }));
+  const local = { ...outcome, commit: final.tip, baseCommit, baseline: delivered.baseline, files };
   if (!remote) return local;
 
   reportStep(options, 'push', 'Pushing the branch');

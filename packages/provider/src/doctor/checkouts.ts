@@ -1,4 +1,5 @@
 // The HEAD and the index of each worktree, and of the submodules in it.
+
 import { writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { continues, findRepositories } from '@coppice/capture';
@@ -26,6 +27,7 @@ import {
   writeTableList,
 } from '@coppice/git';
 import { type Clone, gitIn } from '@coppice/store';
+import { ifGitFails } from '../run/fallbacks.ts';
 import { type Examined, gitOf, listExamined } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
 import { writeGitLink } from './relink.ts';
@@ -51,13 +53,8 @@ async function listCheckouts(clone: Clone): Promise<Checkout[]> {
     for (const gitDir of findRepositories(join(outer.gitDir, 'modules'))) {
       const path = await findCheckoutOf(clone, gitDir);
       if (!path || !isInside(outer.path, path) || !statIfPresent(join(path, '.git'))?.isFile()) continue;
-      checkouts.push({
-        branch: outer.branch,
-        path,
-        gitDir,
-        outer,
-        name: `${printable(relative(outer.path, path))} in ${name}`,
-      });
+      const submodule = `${printable(relative(outer.path, path))} in ${name}`;
+      checkouts.push({ branch: outer.branch, path, gitDir, outer, name: submodule });
     }
   }
   return checkouts;
@@ -97,7 +94,7 @@ async function checkHead(clone: Clone, checkout: Checkout): ReturnType<Check> {
     readIfPresent(join(gitDir, 'HEAD'))?.endsWith('\n') === true &&
     (!isReftable ||
       (await resolveCommit(git, 'HEAD')) !== undefined ||
-      (await readHeadBranch(git, gitDir).catch(() => null)) !== null);
+      (await readHeadBranch(git, gitDir).catch(ifGitFails(null))) !== null);
   if (!tables && readGitLink(path) && (await hasHead())) return undefined;
   return {
     message: `The HEAD of ${name} cannot be read.`,
@@ -131,7 +128,7 @@ async function findLastHead(clone: Clone, { branch, path, gitDir, outer }: Check
     .map(({ subject }) => /(?:^checkout: moving from \S+ to |: returning to refs\/heads\/)(\S+)$/.exec(subject)?.[1])
     .find(Boolean);
   const ref = branchRef(switched ?? branch);
-  const tip = await readRef(clone.git, ref).catch(() => undefined);
+  const tip = await readRef(clone.git, ref).catch(ifGitFails(undefined));
   return !last || tip === last || (!switched && (!tip || (await continues(clone.git, last, tip)))) ? ref : last;
 }
 

@@ -21,10 +21,9 @@ import { checkGitLocks, checkKnownClones, checkOwnCheckout, checkStorage } from 
 import type { Problem } from './problem.ts';
 import { checkLeases, checkRecords } from './records.ts';
 import { checkRefFiles, checkRefTables, checkWorktreeBranches } from './refs.ts';
-import { checkUnrecorded } from './registrations.ts';
 import { checkRemains } from './remains.ts';
 import { checkReachable } from './unreachable.ts';
-import { checkStrayFolders, checkWorktrees } from './worktrees.ts';
+import { checkStrayFolders, checkUnrecorded, checkWorktrees } from './worktrees.ts';
 
 /** In this order, because one repair clears the way for the next. */
 const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
@@ -51,7 +50,8 @@ export async function diagnose(context: Context, options: DoctorOptions): Promis
   const findings: Finding[] = [];
   const warnings: string[] = [];
   const examine = async (name: string, check: () => Problem[] | Promise<Problem[]>): Promise<void> => {
-    for (const problem of await findProblems(name, check)) findings.push(await treat(problem, options, warnings));
+    for (const problem of await findProblems(name, check))
+      findings.push(await repairIfAsked(problem, options, warnings));
   };
 
   let gitVersion: string | null = null;
@@ -72,10 +72,10 @@ export async function diagnose(context: Context, options: DoctorOptions): Promis
   return { healthy: findings.every(({ fixed }) => fixed), gitVersion, home: context.home, repos, findings, warnings };
 }
 
-/** A repair can uncover a problem, or fail for one that a later repair mends, so repairs lead to a second round. */
+/** A repair can uncover a problem, or need a later repair, so the checks run again after any repair. */
 async function examineClone(clone: Clone, options: DoctorOptions, warnings: string[]): Promise<Finding[]> {
   const blocking = await findProblems('clone', () => checkReachable(clone));
-  if (blocking.length > 0) return Promise.all(blocking.map((problem) => treat(problem, options, warnings)));
+  if (blocking.length > 0) return Promise.all(blocking.map((problem) => repairIfAsked(problem, options, warnings)));
   const first = await runChecks(clone, options, warnings);
   const fixed = first.filter((finding) => finding.fixed);
   return fixed.length === 0 ? first : [...fixed, ...(await runChecks(clone, options, warnings))];
@@ -88,7 +88,7 @@ async function runChecks(clone: Clone, options: DoctorOptions, warnings: string[
     const waiting = findings.flatMap(({ branch, fixable, fixed }) => (fixable && !fixed && branch) || []);
     for (const problem of await findProblems('clone', () => check(clone))) {
       if (problem.repair || !waiting.includes(problem.branch ?? ''))
-        findings.push(await treat(problem, options, warnings));
+        findings.push(await repairIfAsked(problem, options, warnings));
     }
   }
   return findings;
@@ -123,7 +123,11 @@ async function findProblems(name: string, check: () => Problem[] | Promise<Probl
   }
 }
 
-async function treat({ repair, ...problem }: Problem, { fix }: DoctorOptions, warnings: string[]): Promise<Finding> {
+async function repairIfAsked(
+  { repair, ...problem }: Problem,
+  { fix }: DoctorOptions,
+  warnings: string[],
+): Promise<Finding> {
   const finding = { ...problem, branch: problem.branch ?? null, fixable: repair !== undefined, fixed: false };
   if (!fix || !repair) return finding;
   try {

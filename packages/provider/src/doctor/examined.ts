@@ -1,4 +1,5 @@
 // The worktrees as doctor finds them: by their files alone, and also when what usually proves them is damaged.
+
 import { basename, join } from 'node:path';
 import { hasCode, isPresent, readIfPresent, realPath, statIfPresent } from '@coppice/core';
 import {
@@ -8,6 +9,7 @@ import {
   listRefs,
   listRegistrations,
   readGitLink,
+  readHeadBranch,
   readRegistration,
 } from '@coppice/git';
 import {
@@ -17,10 +19,13 @@ import {
   isLockedByUser,
   locateWorktree,
   readMark,
+  STORED,
+  storedFile,
   type WorktreeRecord,
   worktreePath,
   worktreeRecords,
 } from '@coppice/store';
+import { ifGitFails } from '../run/fallbacks.ts';
 import { mayBeHeld } from './problem.ts';
 
 export interface Examined {
@@ -43,6 +48,15 @@ export async function listExamined(clone: Clone): Promise<Examined[]> {
     if (one) found.push(one);
   }
   return found;
+}
+
+export async function findExamined(clone: Clone, branch: string | null | undefined): Promise<Examined | undefined> {
+  return (await listExamined(clone)).find((one) => one.branch === branch);
+}
+
+/** Null if HEAD is detached, or too damaged for git to read. */
+export function readBranchOf({ git }: Clone, { gitDir }: Pick<Examined, 'gitDir'>): Promise<string | null> {
+  return readHeadBranch(git, gitDir).catch(ifGitFails(null));
 }
 
 /** Names the git directory and the work tree outright, since the links between them may be what is damaged. */
@@ -81,27 +95,20 @@ function findRecorded(clone: Clone, record: WorktreeRecord): Examined | undefine
 async function findByKey(clone: Clone, key: string): Promise<Examined | undefined> {
   const branch = await findBranchOfKey(clone, key);
   if (branch === undefined) return undefined;
-  return listRegistrations(clone.commonDir)
-    .filter(
-      ({ gitDir, path }) => [gitDir, path ?? ''].some((name) => basename(name) === key) && wasMadeByCoppice(gitDir),
-    )
-    .flatMap(({ gitDir, path }) =>
-      [...(path ? [path] : []), worktreePath(clone, branch)].map((folder) => ({
-        branch,
-        path: folder,
-        gitDir,
-        record: undefined,
-      })),
-    )
-    .find(({ path, gitDir }) => mayBeLinked(path, gitDir));
+  for (const { gitDir, path: registered } of listRegistrations(clone.commonDir)) {
+    if (![gitDir, registered ?? ''].some((name) => basename(name) === key) || !wasMadeByCoppice(gitDir)) continue;
+    const path = [registered, worktreePath(clone, branch)].find((folder) => folder && mayBeLinked(folder, gitDir));
+    if (path) return { branch, path, gitDir, record: undefined };
+  }
+  return undefined;
 }
 
 function wasMadeByCoppice(gitDir: string): boolean {
   const isLockedForRun = readRegistration(gitDir).lockReason !== undefined && !isLockedByUser(gitDir);
-  return readMark(gitDir) !== undefined || isLockedForRun || isPresent(join(gitDir, 'coppice-origin.json'));
+  return readMark(gitDir) !== undefined || isLockedForRun || isPresent(storedFile(STORED.origin, gitDir));
 }
 
-/** Its `.git` is a file that names this registration, or nothing, or was cut short. One that leads elsewhere is someone's doing. */
+/** Its `.git` is a file that names this registration, or nothing, or was cut short. One that leads elsewhere was changed on purpose. */
 function mayBeLinked(path: string, gitDir: string): boolean {
   if (!statIfPresent(join(path, '.git'))?.isFile()) return false;
   const link = readGitLink(path);

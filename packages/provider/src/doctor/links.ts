@@ -21,8 +21,8 @@ const REFTABLE_HEAD = 'ref: refs/heads/.invalid\n';
 export async function checkLinks(clone: Clone): Promise<Problem[]> {
   const needsPin = misleadsWorktrees(await readConfig(clone.git));
   return (await listExamined(clone)).flatMap((worktree) => {
-    const damaged = Object.entries(listRepairs(clone, worktree, needsPin)).flatMap(([name, mend]) =>
-      mend ? { name, mend } : [],
+    const damaged = Object.entries(listRepairs(clone, worktree, needsPin)).flatMap(([name, write]) =>
+      write ? { name, write } : [],
     );
     if (damaged.length === 0) return [];
     const { branch, path } = worktree;
@@ -33,7 +33,7 @@ export async function checkLinks(clone: Clone): Promise<Problem[]> {
       path,
       branch,
       repair: async (): Promise<undefined> => {
-        for (const { mend } of damaged) await mend();
+        for (const { write } of damaged) await write();
       },
     };
   });
@@ -46,7 +46,7 @@ function listRepairs(
   needsPin: boolean,
 ): Record<string, false | (() => unknown)> {
   const read = (name: string): string | undefined => readIfPresent(join(gitDir, name));
-  const write = (name: string, text: string) => (): void => writeFileSync(join(gitDir, name), text);
+  const writing = (name: string, text: string) => (): void => writeFileSync(join(gitDir, name), text);
   const common = /^[^\0\r\n]+/.exec(read('commondir') ?? '')?.[0] ?? '';
   const { lockReason } = readRegistration(gitDir);
   const isReftable = isPresent(join(clone.commonDir, 'reftable'));
@@ -55,14 +55,14 @@ function listRepairs(
   return {
     '.git': readGitLink(path) !== realPath(gitDir) && (() => writeGitLink(path, gitDir)),
     gitdir: !isRegisteredAt(gitDir, path) && (() => setRegisteredPath(gitDir, path)),
-    commondir: realPath(resolve(gitDir, common)) !== clone.commonDir && write('commondir', '../..\n'),
+    commondir: realPath(resolve(gitDir, common)) !== clone.commonDir && writing('commondir', '../..\n'),
     'coppice-id': !readWholeMark(gitDir) && (() => markRegistration(gitDir, record?.id ?? randomId())),
     // `git worktree lock` writes an empty file too, but cannot while a run has the lock.
     locked:
       record?.state === 'active' &&
       /^\0*$/.test(lockReason ?? 'none') &&
       (() => setLockReason(gitDir, lockReasonFor(record.runId))),
-    HEAD: isReftable && read('HEAD') !== REFTABLE_HEAD && write('HEAD', REFTABLE_HEAD),
+    HEAD: isReftable && read('HEAD') !== REFTABLE_HEAD && writing('HEAD', REFTABLE_HEAD),
     reftable: isReftable && !isPresent(join(gitDir, 'reftable')) && (() => mkdirSync(join(gitDir, 'reftable'))),
     // Without its settings, all that a sparse checkout leaves out would be delivered as deleted.
     'config.worktree':
@@ -70,7 +70,7 @@ function listRepairs(
       (config.includes('\0') || !/^\s*([[#;]|$)/.test(config) || ((isSparse || needsPin) && config === '')) &&
       (async () => {
         setAside(clone, join(gitDir, 'config.worktree'));
-        write('config.worktree', isSparse ? '[core]\n\tsparseCheckout = true\n' : '')();
+        writing('config.worktree', isSparse ? '[core]\n\tsparseCheckout = true\n' : '')();
         if (needsPin) await pinWorkTree(clone.git, gitDir, path);
       }),
   };

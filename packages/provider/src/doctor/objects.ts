@@ -31,17 +31,7 @@ import {
 import { type Clone, deliveryRecords, gitIn, SAVED_REFS } from '@coppice/store';
 import { type Examined, gitOf, listExamined } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
-import { rewindWorktree } from './rewind.ts';
-
-/** A commit that holds work, with what is known of it. */
-interface Tip {
-  ref: string;
-  commit: string;
-  /** Where the work begins. The history before it is not walked. */
-  base: string | undefined;
-  baseline: string | null;
-  worktree?: Examined;
-}
+import { rewindWorktree, type Tip } from './rewind.ts';
 
 export async function checkObjectFiles(clone: Clone): Promise<Problem[]> {
   const submodules = (await listExamined(clone)).flatMap(({ gitDir }) => findRepositories(join(gitDir, 'modules')));
@@ -85,7 +75,7 @@ async function listTips(clone: Clone): Promise<Tip[]> {
     const known = worktree?.record ?? deliveries.find(({ branch }) => branchRef(branch) === ref);
     if (!known && !ref.startsWith(SAVED_REFS)) continue;
     const base = known && (await resolveCommit(git, known.baseline ? `${known.baseline}^` : known.baseCommit));
-    tips.push({ ref, commit, base: base ?? head, baseline: known?.baseline ?? null, ...(worktree && { worktree }) });
+    tips.push({ ref, commit, base: base ?? head, baseline: known?.baseline ?? null, worktree });
   }
   for (const worktree of worktrees) {
     const detached = /^[0-9a-f]{40,}/.exec(readIfPresent(join(worktree.gitDir, 'HEAD')) ?? '')?.[0];
@@ -135,11 +125,8 @@ async function describeLoss(clone: Clone, tip: Tip, lost: readonly string[]): Pr
     if (worktree) return rewindWorktree(clone, worktree, tip);
     throw new CoppiceError('GIT_FAILED', `No file has the content of ${listNames(missing)}.`, { hint: byHand });
   };
-  return {
-    ...found,
-    hint: `\`coppice doctor --fix\` writes objects again from the files that have their content.${otherwise}`,
-    repair,
-  };
+  const hint = `\`coppice doctor --fix\` writes objects again from the files that have their content.${otherwise}`;
+  return { ...found, hint, repair };
 }
 
 /** Files in the worktree or the user's checkout that have the content of a lost blob, by its id. */

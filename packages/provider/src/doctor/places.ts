@@ -12,7 +12,7 @@ import {
   statIfPresent,
 } from '@coppice/core';
 import { branchRef, isIndexWhole, isRefFileWhole } from '@coppice/git';
-import { CLONE_FORMAT, type Clone, type Context, cloneAt, worktreeRecords } from '@coppice/store';
+import { type Clone, type Context, cloneAt, STORED, worktreeRecords } from '@coppice/store';
 import type { Problem } from './problem.ts';
 import { unreadableRecord } from './records.ts';
 import { isOrphaned } from './relink.ts';
@@ -71,7 +71,7 @@ export function checkKnownClones(context: Context, only: readonly Clone[] | unde
       const file = join(folder, name);
       const forget = (): undefined => void removeFile(file);
       try {
-        const known = readRecord(file, CLONE_FORMAT);
+        const known = readRecord(file, STORED.clone);
         return known && !isPresent(known.commonDir) ? checkLostClone(cloneAt(context, known.commonDir)) : [];
       } catch (error) {
         return [unreadableRecord(error, file, 'deletes it; the next run in that clone writes it anew.', forget)];

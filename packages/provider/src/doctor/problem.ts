@@ -1,8 +1,9 @@
 import { mkdirSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { CoppiceError, printable, randomId, removeFile, statIfPresent } from '@coppice/core';
+import { attemptOrLog, CoppiceError, printable, randomId, removeFile, statIfPresent } from '@coppice/core';
 import { readLease } from '@coppice/lease';
-import { type Clone, type Finding, type Hold, holdBriefly, leaseSlot, releaseHold } from '@coppice/store';
+import { type Clone, type Finding, type Hold, holdBriefly, leaseSlot } from '@coppice/store';
+import { withHold } from '../run/with-hold.ts';
 
 /** A finding, with its repair if there is one that can lose nothing. A repair may return warnings. */
 export interface Problem extends Pick<Finding, 'problem' | 'message' | 'hint' | 'path'> {
@@ -14,12 +15,8 @@ export interface Problem extends Pick<Finding, 'problem' | 'message' | 'hint' | 
 export async function underLease(clone: Clone, branch: string, repair: (hold: Hold) => unknown): Promise<string[]> {
   const hold = holdBriefly(clone, branch, 'coppice doctor');
   if (!hold) throw stillInUse(branch);
-  try {
-    await repair(hold);
-    return hold.warnings;
-  } finally {
-    releaseHold(hold);
-  }
+  await withHold(hold, repair);
+  return hold.warnings;
 }
 
 /** As `underLease`, but a lease that no process holds stays as it is: it could not be ended while the damage lasts. */
@@ -49,10 +46,7 @@ export function stillInUse(name: string): CoppiceError {
 }
 
 export function mayBeHeld(clone: Clone, branch: string): boolean {
-  try {
-    return readLease(leaseSlot(clone, branch))?.liveness === 'live';
-  } catch {
-    // An unreadable lease is a finding of its own.
-    return true;
-  }
+  // An unreadable lease is a finding of its own.
+  const isFree = (): boolean => readLease(leaseSlot(clone, branch))?.liveness !== 'live';
+  return !attemptOrLog(clone.context.logger, 'could not read a lease', isFree);
 }

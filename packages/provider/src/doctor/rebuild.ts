@@ -1,8 +1,9 @@
 // Makes a damaged record anew from what git knows. Where that is in doubt, it errs towards keeping and not publishing.
+
 import { statSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { continues, findBase, findBaselines, markerPattern } from '@coppice/capture';
-import { attempt, randomId, readRecord } from '@coppice/core';
+import { basename } from 'node:path';
+import { continues, findBaselines, findRunBase, markerPattern } from '@coppice/capture';
+import { attemptOrLog, randomId, readRecord } from '@coppice/core';
 import {
   branchRef,
   findFilesWithText,
@@ -23,10 +24,15 @@ import {
   findTrustedRoot,
   isUntrusted,
   loadConfig,
-  ORIGIN_FORMAT,
+  STORED,
+  stashPinRef,
+  storedFile,
   type WorktreeRecord,
 } from '@coppice/store';
+import { showsOwnBranch } from '../branches/own-branch.ts';
 import { type Examined, gitOf, readWholeMark } from './examined.ts';
+
+const UNREADABLE = 'rebuilding a record without another that cannot be read';
 
 type Start = Pick<WorktreeRecord, 'startCommit' | 'initialCommit' | 'baseCommit' | 'baseline'>;
 
@@ -34,13 +40,13 @@ type Start = Pick<WorktreeRecord, 'startCommit' | 'initialCommit' | 'baseCommit'
 export async function rebuildWorktreeRecord(clone: Clone, worktree: Examined): Promise<WorktreeRecord | undefined> {
   const { branch, path, gitDir } = worktree;
   const id = readWholeMark(gitDir);
-  const delivered = attempt(() => deliveryRecords.read(clone, branch));
+  const delivered = attemptOrLog(clone.context.logger, UNREADABLE, () => deliveryRecords.read(clone, branch));
   const start = id && (await findStart(clone, worktree, delivered));
   if (!id || !start) return undefined;
   const source = await findTrustedRoot(clone);
   const config = await loadConfig(clone.context, source);
-  const given = attempt(() => equipmentRecords.read(clone, branch));
-  const pins = await listRefs(clone.git, [`refs/coppice/pins/${id}-*`]);
+  const given = attemptOrLog(clone.context.logger, UNREADABLE, () => equipmentRecords.read(clone, branch));
+  const pins = await listRefs(clone.git, [stashPinRef(id, '*')]);
   const marked = await findFilesWithText(gitOf(clone, worktree), markerPattern(id));
   const inStart = await Promise.all(marked.map((file) => treeHasPath(clone.git, start.initialCommit, file)));
   return {
@@ -61,7 +67,7 @@ export async function rebuildWorktreeRecord(clone: Clone, worktree: Examined): P
     reason: 'Its record was damaged, and was made anew.',
     delivering: null,
     dropBranchAt: null,
-    madeBranch: !delivered && (await wasMadeByCoppice(clone, branch)),
+    madeBranch: !delivered && showsOwnBranch(await readReflog(clone.git, branchRef(branch))),
     target: delivered?.target ?? (await findTarget(clone, branch)),
     untrusted: isUntrusted(clone, branch),
     identity: null,
@@ -79,25 +85,32 @@ export async function rebuildWorktreeRecord(clone: Clone, worktree: Examined): P
 export async function rebuildDeliveryRecord(clone: Clone, branch: string): Promise<DeliveryRecord | undefined> {
   const { git } = clone;
   const commit = await readRef(git, branchRef(branch));
-  const baseCommit = commit && (await findBase(git, commit, undefined, (await resolveCommit(git, 'HEAD')) ?? null));
+  const head = (await resolveCommit(git, 'HEAD')) ?? null;
+  const baseCommit = commit && (await findRunBase(git, commit, { delivered: undefined, head }))?.baseCommit;
   if (!commit || !baseCommit) return undefined;
-  const earlier = (await readReflog(git, branchRef(branch))).map((entry) => entry.commit);
+  const log = await readReflog(git, branchRef(branch));
+  const earlier = log.map((entry) => entry.commit);
   const baselines = await findBaselines(git, [commit, ...earlier.slice(0, 500), '--not', 'HEAD']);
   const baseline = baselines.includes(baseCommit) ? baseCommit : null;
   return {
-    branch,
-    runId: randomId(),
-    command: '',
-    exitCode: null,
-    deliveredAt: new Date().toISOString(),
-    commit,
+    ...blankDelivery(branch, commit),
     baseCommit,
     baseline,
     baselineMixedIn: baseline === null && baselines.length > 0,
-    applied: null,
-    madeBranch: await wasMadeByCoppice(clone, branch),
+    madeBranch: showsOwnBranch(log),
     target: await findTarget(clone, branch),
   };
+}
+
+/** With the baseline lost, the user's uncommitted work is among the run's. Its delivery inherits that from this record. */
+export function noteMixedStart(clone: Clone, known: Partial<DeliveryRecord> & { branch: string }, start: string): void {
+  deliveryRecords.write(clone, { ...blankDelivery(known.branch, start), ...known, baselineMixedIn: true });
+}
+
+function blankDelivery(branch: string, commit: string): DeliveryRecord {
+  const run = { runId: randomId(), command: '', exitCode: null, deliveredAt: new Date().toISOString() };
+  const work = { commit, baseCommit: commit, baseline: null, baselineMixedIn: false, applied: null };
+  return { branch, ...run, ...work, madeBranch: false, target: null };
 }
 
 async function findStart(
@@ -109,8 +122,9 @@ async function findStart(
   const [head, main] = [await resolveCommit(git, 'HEAD'), await resolveCommit(clone.git, 'HEAD')];
   if (!head) return undefined;
   const baselines = await findBaselines(git, main ? [head, '--not', main] : [head]);
+  const originFile = storedFile(STORED.origin, worktree.gitDir);
   const initialCommit =
-    attempt(() => readRecord(join(worktree.gitDir, 'coppice-origin.json'), ORIGIN_FORMAT))?.commit ??
+    attemptOrLog(clone.context.logger, UNREADABLE, () => readRecord(originFile, STORED.origin))?.commit ??
     baselines[0] ??
     (await readHeadLog(git, worktree.gitDir)).at(-1)?.commit ??
     (main && (await findMergeBase(git, head, main)));
@@ -122,10 +136,6 @@ async function findStart(
   const isBaseline = (await findBaselines(git, ['--no-walk', initialCommit])).length > 0;
   const startCommit = (isBaseline && (await resolveCommit(git, `${initialCommit}^`))) || initialCommit;
   return { startCommit, initialCommit, baseCommit: initialCommit, baseline: isBaseline ? initialCommit : null };
-}
-
-async function wasMadeByCoppice({ git }: Clone, branch: string): Promise<boolean> {
-  return (await readReflog(git, branchRef(branch))).at(-1)?.subject === 'coppice: create';
 }
 
 async function findTarget({ git, commonDir }: Clone, branch: string): Promise<string | null> {

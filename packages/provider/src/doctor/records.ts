@@ -10,7 +10,7 @@ import {
   toCoppiceError,
 } from '@coppice/core';
 import { listRegistrations } from '@coppice/git';
-import { listSlots, readLease } from '@coppice/lease';
+import { readLease } from '@coppice/lease';
 import { findMarkedProcesses } from '@coppice/processes';
 import {
   branchKey,
@@ -23,11 +23,11 @@ import {
   untrustedMarks,
   worktreeRecords,
 } from '@coppice/store';
-import { findBranchOfKey, listExamined } from './examined.ts';
+import { findBranchOfKey, findExamined } from './examined.ts';
 import { type Problem, setAside, stillInUse, unlessRunning } from './problem.ts';
 import { rebuildDeliveryRecord, rebuildWorktreeRecord } from './rebuild.ts';
 
-type Repair = (clone: Clone, damaged: UnreadableRecord, branch: string | undefined) => Promise<string[]>;
+type Repair = (clone: Clone, damaged: UnreadableRecord, branch?: string) => Promise<string[]>;
 
 const QUIET_MS = 60_000;
 
@@ -43,23 +43,20 @@ export async function checkRecords(clone: Clone): Promise<Problem[]> {
   // In this order, because a worktree's record is made from the other two.
   await add(untrustedMarks.list(clone).unreadable, 'writes it again, and its branch stays untrusted.', restoreMark);
   await add(deliveryRecords.list(clone).unreadable, "makes it anew from the branch's history.", restoreDelivery);
-  await add(
-    worktreeRecords.list(clone).unreadable,
-    'makes it anew from what git knows, and leaves the files as they are.',
-    restoreWorktree,
-  );
+  const effect = 'makes it anew from what git knows, and leaves the files as they are.';
+  await add(worktreeRecords.list(clone).unreadable, effect, restoreWorktree);
   return problems;
 }
 
 export function checkLeases(clone: Clone): Problem[] {
   return [leasesFolder(clone), join(clone.store, 'locks')]
-    .flatMap((folder) => listSlots(folder).map((name) => join(folder, name)))
+    .flatMap((folder) => listOwnFolders(folder).map((name) => join(folder, name)))
     .flatMap((slot) => {
       try {
         readLease(slot);
         return [];
       } catch (error) {
-        return [unreadableRecord(error, slot, 'frees it, unless its run shows life.', () => freeSlot(clone, slot))];
+        return [unreadableRecord(error, slot, 'frees it, unless its run shows life.', () => freeLease(clone, slot))];
       }
     });
 }
@@ -73,28 +70,24 @@ export function unreadableRecord(error: unknown, path: string, effect: string, r
   return { problem: hasCode(error, 'RECORD_TOO_NEW') ? 'newer-record' : 'unreadable-record', message, hint, path };
 }
 
-async function restoreMark(clone: Clone, { file }: UnreadableRecord, branch: string | undefined): Promise<string[]> {
+async function restoreMark(clone: Clone, { file }: UnreadableRecord, branch?: string): Promise<string[]> {
   if (branch === undefined) setAside(clone, file);
   else untrustedMarks.write(clone, { branch });
   return [];
 }
 
-async function restoreDelivery(
-  clone: Clone,
-  { file }: UnreadableRecord,
-  branch: string | undefined,
-): Promise<string[]> {
+async function restoreDelivery(clone: Clone, { file }: UnreadableRecord, branch?: string): Promise<string[]> {
   const record = branch === undefined ? undefined : await rebuildDeliveryRecord(clone, branch);
   setAside(clone, file);
   if (record) deliveryRecords.write(clone, record);
   return [];
 }
 
-async function restoreWorktree(clone: Clone, damaged: UnreadableRecord, branch: string | undefined): Promise<string[]> {
-  const worktree = (await listExamined(clone)).find((one) => one.branch === branch);
+async function restoreWorktree(clone: Clone, damaged: UnreadableRecord, branch?: string): Promise<string[]> {
+  const worktree = await findExamined(clone, branch);
   const record = worktree && (await rebuildWorktreeRecord(clone, worktree));
   if (!record) {
-    handToUser(clone, damaged);
+    makeForeign(clone, damaged);
     return [
       `${damaged.file} could not be made anew. Its worktree, with all its files, is now an ordinary one that you end with git.`,
     ];
@@ -110,7 +103,7 @@ async function restoreWorktree(clone: Clone, damaged: UnreadableRecord, branch: 
 }
 
 /** Nothing tells the run's work from what it began with, so Coppice does not guess. */
-function handToUser(clone: Clone, { key, file }: UnreadableRecord): undefined {
+function makeForeign(clone: Clone, { key, file }: UnreadableRecord): undefined {
   const slot = join(leasesFolder(clone), key);
   const lease = readLease(slot);
   // A lease without a process could never be ended by name, since that takes the record.
@@ -123,7 +116,7 @@ function handToUser(clone: Clone, { key, file }: UnreadableRecord): undefined {
 }
 
 /** Deletes the damaged claims by their tokens, so that a sound one which takes their place is safe. */
-function freeSlot(clone: Clone, slot: string): undefined {
+function freeLease(clone: Clone, slot: string): undefined {
   const claims = listOwnFolders(slot).map((token) => join(slot, token));
   const beats = claims.flatMap((claim) =>
     listFolder(claim).flatMap((name) => (name.endsWith('.beat') ? join(claim, name) : [])),

@@ -3,7 +3,7 @@
 import { renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { continues } from '@coppice/capture';
-import { isPresent, printable, randomId } from '@coppice/core';
+import { isPresent, printable } from '@coppice/core';
 import {
   branchOf,
   branchRef,
@@ -23,11 +23,14 @@ import {
 } from '@coppice/git';
 import { type Clone, deliveryRecords } from '@coppice/store';
 import { showsOwnBranch } from '../branches/own-branch.ts';
-import { type Examined, gitOf, listExamined } from './examined.ts';
+import { ifGitFails } from '../run/fallbacks.ts';
+import { type Examined, findExamined, gitOf, listExamined, readBranchOf } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
-import { noteMixedStart } from './rewind.ts';
+import { noteMixedStart } from './rebuild.ts';
 
 const LOST_AND_FOUND = '`git fsck --lost-found` lists the commits that no ref reaches.';
+const FROM_A_BACKUP =
+  'Most refs were in that file. Restore the folder from a backup. The files of the worktrees are untouched.';
 
 /** Also the user's own: one damaged ref stops every git command that looks at all of them. */
 export async function checkRefFiles(clone: Clone): Promise<Problem[]> {
@@ -50,24 +53,15 @@ export function checkRefTables(clone: Clone): Problem[] {
   const damage = findDamagedTables(clone.commonDir);
   if (!damage) return [];
   const path = join(clone.commonDir, 'reftable');
-  const found = {
-    problem: 'damaged-ref',
-    message: `Git cannot read the clone's refs: a file in ${path} is damaged.`,
-    path,
-  };
+  const message = `Git cannot read the clone's refs: a file in ${path} is damaged.`;
+  const found = { problem: 'damaged-ref', message, path };
   // With so many refs gone, the next gc would delete their commits.
-  if (!damage.hasOldest)
-    return [
-      {
-        ...found,
-        hint: 'Most refs were in that file. Restore the folder from a backup. The files of the worktrees are untouched.',
-      },
-    ];
+  if (!damage.hasOldest) return [{ ...found, hint: FROM_A_BACKUP }];
   const repair = async (): Promise<string[]> => {
     writeTableList(clone.commonDir, damage.whole);
     if (damage.lost.length === 0) return [];
     for (const name of damage.lost) setAside(clone, join(path, name));
-    await catchUpBranches(clone);
+    await restoreBranches(clone);
     return [
       `The latest changes to refs were lost. Coppice's branches are restored, and yours may be behind. ${LOST_AND_FOUND}`,
     ];
@@ -79,17 +73,17 @@ export function checkRefTables(clone: Clone): Problem[] {
 export async function checkWorktreeBranches(clone: Clone): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const worktree of await listExamined(clone)) {
-    const { branch, path, gitDir, record } = worktree;
+    const { branch, path, record } = worktree;
     const ref = branchRef(branch);
-    if (record?.phase !== 'ready' || (await readRef(clone.git, ref).catch(() => 'unreadable'))) continue;
-    if ((await readHeadBranch(clone.git, gitDir).catch(() => null)) !== branch) continue;
+    if (record?.phase !== 'ready' || (await readRef(clone.git, ref).catch(ifGitFails('unreadable')))) continue;
+    if ((await readBranchOf(clone, worktree)) !== branch) continue;
     problems.push({
       problem: 'damaged-ref',
       message: `The worktree for ${printable(branch)} is on that branch, which is gone.`,
       hint: "`coppice doctor --fix` makes it again, where the worktree's log last saw it.",
       path,
       branch,
-      repair: () => catchUpWorktree(clone, worktree),
+      repair: () => restoreWorktreeBranch(clone, worktree),
     });
   }
   return problems;
@@ -122,7 +116,7 @@ async function findLastValue(clone: Clone, ref: string): Promise<string | undefi
     const id = /^refs\/coppice\/.*-([0-9a-f]{10,})$/.exec(ref)?.[1];
     return log[0] ?? (id && (await resolveCommit(clone.git, id)));
   }
-  const worktree = (await listExamined(clone)).find((one) => one.branch === branch);
+  const worktree = await findExamined(clone, branch);
   const isOnBranch = worktree && (await readHeadBranch(clone.git, worktree.gitDir)) === branch;
   const delivered = await findDelivered(clone, branch, entries);
   const seen = worktree ? isOnBranch && readLogFile(worktree.gitDir, 'HEAD')[0]?.commit : delivered;
@@ -143,31 +137,26 @@ async function findDelivered(clone: Clone, branch: string, log: readonly ReflogE
 
 /** For a worktree whose record and logs are lost too. Its files may hold a baseline, and a push must know that. */
 async function assumeStart(clone: Clone, ref: string): Promise<string | undefined> {
-  const worktree = (await listExamined(clone)).find(({ branch }) => branchRef(branch) === ref);
+  const worktree = await findExamined(clone, branchOf(ref));
   if (!worktree) return undefined;
   const { birthtimeMs, mtimeMs } = statSync(worktree.gitDir);
   const then = `HEAD@{${Math.ceil((birthtimeMs || mtimeMs) / 1000)} +0000}`;
   const start = (await resolveCommit(clone.git, then)) ?? (await resolveCommit(clone.git, 'HEAD'));
-  if (start)
-    noteMixedStart(
-      clone,
-      { branch: worktree.branch, runId: randomId(), command: '', madeBranch: false, target: null },
-      start,
-    );
+  if (start) noteMixedStart(clone, { branch: worktree.branch }, start);
   return start;
 }
 
-async function catchUpBranches(clone: Clone): Promise<void> {
+async function restoreBranches(clone: Clone): Promise<void> {
   const worktrees = await listExamined(clone);
   for (const { branch, commit } of deliveryRecords.list(clone).records) {
     if (!worktrees.some((one) => one.branch === branch)) await moveForward(clone, branch, commit);
   }
-  for (const worktree of worktrees) await catchUpWorktree(clone, worktree);
+  for (const worktree of worktrees) await restoreWorktreeBranch(clone, worktree);
 }
 
-async function catchUpWorktree(clone: Clone, worktree: Examined): Promise<undefined> {
+async function restoreWorktreeBranch(clone: Clone, worktree: Examined): Promise<undefined> {
   const { branch, gitDir, record } = worktree;
-  if ((await readHeadBranch(clone.git, gitDir).catch(() => null)) !== branch) return;
+  if ((await readBranchOf(clone, worktree)) !== branch) return;
   await moveForward(clone, branch, readLogFile(gitDir, 'HEAD')[0]?.commit);
   // On reftable only git can read the log of HEAD, and it does so only once the branch exists.
   if (!(await readRef(clone.git, branchRef(branch)))) await moveForward(clone, branch, record?.initialCommit);

@@ -49,7 +49,7 @@ export function isOrphaned(checkout: string): boolean {
   return link !== undefined && !isPresent(link);
 }
 
-/** A `.git` that leads to any repository is someone's doing, and is never overwritten. */
+/** A `.git` that leads to any repository was put there on purpose, and is never overwritten. */
 export function canRelink({ path, commonDir, registration }: WorktreeRecord, { gitDir }: Broken): boolean {
   if (!statIfPresent(path)?.isDirectory()) return false;
   if (!isPresent(join(path, '.git'))) return gitDir !== undefined;
@@ -67,7 +67,7 @@ export async function relinkWorktree(clone: Clone, record: WorktreeRecord, { git
       await recoverWorktree(hold);
     });
   }
-  // This needs no lease: a run that holds the worktree is the first to want its git back.
+  // This needs no lease: a run that holds the worktree needs these links too.
   for (const submodule of findRepositories(join(gitDir, 'modules'))) {
     const checkout = await readWorktreeOf(gitAt(clone.git, submodule));
     if (checkout && isInside(record.path, checkout) && isOrphaned(checkout)) writeGitLink(checkout, submodule);

@@ -1,4 +1,5 @@
 // A worktree's files outlive the commits that git lost, so from a whole commit a finalize can commit them again.
+
 import { join } from 'node:path';
 import { CoppiceError, printable, randomId } from '@coppice/core';
 import {
@@ -16,18 +17,24 @@ import {
   walkObjects,
   writePack,
 } from '@coppice/git';
-import { type Clone, deliveryRecords, type WorktreeRecord, worktreeRecords } from '@coppice/store';
+import { type Clone, type WorktreeRecord, worktreeRecords } from '@coppice/store';
+import { ifGitFails } from '../run/fallbacks.ts';
 import { type Examined, gitOf } from './examined.ts';
 import { damagedFolder, setAside, unlessRunning } from './problem.ts';
+import { noteMixedStart } from './rebuild.ts';
 
-interface Broken {
+/** A commit that holds work, with what is known of it. */
+export interface Tip {
   ref: string;
   commit: string;
+  /** Where the work begins. The history before it is not walked. */
   base: string | undefined;
+  baseline: string | null;
+  worktree?: Examined | undefined;
 }
 
 /** Moves what HEAD is on back to its newest whole commit. The objects that are left of the others are kept in a pack. */
-export function rewindWorktree(clone: Clone, worktree: Examined, broken: Broken): Promise<string[]> {
+export function rewindWorktree(clone: Clone, worktree: Examined, broken: Tip): Promise<string[]> {
   const { branch, gitDir, record } = worktree;
   const { ref, commit, base } = broken;
   const git = gitOf(clone, worktree);
@@ -45,22 +52,17 @@ export function rewindWorktree(clone: Clone, worktree: Examined, broken: Broken)
     const { present } = await walkObjects(git, commit, to);
     const prefix = join(damagedFolder(clone), `commits-${randomId()}`);
     const unchanged = new Set((await walkObjects(git, to, base)).present);
-    await writePack(
-      git,
-      present.filter((oid) => !unchanged.has(oid)),
-      prefix,
-    );
-    const warnings = to === record.startCommit && to !== record.initialCommit ? startOver(clone, record, to) : [];
-    const tracked = await listIndexPaths(git).catch(() => []);
+    const leftOver = present.filter((oid) => !unchanged.has(oid));
+    await writePack(git, leftOver, prefix);
+    const warnings = to === record.startCommit && to !== record.initialCommit ? forgetBaseline(clone, record, to) : [];
+    const tracked = await listIndexPaths(git).catch(ifGitFails([]));
     await updateRefs(git, [{ ref, from: commit, to }], 'rewind');
     setAside(clone, join(gitDir, 'index'));
     await resetIndex(git);
     // An ignored file that the run committed would otherwise not be delivered.
     const kept = new Set(await listIndexPaths(git));
-    await stagePaths(
-      git,
-      tracked.filter((path) => !kept.has(path)),
-    );
+    const added = tracked.filter((path) => !kept.has(path));
+    await stagePaths(git, added);
     await dropBrokenLogEntries(git, ['HEAD', branchRef(branch)]);
     const moved = `The worktree for ${printable(branch)} went back from ${commit.slice(0, 10)} to ${to.slice(0, 10)}, and keeps its files as uncommitted work.`;
     return [`${moved} What is left of the later commits is in ${prefix}-*.pack.`, ...warnings];
@@ -71,7 +73,7 @@ async function findWholeCommit(
   clone: Clone,
   worktree: Examined,
   record: WorktreeRecord,
-  { ref, commit, base }: Broken,
+  { ref, commit, base }: Tip,
 ): Promise<string | undefined> {
   const git = gitOf(clone, worktree);
   // A lost commit hides its parents, and then only the log knows them.
@@ -79,49 +81,19 @@ async function findWholeCommit(
   const log = logged.length > 0 ? logged : await readReflog(git, ref);
   const history = await listCommits(git, ['--first-parent', commit, '--not', record.startCommit]).then(
     (nodes) => nodes.reverse(),
-    () => log,
+    ifGitFails(log),
   );
-  for (const candidate of new Set([
-    ...history.map((entry) => entry.commit),
-    record.initialCommit,
-    record.startCommit,
-  ])) {
+  const commits = history.map((entry) => entry.commit);
+  for (const candidate of new Set([...commits, record.initialCommit, record.startCommit])) {
     if ((await walkObjects(git, candidate, base)).missing.length === 0) return candidate;
   }
   return undefined;
 }
 
-function startOver(clone: Clone, record: WorktreeRecord, start: string): string[] {
-  noteMixedStart(clone, record, start);
-  worktreeRecords.write(clone, {
-    ...record,
-    baseCommit: start,
-    baseline: null,
-    initialCommit: start,
-    madeBranch: false,
-  });
+function forgetBaseline(clone: Clone, record: WorktreeRecord, start: string): string[] {
+  const { branch, runId, command, madeBranch, target } = record;
+  noteMixedStart(clone, { branch, runId, command, madeBranch, target }, start);
+  const change = { baseCommit: start, baseline: null, initialCommit: start, madeBranch: false };
+  worktreeRecords.write(clone, { ...record, ...change });
   return [`The baseline of ${printable(record.branch)} was lost, so your uncommitted work now counts as the run's.`];
-}
-
-/** With the baseline lost, the user's uncommitted work is among the run's. Its delivery inherits that from this record. */
-export function noteMixedStart(
-  clone: Clone,
-  {
-    branch,
-    runId,
-    command,
-    madeBranch,
-    target,
-  }: Pick<WorktreeRecord, 'branch' | 'runId' | 'command' | 'madeBranch' | 'target'>,
-  start: string,
-): void {
-  const run = { branch, runId, command, madeBranch, target, exitCode: null, deliveredAt: new Date().toISOString() };
-  deliveryRecords.write(clone, {
-    ...run,
-    commit: start,
-    baseCommit: start,
-    baseline: null,
-    baselineMixedIn: true,
-    applied: null,
-  });
 }

@@ -1,11 +1,14 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { listFolder, listOwnFolders, printable } from '@coppice/core';
 import { listRegistrations } from '@coppice/git';
 import {
   type Broken,
   type Clone,
+  isLockedByUser,
   listRecordKeys,
   locateWorktree,
+  lockRegistration,
+  readMark,
   standingOf,
   type WorktreeRecord,
   worktreeRecords,
@@ -37,6 +40,26 @@ export function checkStrayFolders(clone: Clone): Problem[] {
     }));
 }
 
+/** Worktrees that Coppice locked, and then lost the record of. */
+export function checkUnrecorded(clone: Clone): Problem[] {
+  // Read before the records, since a record is written before its registration.
+  const registrations = listRegistrations(clone.commonDir);
+  const keys = listRecordKeys(clone);
+  const ids = worktreeRecords.list(clone).records.map(({ id }) => id);
+  return registrations.flatMap(({ gitDir, path, lockReason }) => {
+    const id = readMark(gitDir);
+    if (!path || !id || ids.includes(id) || keys.has(basename(path))) return [];
+    if (lockReason === undefined || isLockedByUser(gitDir)) return [];
+    return {
+      problem: 'lost-record',
+      message: `Coppice made ${path} and no longer has a record of it.`,
+      hint: '`coppice doctor --fix` unlocks it. With all its files, it is then an ordinary worktree that you end with git.',
+      path,
+      repair: () => void lockRegistration(gitDir, undefined),
+    };
+  });
+}
+
 function checkWorktree(clone: Clone, record: WorktreeRecord): Problem | undefined {
   const { path, branch, phase, delivering, move } = record;
   const place = locateWorktree(clone, record);
@@ -46,14 +69,8 @@ function checkWorktree(clone: Clone, record: WorktreeRecord): Problem | undefine
     if (phase === 'making' || place.kind !== 'broken') {
       const message = `A command was cut off while it was ${phase === 'making' ? 'making' : 'ending'} the worktree for ${name}.`;
       const hint = '`coppice doctor --fix` finishes or undoes that step, as the next command on this branch would.';
-      return {
-        problem: 'cut-off',
-        message,
-        hint,
-        path,
-        branch,
-        repair: () => underLease(clone, branch, recoverWorktree),
-      };
+      const repair = (): Promise<string[]> => underLease(clone, branch, recoverWorktree);
+      return { problem: 'cut-off', message, hint, path, branch, repair };
     }
   }
   if (place.kind === 'broken') return describeBroken(clone, record, place);
@@ -71,12 +88,8 @@ function checkWorktree(clone: Clone, record: WorktreeRecord): Problem | undefine
 function describeBroken(clone: Clone, record: WorktreeRecord, place: Broken): Problem {
   const { path, branch } = record;
   const problem = record.commonDir === clone.commonDir ? 'broken-worktree' : 'moved-clone';
-  const found = {
-    problem,
-    message: `The worktree for ${printable(branch)} is cut off from its clone: ${place.why}.`,
-    path,
-    branch,
-  };
+  const message = `The worktree for ${printable(branch)} is cut off from its clone: ${place.why}.`;
+  const found = { problem, message, path, branch };
   if (!canRelink(record, place)) {
     return { ...found, hint: `Take what you need from ${path}, delete that folder, then run \`coppice prune\`.` };
   }

@@ -59,13 +59,16 @@ export async function discardByName(
   if (!found)
     return endDelivered(context, target, options, 'discard', options.keepBranch ? undefined : discardDelivered);
   // A call that may yet be refused must not cost a holder its lease.
-  const insists = !options.onlyIfClean;
-  const run = await takeOver(found, 'discard', options.runId, { byNameAlone: insists, evenIfUnseen: insists });
+  const cannotRefuse = !options.onlyIfClean;
+  const run = await takeOver(found, 'discard', options.runId, {
+    byNameAlone: cannotRefuse,
+    evenIfUnseen: cannotRefuse,
+  });
   return 'branchDeleted' in run ? run : endByDiscard({ run }, options);
 }
 
 /**
- * Takes the lease in order to end the worktree. A lease that a process holds yields only to its run id.
+ * Takes the lease in order to end the worktree. A lease that a process holds is taken only if `runId` names its run.
  * If the worktree turns out to be gone, its remains are cleared and described.
  */
 export async function takeOver(
@@ -115,14 +118,9 @@ async function endDelivered<T>(
 }
 
 function notThatRun(branch: string, runId: string, latest: string): CoppiceError {
-  return new CoppiceError(
-    'LEASE_LOST',
-    `The worktree for ${printable(branch)} was last used by run ${latest}, not ${printable(runId)}.`,
-    {
-      hint: 'Check the run id. To end the worktree whoever used it last, leave it out.',
-      branch,
-    },
-  );
+  const message = `The worktree for ${printable(branch)} was last used by run ${latest}, not ${printable(runId)}.`;
+  const hint = 'Check the run id. To end the worktree whoever used it last, leave it out.';
+  return new CoppiceError('LEASE_LOST', message, { hint, branch });
 }
 
 function outOfSight({ branch, path }: Found['record']): CoppiceError {

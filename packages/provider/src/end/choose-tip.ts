@@ -1,7 +1,7 @@
 import { obstacle, type Survey } from '@coppice/capture';
 import { printable, shellWord } from '@coppice/core';
-import { findCheckouts, findUnreachable, isAncestor } from '@coppice/git';
-import { branchInUse, type Run } from '@coppice/store';
+import { findCheckouts, isAncestor } from '@coppice/git';
+import { branchInUse, findUnreachable, type Run } from '@coppice/store';
 
 /** The commit that the delivery builds on, and whether the worktree's files belong on top of it. */
 export async function chooseTip(run: Run, survey: Survey): Promise<{ tip: string; withFiles: boolean }> {

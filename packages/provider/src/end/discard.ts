@@ -1,11 +1,19 @@
 import { cleanTree, type Survey } from '@coppice/capture';
 import { CoppiceError, hasCode, printable } from '@coppice/core';
-import { diffTrees, findUnreachable, isAncestor, writeCommit } from '@coppice/git';
-import { type LongCallOptions, type Recovered, type Removed, type Run, reportStep, saveCommit } from '@coppice/store';
+import { diffTrees, isAncestor, writeCommit } from '@coppice/git';
+import {
+  findUnreachable,
+  type LongCallOptions,
+  type Recovered,
+  type Removed,
+  type Run,
+  reportStep,
+  saveCommit,
+} from '@coppice/store';
 import { saveDiscarded } from '../branches/discard.ts';
 import { removeWorktree } from '../removal/remove.ts';
-import { withSurvey } from './retry.ts';
 import { saveOtherWork } from './save-other-work.ts';
+import { withSurvey } from './with-survey.ts';
 
 export interface DiscardOptions extends LongCallOptions {
   /** Keeps the branch even if it was made with the worktree and has commits. */
@@ -74,13 +82,7 @@ async function commitLooseWork(
 }
 
 function worktreeDirty({ record: { path, branch } }: Run): CoppiceError {
-  return new CoppiceError(
-    'WORKTREE_DIRTY',
-    `${path} has modified or untracked files, or commits that are on no branch.`,
-    {
-      hint: 'Finalize it to deliver that work, or pass force to save it under refs/coppice/ first.',
-      path,
-      branch,
-    },
-  );
+  const message = `${path} has modified or untracked files, or commits that are on no branch.`;
+  const hint = 'Finalize it to deliver that work, or pass force to save it under refs/coppice/ first.';
+  return new CoppiceError('WORKTREE_DIRTY', message, { hint, path, branch });
 }

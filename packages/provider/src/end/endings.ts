@@ -1,4 +1,9 @@
-// The ways to end a run, for a worktree's own handle and for a caller who names it. Each gives up the lease.
+// The ways to end a run: finalize, discard and release. Each goes through `end`, which stops the run's processes before
+// the steps and gives up the lease after them. To add a way:
+//   1. Put its steps in a file of this folder. If it delivers the work, it calls `deliverWorktree`, as prune does. If it
+//      only saves the work, it follows discard.ts: `withSurvey`, `saveOtherWork`, `removeWorktree`.
+//   2. Give it a function here, beside `endByFinalize`. `preservingOnFailure` keeps the worktree if a step fails.
+//   3. Call that from by-name.ts, for a caller who names the worktree, and from ../worktree.ts, for its handle.
 
 import { CoppiceError, hasCode, printable } from '@coppice/core';
 import { resumingGitsOnAbort } from '@coppice/git';
@@ -12,12 +17,12 @@ import {
   type Removed,
   type Run,
   type RunReport,
-  releaseHold,
   worktreeBroken,
 } from '@coppice/store';
 import { clearMissing } from '../recovery/missing.ts';
 import type { Equipment } from '../run/equip.ts';
 import { stopRun } from '../run/stop.ts';
+import { withHold } from '../run/with-hold.ts';
 import { type DiscardOptions, discardWorktree } from './discard.ts';
 import { finalizeWorktree } from './finalize.ts';
 import { preservingOnFailure, runAborted } from './preserve.ts';
@@ -35,7 +40,7 @@ export function endByFinalize(ending: Ending, options: FinalizeOptions): Promise
   return end(ending, abortReason === undefined ? options : undefined, () =>
     preservingOnFailure(run, 'finalize', async () => {
       if (abortReason !== undefined) throw runAborted(abortReason);
-      const worktree = await findWorktree(run);
+      const worktree = await findOrClear(run);
       if ('branchDeleted' in worktree) throw worktreeMissing(worktree);
       return finalizeWorktree(worktree, options);
     }),
@@ -46,7 +51,7 @@ export function endByDiscard(ending: Ending, options: DiscardOptions): Promise<R
   const { run } = ending;
   return end(ending, options, async () => {
     const discard = async (): Promise<Removed> => {
-      const worktree = await findWorktree(run);
+      const worktree = await findOrClear(run);
       return 'branchDeleted' in worktree ? worktree : discardWorktree(worktree, options);
     };
     if (!options.onlyIfClean) return preservingOnFailure(run, 'discard', discard);
@@ -62,39 +67,30 @@ export function endByRelease(ending: Ending): Promise<Released> {
   return end(ending, undefined, () => releaseWorktree(ending.run));
 }
 
-export function worktreeMissing({
-  path,
-  branch,
-  warnings,
-}: Pick<Removed, 'path' | 'branch' | 'warnings'>): CoppiceError {
-  const message = [
-    `The worktree at ${path} was deleted or never finished, so there is nothing in it to end.`,
-    ...warnings,
-  ].join(' ');
-  return new CoppiceError('WORKTREE_MISSING', message, {
+export function worktreeMissing({ path, branch, warnings }: Removed): CoppiceError {
+  const message = `The worktree at ${path} was deleted or never finished, so there is nothing in it to end.`;
+  return new CoppiceError('WORKTREE_MISSING', [message, ...warnings].join(' '), {
     hint: `Any commits that were made on ${printable(branch)} are still on it. Start a new run to go on.`,
     path,
     branch,
   });
 }
 
-async function end<T>(
+function end<T>(
   { run, equipment }: Ending,
   teardown: LongCallOptions | undefined,
   steps: () => Promise<T>,
 ): Promise<T & RunReport> {
-  try {
+  return withHold(run, async () => {
     const report = await stopRun(run, equipment, teardown);
     if (equipment) equipment.report = report;
     run.lease.assertHeld();
     return { ...(await resumingGitsOnAbort(teardown?.signal, steps)), ...report };
-  } finally {
-    releaseHold(run);
-  }
+  });
 }
 
 /** If the folder is gone, clears what is left and says so. */
-async function findWorktree(run: Run): Promise<Recovered | Removed> {
+async function findOrClear(run: Run): Promise<Recovered | Removed> {
   const { clone, branch, record, warnings } = run;
   const place = locateWorktree(clone, record);
   if (place.kind === 'broken') throw worktreeBroken(record, place);
@@ -102,12 +98,6 @@ async function findWorktree(run: Run): Promise<Recovered | Removed> {
     run.record = { ...record, path: place.path };
     return { run, gitDir: place.gitDir };
   }
-  return {
-    path: record.path,
-    branch,
-    branchDeleted: await clearMissing(run, place),
-    savedRef: null,
-    trash: null,
-    warnings,
-  };
+  const branchDeleted = await clearMissing(run, place);
+  return { path: record.path, branch, branchDeleted, savedRef: null, trash: null, warnings };
 }

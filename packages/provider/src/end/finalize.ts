@@ -15,8 +15,8 @@ import { openPushRemote, type PushOptions } from '../branches/push.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import { composeDelivery, type Delivery } from './compose.ts';
 import { describeDelivery, followsDelivery, moveBranch } from './deliver.ts';
-import { withSurvey } from './retry.ts';
 import { saveOtherWork } from './save-other-work.ts';
+import { withSurvey } from './with-survey.ts';
 
 /** The run's processes must have ended. */
 export async function finalizeWorktree(worktree: Recovered, options: PushOptions): Promise<Outcome> {
@@ -29,7 +29,8 @@ export async function finalizeWorktree(worktree: Recovered, options: PushOptions
 }
 
 /**
- * Commits the work and removes the worktree. Until the branch moves, a failure changes nothing. Without `keepBranch`, a
+ * The one way in which work is delivered. Commits it, moves the branch and removes the worktree.
+ * Until the branch moves, a failure changes nothing. Without `keepBranch`, a
  * branch that was made with the worktree goes with it if the run changed nothing.
  */
 export function deliverWorktree(
@@ -49,15 +50,12 @@ export function deliverWorktree(
     reportStep(options, 'remove', 'Removing the worktree');
     const isWanted = keepBranch || delivery.commit !== run.record.initialCommit;
     const delivered = describeDelivery(run, delivery, options.exitCode);
-    const { branchDeleted, trash } = await removeWorktree(
-      run,
-      await saveOtherWork(run, survey, delivery.trackedSidecars),
-      {
-        tip: delivery.commit,
-        dropBranchAt: !isWanted && run.record.madeBranch ? delivery.commit : null,
-        delivered: isWanted || followsDelivery(run) ? delivered : undefined,
-      },
-    );
+    const proof = await saveOtherWork(run, survey, delivery.trackedSidecars);
+    const { branchDeleted, trash } = await removeWorktree(run, proof, {
+      tip: delivery.commit,
+      dropBranchAt: !isWanted && run.record.madeBranch ? delivery.commit : null,
+      delivered: isWanted || followsDelivery(run) ? delivered : undefined,
+    });
     return { outcome: toOutcome(run, delivery, branchDeleted, trash), delivered, committer: survey.committer };
   });
 }

@@ -50,13 +50,8 @@ async function findSideBranches(
   const places = listVisits(reflog).map(({ place }) => place);
   const names: string[] = [];
   for (const name of new Set(places.filter((place) => place !== branch && !findBranchNameFault(place)))) {
-    const beyond = await listCommits(clone.git, [
-      '--ignore-missing',
-      '-1',
-      branchRef(name),
-      '--not',
-      branchRef(branch),
-    ]);
+    const range = [branchRef(name), '--not', branchRef(branch)];
+    const beyond = await listCommits(clone.git, ['--ignore-missing', '-1', ...range]);
     if (beyond.length > 0) names.push(name);
   }
   if (names.length > 0) warnings.push(`The run also committed on ${listNames(names)}. That work stays there.`);

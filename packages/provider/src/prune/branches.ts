@@ -6,13 +6,13 @@ import {
   deliveryRecords,
   type Hold,
   holdBriefly,
-  releaseHold,
   worktreeRecords,
 } from '@coppice/store';
 import { isOwnBranch } from '../branches/own-branch.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
+import { withHold } from '../run/with-hold.ts';
 import { shortRef } from './decide.ts';
-import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
+import { keep, keepOnFailure, type PruneJob, removeAndList } from './job.ts';
 
 /** Delivered branches that have no worktree. One that has a worktree is decided with it. */
 export async function pruneDeliveredBranches(job: PruneJob, clone: Clone): Promise<void> {
@@ -41,14 +41,14 @@ async function pruneBranch(job: PruneJob, clone: Clone, delivery: DeliveryRecord
   const [checkout] = await findCheckouts(clone.git, clone.commonDir, branch);
   if (checkout) return keep(job, subject, `merged, but checked out in ${checkout}`);
   const reason = `merged into ${shortRef(target)} (was ${tip.slice(0, 10)})`;
-  await reclaim(job, { ...subject, reason, bytes: 0 }, () =>
+  await removeAndList(job, { ...subject, reason, bytes: 0 }, () =>
     whileUnused(clone, branch, (hold) => deleteBranch(hold, tip, { kind: 'merged', target, start: delivery })),
   );
 }
 
 function forgetBranch(job: PruneJob, clone: Clone, branch: string): Promise<void> {
   const reason = `the record of ${branch}, which no longer exists`;
-  return reclaim(job, { kind: 'leftover', path: null, branch: null, reason, bytes: 0 }, () =>
+  return removeAndList(job, { kind: 'leftover', path: null, branch: null, reason, bytes: 0 }, () =>
     whileUnused(clone, branch, async () => {
       if (!(await readRef(clone.git, branchRef(branch)))) deliveryRecords.remove(clone, branch);
     }),
@@ -63,9 +63,5 @@ export async function whileUnused(
 ): Promise<boolean> {
   const hold = holdBriefly(clone, branch, 'coppice prune');
   if (!hold) return false;
-  try {
-    return !worktreeRecords.read(clone, branch) && (await step(hold)) !== false;
-  } finally {
-    releaseHold(hold);
-  }
+  return withHold(hold, async () => !worktreeRecords.read(clone, branch) && (await step(hold)) !== false);
 }

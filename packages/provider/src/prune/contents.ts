@@ -1,25 +1,20 @@
 import { join } from 'node:path';
 import {
-  type Checkout,
   damagedBlock,
   findLeftBehind,
   findMergeTarget,
   findSubmoduleWork,
-  newScanJob,
+  inspectWorktree,
   type Obstacles,
   refuseObstacles,
   removeBlocks,
-  type ScanJob,
-  scanCheckout,
   toBody,
   toLatin1,
 } from '@coppice/capture';
 import { allOf, messageOf, readIfPresent, statIfPresent } from '@coppice/core';
 import {
   branchRef,
-  changedPaths,
   findOperation,
-  findUnreachable,
   type Git,
   isAncestor,
   readBlob,
@@ -27,7 +22,7 @@ import {
   readRef,
   treeHasPath,
 } from '@coppice/git';
-import { type Clone, gitIn, type Present, type WorktreeRecord } from '@coppice/store';
+import { type Clone, findUnreachable, gitIn, type Present, type WorktreeRecord } from '@coppice/store';
 import { findUndelivered } from '../removal/trash.ts';
 import type { Contents } from './decide.ts';
 import type { PruneJob } from './job.ts';
@@ -47,15 +42,15 @@ export async function inspectContents(
 ): Promise<Inspection> {
   const record = { ...stored, path };
   const git = { ...gitIn(clone, path), signal: job.signal };
-  const scan = newScanJob(record, job.scratch());
-  const [{ head, changed }, tip, headBranch, operation, leftBehind, submoduleWork] = await allOf([
-    listChanges({ git, gitDir, prefix: '' }, scan),
+  const [scan, tip, headBranch, operation, leftBehind, submoduleWork] = await allOf([
+    inspectWorktree({ git, gitDir, record, scratch: job.scratch() }),
     readRef(git, branchRef(record.branch)),
     readHeadBranch(git, gitDir),
     findOperation(git, gitDir),
     findLeftBehind(git),
     findSubmoduleWork({ clone }, gitDir),
   ]);
+  const { head, changed } = scan;
   const uncommitted: string[] = [];
   for (const file of changed) if (!(await differsByBlockAlone(git, record, file))) uncommitted.push(file);
   const toTrash = findUndelivered(record, scan.leftOut);
@@ -80,13 +75,6 @@ export async function inspectContents(
     mergedInto: job.merged && tip && head === tip ? await findMergeTarget(job, clone, record, tip) : null,
     unusedMs: Math.max(0, Date.now() - usedAt),
   };
-}
-
-async function listChanges(checkout: Checkout, job: ScanJob): Promise<{ head: string | null; changed: string[] }> {
-  const { status, submodules } = await scanCheckout(checkout, job);
-  const changed = changedPaths(status).map((path) => checkout.prefix + path);
-  for (const submodule of submodules) changed.push(...(await listChanges(submodule, job)).changed);
-  return { head: status.head, changed };
 }
 
 async function differsByBlockAlone(git: Git, record: WorktreeRecord, path: string): Promise<boolean> {

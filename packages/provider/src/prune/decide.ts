@@ -52,7 +52,7 @@ export function decideByStanding(standing: Standing, { merged, olderThanMs }: Ru
   return state === 'idle' && !merged && olderThanMs === null ? kept('released for a later run') : undefined;
 }
 
-/** Age only nominates: an old worktree goes once its work is on its branch. */
+/** Age alone deletes no work: an old worktree is removed only after its work is committed to its branch. */
 export function decideByContents(state: WorktreeState, contents: Contents, { olderThanMs }: Rules): Decision {
   const { uncommitted, strayCommits, obstacle, mergedInto, unusedMs } = contents;
   if (obstacle) return kept(obstacle);

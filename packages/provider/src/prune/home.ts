@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { DAY_MS, isPresent, listOwnFolders, listRecordFiles, readRecord, statIfPresent } from '@coppice/core';
-import { CLONE_FORMAT, cloneAt, TRASH_FORMAT, trashFolder } from '@coppice/store';
+import { cloneAt, STORED, storedFile, trashFolder } from '@coppice/store';
 import { emptyRemovedFolder } from '../pool/removed-folder.ts';
 import { TRASH_DAYS } from '../removal/trash.ts';
 import { keep, keepOnFailure, type PruneJob } from './job.ts';
-import { pruneDrafts, pruneLeftover } from './leftovers.ts';
+import { pruneLeftover } from './leftovers.ts';
 
 export async function pruneTrash(job: PruneJob): Promise<void> {
   const folder = trashFolder(job.context.home);
   for (const path of listOwnFolders(folder).map((name) => join(folder, name))) {
     await keepOnFailure(job, { kind: 'trash', path, branch: null }, async () => {
-      const record = readRecord(join(path, 'trash.json'), TRASH_FORMAT);
+      const record = readRecord(storedFile(STORED.trash, path), STORED.trash);
       // An entry has no record if making it or deleting it was cut off.
       const since = record ? Date.parse(record.createdAt) : (statIfPresent(path)?.mtimeMs ?? Date.now());
       if (!(Date.now() - since >= TRASH_DAYS * DAY_MS)) return;
@@ -20,10 +20,6 @@ export async function pruneTrash(job: PruneJob): Promise<void> {
   }
 }
 
-export function pruneHomeDrafts(job: PruneJob): Promise<void> {
-  return pruneDrafts(job, join(job.context.home, 'clones'));
-}
-
 /** A clone that is gone is remembered for as long as the home has a worktree of it. */
 export async function forgetLostClones(job: PruneJob): Promise<void> {
   const { context } = job;
@@ -31,7 +27,7 @@ export async function forgetLostClones(job: PruneJob): Promise<void> {
   for (const name of job.all ? listRecordFiles(folder) : []) {
     const file = join(folder, name);
     await keepOnFailure(job, { kind: 'clone', path: file, branch: null }, async () => {
-      const known = readRecord(file, CLONE_FORMAT);
+      const known = readRecord(file, STORED.clone);
       if (!known || isPresent(known.commonDir)) return;
       const { key, root } = cloneAt(context, known.commonDir);
       const path = join(context.home, 'worktrees', key);

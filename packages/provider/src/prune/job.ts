@@ -1,4 +1,4 @@
-import { messageOf, throwIfAborted } from '@coppice/core';
+import { measureDiskUsage, messageOf, throwIfAborted } from '@coppice/core';
 import type { Context, Pruned, PruneEntry } from '@coppice/store';
 import type { Rules } from './decide.ts';
 
@@ -19,8 +19,8 @@ export function keep(job: PruneJob, subject: Subject, reason: string): void {
   job.kept.push({ ...subject, reason, bytes: 0 });
 }
 
-/** Calls `remove`, unless this is a dry run, and lists the entry. `remove` returns false if it has stepped back. */
-export function reclaim(job: PruneJob, entry: PruneEntry, remove: () => unknown): Promise<void> {
+/** Calls `remove`, unless this is a dry run, and lists the entry. `remove` returns false if the entry must stay after all. */
+export function removeAndList(job: PruneJob, entry: PruneEntry, remove: () => unknown): Promise<void> {
   return keepOnFailure(job, entry, async () => {
     if (job.dryRun || (await remove()) !== false) job.removed.push(entry);
   });
@@ -35,4 +35,8 @@ export async function keepOnFailure(job: PruneJob, subject: Subject, step: () =>
     throwIfAborted(job.signal);
     keep(job, subject, messageOf(error));
   }
+}
+
+export function measurePaths(paths: readonly (string | undefined)[]): number {
+  return paths.reduce((sum, path) => sum + (path ? measureDiskUsage(path) : 0), 0);
 }

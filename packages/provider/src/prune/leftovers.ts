@@ -2,9 +2,9 @@
 
 import { join } from 'node:path';
 import { deleteTree, listFolder, listOwnFolders, measureDiskUsage, randomId, statIfPresent } from '@coppice/core';
-import { Lease, listSlots, readLease, tryLease } from '@coppice/lease';
+import { Lease, readLease, tryLease } from '@coppice/lease';
 import { type Clone, leasesFolder, listRecordKeys } from '@coppice/store';
-import { keepOnFailure, type PruneJob, reclaim } from './job.ts';
+import { keepOnFailure, measurePaths, type PruneJob, removeAndList } from './job.ts';
 
 /** No lease covers a draft. One that is being written is renamed within milliseconds. */
 const DRAFT_AGE_MS = 10 * 60_000;
@@ -12,7 +12,7 @@ const DRAFT_AGE_MS = 10 * 60_000;
 /** Leases and scratch folders of branches that have no worktree. */
 export async function pruneDeadLeases(job: PruneJob, clone: Clone): Promise<void> {
   const scratch = join(clone.store, 'scratch');
-  const keys = new Set([...listSlots(leasesFolder(clone)), ...listOwnFolders(scratch)]);
+  const keys = new Set([...listOwnFolders(leasesFolder(clone)), ...listOwnFolders(scratch)]);
   for (const key of listRecordKeys(clone)) keys.delete(key);
   for (const key of keys) {
     const slot = join(leasesFolder(clone), key);
@@ -21,8 +21,8 @@ export async function pruneDeadLeases(job: PruneJob, clone: Clone): Promise<void
       const status = readLease(slot);
       if (status?.liveness === 'live') return;
       const reason = status ? `its holder, run ${status.holder.runId}, is gone` : 'left by a command that was cut off';
-      const bytes = measureDiskUsage(slot) + measureDiskUsage(join(scratch, key));
-      await reclaim(job, { ...subject, reason, bytes }, () => clearSlot(clone, key));
+      const bytes = measurePaths([slot, join(scratch, key)]);
+      await removeAndList(job, { ...subject, reason, bytes }, () => clearLease(clone, key));
     });
   }
 }
@@ -45,10 +45,12 @@ export async function pruneDrafts(job: PruneJob, folder: string): Promise<void> 
 }
 
 export function pruneLeftover(job: PruneJob, path: string, reason: string, kind = 'leftover'): Promise<void> {
-  return reclaim(job, { kind, path, branch: null, reason, bytes: measureDiskUsage(path) }, () => deleteTree(path));
+  return removeAndList(job, { kind, path, branch: null, reason, bytes: measureDiskUsage(path) }, () =>
+    deleteTree(path),
+  );
 }
 
-function clearSlot(clone: Clone, key: string): boolean {
+function clearLease(clone: Clone, key: string): boolean {
   const lease = tryLease(join(leasesFolder(clone), key), { runId: randomId(), command: 'coppice prune', brief: true });
   if (!(lease instanceof Lease)) return false;
   try {

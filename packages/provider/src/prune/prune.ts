@@ -2,19 +2,12 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { deleteTree, parseDuration, throwIfAborted } from '@coppice/core';
-import {
-  type Clone,
-  type Context,
-  listKnownClones,
-  openSource,
-  type Pruned,
-  type PruneOptions,
-  reportStep,
-} from '@coppice/store';
+import { type Clone, type Context, type Pruned, type PruneOptions, reportStep } from '@coppice/store';
+import { chooseClones } from '../query/clones.ts';
 import { pruneDeliveredBranches } from './branches.ts';
-import { finishDeleting, forgetLostClones, pruneHomeDrafts, pruneTrash } from './home.ts';
+import { finishDeleting, forgetLostClones, pruneTrash } from './home.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
-import { pruneCloneLeftovers, pruneDeadLeases } from './leftovers.ts';
+import { pruneCloneLeftovers, pruneDeadLeases, pruneDrafts } from './leftovers.ts';
 import { pruneOrphanedRunState, pruneRunState, pruneTasks } from './run-state.ts';
 import { pruneSavedRefs } from './saved.ts';
 import { pruneOrphanedSpares, pruneSpares } from './spares.ts';
@@ -24,7 +17,7 @@ import { pruneWorktrees } from './worktrees.ts';
 const HOME_STEPS: ((job: PruneJob) => unknown)[] = [
   finishDeleting,
   pruneTrash,
-  pruneHomeDrafts,
+  (job) => pruneDrafts(job, join(job.context.home, 'clones')),
   pruneOrphanedSpares,
   pruneOrphanedRunState,
   forgetLostClones,
@@ -48,7 +41,7 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
     scratch ??= mkdtempSync(join(tmpdir(), 'coppice-prune-'));
     return scratch;
   });
-  const clones = options.all ? listKnownClones(context) : [(await openSource(context, options.repo)).clone];
+  const clones = await chooseClones(context, options);
   try {
     const home = { kind: 'home', path: context.home, branch: null };
     for (const step of HOME_STEPS) await keepOnFailure(job, home, () => step(job));

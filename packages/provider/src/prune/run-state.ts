@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { listOwnFolders, measureDiskUsage } from '@coppice/core';
+import { listOwnFolders } from '@coppice/core';
 import {
   branchKey,
   type Clone,
@@ -19,7 +19,7 @@ import {
 } from '../run/kept-folders.ts';
 import { pruneTaskFolders } from '../run/tasks.ts';
 import { whileUnused } from './branches.ts';
-import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
+import { keep, keepOnFailure, measurePaths, type PruneJob, removeAndList } from './job.ts';
 import { pruneLeftover } from './leftovers.ts';
 
 const REASON = 'the state of a run whose worktree is gone';
@@ -27,10 +27,8 @@ const IN_USE = 'the state of a run that has ended, in use by a process that was 
 
 /** Every run leaves an empty task folder, so those go without a row. */
 export async function pruneTasks(job: PruneJob, clone: Clone): Promise<void> {
-  const { removed, kept } = await pruneTaskFolders(clone, {
-    olderThanMs: job.olderThanMs ?? undefined,
-    dryRun: job.dryRun,
-  });
+  const { olderThanMs, dryRun } = job;
+  const { removed, kept } = await pruneTaskFolders(clone, { olderThanMs: olderThanMs ?? undefined, dryRun });
   for (const { path, bytes } of removed.filter(({ reason }) => reason === 'old')) {
     job.removed.push({ kind: 'task', path, branch: null, reason: 'older than the limit', bytes });
   }
@@ -47,7 +45,7 @@ export async function pruneRunState(job: PruneJob, clone: Clone): Promise<void> 
     const subject = { kind: 'leftover', path: one.folder, branch: null };
     if (findUsers(one).length > 0) keep(job, subject, IN_USE);
     else {
-      await reclaim(job, { ...subject, reason: REASON, bytes: measureFolders(listRunFolders(one)) }, () =>
+      await removeAndList(job, { ...subject, reason: REASON, bytes: measurePaths(listRunFolders(one)) }, () =>
         whileUnused(clone, one.branch, async () => {
           deleteOrKeepFolders(job.context, one);
           equipmentRecords.remove(clone, one.branch);
@@ -59,7 +57,7 @@ export async function pruneRunState(job: PruneJob, clone: Clone): Promise<void> 
 
 /**
  * The state that was kept for a process, and that of runs in clones that were deleted. A folder does not say whose it
- * is, so for the latter every clone must be heard.
+ * is, so for the latter the records of every clone must be read.
  */
 export async function pruneOrphanedRunState(job: PruneJob): Promise<void> {
   await pruneKeptFolders(job);
@@ -68,11 +66,11 @@ export async function pruneOrphanedRunState(job: PruneJob): Promise<void> {
   // Read before the records, since a record is written before its folder.
   const ids = listOwnFolders(join(home, 'runs'));
   const clones = listKnownClones(job.context);
-  const hasUnheardClone = listOwnFolders(join(home, 'worktrees')).some(
+  const hasUnknownClone = listOwnFolders(join(home, 'worktrees')).some(
     (key) => !clones.some((clone) => clone.key === key) && listOwnFolders(join(home, 'worktrees', key)).length > 0,
   );
   const lists = clones.flatMap((clone) => [worktreeRecords.list(clone), equipmentRecords.list(clone)]);
-  if (hasUnheardClone || lists.some(({ unreadable }) => unreadable.length > 0)) return;
+  if (hasUnknownClone || lists.some(({ unreadable }) => unreadable.length > 0)) return;
   const known = new Set([...lists.flatMap(({ records }) => records.map(({ id }) => id)), ...listKeptIds(home)]);
   for (const id of ids.filter((one) => !known.has(one))) await pruneLeftover(job, join(home, 'runs', id), REASON);
 }
@@ -90,12 +88,8 @@ async function pruneKeptFolders(job: PruneJob): Promise<void> {
       if (use === 'unknown' && !isOld) {
         return keep(job, subject, 'a process on another host or in a container may use it; it goes by --older-than');
       }
-      const bytes = measureFolders(listRunFolders(kept));
-      await reclaim(job, { ...subject, reason: REASON, bytes }, () => removeKeptFolders(home, kept));
+      const bytes = measurePaths(listRunFolders(kept));
+      await removeAndList(job, { ...subject, reason: REASON, bytes }, () => removeKeptFolders(home, kept));
     });
   }
-}
-
-function measureFolders(folders: readonly string[]): number {
-  return folders.reduce((sum, path) => sum + measureDiskUsage(path), 0);
 }

@@ -2,12 +2,18 @@ import { join } from 'node:path';
 import { findRepositories, gitAt, rescuedFolder } from '@coppice/capture';
 import { formatAge, listOwnFolders, statIfPresent } from '@coppice/core';
 import { branchOf, listDatedRefs, listRefs, listRegistrations, updateRefs } from '@coppice/git';
-import { branchKey, type Clone, readMark, readSavedBranch, worktreeRecords } from '@coppice/store';
-import { keep, keepOnFailure, type PruneJob, reclaim } from './job.ts';
+import {
+  branchKey,
+  branchKeyOfSavedRef,
+  type Clone,
+  COPPICE_REFS,
+  readMark,
+  readSavedBranch,
+  worktreeIdOfPin,
+  worktreeRecords,
+} from '@coppice/store';
+import { keep, keepOnFailure, type PruneJob, removeAndList } from './job.ts';
 import { pruneLeftover } from './leftovers.ts';
-
-const SAVED = /^refs\/coppice\/(?:saved|baselines)\/([^/]+)\//;
-const PINNED = /^refs\/coppice\/pins\/([^-]+)-/;
 
 /** Lists the saved refs of the clone and its submodules. They expire only on request. */
 export async function pruneSavedRefs(job: PruneJob, clone: Clone): Promise<void> {
@@ -25,19 +31,19 @@ export async function pruneSavedRefs(job: PruneJob, clone: Clone): Promise<void>
 
 async function pruneRefsOf(job: PruneJob, clone: Clone, gitDir: string): Promise<void> {
   const git = gitAt(clone.git, gitDir);
-  const refs = (await listDatedRefs(git, 'refs/coppice')).filter(
-    ({ ref }) => SAVED.test(ref) || isStrayPin(clone, ref),
+  const refs = (await listDatedRefs(git, COPPICE_REFS)).filter(
+    ({ ref }) => branchKeyOfSavedRef(ref) || isStrayPin(clone, ref),
   );
   // While a branch exists, its commits may point at these commits of a submodule.
   const inUse = gitDir !== clone.commonDir && refs.length > 0 ? await listBranchKeys(clone) : [];
   for (const { ref, commit, setAt, subject } of refs) {
     const saved = { ref, commit, gitDir, branch: readSavedBranch(subject), savedAt: new Date(setAt).toISOString() };
-    if (!hasExpired(job, setAt) || inUse.includes(SAVED.exec(ref)?.[1] ?? '')) {
+    if (!hasExpired(job, setAt) || inUse.includes(branchKeyOfSavedRef(ref) ?? '')) {
       job.saved.push(saved);
       continue;
     }
     const reason = `${ref} (was ${commit.slice(0, 10)}), saved ${formatAge(saved.savedAt)} ago`;
-    await reclaim(job, { kind: 'saved', path: gitDir, branch: null, reason, bytes: 0 }, () =>
+    await removeAndList(job, { kind: 'saved', path: gitDir, branch: null, reason, bytes: 0 }, () =>
       updateRefs(git, [{ ref, from: commit, to: null }], 'expire'),
     );
   }
@@ -45,7 +51,7 @@ async function pruneRefsOf(job: PruneJob, clone: Clone, gitDir: string): Promise
 
 /** A pinned stash goes with its worktree, unless that has lost its record. */
 function isStrayPin(clone: Clone, ref: string): boolean {
-  const id = PINNED.exec(ref)?.[1];
+  const id = worktreeIdOfPin(ref);
   if (id === undefined) return false;
   const { records, unreadable } = worktreeRecords.list(clone);
   return unreadable.length === 0 && !records.some((record) => record.id === id);

@@ -10,49 +10,41 @@ import {
   readSpare,
   type SpareFolder,
 } from '../pool/spare-folders.ts';
-import { type PruneJob, reclaim } from './job.ts';
+import { type PruneJob, removeAndList } from './job.ts';
 
 const UNUSED_DAYS = 7;
 const NEVER_SCRUBBED_MS = 60_000;
 
 export async function pruneSpares(job: PruneJob, clone: Clone): Promise<void> {
-  const spareFolders = listSpareFolders(poolOf(clone));
-  if (spareFolders.length === 0) return;
+  const spares = listSpareFolders(poolOf(clone));
+  if (spares.length === 0) return;
   const { size } = (await loadConfig(job.context, await findTrustedRoot(clone))).pool;
   let room = size;
-  for (const spareFolder of spareFolders) {
+  for (const spare of spares) {
     const reason =
-      whyDrop(job, spareFolder) ??
-      (spareFolder.state === 'ready' && room-- <= 0 ? `beyond the pool's size of ${size}` : undefined);
-    if (reason) await pruneSpare(job, spareFolder, reason);
+      whyDrop(job, spare) ?? (spare.state === 'ready' && room-- <= 0 ? `beyond the pool's size of ${size}` : undefined);
+    if (reason) await pruneSpare(job, spare, reason);
   }
 }
 
 /** No command in a clone can reach these any more. */
 export async function pruneOrphanedSpares(job: PruneJob): Promise<void> {
   const pools = poolsFolder(job.context.home);
-  for (const spareFolder of listOwnFolders(pools).flatMap((name) => listSpareFolders(join(pools, name)))) {
-    const commonDir = readSpare(spareFolder)?.commonDir;
-    if (commonDir && !isPresent(commonDir)) await pruneSpare(job, spareFolder, 'its clone is gone');
+  for (const spare of listOwnFolders(pools).flatMap((name) => listSpareFolders(join(pools, name)))) {
+    const commonDir = readSpare(spare)?.commonDir;
+    if (commonDir && !isPresent(commonDir)) await pruneSpare(job, spare, 'its clone is gone');
   }
 }
 
-function whyDrop({ olderThanMs }: PruneJob, spareFolder: SpareFolder): string | undefined {
-  const age = Date.now() - spareFolder.since;
-  if (isAbandoned(spareFolder) || (spareFolder.state === 'used' && age > NEVER_SCRUBBED_MS))
-    return 'it was never finished';
-  if (spareFolder.pid !== undefined) return undefined;
+function whyDrop({ olderThanMs }: PruneJob, spare: SpareFolder): string | undefined {
+  const age = Date.now() - spare.since;
+  if (isAbandoned(spare) || (spare.state === 'used' && age > NEVER_SCRUBBED_MS)) return 'it was never finished';
+  if (spare.pid !== undefined) return undefined;
   if (olderThanMs !== null && age >= olderThanMs) return 'older than the limit';
   return age > UNUSED_DAYS * DAY_MS ? `not used for ${UNUSED_DAYS} days` : undefined;
 }
 
-function pruneSpare(job: PruneJob, spareFolder: SpareFolder, reason: string): Promise<void> {
-  const entry = {
-    kind: 'spare',
-    path: spareFolder.path,
-    branch: null,
-    reason,
-    bytes: measureDiskUsage(spareFolder.path),
-  };
-  return reclaim(job, entry, () => dropSpare(spareFolder));
+function pruneSpare(job: PruneJob, spare: SpareFolder, reason: string): Promise<void> {
+  const entry = { kind: 'spare', path: spare.path, branch: null, reason, bytes: measureDiskUsage(spare.path) };
+  return removeAndList(job, entry, () => dropSpare(spare));
 }

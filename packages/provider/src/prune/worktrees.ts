@@ -1,5 +1,4 @@
 import { basename, join } from 'node:path';
-import { measureDiskUsage } from '@coppice/core';
 import { listRegistrations, readHeadBranch } from '@coppice/git';
 import { describeHolder, type LeaseStatus, readLease } from '@coppice/lease';
 import { isInUse } from '@coppice/processes';
@@ -11,7 +10,6 @@ import {
   isLockedByUser,
   leaseSlot,
   locateWorktree,
-  releaseHold,
   standingOf,
   type WorktreeRecord,
   worktreeRecords,
@@ -19,10 +17,12 @@ import {
 import { recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke } from '../recovery/stale-worktrees.ts';
 import { readEquipment } from '../run/equipment.ts';
+import { logFailure } from '../run/fallbacks.ts';
+import { withHold } from '../run/with-hold.ts';
 import { type Inspection, inspectContents } from './contents.ts';
 import { type Decision, decideByContents, decideByStanding } from './decide.ts';
-import { keep, keepOnFailure, type PruneJob, type Subject } from './job.ts';
-import { ownsBranch, retireWorktree } from './retire.ts';
+import { endWorktree, ownsBranch } from './end-worktree.ts';
+import { keep, keepOnFailure, measurePaths, type PruneJob, type Subject } from './job.ts';
 
 interface Verdict extends Decision {
   path: string;
@@ -47,7 +47,7 @@ export async function pruneWorktrees(job: PruneJob, clone: Clone): Promise<void>
   }
   for (const { path, gitDir } of others) {
     if (!path || unreadable.some(({ key }) => key === basename(path))) continue;
-    const branch = await readHeadBranch(clone.git, gitDir).catch(() => null);
+    const branch = await readHeadBranch(clone.git, gitDir).catch(logFailure(job.context.logger, 'could not read HEAD'));
     keep(job, { kind: 'worktree', path, branch }, 'foreign: not made by Coppice');
   }
 }
@@ -56,18 +56,13 @@ export async function pruneWorktrees(job: PruneJob, clone: Clone): Promise<void>
 async function pruneWorktree(job: PruneJob, clone: Clone, record: WorktreeRecord): Promise<void> {
   const { branch } = record;
   const lease = readLease(leaseSlot(clone, branch));
-  const verdict = await judge(job, clone, record, lease);
+  const verdict = await decideFate(job, clone, record, lease);
   const hasDeadLease = lease && lease.liveness !== 'live' && locateWorktree(clone, record).kind === 'present';
   if (job.dryRun || (verdict.action === 'keep' && !hasDeadLease)) return report(job, clone, record, verdict);
 
   const hold = holdBriefly(clone, branch, 'coppice prune', (status) => mayRevoke(clone, branch, status));
   if (!hold) return keep(job, subjectOf(record), 'held: a run has just taken it');
-  try {
-    await actUnderLease(job, hold);
-  } finally {
-    job.warnings.push(...hold.warnings);
-    releaseHold(hold);
-  }
+  await withHold(hold, () => actUnderLease(job, hold)).finally(() => job.warnings.push(...hold.warnings));
 }
 
 /** Decides again, because anything may have happened since the first look. */
@@ -75,14 +70,14 @@ async function actUnderLease(job: PruneJob, hold: Hold): Promise<void> {
   const { clone, branch, lease } = hold;
   const record = worktreeRecords.read(clone, branch);
   if (!record) return;
-  const verdict = await judge(job, clone, record, lease.previous);
+  const verdict = await decideFate(job, clone, record, lease.previous);
   await report(job, clone, record, verdict, async () => {
     const worktree = await recoverWorktree(hold);
-    if (worktree && verdict.contents) await retireWorktree(worktree, verdict.action, verdict.contents, job.signal);
+    if (worktree && verdict.contents) await endWorktree(worktree, verdict.action, verdict.contents, job.signal);
   });
 }
 
-async function judge(
+async function decideFate(
   job: PruneJob,
   clone: Clone,
   record: WorktreeRecord,
@@ -90,11 +85,8 @@ async function judge(
 ): Promise<Verdict> {
   const place = locateWorktree(clone, record);
   const where = { path: place.kind === 'present' ? place.path : record.path, gitDir: place.gitDir };
-  const state = decideState({
-    ...record,
-    place: standingOf(place, lease?.liveness === 'live'),
-    liveness: lease?.liveness,
-  });
+  const liveness = lease?.liveness;
+  const state = decideState({ ...record, place: standingOf(place, liveness === 'live'), liveness });
   const standing = {
     state,
     phase: record.phase,
@@ -123,16 +115,10 @@ async function report(
     await act?.();
     return keep(job, subject, reason);
   }
-  const sizeOf = (paths: (string | undefined)[]): number =>
-    paths.reduce((sum, one) => sum + (one ? measureDiskUsage(one) : 0), 0);
-  const given = readEquipment({ clone, record });
-  const folders = [
-    locateWorktree(clone, record).kind === 'present' ? path : undefined,
-    gitDir,
-    given?.folder,
-    given?.tmpDir,
-  ];
-  const bytes = sizeOf(folders) - sizeOf(contents?.toTrash.map((file) => join(path, file)) ?? []);
+  const equipment = readEquipment({ clone, record });
+  const checkout = locateWorktree(clone, record).kind === 'present' ? path : undefined;
+  const toTrash = contents?.toTrash.map((file) => join(path, file)) ?? [];
+  const bytes = measurePaths([checkout, gitDir, equipment?.folder, equipment?.tmpDir]) - measurePaths(toTrash);
   const tip = action === 'drop-merged' ? contents?.tip : undefined;
   const fate = tip && (await ownsBranch(clone, record, tip)) ? `; its branch goes too (was ${tip.slice(0, 10)})` : '';
   await act?.();

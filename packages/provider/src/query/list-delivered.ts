@@ -1,4 +1,4 @@
-import { findBase, findMergeTarget } from '@coppice/capture';
+import { findMergeTarget, findRunBase } from '@coppice/capture';
 import { mapLimited, messageOf, withTemporaryFolder } from '@coppice/core';
 import { branchRef, diffTrees, listRefs, resolveCommit, summarizeDiff, withoutLazyFetch } from '@coppice/git';
 import {
@@ -8,19 +8,16 @@ import {
   type DeliveryRecord,
   deliveryRecords,
   type ListOptions,
-  listKnownClones,
-  openSource,
 } from '@coppice/store';
+import { ifGitFails } from '../run/fallbacks.ts';
+import { chooseClones } from './clones.ts';
 
 const PARALLEL_DETAILS = 8;
 
 /** Oldest first. Takes no lock and moves no ref. A branch that the user has deleted is left out. */
-export async function listDelivered(
-  context: Context,
-  { all, repo, details = false }: ListOptions,
-): Promise<DeliveredBranch[]> {
-  const clones = all ? listKnownClones(context) : [(await openSource(context, repo)).clone];
-  return (await mapLimited(clones, 1, (clone) => listClone(clone, details))).flat();
+export async function listDelivered(context: Context, options: ListOptions): Promise<DeliveredBranch[]> {
+  const clones = await chooseClones(context, options);
+  return (await mapLimited(clones, 1, (clone) => listClone(clone, options.details ?? false))).flat();
 }
 
 async function listClone(clone: Clone, details: boolean): Promise<DeliveredBranch[]> {
@@ -47,14 +44,14 @@ function describeDelivered({ root }: Clone, record: DeliveryRecord, commit: stri
 /** The work may have been applied before it was committed. */
 async function wasApplied({ git }: Clone, { applied }: DeliveryRecord, tip: string): Promise<boolean> {
   if (!applied || applied.commit === tip) return applied !== null;
-  return (await diffTrees(withoutLazyFetch(git), applied.commit, tip).catch(() => undefined))?.length === 0;
+  return (await diffTrees(withoutLazyFetch(git), applied.commit, tip).catch(ifGitFails(null)))?.length === 0;
 }
 
 async function withDetails(clone: Clone, record: DeliveryRecord, info: DeliveredBranch): Promise<DeliveredBranch> {
   const { git } = clone;
   try {
     const head = record.commit === info.commit ? undefined : await resolveCommit(git, 'HEAD');
-    const baseCommit = (await findBase(git, info.commit, record, head ?? null)) ?? record.baseCommit;
+    const { baseCommit } = (await findRunBase(git, info.commit, { delivered: record, head: head ?? null })) ?? record;
     const change = await summarizeDiff(git, baseCommit, info.commit);
     const target = await withTemporaryFolder((folder) =>
       findMergeTarget({ signal: undefined, scratch: () => folder }, clone, record, info.commit),

@@ -17,9 +17,7 @@ import {
   gitIn,
   type ListOptions,
   leaseSlot,
-  listKnownClones,
   locateWorktree,
-  openSource,
   standingOf,
   type UnreadableRecord,
   type WorktreeInfo,
@@ -27,17 +25,15 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { readEquipment } from '../run/equipment.ts';
+import { logFailure } from '../run/fallbacks.ts';
+import { chooseClones } from './clones.ts';
 
 const PARALLEL_DETAILS = 8;
 
 /** Takes no lock and changes nothing. One broken entry gets a `reason` and does not hide the rest. */
-export async function describeWorktrees(
-  context: Context,
-  { all, repo, details }: ListOptions,
-): Promise<WorktreeInfo[]> {
-  const clones = all ? listKnownClones(context) : [(await openSource(context, repo)).clone];
-  const lists = await mapLimited(clones, 1, (clone) => listClone(clone, details ?? false));
-  return lists.flat();
+export async function describeWorktrees(context: Context, options: ListOptions): Promise<WorktreeInfo[]> {
+  const clones = await chooseClones(context, options);
+  return (await mapLimited(clones, 1, (clone) => listClone(clone, options.details ?? false))).flat();
 }
 
 export async function describeWorktree(clone: Clone, record: WorktreeRecord, details: boolean): Promise<WorktreeInfo> {
@@ -79,14 +75,15 @@ async function listClone(clone: Clone, details: boolean): Promise<WorktreeInfo[]
   ];
 }
 
-/** A worktree with no record is foreign. One whose record cannot be read is kept from harm as a preserved one is. */
+/** A worktree with no record is foreign. One whose record cannot be read is shown as preserved. */
 async function describeOther(
   clone: Clone,
   { path = '', gitDir }: Registration,
   unreadable: UnreadableRecord[],
   details: boolean,
 ): Promise<WorktreeInfo> {
-  const info = { ...blankInfo(clone, path), branch: await readHeadBranch(clone.git, gitDir).catch(() => null) };
+  const branch = await readHeadBranch(clone.git, gitDir).catch(logFailure(clone.context.logger, 'could not read HEAD'));
+  const info = { ...blankInfo(clone, path), branch };
   const broken = unreadable.find(({ key }) => key === basename(path));
   if (broken) return { ...info, state: 'preserved', reason: broken.error.message };
   if (!isPresent(join(path, '.git'))) return { ...info, reason: 'its folder is not there' };
@@ -101,9 +98,10 @@ async function withDetails(
   const git = gitIn(clone, info.path);
   const isSidecar = sidecarMatcher(record ?? { sidecarPatterns: [], sidecars: [] });
   // The worktree may be removed meanwhile.
+  const unknown = logFailure(clone.context.logger, 'could not look into a worktree', { path: info.path });
   const [status, ahead] = await allOf([
-    readStatus(git, { insideSubmodules: true }).catch(() => null),
-    record ? countCommits(git, record.baseCommit, 'HEAD').catch(() => null) : null,
+    readStatus(git, { insideSubmodules: true }).catch(unknown),
+    record ? countCommits(git, record.baseCommit, 'HEAD').catch(unknown) : null,
   ]);
   const uncommitted =
     status && changedPaths({ ...status, untracked: status.untracked.filter((path) => !isSidecar(path)) }).length;
@@ -111,14 +109,7 @@ async function withDetails(
 }
 
 function blankInfo({ root }: Clone, path: string): WorktreeInfo {
-  const unknown = {
-    runId: null,
-    baseCommit: null,
-    createdAt: null,
-    usedAt: null,
-    reason: null,
-    uncommitted: null,
-    ahead: null,
-  };
-  return { path, branch: null, state: 'foreign', holder: null, pane: null, repo: root, ...unknown };
+  const run = { runId: null, baseCommit: null, createdAt: null, usedAt: null, reason: null };
+  const details = { uncommitted: null, ahead: null };
+  return { path, branch: null, state: 'foreign', holder: null, pane: null, repo: root, ...run, ...details };
 }

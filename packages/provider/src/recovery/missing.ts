@@ -14,6 +14,7 @@ import {
 import { checkStashes, type Missing, makeScratch, type Run, saveCommit, saveUnreachable } from '@coppice/store';
 import { listOwnCommits, listSubmoduleWorktrees, saveNestedWorktrees } from '../removal/nested-worktrees.ts';
 import { removeWorktree } from '../removal/remove.ts';
+import { ifGitFails } from '../run/fallbacks.ts';
 
 /** Clears what is left of a worktree whose folder is gone. Returns whether its branch was dropped. */
 export async function clearMissing(run: Run, { gitDir }: Missing): Promise<boolean> {
@@ -58,12 +59,9 @@ async function saveRegistration(run: Run, gitDir: string): Promise<void> {
 async function commitIndex(run: Run, git: Git, gitDir: string, head: string): Promise<string | undefined> {
   const own = await withPrivateIndex({ git, gitDir, prefix: '' }, makeScratch(run));
   // An index with conflicts makes no tree, and holds nothing that the commits being merged do not.
-  const tree = await writeTree(own).catch(() => head);
+  const tree = await writeTree(own).catch(ifGitFails(head));
   if ((await diffTrees(git, head, tree)).length === 0) return undefined;
   const committer = { ...committerFor(git, await readConfig(git)), sign: false };
-  return writeCommit(
-    git,
-    { tree, parents: [head], message: `Staged in the lost worktree for ${run.branch}\n` },
-    committer,
-  );
+  const message = `Staged in the lost worktree for ${run.branch}\n`;
+  return writeCommit(git, { tree, parents: [head], message }, committer);
 }

@@ -1,8 +1,10 @@
 import { join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isInside, removeFile } from '@coppice/core';
 import {
   areObjectsWhole,
   branchRef,
+  CALLER_VARIABLE,
   misleadsWorktrees,
   pinWorkTree,
   readConfig,
@@ -11,6 +13,7 @@ import {
   resetIndex,
   setRegisteredPath,
 } from '@coppice/git';
+import { findMarkedProcesses } from '@coppice/processes';
 import {
   type Clone,
   clearGitLocks,
@@ -27,7 +30,9 @@ import {
 } from '@coppice/store';
 import { removeWorktree } from '../removal/remove.ts';
 import { clearMissing } from './missing.ts';
-import { waitForGitsOf } from './orphans.ts';
+
+/** A daemon that git started, such as a signing agent, has the mark too and never ends. */
+const LONGEST_WAIT_MS = 10_000;
 
 /**
  * The first step under every lease: finishes or undoes whatever the last holder was cut off in.
@@ -64,14 +69,11 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
 export async function removeHalfMade(run: Run): Promise<void> {
   const { madeBranch, dropBranchAt, initialCommit } = run.record;
   const tip = madeBranch ? await readRef(run.clone.git, branchRef(run.branch)) : undefined;
-  await removeWorktree(
-    run,
-    { kind: 'never-ready' },
-    { dropBranchAt: tip === dropBranchAt || tip === initialCommit ? tip : null },
-  );
+  const isUnchanged = tip === dropBranchAt || tip === initialCommit;
+  await removeWorktree(run, { kind: 'never-ready' }, { dropBranchAt: isUnchanged ? tip : null });
 }
 
-/** The folder is still in place and may have been edited since, so the worktree lives on. */
+/** After an ending that stopped short. The folder is still in place and may have been edited since, so it stays in use. */
 export async function resumeAfterEnding(run: Run): Promise<void> {
   const { clone, branch, record } = run;
   const { phase, delivering, move, startCommit } = record;
@@ -84,6 +86,12 @@ export async function resumeAfterEnding(run: Run): Promise<void> {
     await resetIndex(gitIn(clone, record.path));
   }
   saveRecord(run, { phase: 'ready', delivering: null, move: undefined, dropBranchAt: null });
+}
+
+/** Git runs in a session of its own and outlives a killed Coppice. It must finish before its result is read. */
+async function waitForGitsOf(pid: number): Promise<void> {
+  const deadline = performance.now() + LONGEST_WAIT_MS;
+  while (findMarkedProcesses(`${CALLER_VARIABLE}=${pid}`).length > 0 && performance.now() < deadline) await sleep(20);
 }
 
 /** The paths in a record that lie in the clone follow it when it is moved. */

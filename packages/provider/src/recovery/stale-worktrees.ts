@@ -7,11 +7,11 @@ import {
   holdBriefly,
   isLockedByUser,
   locateWorktree,
-  releaseHold,
   standingOf,
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
+import { withHold } from '../run/with-hold.ts';
 import { recoverWorktree } from './recover.ts';
 
 /** Clears the clone's other worktrees that are half-made or whose folder is gone. None of them can fail the caller. */
@@ -27,16 +27,11 @@ export async function clearStaleWorktrees({ clone, branch, warnings }: Hold): Pr
   }
 }
 
-/** Returns the warnings, or undefined if someone is at work on it. */
+/** Returns the warnings, or undefined if a live holder has it. */
 export async function clearStale(clone: Clone, { branch }: WorktreeRecord): Promise<string[] | undefined> {
   const hold = holdBriefly(clone, branch, 'clearing a worktree', (status) => mayRevoke(clone, branch, status));
-  if (!hold) return undefined;
-  try {
-    await recoverWorktree(hold);
-    return hold.warnings;
-  } finally {
-    releaseHold(hold);
-  }
+  if (hold) await withHold(hold, recoverWorktree);
+  return hold?.warnings;
 }
 
 /** A live run loses its lease if its folder was deleted under it, and not if that is only out of sight. */

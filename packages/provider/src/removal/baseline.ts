@@ -1,9 +1,9 @@
 // A baseline is a copy of the user's uncommitted work. Once they have lost or changed that, it may be the only one.
+
 import { join } from 'node:path';
-import { hasCode, isPresent, listNames, randomId } from '@coppice/core';
+import { isPresent, listNames, randomId } from '@coppice/core';
 import {
   diffTrees,
-  findUnreachable,
   GITLINK_MODE,
   type Git,
   isFileMode,
@@ -12,7 +12,8 @@ import {
   refreshIndex,
   setEntries,
 } from '@coppice/git';
-import { gitIn, makeScratch, type Run, saveCommit } from '@coppice/store';
+import { findUnreachable, gitIn, makeScratch, type Run, saveCommit } from '@coppice/store';
+import { ifGitFails } from '../run/fallbacks.ts';
 
 /** For a baseline that its branch no longer holds, or is about to lose. Returns whether another ref must keep it. */
 export async function keepLastCopy(run: Run): Promise<boolean> {
@@ -20,7 +21,8 @@ export async function keepLastCopy(run: Run): Promise<boolean> {
   const { baseline, initialCommit, source } = record;
   // One from an earlier run was on the branch before, and is saved with the other commits that were.
   if (baseline !== initialCommit || !record.madeBranch) return false;
-  const lost = source && isPresent(join(source, '.git')) ? await findLost(run, gitIn(clone, source), baseline) : null;
+  const checkout = source && isPresent(join(source, '.git')) && gitIn(clone, source);
+  const lost = checkout ? await findLost(run, checkout, baseline).catch(ifGitFails(null)) : null;
   if (lost?.length === 0) return false;
   if ((await findUnreachable(clone.git, [baseline], branch)).length === 0) return true;
   const ref = await saveCommit(clone.git, branch, 'baseline', baseline);
@@ -31,16 +33,8 @@ export async function keepLastCopy(run: Run): Promise<boolean> {
   return true;
 }
 
-/** Null if git cannot tell, as in a checkout that is broken. */
-function findLost(run: Run, git: Git, baseline: string): Promise<string[] | null> {
-  return compare(run, git, baseline).catch((error: unknown) => {
-    if (hasCode(error, 'GIT_FAILED')) return null;
-    throw error;
-  });
-}
-
 /** The baseline's files that the checkout has neither in its working tree nor at its HEAD. */
-async function compare(run: Run, git: Git, baseline: string): Promise<string[]> {
+async function findLost(run: Run, git: Git, baseline: string): Promise<string[]> {
   const changes = await diffTrees(git, `${baseline}^`, baseline);
   const own = { ...git, indexFile: join(makeScratch(run), `index-${randomId()}`) };
   const files = changes.filter(({ mode }) => isFileMode(mode));
@@ -56,7 +50,7 @@ async function compare(run: Run, git: Git, baseline: string): Promise<string[]> 
     const gitDir = readGitLink(cwd);
     if (!gitDir) lost.push(path);
     else if (run.record.submoduleBaselines.includes(gitDir))
-      lost.push(...(await compare(run, { ...git, cwd }, oid)).map((file) => `${path}/${file}`));
+      lost.push(...(await findLost(run, { ...git, cwd }, oid)).map((file) => `${path}/${file}`));
   }
   return lost;
 }

@@ -1,6 +1,6 @@
 import type { BranchStart } from '@coppice/capture';
-import { branchRef, findCheckouts, findUnreachable, isAncestor, readRef, updateRefs } from '@coppice/git';
-import { deliveryRecords, type Hold, saveCommit } from '@coppice/store';
+import { branchRef, findCheckouts, isAncestor, readRef, updateRefs } from '@coppice/git';
+import { deliveryRecords, findUnreachable, type Hold, saveCommit } from '@coppice/store';
 
 /** Why deleting a branch loses no work. */
 export type BranchProof =

@@ -1,7 +1,7 @@
 // Agents make worktrees for their helpers: inside their own, in their TMPDIR or in their state folder. Those are
 // registered in the clone, and their folders go with the run's.
 import { basename, dirname, join, relative } from 'node:path';
-import { captureCheckout, findLeftBehind, findRepositories, newScanJob } from '@coppice/capture';
+import { commitCapture, findLeftBehind, findRepositories, readWorktree } from '@coppice/capture';
 import { CoppiceError, isInside, isPresent, listTree, printable, realPath, shellWord } from '@coppice/core';
 import {
   committerFor,
@@ -12,7 +12,6 @@ import {
   readOperationCommits,
   readRegistration,
   resolveCommit,
-  writeCommit,
 } from '@coppice/git';
 import { gitIn, makeScratch, type Run, readMark, saveCommit, saveUnreachable } from '@coppice/store';
 import { readEquipment } from '../run/equipment.ts';
@@ -30,7 +29,7 @@ export async function saveNestedWorktrees(run: Run): Promise<NestedWorktree[]> {
   const nested = findNested(run);
   for (const { path, gitDir } of nested) {
     const git = { ...clone.git, cwd: gitDir, gitDir };
-    const loose = isPresent(path) ? await commitUncommitted(run, { path, gitDir }) : undefined;
+    const loose = isPresent(path) && (await commitUncommitted(run, { path, gitDir }));
     const refs = loose ? [await saveCommit(clone.git, branch, 'nested', loose)] : [];
     refs.push(...(await saveUnreachable(clone.git, branch, 'nested', await listOwnCommits(git, gitDir))));
     const saved = refs.length > 0 ? ` What was on no branch there is saved as ${refs.join(' and ')}.` : '';
@@ -67,13 +66,13 @@ export function warnOfOtherRepositories(run: Run, files: readonly string[]): voi
   }
 }
 
-async function commitUncommitted(run: Run, { path, gitDir }: NestedWorktree): Promise<string | undefined> {
+async function commitUncommitted(run: Run, { path, gitDir }: NestedWorktree): Promise<string | null> {
   const git = gitIn(run.clone, path);
   const message = `Uncommitted work in ${nameOf(run, path)}\n`;
   const committer = { ...committerFor(git, await readConfig(git)), sign: false };
-  const job = { ...newScanJob(run.record, makeScratch(run)), committer: async () => committer, message, pin: false };
-  const { head, tree, dirty } = await captureCheckout({ git, gitDir, prefix: '' }, job);
-  return dirty ? writeCommit(git, { tree, parents: head ? [head] : [], message }, committer) : undefined;
+  const options = { message, committer: () => committer };
+  const capture = await readWorktree({ git, gitDir, record: run.record, scratch: makeScratch(run) }, options);
+  return capture.dirty ? commitCapture(git, capture, options) : null;
 }
 
 function findNested(run: Run): NestedWorktree[] {

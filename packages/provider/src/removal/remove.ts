@@ -29,7 +29,9 @@ import {
   proveWork,
   type Run,
   removedFolder,
+  STORED,
   saveRecord,
+  storedFile,
   type Trash,
   unpinStashes,
   worktreeBroken,
@@ -152,7 +154,7 @@ async function proveCaptured(
   const objects = stays ? await proveWork(clone.git, work, [record.startCommit]) : new Set<string>();
   if (delivered) {
     deliveryRecords.write(clone, delivered);
-    await syncPaths(clone.commonDir, [join(clone.store, 'delivered', `${branchKey(branch)}.json`)]);
+    await syncPaths(clone.commonDir, [storedFile(STORED.delivery, clone.store, branchKey(branch))]);
   }
   return objects;
 }

@@ -18,7 +18,8 @@ import {
   type Matcher,
   matcherFor,
   type Run,
-  TRASH_FORMAT,
+  STORED,
+  storedFile,
   type Trash,
   trashFolder,
   type WorktreeRecord,
@@ -30,13 +31,13 @@ export const TRASH_DAYS = 7;
 export function findUndelivered(record: WorktreeRecord, paths: readonly string[]): string[] {
   const isCache = matcherFor(record.cachePatterns);
   const written = new Map(record.sidecars.map(({ path, fingerprint }) => [path, fingerprint]));
-  const isEngines: Matcher = (path) =>
+  const isFromEngine: Matcher = (path) =>
     written.has(path)
       ? written.get(path) === fingerprintOf(join(record.path, path))
       : isUntouched(record, written, path) || holdsOnlyBlock(record, path);
   const holdsWork = (path: string): boolean => {
     if (isCache(path)) return false;
-    if (!path.endsWith('/')) return isPresent(join(record.path, path)) && !isEngines(path);
+    if (!path.endsWith('/')) return isPresent(join(record.path, path)) && !isFromEngine(path);
     return listEntries(join(record.path, path)).some((name) => holdsWork(path + name));
   };
   // Of a folder that the engine filled, only what the run added or changed. A repository stays in one piece.
@@ -62,17 +63,15 @@ export async function moveToTrash(
   const path = join(entry, 'files');
   // Ignored files are often secrets.
   mkdirSync(path, { recursive: true, mode: 0o700 });
-  writeRecord(join(entry, 'trash.json'), TRASH_FORMAT, {
+  writeRecord(storedFile(STORED.trash, entry), STORED.trash, {
     createdAt: new Date().toISOString(),
     commonDir: clone.commonDir,
     branch,
     files: [...files],
   });
   for (const file of files) {
-    const [from, to] = [join(record.path, file), join(path, file)].map((name) => name.replace(/[/\\]$/, '')) as [
-      string,
-      string,
-    ];
+    const name = file.replace(/\/$/, '');
+    const [from, to] = [join(record.path, name), join(path, name)];
     mkdirSync(fsPath(dirname(to)), { recursive: true });
     // A file with a block is tracked: were it moved, a crash would make it look deleted.
     if (record.blocks.some((block) => block.path === file) || !tryToRename(from, to)) copyTree(from, to);
@@ -112,7 +111,8 @@ function listEntries(folder: string): string[] {
   try {
     const entries = ifPresent(() => readEntries(folder)) ?? [];
     return entries.map(({ name, isFolder }) => (isFolder ? `${name}/` : name));
-  } catch {
+  } catch (error) {
+    if (!hasCode(error, 'EACCES', 'EPERM', 'ENAMETOOLONG', 'EIO')) throw error;
     return ['.'];
   }
 }

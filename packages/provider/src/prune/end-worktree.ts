@@ -10,7 +10,7 @@ import type { Inspection } from './contents.ts';
 import type { Decision } from './decide.ts';
 
 /** Carries out a decision on a whole worktree. Each way surveys it anew, so a late edit is committed or stops it. */
-export async function retireWorktree(
+export async function endWorktree(
   worktree: Recovered,
   action: Decision['action'],
   { tip, mergedInto }: Inspection,

@@ -28,8 +28,8 @@ export async function withSurvey<T>(
       const wasCollected = async (): Promise<boolean> =>
         isCollecting(commonDir) ||
         (survey !== undefined && !(await areObjectsWhole(git, [survey.tree, '--not', run.record.startCommit])));
-      const mayPass = hasCode(error, 'OBJECTS_MISSING') || (hasCode(error, 'GIT_FAILED') && (await wasCollected()));
-      if (!mayPass || run.record.phase !== 'ready') throw error;
+      const isTemporary = hasCode(error, 'OBJECTS_MISSING') || (hasCode(error, 'GIT_FAILED') && (await wasCollected()));
+      if (!isTemporary || run.record.phase !== 'ready') throw error;
       if (attempt === ATTEMPTS) throw hasCode(error, 'OBJECTS_MISSING') ? error : collectedEachTime(error);
       context.logger.warn({ error: messageOf(error) }, 'capturing the work again');
       await resumeAfterEnding(run);
