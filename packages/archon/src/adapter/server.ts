@@ -1,8 +1,5 @@
-// A server without `holdDuringWorkflows` never says when a workflow runs. The nearest sign is a step: a child process
-// of the server that works in the worktree.
-import { readlinkSync } from 'node:fs';
-import { ignoreCodes, isInside, isPresent, listFolder, messageOf } from '@coppice/core';
-import { askSystem, readProc } from '@coppice/processes';
+import { isInside, isPresent, listFolder, messageOf } from '@coppice/core';
+import { askSystem, readProc, readProcLink } from '@coppice/processes';
 import {
   type Clone,
   type Found,
@@ -85,10 +82,7 @@ function listChildFolders(): string[] {
     const pids = listFolder('/proc/self/task').flatMap(
       (id) => readProc(`self/task/${id}/children`).match(/\d+/g) ?? [],
     );
-    // A child may have ended, or changed its user.
-    return pids.flatMap(
-      (pid) => ignoreCodes(['ENOENT', 'ESRCH', 'EACCES'], () => readlinkSync(`/proc/${pid}/cwd`)) ?? [],
-    );
+    return pids.flatMap((pid) => readProcLink(`${pid}/cwd`) || []);
   }
   const pids = askSystem('/usr/bin/pgrep', ['-P', String(process.pid)]).match(/\d+/g);
   const fields = pids ? askSystem('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', pids.join(',')]) : '';

@@ -66,9 +66,6 @@ export async function importWorktree(
     // The mark comes first: a record without it would call the worktree broken.
     markRegistration(gitDir, request.runId);
     const record = newRecord(request, plan, path);
-    saveRecord(
-      { ...hold, record },
-      { registration: basename(gitDir), phase: 'ready', state: 'released', client: client.name },
-    );
+    saveRecord({ ...hold, record }, { registration: basename(gitDir), phase: 'ready', state: 'released' });
   });
 }

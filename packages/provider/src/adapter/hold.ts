@@ -29,10 +29,14 @@ export async function startWorktree(
   options: CreateOptions,
   { onlyAdopt = false } = {},
 ): Promise<Started> {
-  const started = await createWorktree(context, { ...options, command: client.command }, { onlyAdopt });
+  const started = await createWorktree(
+    context,
+    { ...options, command: client.command },
+    { onlyAdopt, client: client.name },
+  );
   try {
     // A client that is killed may come back, so its worktree must not then count as abandoned.
-    saveRecord(started.run, { state: 'released', client: client.name });
+    saveRecord(started.run, { state: 'released' });
   } catch (error) {
     letGo(started.run);
     throw error;

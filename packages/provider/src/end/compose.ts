@@ -1,4 +1,4 @@
-import { cleanTree, readHistory, rewriteHistory, type Survey, warnOfCommittedLinks } from '@coppice/capture';
+import { cleanTree, describeCommittedLinks, readHistory, rewriteHistory, type Survey } from '@coppice/capture';
 import { listNames } from '@coppice/core';
 import { diffTrees, type TreeChange, writeCommit } from '@coppice/git';
 import type { Run } from '@coppice/store';
@@ -36,7 +36,7 @@ export async function composeDelivery(run: Run, survey: Survey, message: string)
   const autoCommitted = files !== undefined && (await changesFrom(parent)).length > 0;
   const baseCommit = replaced.get(history.baseCommit) ?? history.baseCommit;
   const changes = await changesFrom(baseCommit);
-  warnOfCommittedLinks(run, changes);
+  run.warnings.push(...(await describeCommittedLinks(record, survey, changes)));
   return {
     commit: autoCommitted
       ? await writeCommit(git, { tree: files.tree, parents: [parent], message }, committer)

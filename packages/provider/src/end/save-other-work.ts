@@ -1,8 +1,8 @@
 import { listVisits, refuseLateEdits, rescueSubmoduleWork, type Survey } from '@coppice/capture';
-import { CoppiceError, listNames, printable } from '@coppice/core';
+import { listNames } from '@coppice/core';
 import { branchRef, findBranchNameFault, listCommits, readOperationCommits, readReflog } from '@coppice/git';
 import { checkStashes, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
-import { listSubmoduleWorktrees, saveNestedWorktrees } from '../removal/nested-worktrees.ts';
+import { saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import type { Captured } from '../removal/remove.ts';
 import { findUndelivered } from '../removal/trash.ts';
 
@@ -12,8 +12,6 @@ import { findUndelivered } from '../removal/trash.ts';
  */
 export async function saveOtherWork(run: Run, survey: Survey, moreFiles: readonly string[]): Promise<Captured> {
   const { clone, branch, record, warnings } = run;
-  const [dependent] = listSubmoduleWorktrees(run, survey.gitDir);
-  if (dependent) throw wouldBeCutOff(dependent);
   const stray = await saveUnreachable(clone.git, branch, 'detached', [
     ...survey.leftBehind,
     ...(await readOperationCommits(survey.git, survey.gitDir)),
@@ -26,6 +24,7 @@ export async function saveOtherWork(run: Run, survey: Survey, moreFiles: readonl
   if (rewritten) warnings.push(`The run rewrote commits that the branch had before. They are saved as ${rewritten}.`);
   const sideBranches = await findSideBranches(run, survey);
   if (survey.hasStashes || record.stashes.length > 0) await checkStashes(run);
+  warnOfSubmoduleWorktrees(run, survey.gitDir);
   await rescueSubmoduleWork(run, survey.submoduleWork);
 
   return {
@@ -63,13 +62,5 @@ async function listNewStashes({ clone, record }: Run): Promise<string[]> {
   return (await readReflog(clone.git, STASH_REF)).flatMap(({ commit }, at) => {
     if (record.stashes.some((older) => older.commit === commit)) return [];
     return at === 0 ? STASH_REF : commit;
-  });
-}
-
-function wouldBeCutOff(path: string): CoppiceError {
-  const message = `${printable(path)} is a worktree of one of the run's submodules, and would lose its repository.`;
-  return new CoppiceError('WORKTREE_DIRTY', message, {
-    hint: 'Commit or copy its work, and remove it with `git worktree remove`.',
-    files: [path],
   });
 }

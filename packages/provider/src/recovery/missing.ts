@@ -12,7 +12,7 @@ import {
   writeTree,
 } from '@coppice/git';
 import { checkStashes, type Missing, makeScratch, type Run, saveCommit, saveUnreachable } from '@coppice/store';
-import { listOwnCommits, listSubmoduleWorktrees, saveNestedWorktrees } from '../removal/nested-worktrees.ts';
+import { listOwnCommits, saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import { ifGitFails } from '../run/fallbacks.ts';
 
@@ -51,8 +51,7 @@ async function saveRegistration(run: Run, gitDir: string): Promise<void> {
       `The worktree for ${printable(branch)} at ${record.path} is gone. What git still had of its work is saved as ${refs.join(' and ')}.`,
     );
   }
-  for (const path of listSubmoduleWorktrees(run, gitDir))
-    run.warnings.push(`${printable(path)}, a worktree of one of its submodules, is now a plain folder.`);
+  warnOfSubmoduleWorktrees(run, gitDir);
   await rescueSubmoduleWork(run, await findSubmoduleWork(run, gitDir));
 }
 

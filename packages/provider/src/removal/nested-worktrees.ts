@@ -44,12 +44,12 @@ export async function listOwnCommits(git: Git, gitDir: string): Promise<string[]
   return [...(head ? [head] : []), ...(await findLeftBehind(git)), ...(await readOperationCommits(git, gitDir))];
 }
 
-/** Worktrees of the run's submodules that lie elsewhere. Their repositories are in the registration at `gitDir`. */
-export function listSubmoduleWorktrees({ record }: Run, gitDir: string): string[] {
-  return findRepositories(join(gitDir, 'modules'))
-    .flatMap(listRegistrations)
-    .flatMap(({ path, gitDir }) => (path && readGitLink(path) === realPath(gitDir) ? path : []))
-    .filter((path) => !isInside(realPath(record.path), path));
+/** The repositories of the run's submodules go with the registration at `gitDir`, and may have worktrees elsewhere. */
+export function warnOfSubmoduleWorktrees({ record, warnings }: Run, gitDir: string): void {
+  for (const { path, gitDir: own } of findRepositories(join(gitDir, 'modules')).flatMap(listRegistrations)) {
+    if (!path || readGitLink(path) !== realPath(own) || isInside(realPath(record.path), path)) continue;
+    warnings.push(`${printable(path)} was a worktree of one of the run's submodules, and git no longer works in it.`);
+  }
 }
 
 /** Coppice changes no other repository, so it only names its worktrees among the `files` that go to the trash. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { failureOf, freshPath, inside, makeRepo, Repo } from '../../../../fixtures/index.ts';
+import { freshPath, inside, makeRepo, Repo } from '../../../../fixtures/index.ts';
 import { create, makeSuperproject } from '../../../../fixtures/worktrees.ts';
 
 test.each([
@@ -33,15 +33,14 @@ test('the commits of a nested worktree that the run deleted are saved, and it is
   expect(repo.worktrees()).toEqual([]);
 });
 
-test("a worktree of the run's submodule keeps the run until it is removed", async () => {
+test("a worktree of the run's submodule that lies elsewhere keeps its files, and is named", async () => {
   const worktree = await create(makeSuperproject());
-  const [submodule, outside] = [new Repo(inside(worktree).file('lib')), freshPath()];
-  submodule.git('worktree', 'add', '-q', '--detach', outside);
+  const outside = new Repo(freshPath());
+  new Repo(inside(worktree).file('lib')).git('worktree', 'add', '-q', '--detach', outside.path);
 
-  expect(await failureOf(worktree.finalize())).toMatchObject({ code: 'FINALIZE_FAILED', files: [outside] });
+  const { warnings } = await worktree.finalize();
 
-  submodule.git('worktree', 'remove', outside);
-  expect(await worktree.finalize()).toMatchObject({ branch: null });
+  expect([warnings, outside.read('lib.txt')]).toEqual([[expect.stringContaining(outside.path)], 'lib\n']);
 });
 
 test("another repository's worktree that goes to the trash is named, with the command that frees its branch", async () => {
