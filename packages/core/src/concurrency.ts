@@ -20,19 +20,19 @@ export async function mapLimited<T, R>(items: readonly T[], limit: number, map: 
 }
 
 /** Concurrent callers with the same key share one read. One that is already under way is not shared: it may be stale. */
-export function shareLooks<T>(): (key: string, look: () => Promise<T>) => Promise<T> {
+export function shareLooks<T>(): (key: string, read: () => Promise<T>) => Promise<T> {
   const running = new Map<string, Promise<unknown>>();
   const waiting = new Map<string, Promise<T>>();
-  const begin = (key: string, look: () => Promise<T>): Promise<T> => {
-    const result = look();
+  const begin = (key: string, read: () => Promise<T>): Promise<T> => {
+    const result = read();
     const forget = (): boolean => running.delete(key);
     running.set(key, result.then(forget, forget));
     waiting.delete(key);
     return result;
   };
-  return (key, look) => {
-    const next = waiting.get(key) ?? running.get(key)?.then(() => begin(key, look));
+  return (key, read) => {
+    const next = waiting.get(key) ?? running.get(key)?.then(() => begin(key, read));
     if (next) waiting.set(key, next);
-    return next ?? begin(key, look);
+    return next ?? begin(key, read);
   };
 }
