@@ -38,12 +38,6 @@ importers:
       '@coppice/core':
         specifier: workspace:*
         version: link:../core
-      '@coppice/git':
-        specifier: workspace:*
-        version: link:../git
-      '@coppice/lease':
-        specifier: workspace:*
-        version: link:../lease
       '@coppice/processes':
         specifier: workspace:*
         version: link:../processes
@@ -77,9 +71,6 @@ importers:
       '@coppice/store':
         specifier: workspace:*
         version: link:../store
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
 
   packages/cli:
     dependencies:
@@ -180,9 +171,6 @@ importers:
       '@coppice/store':
         specifier: workspace:*
         version: link:../store
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
 
   packages/runtime:
     dependencies:

@@ -1,14 +1,5 @@
 import { join } from 'node:path';
-import {
-  CoppiceError,
-  formatAge,
-  type Holder,
-  isPresent,
-  listOwnFolders,
-  printable,
-  readRecord,
-  statIfPresent,
-} from '@coppice/core';
+import { CoppiceError, formatAge, type Holder, isPresent, printable, readRecord, statIfPresent } from '@coppice/core';
 import { findMarkedProcesses, isEarlierBoot, isRunning, sharesPids, thisMachine } from '@coppice/processes';
 import { CLAIM_FORMAT, type Claim } from './claim.ts';
 import { judgeLiveness, type Liveness } from './liveness.ts';
@@ -36,11 +27,6 @@ export function readLease(slot: string): LeaseStatus | undefined {
     // The owner may have started a command or handed the lease over between that read and its death.
     return JSON.stringify(readRecord(claimFile(slot, token), CLAIM_FORMAT)) === JSON.stringify(claim) ? status : AGAIN;
   });
-}
-
-/** The names of the slots in a folder of leases. */
-export function listSlots(folder: string): string[] {
-  return listOwnFolders(folder);
 }
 
 export function describeHolder({ runId, pid, host, since, command }: Holder): string {
