@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { backgroundDone, Samples } from './measure.mjs';
 
-const BIN = fileURLToPath(new URL('../dist/bin.cjs', import.meta.url));
+export const BIN = fileURLToPath(new URL('../dist/bin.cjs', import.meta.url));
 const REPORT = "data:text/javascript,process.on('exit',()=>console.error('own peak',process.resourceUsage().maxRSS))";
 const TIME = '/usr/bin/time';
 

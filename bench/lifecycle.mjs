@@ -12,6 +12,9 @@ const CYCLES = 8;
 const STATES = ['', ', source just edited', ', no earlier snapshot'];
 const ADD = '`git worktree add`';
 const GIT_CYCLE = "git's add, commit, remove";
+const BACKGROUND = { spare: 'background: scrubbing a spare', cold: 'background: deleting a folder' };
+const ALL_DATED = 'create from a spare, other worktrees since its scrub';
+const NEW_JANITOR = 'background: scrubbing a spare, in a new janitor';
 
 let branches = 0;
 
@@ -25,14 +28,12 @@ export async function benchLifecycle(title, repo, scratch, rounds) {
   };
   await providers.spare.warm({ repo: repo.path });
 
-  const create = async (samples, name, kind) => {
+  const create = async (samples, name, kind, background = BACKGROUND[kind]) => {
     fromSpare = false;
     const worktree = await samples.time(name, () => providers[kind].create({ repo: repo.path }));
     assert.deepEqual([fromSpare, worktree.untrackedCount], [kind === 'spare', 5]);
     await worktree.finalize();
-    await samples.time(kind === 'spare' ? 'background: scrubbing a spare' : 'background: deleting a folder', () =>
-      backgroundDone(home),
-    );
+    await samples.time(background, () => backgroundDone(home));
   };
   const createInEachState = async (samples, name, kind) => {
     rmSync(join(repo.path, '.git/coppice/snapshot.json'), { force: true });
@@ -48,6 +49,9 @@ export async function benchLifecycle(title, repo, scratch, rounds) {
     await samples.time(ADD, () => git(repo.path, 'worktree', 'add', '--quiet', '-b', `plain-${++branches}`, path));
     await git(repo.path, 'worktree', 'remove', path);
     await createInEachState(samples, 'cold create', 'cold');
+    // A janitor is reused only by a caller with the same environment.
+    process.env.BENCH_ROUND = String(branches);
+    await create(samples, ALL_DATED, 'spare', NEW_JANITOR);
     await createInEachState(samples, 'create from a spare', 'spare');
 
     await samples.time(GIT_CYCLE, () => cycleWithGit(repo, path));
@@ -66,12 +70,14 @@ export async function benchLifecycle(title, repo, scratch, rounds) {
   samples.print(title, [
     [ADD],
     ...STATES.map((state) => [`create from a spare${state}`, ADD, target.spare]),
+    [ALL_DATED, ADD, target.spare],
     ...STATES.map((state) => [`cold create${state}`, ADD, target.cold]),
     [GIT_CYCLE],
     ['create, edit, finalize, repeated', GIT_CYCLE, target.cycle],
     ['the same, until the background is done', GIT_CYCLE],
-    ['background: scrubbing a spare'],
-    ['background: deleting a folder'],
+    [BACKGROUND.spare],
+    [NEW_JANITOR],
+    [BACKGROUND.cold],
   ]);
 }
 

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--only lifecycle,parallel,memory,list,start] [REPOSITORY...]
+// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--only lifecycle,parallel,memory,list,steps,start] [REPOSITORY...]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, type } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -7,13 +7,14 @@ import { benchMemory, benchStart } from './command.mjs';
 import { benchLifecycle } from './lifecycle.mjs';
 import { cloneRepository, generateRepository, git } from './repository.mjs';
 import { benchList, benchParallel } from './scale.mjs';
+import { benchSteps } from './steps.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     rounds: { type: 'string', default: '7' },
     files: { type: 'string' },
-    only: { type: 'string', default: 'lifecycle,parallel,memory,list,start' },
+    only: { type: 'string', default: 'lifecycle,parallel,memory,list,steps,start' },
   },
 });
 const rounds = Number(values.rounds);
@@ -36,10 +37,10 @@ try {
   for (const files of sizes) await benchRepository('generated', (path) => generateRepository(path, files));
   for (const original of originals)
     await benchRepository(basename(original), (path) => cloneRepository(path, original));
-  if (wanted.has('list'))
-    await inScratch(async (scratch) =>
-      benchList(await generateRepository(join(scratch, 'repo'), 100), scratch, rounds),
-    );
+  for (const [name, bench] of Object.entries({ list: benchList, steps: benchSteps })) {
+    if (wanted.has(name))
+      await inScratch(async (scratch) => bench(await generateRepository(join(scratch, 'repo'), 100), scratch, rounds));
+  }
   if (wanted.has('start')) await benchStart();
 } finally {
   rmSync(root, { recursive: true, force: true, maxRetries: 5 });

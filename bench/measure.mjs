@@ -24,7 +24,7 @@ export class Samples {
   }
 
   /** Each row is a name, then optionally the name to divide it by and the target for that ratio. */
-  print(title, rows) {
+  print(title, rows = Array.from(this.#values.keys(), (name) => [name])) {
     console.log(`\n### ${title}\n\n| | median ms | quartiles | ratio | target |\n|---|--:|--:|--:|---|`);
     for (const [name, reference, target] of rows) {
       const [low, median, high] = [0.25, 0.5, 0.75].map((share) => this.quantile(name, share));

@@ -6,7 +6,7 @@ import { renewRequest } from './request.ts';
 
 /** The pause before each further attempt. */
 const PAUSES_MS = [0, 20, 50, 100, 200, 400, 800];
-/** A gc may have pruned a snapshot's objects, but git also fails for reasons that last. */
+/** A gc may have pruned a snapshot's objects, but git may also fail for a lasting reason. */
 const MOST_GIT_FAILURES = 3;
 
 export interface Attempt {
@@ -40,9 +40,9 @@ export async function withAttempts<T>(
     } catch (error) {
       const mayBePruned = usesSnapshot && hasCode(error, 'GIT_FAILED', 'SUBMODULE_FAILED');
       if (mayBePruned) forgetSnapshot(request);
-      const mayPass = mayBePruned ? ++gitFailures < MOST_GIT_FAILURES : error instanceof SourceChanged;
+      const isTemporary = mayBePruned ? ++gitFailures < MOST_GIT_FAILURES : error instanceof SourceChanged;
       const pause = pauses.shift();
-      if (!mayPass || pause === undefined) throw error;
+      if (!isTemporary || pause === undefined) throw error;
       logger.info({ why: messageOf(error) }, 'starting the create again');
       warnings.length = earlierWarnings;
       await sleep(pause);

@@ -20,7 +20,7 @@ export async function adoptByName(context: Context, target: string, options: Ado
   );
 }
 
-/** What the last run was given holds on. An option replaces its earlier value, and `env` and `pin` do so name by name. */
+/** The last run's options still apply. An option replaces its earlier value, and `env` and `pin` do so name by name. */
 function withEarlierOptions(found: Found, options: AdoptOptions): AdoptOptions {
   const given = readEquipment(found);
   const { env, pin, deny, ...rest } = given ? readRunOptions(given) : {};

@@ -35,17 +35,17 @@ export async function checkOut(
   const { initialCommit: commit, startCommit, commonDir, untrusted } = run.record;
   const inPlace = spare
     ? await moveSpareIn(spare, run, gitDir, replay)
-    : early && (await awaitEarly(run, git, early, parts));
+    : early && (await awaitEarlyCheckout(run, git, early, parts));
   const { at, changes = [], inherited = null } = inPlace ?? {};
-  const [arrived] = await allOf([
+  const [switched] = await allOf([
     at !== undefined &&
       switchTrees(git, { from: at, to: commit, changes }, request.gitConfig, {
         onSpawn: (pid) => run.lease.addWorker(pid),
       }),
     keepBaseline(run, branchAt),
   ]);
-  if (!arrived && early) startOver(git.cwd, gitDir);
-  if (!arrived) await resetHard(git, commit, checkoutOptions(run));
+  if (!switched && early) emptyWorktree(git.cwd, gitDir);
+  if (!switched) await resetHard(git, commit, checkoutOptions(run));
 
   const conditions = readConditions(request, git.cwd);
   if (!conditions) return;
@@ -54,7 +54,7 @@ export async function checkOut(
   noteOrigin(gitDir, { ...conditions, commonDir, commit, tree, poolSize, keep: untrusted ? [] : keep, inherited });
 }
 
-async function awaitEarly(
+async function awaitEarlyCheckout(
   { record }: Run,
   git: Git,
   { tree, done }: EarlyCheckout,
@@ -69,7 +69,7 @@ async function awaitEarly(
 }
 
 /** No run has been in the worktree yet, so all that it holds is git's. */
-function startOver(path: string, gitDir: string): void {
+function emptyWorktree(path: string, gitDir: string): void {
   removeFile(join(gitDir, 'index'));
   for (const { name } of readEntries(path)) if (name !== '.git') deleteTree(join(path, name));
 }

@@ -1,27 +1,13 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Replay, recordPreparedFiles } from '@coppice/capture';
-import {
-  allOf,
-  CoppiceError,
-  isInside,
-  type OnFailure,
-  printable,
-  realPath,
-  statIfPresent,
-  throwIfAborted,
-  withRollback,
-} from '@coppice/core';
+import { allOf, CoppiceError, type OnFailure, printable, throwIfAborted, withRollback } from '@coppice/core';
 import type { LeaseStatus } from '@coppice/lease';
 import { describeEndedProcesses } from '@coppice/processes';
 import {
   type Context,
   type CreateOptions,
   type CreateRequest,
-  carryCommitSettings,
   clearScratch,
   dependsOnCheckout,
-  gitIn,
   type Hold,
   holdBranch,
   pinStashes,
@@ -40,11 +26,12 @@ import { adoptWorktree } from './adopt.ts';
 import { type Attempt, withAttempts } from './attempts.ts';
 import { copyIgnoredFiles } from './copy/copy.ts';
 import { startEarly } from './early-checkout.ts';
+import { enterSubfolder } from './folder.ts';
 import { runCheckoutHook, warnOfAbsentHooks } from './hooks.ts';
 import { warnOfOutwardLinks } from './outward-links.ts';
 import { planBranch } from './plan.ts';
 import { populateWorktree } from './populate.ts';
-import { beginRecord, registerWorktree } from './register.ts';
+import { beginRecord, carrySettings, registerWorktree } from './register.ts';
 import { replaySource, skipReplay } from './replay.ts';
 import { prepareRequest } from './request.ts';
 
@@ -127,34 +114,10 @@ async function continueWorktree(request: CreateRequest, existing: Recovered, onF
   return { request, run, equipment: await equipRun(request, run, onFailure), replay, adopted: true };
 }
 
-/** Comes before the run is equipped, since its environment names the result. */
-async function carrySettings({ source, gitConfig }: CreateRequest, run: Run, gitDir: string): Promise<void> {
-  const { clone, record } = run;
-  if (source.gitDir === gitDir) return;
-  const [origin, worktree] = [
-    { git: source.git, config: gitConfig },
-    { git: gitIn(clone, record.path), gitDir },
-  ];
-  run.warnings.push(...(await carryCommitSettings(origin, worktree, { withIdentity: !record.identity })));
-}
-
-/** The subfolder may be one that git does not carry, such as an empty or an ignored one. */
-function enterSubfolder({ record, warnings }: Run, subfolder: string): string {
-  const cwd = join(record.path, subfolder);
-  if (isInside(realPath(record.path), realPath(cwd)) && statIfPresent(realPath(cwd))?.isDirectory() !== false) {
-    mkdirSync(cwd, { recursive: true });
-    return cwd;
-  }
-  warnings.push(
-    `${printable(subfolder)} is not a folder on this branch, so the run starts at the top of the worktree.`,
-  );
-  return record.path;
-}
-
 function markReady({ handOver }: CreateRequest, run: Run): void {
   clearScratch(run);
   saveRecord(run, { phase: 'ready', dropBranchAt: null });
-  // After `ready`: a crash must leave a half-made worktree with a dead holder, never with one that cannot die.
+  // After `ready`: a half-made worktree is only cleared once its holder has died, and a new holder might never.
   if (handOver) run.lease.handOver(handOver);
   run.clone.context.logger.info({ runId: run.runId, branch: run.branch, path: run.record.path }, 'worktree ready');
 }

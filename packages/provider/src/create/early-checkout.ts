@@ -1,7 +1,7 @@
 // What can be done for a worktree's files while the source is still being captured.
 
 import { nameTree } from '@coppice/capture';
-import type { OnFailure } from '@coppice/core';
+import { messageOf, type OnFailure } from '@coppice/core';
 import { type CheckoutOptions, checkOutTree, hasOwnFilter, isSparse, withoutLazyFetch } from '@coppice/git';
 import { type CreateRequest, gitIn, type Run, worktreeRecords } from '@coppice/store';
 import { claimSpare, type Spare } from '../pool/claim.ts';
@@ -44,13 +44,17 @@ function checkOutEarly({ options }: CreateRequest, run: Run, tree: string, onFai
   const stopper = new AbortController();
   const signal = AbortSignal.any([stopper.signal, ...(options.signal ? [options.signal] : [])]);
   const git = { ...gitIn(run.clone, run.record.path), signal };
-  const done = checkOutTree(
+  const checkout = checkOutTree(
     tree === run.record.startCommit ? git : withoutLazyFetch(git),
     tree,
     checkoutOptions(run),
-  ).then(
+  );
+  const done = checkout.then(
     () => true,
-    () => false,
+    (error: unknown) => {
+      git.logger.debug({ why: messageOf(error) }, 'the early checkout failed');
+      return false;
+    },
   );
   onFailure(() => {
     stopper.abort();

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { CoppiceError, expandHome, isInside, listFolder, printable, realPath } from '@coppice/core';
-import { branchKey, type Clone, type Config, type Source, worktreePath } from '@coppice/store';
+import { CoppiceError, expandHome, isInside, listFolder, printable, realPath, statIfPresent } from '@coppice/core';
+import { branchKey, type Clone, type Config, type Run, type Source, worktreePath } from '@coppice/store';
 
 /** Where a new worktree goes: into the home, or into the folder that the setting `path` names. */
 export function choosePath({ clone, top }: Source, { path }: Config, branch: string): string {
@@ -27,4 +27,17 @@ export function prepareFolder(clone: Clone, path: string): void {
     writeFileSync(join(parent, '.gitignore'), '*\n');
   }
   mkdirSync(path, { recursive: true });
+}
+
+/** The subfolder may be one that git does not carry, such as an empty or an ignored one. */
+export function enterSubfolder({ record, warnings }: Run, subfolder: string): string {
+  const cwd = join(record.path, subfolder);
+  if (isInside(realPath(record.path), realPath(cwd)) && statIfPresent(realPath(cwd))?.isDirectory() !== false) {
+    mkdirSync(cwd, { recursive: true });
+    return cwd;
+  }
+  warnings.push(
+    `${printable(subfolder)} is not a folder on this branch, so the run starts at the top of the worktree.`,
+  );
+  return record.path;
 }

@@ -1,8 +1,14 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isInside, isPresent, printable } from '@coppice/core';
-import { hasConfiguredHooks, hooksFolder, runPostCheckout } from '@coppice/git';
+import { type GitConfig, hasConfiguredHooks, hooksFolder, runPostCheckout } from '@coppice/git';
 import { type CreateRequest, gitIn, makeScratch, type Run, reportStep } from '@coppice/store';
+
+export function mayHaveCheckoutHook(config: GitConfig, { clone, record }: Run): boolean {
+  return (
+    hasConfiguredHooks(config) || isPresent(join(hooksFolder(config, clone.commonDir, record.path), 'post-checkout'))
+  );
+}
 
 /** Runs `post-checkout` once and to its end. Returns whether there was one. */
 export async function runCheckoutHook({ gitConfig, options }: CreateRequest, run: Run): Promise<boolean> {
@@ -12,7 +18,7 @@ export async function runCheckoutHook({ gitConfig, options }: CreateRequest, run
     warnings.push("The post-checkout hook was not run, because it is one of the pull request's files.");
     return false;
   }
-  if (!hasConfiguredHooks(gitConfig) && !isPresent(join(folder, 'post-checkout'))) return false;
+  if (!mayHaveCheckoutHook(gitConfig, run)) return false;
 
   reportStep(options, 'hook', 'Running the post-checkout hook');
   // A file, not a pipe, which a daemon that the hook starts would hold open.

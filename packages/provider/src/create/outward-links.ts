@@ -1,23 +1,19 @@
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { followLink, listLinks } from '@coppice/capture';
-import { fsPath, hasCode, ifPresent, isInside, isPresent, listNames, realPath, statIfPresent } from '@coppice/core';
-import { hasConfiguredHooks, hooksFolder, type IndexEntry, readGitLink, readIndexFile } from '@coppice/git';
+import { fsPath, ifPresent, ignoreCodes, isInside, isPresent, listNames, realPath, statIfPresent } from '@coppice/core';
+import { type IndexEntry, readGitLink, readIndexFile } from '@coppice/git';
 import { type CreateRequest, matcherFor, type Run } from '@coppice/store';
 import { listInheritedLinks } from '../pool/recycle.ts';
-import { listEntries } from './copy/find.ts';
-
-const OUT_OF_REACH = ['EACCES', 'EPERM', 'ENAMETOOLONG'] as const;
+import { listEntries, UNREADABLE } from './copy/find.ts';
+import { mayHaveCheckoutHook } from './hooks.ts';
 
 /** Names the links through which the run would change files outside its worktree. Comes after the hook and setup. */
 export function warnOfOutwardLinks(request: CreateRequest, run: Run, adopted: boolean): void {
   const { config, gitConfig } = request;
-  const { path, commonDir } = run.record;
-  const hasHook =
-    hasConfiguredHooks(gitConfig) || isPresent(join(hooksFolder(gitConfig, commonDir, path), 'post-checkout'));
-  const top = realPath(path);
+  const top = realPath(run.record.path);
   // Once a program has run there, a link can be anywhere.
-  const hasRunProgram = adopted || hasHook || config.setup.length > 0;
+  const hasRunProgram = adopted || mayHaveCheckoutHook(gitConfig, run) || config.setup.length > 0;
   const places = hasRunProgram ? [''] : listLikelyPlaces(run);
   const links = [...new Set(places)].flatMap((place) => listLinks(top, place)).filter((link) => isShared(top, link));
   if (hasRunProgram) links.push(...listSharedHardLinks(request, run));
@@ -49,17 +45,12 @@ function listSharedHardLinks({ config }: CreateRequest, run: Run): string[] {
   const skipped = new Set(config.setup.length > 0 ? [] : listTracked(run, ['file', 'executable']));
   const linked = new Map<number, { count: number; paths: string[] }>();
   const visit = (path: string): void => {
-    if (skipped.has(path) || basename(path) === '.git') return;
-    try {
-      if (path === '' || path.endsWith('/')) {
-        if (path === '' || !isCache(path)) listEntries(run.record.path, path).forEach(visit);
-        return;
-      }
-      const { ino = 0, nlink = 1 } = statIfPresent(join(run.record.path, path)) ?? {};
+    if (skipped.has(path) || basename(path) === '.git' || (path.endsWith('/') && isCache(path))) return;
+    ignoreCodes(UNREADABLE, () => {
+      if (path === '' || path.endsWith('/')) return listEntries(run.record.path, path).forEach(visit);
+      const { ino, nlink } = lstatSync(fsPath(join(run.record.path, path)));
       if (nlink > 1) linked.set(ino, { count: nlink, paths: [...(linked.get(ino)?.paths ?? []), path] });
-    } catch (error) {
-      if (!hasCode(error, 'ENOENT', 'ENOTDIR', ...OUT_OF_REACH)) throw error;
-    }
+    });
   };
   visit('');
   return [...linked.values()].flatMap(({ count, paths }) => (paths.length < count ? paths : []));
@@ -68,14 +59,12 @@ function listSharedHardLinks({ config }: CreateRequest, run: Run): string[] {
 function isShared(top: string, link: string): boolean {
   // Every virtualenv has such a link to its interpreter, and nothing writes to it.
   if (/^(python|pypy)/.test(basename(link)) && isPresent(join(top, dirname(link), '../pyvenv.cfg'))) return false;
-  try {
+  const isWritable = ignoreCodes(['EROFS', ...UNREADABLE], () => {
     const place = followLink(join(top, link));
     if (isInside(top, place) || statIfPresent(place)?.isCharacterDevice()) return false;
     // Whatever its own mode, a folder may hold files that can be written.
     if (statIfPresent(place)?.isFile()) accessSync(fsPath(place), constants.W_OK);
     return true;
-  } catch (error) {
-    if (hasCode(error, 'EROFS', ...OUT_OF_REACH)) return false;
-    throw error;
-  }
+  });
+  return isWritable ?? false;
 }

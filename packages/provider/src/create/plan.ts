@@ -1,5 +1,5 @@
 import { findBaselines, type Guess, guessBaseline, refuseBlockingFifos } from '@coppice/capture';
-import { allOf, printable, shellWord } from '@coppice/core';
+import { allOf, hasCode, printable, shellWord } from '@coppice/core';
 import { branchOf, branchRef, describeRefs, findCheckouts, isAncestor } from '@coppice/git';
 import {
   branchInUse,
@@ -72,7 +72,11 @@ async function planContinuation(
   if (checkout) throw branchInUse(branch, checkout);
 
   const delivered = deliveryRecords.read(clone, branch);
-  if (delivered && (await isAncestor(clone.git, delivered.commit, tip).catch(() => false))) return delivered;
+  const ifPruned = (error: unknown): false => {
+    if (hasCode(error, 'GIT_FAILED')) return false;
+    throw error;
+  };
+  if (delivered && (await isAncestor(clone.git, delivered.commit, tip).catch(ifPruned))) return delivered;
   const [baseline = null] = await findBaselines(clone.git, [tip, '--not', head]);
   return {
     baseCommit: baseline ?? tip,

@@ -30,10 +30,8 @@ export async function populateWorktree(request: CreateRequest, run: Run, parts: 
   await checkOut(request, run, git, parts, branchAt);
   const files = replay.changes.filter(({ mode }) => isFileMode(mode));
   // The user has these even where a sparse checkout would leave them out.
-  await checkOutPaths(
-    git,
-    files.map((file) => file.path).filter((file) => !isPresent(join(path, file))),
-  );
+  const absent = files.map((file) => file.path).filter((file) => !isPresent(join(path, file)));
+  await checkOutPaths(git, absent);
   if (source.top && startCommit === head) await keepLineEndings(git, source.top, initialCommit, files);
 
   if (!replay.hasGitlinks && !isPresent(join(path, '.gitmodules'))) return;
@@ -69,7 +67,7 @@ async function keepLineEndings(
   if (converted.length === 0) return;
   for (const path of converted) ifPresent(() => copyFileSync(fsPath(join(source, path)), fsPath(join(git.cwd, path))));
   await stagePaths(git, converted);
-  // The user may have edited one since the snapshot, and that edit must not pass for the run's.
+  // The user may have edited one since the snapshot, and that edit must not be taken for the run's.
   const edited = await diffTrees(git, baseline, await writeTree(git));
   await setEntries(git, edited.map(revertOf));
   await checkOutPaths(

@@ -4,6 +4,8 @@ import { CoppiceError, hasCode, listFolder, type OnFailure, printable, statIfPre
 import { addWorktree, branchRef, listRefs, misleadsWorktrees, pinWorkTree, updateRefs } from '@coppice/git';
 import {
   type CreateRequest,
+  carryCommitSettings,
+  gitIn,
   type Hold,
   invalidBranch,
   locateWorktree,
@@ -20,7 +22,7 @@ import { mayFold, refuseFoldedName } from './folded-names.ts';
 import { choosePath, prepareFolder } from './folder.ts';
 import type { Plan } from './plan.ts';
 
-/** Writes down what is about to be made, so that the same code can undo it after a failure and after a crash. */
+/** Records what is about to be made, so that the same code can undo it after a failure and after a crash. */
 export function beginRecord(request: CreateRequest, hold: Hold, plan: Plan, onFailure: OnFailure): Run {
   const run = { ...hold, record: newRecord(request, plan, choosePath(request.source, request.config, request.branch)) };
   refuseOccupied(run.record.path);
@@ -128,4 +130,13 @@ async function createBranch(run: Run): Promise<void> {
       `Pick another name, or rename ${name}.`,
     );
   }
+}
+
+/** Comes before the run is equipped, since its environment names the result. */
+export async function carrySettings({ source, gitConfig }: CreateRequest, run: Run, gitDir: string): Promise<void> {
+  const { clone, record } = run;
+  if (source.gitDir === gitDir) return;
+  const origin = { git: source.git, config: gitConfig };
+  const worktree = { git: gitIn(clone, record.path), gitDir };
+  run.warnings.push(...(await carryCommitSettings(origin, worktree, { withIdentity: !record.identity })));
 }

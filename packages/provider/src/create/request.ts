@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { CoppiceError, invalidArgument, parseDuration, printable, randomId, throwIfAborted } from '@coppice/core';
 import { findBranchNameFault } from '@coppice/git';
 import type { HandOver } from '@coppice/lease';
@@ -25,7 +24,7 @@ export async function prepareRequest(context: Context, options: CreateOptions): 
   const handOver = planHandOver(options);
   checkIdentity(options);
   checkFetchOptions(options);
-  const command = options.command ?? describeCommand(process.argv.slice(0, 2).map((word) => basename(word)));
+  const command = options.command ?? describeCommand();
   return { options, runId, branch, command, handOver, ...(await readSource(context, options)) };
 }
 

@@ -4,6 +4,7 @@ import { makeBaseline } from '@coppice/capture';
 import { count as countOf, deleteTree, hasCode, invalidArgument, randomId, throwIfAborted } from '@coppice/core';
 import { checkOutTree, countIndexEntries } from '@coppice/git';
 import {
+  type Clone,
   type Context,
   type CreateRequest,
   rememberClone,
@@ -16,7 +17,7 @@ import { type Conditions, readConditions } from '../pool/conditions.ts';
 import { isWorthDatingAhead } from '../pool/dating-plan.ts';
 import { describeSpares } from '../pool/describe.ts';
 import { askScrubToDate, readFileClock } from '../pool/file-times.ts';
-import { maintainPool } from '../pool/maintain.ts';
+import { maintainPool } from '../pool/pool.ts';
 import { poolOf } from '../pool/recycle.ts';
 import { emptyRemovedFolder } from '../pool/removed-folder.ts';
 import { scrubSpare } from '../pool/scrub.ts';
@@ -48,10 +49,10 @@ export async function warmPool(context: Context, options: WarmOptions): Promise<
     const record = await planSpare(request, conditions);
     for (let made = 1; made <= lacking; made++) {
       reportStep(options, 'warm', `Checking out spare ${made} of ${lacking}`);
-      await makeSpare(request, record);
+      await makeSpare(clone, record, signal);
     }
   }
-  emptyRemovedFolder(context.home);
+  emptyRemovedFolder(context.home, context.logger);
   return { spares: describeSpares(clone), warnings: explainShortfall(count ?? size, size, conditions) };
 }
 
@@ -62,25 +63,14 @@ async function planSpare(request: CreateRequest, conditions: Conditions): Promis
   try {
     const replay = source.top ? await makeBaseline(request, head, () => scratch).catch(ignoreReplayFailure) : undefined;
     const checkout = replay?.baseline ? { commit: replay.baseline, tree: replay.tree } : { commit: head, tree: head };
-    return {
-      ...conditions,
-      ...checkout,
-      commonDir: source.commonDir,
-      poolSize: config.pool.size,
-      keep: [],
-      inherited: null,
-      checkedOutAt: 0,
-      files: 0,
-    };
+    const unfilled = { keep: [], inherited: null, checkedOutAt: 0, files: 0 };
+    return { ...conditions, ...checkout, ...unfilled, commonDir: source.commonDir, poolSize: config.pool.size };
   } finally {
     deleteTree(scratch);
   }
 }
 
-async function makeSpare(
-  { source: { clone }, options: { signal } }: CreateRequest,
-  record: SpareRecord,
-): Promise<void> {
+async function makeSpare(clone: Clone, record: SpareRecord, signal: AbortSignal | undefined): Promise<void> {
   const spareFolder = makeSpareFolder(poolOf(clone));
   try {
     const git = { ...gitInSpare(spareFolder, record, clone.git), signal };

@@ -19,10 +19,10 @@ export async function cleanCaches(
   for (const path of unignored) moveAside(home, join(git.cwd, path));
 
   for (const path of sidecars.map((sidecar) => sidecar.replace(/\/$/, ''))) {
-    const way = foldersAbove(path).map((folder) => folder.slice(0, -1));
-    if (!way.some((folder) => kept.includes(folder))) continue;
-    // A link on the way may lead to the user's own files.
-    const isInSpare = way.every((folder) => statIfPresent(join(git.cwd, folder))?.isDirectory());
+    const parents = foldersAbove(path).map((folder) => folder.slice(0, -1));
+    if (!parents.some((folder) => kept.includes(folder))) continue;
+    // A link among them may lead to the user's own files.
+    const isInSpare = parents.every((folder) => statIfPresent(join(git.cwd, folder))?.isDirectory());
     if (isInSpare && statIfPresent(join(git.cwd, path))) moveAside(home, join(git.cwd, path));
   }
   return kept;
@@ -30,7 +30,7 @@ export async function cleanCaches(
 
 /**
  * Replaces each folder of the caches by one with the same content, mode and times, which no process can be in.
- * A file that is dated in the future is dated now, or it would pass for newer than the next run's sources.
+ * A file that is dated in the future is dated now, or it would seem newer than the next run's sources.
  */
 export function renewCaches(top: string, caches: readonly string[], aside: string): void {
   for (const path of caches.map((cache) => `${top}/${cache}`)) {
@@ -39,10 +39,9 @@ export function renewCaches(top: string, caches: readonly string[], aside: strin
     if (!stats?.isDirectory()) continue;
     chmodSync(fsPath(path), stats.mode | 0o700);
     const entries = readEntries(path);
-    const folders = entries.filter(({ isFolder }) => isFolder).map(({ name }) => name);
     // A read-only folder cannot be moved into another.
-    const readOnly = folders.flatMap((name) => {
-      const mode = statIfPresent(`${path}/${name}`)?.mode ?? 0o200;
+    const readOnly = entries.flatMap(({ name, isFolder }) => {
+      const mode = (isFolder && statIfPresent(`${path}/${name}`)?.mode) || 0o200;
       return mode & 0o200 ? [] : [{ folder: fsPath(`${path}/${name}`), mode }];
     });
     for (const { folder, mode } of readOnly) chmodSync(folder, mode | 0o200);

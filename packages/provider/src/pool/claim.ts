@@ -73,11 +73,11 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
     onFailure(() => putBack(spareFolder, record));
     return { spareFolder, record, stale, dated };
   } catch (error) {
-    return giveUp(run, spareFolder, error);
+    return dropClaimed(run, spareFolder, error);
   }
 }
 
-/** Makes the spare's files and index those of a registered, empty worktree. Returns undefined if it cannot serve. */
+/** Makes the spare's files and index those of a registered, empty worktree. Returns undefined if it cannot be used. */
 export async function moveSpareIn(
   { spareFolder, record, stale, dated }: Spare,
   run: Run,
@@ -96,7 +96,7 @@ export async function moveSpareIn(
     if (changes.some((change) => isRule(change.path))) throw new Error('it was checked out under other rules');
     renameSync(link, join(folder, '.git'));
   } catch (error) {
-    return giveUp(run, spareFolder, error);
+    return dropClaimed(run, spareFolder, error);
   }
   renameSync(folder, path);
   copyIndex(join(spareFolder.path, 'index'), join(gitDir, 'index'));
@@ -125,7 +125,7 @@ async function findSpare(
       const spareFolder = changeState(ready, 'claimed');
       if (spareFolder && record?.conditions === conditions && caches.every((pattern) => keep.includes(pattern)))
         return { spareFolder, record };
-      if (spareFolder) giveUp(run, spareFolder, 'it was checked out under other settings');
+      if (spareFolder) dropClaimed(run, spareFolder, 'it was checked out under other settings');
     }
     // While the pool has room, a fresh checkout is the better choice: it adds a spare, and then one is always ready.
     const coming = spares.filter(({ state }) => state === 'used' || state === 'scrubbing').at(-1);
@@ -145,7 +145,7 @@ function putBack(spareFolder: SpareFolder, { seal, ...record }: SpareRecord): vo
   changeState(spareFolder, 'ready');
 }
 
-function giveUp({ clone }: Run, spareFolder: SpareFolder, why: unknown): undefined {
+function dropClaimed({ clone }: Run, spareFolder: SpareFolder, why: unknown): undefined {
   clone.context.logger.debug({ path: spareFolder.path, why: messageOf(why) }, 'dropped a spare');
   dropSpare(spareFolder);
   startJanitor(clone.context.home);

@@ -5,18 +5,10 @@ import { listSpares, readSpare } from './spare-folders.ts';
 
 export function describeSpares(clone: Clone): SpareInfo[] {
   return listSpares(poolOf(clone)).map((spareFolder) => {
-    const seal = spareFolder.state === 'ready' ? readSpare(spareFolder)?.seal : undefined;
-    const caches = (seal?.kept ?? []).reduce(
-      (sum, path) => sum + measureDiskUsage(`${spareFolder.path}/tree/${path}`),
-      0,
-    );
-    const bytes = seal ? seal.bytes + caches : measureDiskUsage(spareFolder.path);
-    return {
-      path: spareFolder.path,
-      repo: clone.root,
-      ready: seal !== undefined,
-      bytes,
-      since: new Date(spareFolder.since).toISOString(),
-    };
+    const { path, state, since } = spareFolder;
+    const seal = state === 'ready' ? readSpare(spareFolder)?.seal : undefined;
+    const unmeasured = seal ? seal.kept.map((cache) => `${path}/tree/${cache}`) : [path];
+    const bytes = unmeasured.reduce((sum, folder) => sum + measureDiskUsage(folder), seal?.bytes ?? 0);
+    return { path, repo: clone.root, ready: seal !== undefined, bytes, since: new Date(since).toISOString() };
   });
 }

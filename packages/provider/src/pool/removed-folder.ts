@@ -1,9 +1,9 @@
 import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { deleteTree, fsPath, listFolder, randomId } from '@coppice/core';
+import { deleteTree, fsPath, type Logger, listFolder, messageOf, randomId, silentLogger } from '@coppice/core';
 import { removedFolder } from '@coppice/store';
 
-/** Up to this many files, doing a chore is quicker than starting a process for it. */
+/** Up to this many files, a scrub or a deletion is quicker than starting a janitor. */
 export const FEW_FILES = 300;
 
 /** Takes something out of the way in one step, for a janitor to delete. Returns where it is now. */
@@ -15,12 +15,12 @@ export function moveAside(home: string, path: string): string {
 }
 
 /** Deletes what has been moved out of the way. Any number of processes may do so at once. */
-export function emptyRemovedFolder(home: string): void {
+export function emptyRemovedFolder(home: string, logger: Logger = silentLogger): void {
   for (const name of listFolder(removedFolder(home))) {
     try {
       deleteTree(join(removedFolder(home), name));
-    } catch {
-      // It stays for the next janitor.
+    } catch (error) {
+      logger.debug({ name, why: messageOf(error) }, 'left a removed folder for the next janitor');
     }
   }
 }

@@ -74,7 +74,7 @@ async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git):
 
   // Git compares whole seconds, so it could miss a change to a file that was written or moved just now.
   const watched = watchPaths(job.tree, ['.', ...job.folders, ...restored, ...cleaned.moved.slice(0, FEW_FILES)]);
-  refuseStrays(job, kept);
+  refuseUnknownEntries(job, kept);
   return { kept, links: listCacheLinks(job.tree, kept), watched, bytes: cleaned.bytes };
 }
 
@@ -87,7 +87,7 @@ export function watchPaths(tree: string, paths: readonly string[]): [string, num
 }
 
 /** Until the last folder was replaced, a process in it could still reach the others. */
-function refuseStrays({ tree, files, folders }: CleanJob, kept: readonly string[]): void {
+function refuseUnknownEntries({ tree, files, folders }: CleanJob, kept: readonly string[]): void {
   for (const folder of ['', ...folders]) {
     for (const { name } of ifPresent(() => readEntries(`${tree}/${folder}`)) ?? []) {
       const path = folder ? `${folder}/${name}` : name;

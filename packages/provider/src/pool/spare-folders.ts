@@ -8,7 +8,7 @@ import { identifyProcess } from '@coppice/processes';
 import { type SpareRecord, STORED, storedFile } from '@coppice/store';
 import { moveAside } from './removed-folder.ts';
 
-export type SpareState = 'filling' | 'used' | 'scrubbing' | 'ready' | 'claimed';
+type SpareState = 'filling' | 'used' | 'scrubbing' | 'ready' | 'claimed';
 
 export interface SpareFolder {
   path: string;

@@ -4,17 +4,17 @@ import { fileURLToPath } from 'node:url';
 import { isPresent, type Logger, messageOf, silentLogger } from '@coppice/core';
 import { scrubEnvironment } from '@coppice/git';
 import { describeWriter } from './conditions.ts';
-import { maintainPool } from './maintain.ts';
+import { maintainPool } from './pool.ts';
 import { emptyRemovedFolder } from './removed-folder.ts';
 
 /** A janitor belongs to no run, and needs none of the preloads and certificates that slow the start of Node. */
 const CALLERS_VARIABLES = /^(COPPICE_|NODE_)/;
 
-/** Starting Node costs more than a scrub, so an engine's runs share a janitor until none has ended for this long. */
-const LINGER_MS = 5000;
+/** Starting Node is costly, so a program's runs share a janitor until none has ended for this long. */
+const IDLE_MS = 5000;
 
-/** By all that a janitor inherits. */
-const lingering = new Map<string, { nudges: Socket; timer: NodeJS.Timeout }>();
+/** A janitor is reused only by callers with the same environment, since it inherits theirs. */
+const janitors = new Map<string, { pipe: Socket; timer: NodeJS.Timeout }>();
 
 /** Has another process delete what was moved out of the way. */
 export function startJanitor(home: string): void {
@@ -22,34 +22,36 @@ export function startJanitor(home: string): void {
 }
 
 /** Has another process scrub the pool's used folders, and then do as `startJanitor`. */
-export function wakeJanitor(home: string, pool: string): void {
+export function wakeJanitor(home: string, pool: string, logger: Logger = silentLogger): void {
   const key = JSON.stringify([pool, process.env, describeWriter()]);
-  const known = lingering.get(key);
-  if (known?.nudges.writable) {
-    known.nudges.write('\n');
+  const known = janitors.get(key);
+  if (known?.pipe.writable) {
+    known.pipe.write('\n');
     known.timer.refresh();
     return;
   }
-  const nudges = spawnJanitor(home, pool)?.stdin as Socket | null | undefined;
-  nudges?.on('error', () => {}).write('\n');
+  logger.debug({ pool }, 'starting a janitor, since none is waiting');
+  const pipe = spawnJanitor(home, pool)?.stdin as Socket | null | undefined;
+  // If the janitor has died, the next ending starts another.
+  pipe?.on('error', () => {}).write('\n');
   // Not every runtime can hold a pipe open without staying alive for it.
-  if (!nudges?.unref) {
-    nudges?.end();
+  if (!pipe?.unref) {
+    pipe?.end();
     return;
   }
-  const dismiss = (): void => {
-    if (lingering.get(key)?.nudges === nudges) lingering.delete(key);
-    nudges.end();
+  const closePipe = (): void => {
+    if (janitors.get(key)?.pipe === pipe) janitors.delete(key);
+    pipe.end();
   };
-  nudges.unref();
-  lingering.set(key, { nudges, timer: setTimeout(dismiss, LINGER_MS).unref() });
+  pipe.unref();
+  janitors.set(key, { pipe, timer: setTimeout(closePipe, IDLE_MS).unref() });
 }
 
 /** The janitor's work, in this process. What fails stays for the next one. */
 export async function cleanUpNow(home: string, pool: string, logger: Logger): Promise<void> {
   try {
     if (pool) await maintainPool(pool, { env: scrubEnvironment(process.env), logger });
-    emptyRemovedFolder(home);
+    emptyRemovedFolder(home, logger);
   } catch (error) {
     logger.warn({ error: messageOf(error) }, 'could not finish cleaning up');
   }
@@ -58,9 +60,9 @@ export async function cleanUpNow(home: string, pool: string, logger: Logger): Pr
 function spawnJanitor(home: string, pool: string): ChildProcess | undefined {
   // A CommonJS bundle has no URL.
   const script = import.meta.url && fileURLToPath(new URL('coppice-janitor.js', import.meta.url));
-  const doItHere = (): undefined => void cleanUpNow(home, pool, silentLogger);
+  const workHere = (): undefined => void cleanUpNow(home, pool, silentLogger);
   // A program that bundles Coppice has no such file.
-  if (!script || !isPresent(script)) return doItHere();
+  if (!script || !isPresent(script)) return workHere();
   const inherited = Object.entries(process.env).filter(([name]) => !CALLERS_VARIABLES.test(name));
   const janitor = spawn(process.execPath, [script, home, pool], {
     cwd: '/',
@@ -69,6 +71,6 @@ function spawnJanitor(home: string, pool: string): ChildProcess | undefined {
     detached: true,
     windowsHide: true,
   });
-  janitor.on('error', doItHere).unref();
+  janitor.on('error', workHere).unref();
   return janitor;
 }

@@ -3,9 +3,9 @@ import { copyFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { foldersAbove, followLink, readTarget, recordSidecars } from '@coppice/capture';
 import {
-  attempt,
   fsPath,
   hasCode,
+  ignoreCodes,
   isInside,
   listNames,
   mapLimited,
@@ -15,7 +15,7 @@ import {
   throwIfAborted,
 } from '@coppice/core';
 import { type CreateRequest, gitIn, matcherFor, type Run, reportStep } from '@coppice/store';
-import { findMatches, listEntries } from './find.ts';
+import { findMatches, listEntries, UNREADABLE } from './find.ts';
 import { readCopyRules } from './rules.ts';
 
 interface Job {
@@ -26,7 +26,7 @@ interface Job {
   /** What could not be copied. */
   skipped: string[];
   /** Links that lead elsewhere from the worktree than from the source. */
-  astray: string[];
+  misdirected: string[];
   signal: AbortSignal | undefined;
 }
 
@@ -39,24 +39,18 @@ export async function copyIgnoredFiles({ trustedTop: top, config, options }: Cre
   const rules = top && readCopyRules(top, config, run.warnings);
   if (!top || !rules) return;
   reportStep(options, 'copy', 'Copying ignored files');
-  const job: Job = {
-    from: top,
-    to: run.record.path,
-    named: new Set(),
-    skipped: [],
-    astray: [],
-    signal: options.signal,
-  };
+  const { signal } = options;
+  const job: Job = { from: top, to: run.record.path, named: new Set(), skipped: [], misdirected: [], signal };
   const isKeptInSpare = matcherFor(config.pool.keep);
   const findPlaces = (path: string): string[] => {
-    const there = statIfPresent(join(job.to, bare(path)));
+    const there = statIfPresent(join(job.to, withoutSlash(path)));
     if (!there) return [path];
     // What is there already stays: this branch tracks it, or it came with a spare.
     const merges = there.isDirectory() && path.endsWith('/') && !isKeptInSpare(path);
     return merges ? listEntries(job.from, path).flatMap(findPlaces) : [];
   };
-  const paths = (await findMatches({ ...gitIn(run.clone, top), signal: options.signal }, rules))
-    .filter((path) => hasWayIn(job, path))
+  const paths = (await findMatches({ ...gitIn(run.clone, top), signal }, rules))
+    .filter((path) => hasPlainParents(job, path))
     .flatMap(findPlaces);
 
   for (const path of paths) mkdirSync(fsPath(dirname(join(job.to, path))), { recursive: true });
@@ -64,15 +58,17 @@ export async function copyIgnoredFiles({ trustedTop: top, config, options }: Cre
   await copyAll(job, paths);
   recordSidecars(run, paths);
   if (job.skipped.length > 0) run.warnings.push(`These ignored paths could not be copied: ${listNames(job.skipped)}.`);
-  if (job.astray.length > 0)
+  if (job.misdirected.length > 0)
     run.warnings.push(
-      `These copied links climb out of the checkout, and need a full path to work here: ${listNames(job.astray)}.`,
+      `These copied links climb out of the checkout, and need a full path to work here: ${listNames(job.misdirected)}.`,
     );
 }
 
 /** On this branch a folder on the way may be a link, which could lead anywhere. */
-function hasWayIn({ to, skipped }: Job, path: string): boolean {
-  const isBlocked = foldersAbove(bare(path)).some((way) => statIfPresent(join(to, bare(way)))?.isDirectory() === false);
+function hasPlainParents({ to, skipped }: Job, path: string): boolean {
+  const isBlocked = foldersAbove(withoutSlash(path)).some(
+    (parent) => statIfPresent(join(to, withoutSlash(parent)))?.isDirectory() === false,
+  );
   if (isBlocked) skipped.push(path);
   return !isBlocked;
 }
@@ -92,17 +88,17 @@ async function copyAll(job: Job, paths: readonly string[]): Promise<void> {
   for (const folder of paths.filter((path) => path.endsWith('/'))) await copy(folder);
 }
 
-/** Sockets, pipes and devices are left out. Inside a copied folder, one of a running program is no news. */
+/** Sockets, pipes and devices are left out. Inside a copied folder, a running program's socket or pipe is not worth a warning. */
 async function copyEntry(job: Job, path: string): Promise<void> {
-  const [from, to] = [fsPath(findOriginal(job, bare(path))), fsPath(join(job.to, bare(path)))];
+  const [from, to] = [fsPath(findOriginal(job, withoutSlash(path))), fsPath(join(job.to, withoutSlash(path)))];
   const stats = lstatSync(from);
   if (stats.isSymbolicLink()) {
-    symlinkSync(fsPath(retarget(job, path, readTarget(join(job.from, bare(path))))), to);
+    symlinkSync(fsPath(retarget(job, path, readTarget(join(job.from, withoutSlash(path))))), to);
   } else if (stats.isFile()) {
     await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
     utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   } else if (stats.isDirectory()) {
-    const entries = listEntries(job.from, `${bare(path)}/`);
+    const entries = listEntries(job.from, `${withoutSlash(path)}/`);
     // A linked worktree, such as this very one: git commands in a copy of it would act on the original.
     if (entries.includes(`${path}.git`)) return void job.skipped.push(path);
     mkdirSync(to, { mode: 0o700 });
@@ -118,14 +114,14 @@ async function copyEntry(job: Job, path: string): Promise<void> {
 function findOriginal({ from }: Job, path: string): string {
   const entry = join(from, path);
   if (!statIfPresent(entry)?.isSymbolicLink()) return entry;
-  const place = attempt(() => followLink(entry));
-  const stats = place && !isInside(from, place) ? attempt(() => statIfPresent(place)) : undefined;
+  const place = ignoreCodes(UNREADABLE, () => followLink(entry));
+  const stats = place && !isInside(from, place) ? ignoreCodes(UNREADABLE, () => statIfPresent(place)) : undefined;
   const isProgram = basename(dirname(place ?? '')).endsWith('bin') && ((stats?.mode ?? 0) & 0o111) !== 0;
   return place && stats?.isFile() && stats.size <= LARGEST_LINKED_COPY && !isProgram ? place : entry;
 }
 
 /** Through a link that leaves the source and comes back, the run would write into the user's checkout. */
-function retarget({ from, astray }: Job, path: string, target: string): string {
+function retarget({ from, misdirected }: Job, path: string, target: string): string {
   const folder = dirname(join(from, path));
   if (staysInside(path, target)) return target;
   const named = resolve(folder, target);
@@ -133,11 +129,11 @@ function retarget({ from, astray }: Job, path: string, target: string): string {
     isInside(from, place),
   );
   if (inSource) return relative(folder, inSource) || '.';
-  if (!isAbsolute(target)) astray.push(path);
+  if (!isAbsolute(target)) misdirected.push(path);
   return target;
 }
 
 /** With its slash, a path would be followed if it is a link. */
-function bare(path: string): string {
+function withoutSlash(path: string): string {
   return path.replace(/\/$/, '');
 }

@@ -1,7 +1,10 @@
 import { join } from 'node:path';
-import { attempt, isPresent, readEntries, statIfPresent } from '@coppice/core';
+import { ignoreCodes, isPresent, readEntries, statIfPresent } from '@coppice/core';
 import { type Git, listFiles, readStatus } from '@coppice/git';
 import type { CopyRules } from './rules.ts';
+
+/** The errors of a path that has gone, or that this user cannot reach. */
+export const UNREADABLE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'ENAMETOOLONG'] as const;
 
 /** The ignored paths of a checkout that match. A folder that matches is one path that ends in a slash. */
 export async function findMatches(git: Git, rules: CopyRules, prefix = ''): Promise<string[]> {
@@ -13,7 +16,7 @@ export async function findMatches(git: Git, rules: CopyRules, prefix = ''): Prom
     if (!path.endsWith('/')) return [];
     if (isPresent(join(git.cwd, path, '.git'))) repositories.add(path);
     return rules.mayHoldMatch(path, repositories)
-      ? (attempt(() => listEntries(git.cwd, path)) ?? []).flatMap(search)
+      ? (ignoreCodes(UNREADABLE, () => listEntries(git.cwd, path)) ?? []).flatMap(search)
       : [];
   };
   // Git names an ignored folder and does not walk it.

@@ -16,14 +16,14 @@ export function readCopyRules(top: string, config: Config, warnings: string[]): 
     ...lines.filter((line) => line.trim() !== '' && !line.startsWith('#')),
     ...config.copyFiles.flatMap((entry) => toPatterns(entry, warnings)),
   ];
-  const ways = patterns.filter((pattern) => !pattern.startsWith('!')).map(toWay);
-  if (ways.length === 0) return undefined;
+  const stepsOfEach = patterns.filter((pattern) => !pattern.startsWith('!')).map(toSteps);
+  if (stepsOfEach.length === 0) return undefined;
   const isCache = matcherFor(config.caches);
   return {
     matches: matcherFor(patterns),
     mayHoldMatch: (folder, repositories) =>
-      ways.some((way) =>
-        leadsInto(way, folder.split('/').slice(0, -1), (path) => isCache(path) || repositories.has(path)),
+      stepsOfEach.some((steps) =>
+        leadsInto(steps, folder.split('/').slice(0, -1), (path) => isCache(path) || repositories.has(path)),
       ),
   };
 }
@@ -39,21 +39,21 @@ function toPatterns(entry: string, warnings: string[]): string[] {
 }
 
 /** A test for each step of a pattern. Null stands for any number of folders. */
-type Way = (Matcher | null)[];
+type Steps = (Matcher | null)[];
 
-function toWay(pattern: string): Way {
-  const steps = pattern.trimEnd().replace(/\/$/, '').split('/');
-  const anchored = steps.length > 1 ? steps.filter(Boolean) : ['**', ...steps];
+function toSteps(pattern: string): Steps {
+  const parts = pattern.trimEnd().replace(/\/$/, '').split('/');
+  const anchored = parts.length > 1 ? parts.filter(Boolean) : ['**', ...parts];
   return anchored.map((step) => (step === '**' ? null : matcherFor([`/${step}`])));
 }
 
 /** A pattern reaches into a cache, such as `node_modules`, only through a step of its own, and not by `**`. */
-function leadsInto(way: Way, names: readonly string[], isCache: Matcher, depth = 0): boolean {
-  const [step, ...rest] = way;
+function leadsInto(steps: Steps, names: readonly string[], isCache: Matcher, depth = 0): boolean {
+  const [step, ...rest] = steps;
   if (step === undefined) return false;
   if (depth === names.length) return true;
   if (step) return step(names[depth] ?? '') && leadsInto(rest, names, isCache, depth + 1);
   const isCacheAt = (end: number): boolean => end > 0 && isCache(`${names.slice(0, end).join('/')}/`);
   const entersCache = isCacheAt(depth + 1) && !isCacheAt(depth);
-  return leadsInto(rest, names, isCache, depth) || (!entersCache && leadsInto(way, names, isCache, depth + 1));
+  return leadsInto(rest, names, isCache, depth) || (!entersCache && leadsInto(steps, names, isCache, depth + 1));
 }
