@@ -21,7 +21,7 @@ export { refuseLateEdits } from './tree/late-edits.ts';
 export { findLeftBehind, listVisits } from './tree/left-behind.ts';
 export { followLink, listLinks, readTarget } from './tree/links.ts';
 export { describeCommittedLinks, warnOfCommittedLinks } from './tree/local-links.ts';
-export { type Obstacles, obstacle, refuseObstacles } from './tree/obstacles.ts';
+export { findObstacle, type Obstacles, obstacle, refuseObstacles } from './tree/obstacles.ts';
 export { type Checkout, withPrivateIndex } from './tree/private-index.ts';
 export { captureCheckout, commitCapture, inspectWorktree, readWorktree } from './tree/read-worktree.ts';
 export { newScanJob, type ScanJob, scanCheckout } from './tree/scan.ts';

@@ -57,9 +57,9 @@ export { fetchBranch, fetchBranchIfPresent, fetchPullRequest } from './remote/fe
 export { chooseRemote, openRemote, type Remote, trackingRef } from './remote/remote.ts';
 export { readWorktreeNote, rememberApplied } from './run/applied.ts';
 export { branchInUse, invalidBranch } from './run/branch-errors.ts';
-export { emptyReport } from './run/empty-report.ts';
 export {
   clearScratch,
+  emptyReport,
   type Hold,
   holdBranch,
   holdBriefly,

@@ -1,3 +1,8 @@
+// The baseline is the commit that holds the source's uncommitted work.
+//   1. Start watching the source, and wait for an autostash until that is 3 seconds old (watch.ts, busy-source.ts).
+//   2. Reuse the cached snapshot, update it, or take a new one (snapshot-cache.ts, take.ts).
+//   3. Check that the user's git changed nothing meanwhile, since the snapshot could then mix two states.
+//   4. Commit it. No ref reaches it yet, so a gc may prune it, and the create then starts again without the cache.
 import { CoppiceError, hasCode, listNames } from '@coppice/core';
 import {
   compareChanges,
@@ -14,6 +19,7 @@ import { type CachedSnapshot, type CreateRequest, findOwnRecord } from '@coppice
 import { BASELINE_TRAILER } from '../history/base.ts';
 import { withFifoGuard } from '../tree/fifos.ts';
 import { waitForAutostash } from './busy-source.ts';
+import { fifosInSource } from './errors.ts';
 import {
   type CacheCheck,
   logFailure,
@@ -23,7 +29,6 @@ import {
   statusMatches,
 } from './snapshot-cache.ts';
 import { type Taken, takeSnapshot } from './take.ts';
-import { fifosInSource } from './untracked.ts';
 import { confirmUnchanged, SourceChanged, type Watch, watchCheckout } from './watch.ts';
 
 /** `tree` and `changes` are the baseline's. */
@@ -35,6 +40,7 @@ export interface Replay extends Taken {
   previous?: Pick<CachedSnapshot, 'tree' | 'changes'> | undefined;
 }
 
+/** The cached snapshot, on which a create starts working before it is known to hold. */
 export interface Guess {
   check: CacheCheck;
   watch: Watch;
@@ -46,29 +52,30 @@ export interface Guess {
 export function makeBaseline(
   request: CreateRequest,
   start: string,
-  makeScratch: () => string,
+  scratch: () => string,
   guess?: Guess,
 ): Promise<Replay> {
-  return withFifoGuard(request.source.git.cwd, fifosInSource, () => commitSource(request, start, makeScratch, guess));
+  return withFifoGuard(request.source.git.cwd, fifosInSource, async () =>
+    commitSource(request, start, scratch, guess ?? (await guessBaseline(request, start))),
+  );
 }
 
 async function commitSource(
   request: CreateRequest,
   start: string,
-  makeScratch: () => string,
-  made?: Guess,
+  scratch: () => string,
+  guess?: Guess,
 ): Promise<Replay> {
-  const guess = made ?? (await guessBaseline(request, start));
   const git = sourceGit(request);
   const watch = guess?.watch ?? watchSource(request);
   const stashed = await waitForAutostash(watch);
   if (guess?.replay && (await statusMatches(request, guess.check))) {
-    const locked = await confirmUnchanged(watch, guess.check.cached.changes, makeScratch);
+    const busy = await confirmUnchanged(watch, guess.check.cached.changes, scratch);
     git.logger.debug({ snapshot: 'reused' }, 'captured the source');
-    return { ...guess.replay, warnings: [...guess.replay.warnings, ...stashed, ...locked] };
+    return { ...guess.replay, warnings: [...guess.replay.warnings, ...stashed, ...busy] };
   }
 
-  const taken = await takeSnapshot(request, watch, makeScratch(), guess?.check);
+  const taken = await takeSnapshot(request, watch, scratch(), guess?.check);
   const replay = await commitSnapshot(request, git, start, taken).catch(async (error: unknown) => {
     if (!hasCode(error, 'GIT_FAILED') || (await hasObject(withoutLazyFetch(git), taken.tree))) throw error;
     throw new SourceChanged('a gc pruned the snapshot', error);
@@ -89,16 +96,11 @@ export async function guessBaseline(request: CreateRequest, start: string): Prom
   if (!stampsMatch(check)) return { check, watch, replay: undefined };
   // The commit also shows that the snapshot's objects are still there.
   const taken = { ...check.cached, hasGitlinks: false, submoduleBaselines: new Map() };
-  return {
-    check,
-    watch,
-    replay: await commitSnapshot(request, withoutLazyFetch(git), start, taken).catch((error: unknown) =>
-      logFailure(git, error),
-    ),
-  };
+  const committing = commitSnapshot(request, withoutLazyFetch(git), start, taken);
+  return { check, watch, replay: await committing.catch((error: unknown) => logFailure(git, error)) };
 }
 
-/** A tree-ish of the worktree's first commit, which a repeated snapshot names in the same way. */
+/** A tree-ish of the worktree's first commit. Unlike the baseline's id, it is the same for the same files. */
 export function nameTree(start: string, { tree, changes }: Pick<Replay, 'tree' | 'changes'>): string {
   return changes.length > 0 ? tree : start;
 }
@@ -140,12 +142,7 @@ async function commitSnapshot(
 async function moveOnto(git: Git, start: string, head: string, work: string): Promise<string> {
   const { clean, tree, conflicts } = await mergeTrees(git, { base: head, ours: start, theirs: work });
   if (clean) return tree;
-  throw new CoppiceError(
-    'REPLAY_FAILED',
-    `The uncommitted work conflicts with the starting point in ${listNames(conflicts)}.`,
-    {
-      hint: 'Leave out --replay to start without it, or leave out --from to start at your HEAD.',
-      files: conflicts,
-    },
-  );
+  const message = `The uncommitted work conflicts with the starting point in ${listNames(conflicts)}.`;
+  const hint = 'Leave out --replay to start without it, or leave out --from to start at your HEAD.';
+  throw new CoppiceError('REPLAY_FAILED', message, { hint, files: conflicts });
 }

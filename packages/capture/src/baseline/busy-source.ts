@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listFolder, statIfPresent, throwIfAborted } from '@coppice/core';
 import { isInUse, listAncestry, listProcesses, readArguments, readProcLink } from '@coppice/processes';
 import type { Checkout } from '../tree/private-index.ts';
-import { replayFailed } from './untracked.ts';
+import { replayFailed } from './errors.ts';
 
 /** A file of git's that is older than this may belong to a command that has crashed or waits for the user. */
 const USUAL_MS = 3000;
@@ -34,11 +34,8 @@ export async function waitForIndexLock({ git, gitDir }: Checkout): Promise<strin
     return isHeld() ? [warning] : [];
   }
   if (await waitWhile(isHeld, LONGEST_WAIT_MS, git.signal)) return [];
-  throw replayFailed(
-    `A git command is still changing the files in ${git.cwd}: it holds ${file}.`,
-    'Try again when it has finished',
-    [],
-  );
+  const message = `A git command is still changing the files in ${git.cwd}: it holds ${file}.`;
+  throw replayFailed(message, 'Try again when it has finished', []);
 }
 
 /** The PIDs of such gits in the checkout at `top`, which git makes its folder. Only Linux shows them. */

@@ -1,6 +1,6 @@
-import type { Environment, TreeChange } from '@coppice/git';
-import type { Config, Matcher } from '@coppice/store';
-import type { Tally } from './untracked.ts';
+import { type Environment, fillIdentity, type TreeChange } from '@coppice/git';
+import { type Config, type CreateRequest, type Matcher, matcherFor } from '@coppice/store';
+import { sourceSidecarMatcher } from './source-rules.ts';
 import type { Watch } from './watch.ts';
 
 /** One snapshot of a source and its submodules. Paths are relative to the top of the source. */
@@ -12,7 +12,8 @@ export interface SnapshotJob {
   isSidecar: Matcher;
   isExcluded: Matcher;
   withSubmodules: boolean;
-  untracked: Tally;
+  /** The untracked files that are replayed, which the limits count. */
+  untracked: { paths: Set<string>; bytes: number };
   excluded: string[];
   nestedRepositories: string[];
   unreadable: string[];
@@ -24,4 +25,24 @@ export interface SnapshotJob {
   submodules: { watch: Watch; changes: TreeChange[] }[];
   /** The commits that were made for dirty submodules, by the submodule's git directory. */
   submoduleBaselines: Map<string, string>;
+}
+
+export function newSnapshotJob({ source, config, gitConfig }: CreateRequest, scratch: string): SnapshotJob {
+  return {
+    top: source.git.cwd,
+    scratch,
+    limits: config.replay,
+    identity: fillIdentity(gitConfig, source.git.env),
+    isSidecar: sourceSidecarMatcher(source, config),
+    isExcluded: matcherFor(config.replay.exclude),
+    withSubmodules: config.submodules !== 'none',
+    untracked: { paths: new Set(), bytes: 0 },
+    excluded: [],
+    nestedRepositories: [],
+    unreadable: [],
+    refused: [],
+    special: [],
+    submodules: [],
+    submoduleBaselines: new Map(),
+  };
 }

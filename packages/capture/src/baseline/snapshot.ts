@@ -1,3 +1,8 @@
+// A snapshot is a tree of the source's files as the user sees them.
+//   1. Copy the index with its mtime, by which git decides which files to read again.
+//   2. On the copy, clear assume-unchanged and skip-worktree, and add untracked files and those of `git add -N`.
+//   3. Run `git stash create`. Where that goes wrong, as on a file that became a folder, stage the changes directly.
+//   4. Take out what must not be replayed, and put in a commit for each submodule that has changes.
 import { join } from 'node:path';
 import { isPresent, listFolder, listNames } from '@coppice/core';
 import {
@@ -20,10 +25,11 @@ import {
   writeCommit,
 } from '@coppice/git';
 import { hasGitEntry, withoutLinkedFolders } from '../tree/linked-folders.ts';
-import { type Checkout, findUnreadableFolders, revealHiddenEdits, withPrivateIndex } from '../tree/private-index.ts';
+import { type Checkout, revealHiddenEdits, withPrivateIndex } from '../tree/private-index.ts';
+import { replayFailed } from './errors.ts';
 import type { SnapshotJob } from './job.ts';
 import { isSpecialFile, withoutSpecialFiles } from './special-files.ts';
-import { admitUntracked, replayFailed } from './untracked.ts';
+import { chooseUntracked } from './untracked.ts';
 import { watchCheckout } from './watch.ts';
 
 export interface Snapshot {
@@ -81,36 +87,8 @@ export async function withEdits(
 function refuseConflicts({ prefix }: Checkout, { unmerged }: FileListing): void {
   if (unmerged.length === 0) return;
   const files = unmerged.map((path) => prefix + path);
-  throw replayFailed(
-    `The source has unresolved conflicts in ${listNames(files)}.`,
-    'Resolve them and `git add` the files',
-    files,
-  );
-}
-
-export function chooseUntracked(
-  checkout: Checkout,
-  listing: Pick<FileListing, 'untracked' | 'complained'>,
-  job: SnapshotJob,
-): string[] {
-  const { git, prefix } = checkout;
-  const chosen: string[] = [];
-  for (const path of listing.untracked.map((name) => prefix + name)) {
-    if (job.isSidecar(path)) continue;
-    if (job.isExcluded(path)) job.excluded.push(path);
-    else (path.endsWith('/') ? job.nestedRepositories : chosen).push(path);
-  }
-  if (listing.complained) {
-    job.unreadable.push(
-      ...findUnreadableFolders(git.cwd, (path) => path.endsWith('node_modules/')).map((path) => prefix + path),
-    );
-  }
-  admitUntracked(job.top, chosen, job.limits, job.untracked);
-  return withoutSpecialFiles(
-    checkout,
-    chosen.map((path) => path.slice(prefix.length)),
-    job,
-  );
+  const message = `The source has unresolved conflicts in ${listNames(files)}.`;
+  throw replayFailed(message, 'Resolve them and `git add` the files', files);
 }
 
 /** A stash keeps a file that was staged and then deleted, although the user no longer sees it. */

@@ -4,7 +4,7 @@ import { changedPaths, readStatus, type Status } from '@coppice/git';
 import { type Config, findOwnRecord, type Matcher, matcherFor, type Source } from '@coppice/store';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
 import { findRuleFifos, withFifoGuard } from '../tree/fifos.ts';
-import { fifosInSource } from './untracked.ts';
+import { fifosInSource } from './errors.ts';
 
 /** Matches what is in the source's folder and is not the user's work: sidecars, and a home that lies inside it. */
 export function sourceSidecarMatcher(source: Source, config: Config): Matcher {

@@ -8,8 +8,8 @@ import { type CreateRequest, matcherFor } from '@coppice/store';
 import { UNREADABLE } from '../sidecars/folders.ts';
 import { findRuleFifos, RULE_FILES, withFifoGuard } from '../tree/fifos.ts';
 import type { Checkout } from '../tree/private-index.ts';
+import { fifosInSource, replayFailed } from './errors.ts';
 import { sourceSidecarMatcher } from './source-rules.ts';
-import { fifosInSource, replayFailed } from './untracked.ts';
 
 /** The search for those that git does not list ends after this many names, so that it costs a create next to nothing. */
 const MOST_NAMES = 2000;

@@ -1,8 +1,9 @@
 // A stamp is the stat data that decide how git reads a file. The same stamp means the same blob.
-import { readlinkSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { fsPath, parentOf, statIfPresent } from '@coppice/core';
+import { parentOf, statIfPresent } from '@coppice/core';
 import { settledAt } from '@coppice/store';
+import { readTarget } from '../tree/links.ts';
 
 export interface Stamp {
   text: string;
@@ -24,7 +25,7 @@ export function stamperFor(top: string): (path: string) => Stamp {
     const attributes = toStamp(statIfPresent(join(top, folder, '.gitattributes')));
     // The rename of a folder puts other files at its paths, and leaves their ctimes alone.
     const latest = Math.max(attributes.settledAt, toStamp(statIfPresent(join(top, folder))).settledAt);
-    const stamp = within(
+    const stamp = withParent(
       { ...attributes, settledAt: latest },
       folder === '' ? undefined : stampFolder(parentOf(folder)),
     );
@@ -34,14 +35,14 @@ export function stamperFor(top: string): (path: string) => Stamp {
   return (path) => {
     const file = join(top, path);
     const stats = statIfPresent(file);
-    const stamp = within(toStamp(stats), stampFolder(parentOf(path)));
+    const stamp = withParent(toStamp(stats), stampFolder(parentOf(path)));
     // Whether such a link may be replayed depends on what is at its other end.
-    const leadsOut = stats?.isSymbolicLink() && isAbsolute(readlinkSync(fsPath(file)));
+    const leadsOut = stats?.isSymbolicLink() && isAbsolute(readTarget(file));
     return leadsOut ? { ...stamp, settledAt: Number.POSITIVE_INFINITY } : stamp;
   };
 }
 
-function within(stamp: Stamp, folder: Stamp | undefined): Stamp {
+function withParent(stamp: Stamp, folder: Stamp | undefined): Stamp {
   if (!folder) return stamp;
   return { ...stamp, text: `${stamp.text}/${folder.text}`, settledAt: Math.max(stamp.settledAt, folder.settledAt) };
 }

@@ -1,11 +1,8 @@
-import { readlinkSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import {
-  CoppiceError,
+  type CoppiceError,
   count,
-  decodeBytes,
   formatBytes,
-  fsPath,
   isInside,
   isPresent,
   listNames,
@@ -13,37 +10,45 @@ import {
   statIfPresent,
   staysInside,
 } from '@coppice/core';
-import type { Config } from '@coppice/store';
+import type { FileListing } from '@coppice/git';
+import { readTarget } from '../tree/links.ts';
+import { type Checkout, findUnreadableFolders } from '../tree/private-index.ts';
+import { replayFailed } from './errors.ts';
+import type { SnapshotJob } from './job.ts';
+import { withoutSpecialFiles } from './special-files.ts';
 
-/** What has been admitted so far, over the source and its submodules. */
-export interface Tally {
-  paths: Set<string>;
-  bytes: number;
+/** The untracked files to replay. Notes in `job` those that are left out. */
+export function chooseUntracked(
+  checkout: Checkout,
+  listing: Pick<FileListing, 'untracked' | 'complained'>,
+  job: SnapshotJob,
+): string[] {
+  const { git, prefix } = checkout;
+  const chosen: string[] = [];
+  for (const path of listing.untracked.map((name) => prefix + name)) {
+    if (job.isSidecar(path)) continue;
+    if (job.isExcluded(path)) job.excluded.push(path);
+    else (path.endsWith('/') ? job.nestedRepositories : chosen).push(path);
+  }
+  const unreadable = listing.complained ? findUnreadableFolders(git.cwd, (path) => path.endsWith('node_modules/')) : [];
+  job.unreadable.push(...unreadable.map((path) => prefix + path));
+  checkUntracked(chosen, job);
+  const paths = chosen.map((path) => path.slice(prefix.length));
+  return withoutSpecialFiles(checkout, paths, job);
 }
 
-export function replayFailed(message: string, wayOut: string, files: string[]): CoppiceError {
-  return new CoppiceError('REPLAY_FAILED', message, {
-    hint: `${wayOut}, or start from the last commit with --no-replay.`,
-    files,
-  });
-}
-
-export function fifosInSource(files: string[]): CoppiceError {
-  return replayFailed(`Git cannot read the source while a FIFO stands at ${listNames(files)}.`, 'Remove it', files);
-}
-
-/** Refuses too much, and links that would mean something else in a worktree. Reads no file. Paths are relative to `top`. */
-export function admitUntracked(top: string, paths: readonly string[], limits: Config['replay'], tally: Tally): void {
+/** Throws if the limits are passed, or on a link that would lead elsewhere in a worktree. Reads no file. */
+function checkUntracked(paths: readonly string[], { top, limits, untracked: tally }: SnapshotJob): void {
   for (const path of paths) tally.paths.add(path);
   if (tally.paths.size > limits.maxFiles) {
-    const most = heaviestFolders(paths.map((path) => [path, 1]));
+    const most = findLargestFolders(paths.map((path) => [path, 1]));
     const message = `The source has ${count(tally.paths.size, 'untracked file')}, more than the limit of ${limits.maxFiles.toLocaleString('en-US')}.`;
     throw tooMuch(message, most, 'replay.maxFiles');
   }
   const entries = paths.map((path) => ({ path, stats: statIfPresent(join(top, path)) }));
   for (const { stats } of entries) tally.bytes += stats?.size ?? 0;
   if (tally.bytes > limits.maxBytes) {
-    const most = heaviestFolders(entries.map(({ path, stats }) => [path, stats?.size ?? 0]));
+    const most = findLargestFolders(entries.map(({ path, stats }) => [path, stats?.size ?? 0]));
     const message = `The source has ${formatBytes(tally.bytes)} of untracked files, more than the limit of ${formatBytes(limits.maxBytes)}.`;
     throw tooMuch(message, most, 'replay.maxBytes');
   }
@@ -60,8 +65,7 @@ export function admitUntracked(top: string, paths: readonly string[], limits: Co
 }
 
 function isPortableLink(top: string, path: string): boolean {
-  const link = join(top, path);
-  const target = decodeBytes(readlinkSync(fsPath(link), 'buffer'));
+  const target = readTarget(join(top, path));
   if (!isAbsolute(target)) return staysInside(path, target);
   const real = realPath(target);
   return isPresent(real) && !isInside(top, real);
@@ -72,7 +76,7 @@ function tooMuch(message: string, most: string[], setting: string): CoppiceError
   return replayFailed(`${message} The most is in ${listNames(most)}.`, wayOut, most);
 }
 
-function heaviestFolders(weights: [path: string, weight: number][]): string[] {
+function findLargestFolders(weights: [path: string, weight: number][]): string[] {
   const totals = new Map<string, number>();
   for (const [path, weight] of weights) {
     const folder = path.slice(0, path.indexOf('/') + 1) || path;

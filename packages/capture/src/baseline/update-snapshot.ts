@@ -1,4 +1,4 @@
-// The check that finds the last snapshot out of date has listed all that a new one needs, so git need not look again.
+// Builds a snapshot from the `git status` that showed the cached one to be out of date, so that git scans only once.
 import { join } from 'node:path';
 import { statIfPresent } from '@coppice/core';
 import {
@@ -17,10 +17,11 @@ import {
 import { hasGitEntry } from '../tree/linked-folders.ts';
 import { type Checkout, withPrivateIndex } from '../tree/private-index.ts';
 import type { SnapshotJob } from './job.ts';
-import { chooseUntracked, isPlain, leaveOut, type Snapshot, withEdits } from './snapshot.ts';
+import { isPlain, leaveOut, type Snapshot, withEdits } from './snapshot.ts';
 import type { CacheCheck } from './snapshot-cache.ts';
 import { withoutSpecialFiles } from './special-files.ts';
 import { stampIndex } from './stamps.ts';
+import { chooseUntracked } from './untracked.ts';
 
 /** Reading this much takes about as long as the two git processes that avoid it. Each file counts as a block. */
 const WORTH_REUSING_BYTES = 1024 * 1024;
@@ -69,5 +70,6 @@ async function findKnownBlobs(
 
   // Git keeps a tree's blobs for as long as it keeps the tree.
   const valid = await hasObject(withoutLazyFetch(git), cached.tree);
+  git.logger.debug({ blobs: known.length, reused: valid }, 'looked for the blobs of the cached snapshot');
   return new Map(valid ? known.map((change) => [change.path, change]) : []);
 }

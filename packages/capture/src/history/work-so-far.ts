@@ -1,11 +1,11 @@
-import { listNames, printable, withTemporaryFolder } from '@coppice/core';
+import { CoppiceError, listNames, printable, shellWord, withTemporaryFolder } from '@coppice/core';
 import { diffTrees, findOperation, readReflog, retryBriefly, SCRATCH_COMMITTER } from '@coppice/git';
 import { describeHolder, readLease } from '@coppice/lease';
 import { type BranchWork, type Clone, gitIn, leaseSlot, type Present, type WorktreeRecord } from '@coppice/store';
 import { cleanTree } from '../sidecars/clean-tree.ts';
+import { findObstacle } from '../tree/obstacles.ts';
 import { commitCapture, readWorktree } from '../tree/read-worktree.ts';
 import { readHistory } from './run-history.ts';
-import { findStop } from './stopped.ts';
 
 /** What to do about a worktree in which git stopped halfway. */
 export type IfStopped = 'warn' | 'refuse';
@@ -27,23 +27,31 @@ export function readWorkSoFar(
     // Asked before and after, since a live run may begin or end a rebase during the capture.
     const earlier = await findOperation(git, gitDir);
     const capture = await retryBriefly(() => readWorktree({ git, gitDir, record, scratch }, COMMIT));
-    const stop = findStop(branch, path, { ...capture, operation: earlier ?? (await findOperation(git, gitDir)) });
-    if (stop && ifStopped === 'refuse') throw stop;
-    if (stop) warnings.push(`${stop.message} This may show conflict markers, and lack some of the work.`);
+    const { conflicts, unfinished, filterFailures } = capture;
+    const stop = findObstacle({ conflicts, unfinished, operation: earlier ?? (await findOperation(git, gitDir)) });
+    const notReady = stop && notReadyToApply(branch, path, stop);
+    if (notReady && ifStopped === 'refuse') throw notReady;
+    if (notReady) warnings.push(`${notReady.message} This may show conflict markers, and lack some of the work.`);
+    if (filterFailures.length > 0) warnings.push('A clean filter failed, so some files are taken unfiltered.');
     const head = capture.head ?? record.initialCommit;
     const reflog = await readReflog(git, 'HEAD');
-    const { baseCommit, upstream } = await readHistory(
-      { record, branch, warnings },
-      { git, reflog },
-      head,
-      capture.tree,
-    );
+    const run = { record, branch, warnings };
+    const { baseCommit, upstream } = await readHistory(run, { git, reflog }, head, capture.tree);
     const { tree } = await cleanTree({ git, record, scratch, upstream }, capture.tree);
     const nested = [...new Set(capture.nestedRepositories)];
     if (nested.length > 0) warnings.push(`Left out, because each is a repository of its own: ${listNames(nested)}.`);
     const dirty = (await diffTrees(git, head, tree)).length > 0;
     const commit = (await commitCapture(git, { head, tree, dirty }, COMMIT)) ?? head;
     return { branch, baseCommit, commit, warnings };
+  });
+}
+
+function notReadyToApply(branch: string, path: string, { message, hint, files }: CoppiceError): CoppiceError {
+  return new CoppiceError('APPLY_FAILED', `The worktree for ${printable(branch)} is not ready to apply. ${message}`, {
+    hint: `It is at ${printable(path)}. ${hint} Then \`coppice apply ${printable(shellWord(branch))}\` takes the work.`,
+    branch,
+    path,
+    ...(files && { files }),
   });
 }
 

@@ -1,7 +1,7 @@
 // A block is text between two marker lines. The markers carry the worktree's id, so that a file which only
 // talks about markers is left alone. Content is handled as latin1, which keeps every byte as it is.
 
-/** Marks a block that had to add a line break before itself, and takes it away again. */
+/** Marks a block for which a line break was added to the file. That break is removed with the block. */
 const JOINED = ' joined';
 
 export interface Stripped {

@@ -65,12 +65,9 @@ export async function stripBlocks(
     if (!change.mode.startsWith('100') || !(block || marked.some(({ path }) => path === change.path))) continue;
     const content = await readText(git, change.oid);
     const stripped = removeBlocks(content, record.id);
-    if (
-      !stripped ||
-      (block && stripped.bodies.length === 0 && (await lostItsMarkers(git, change, content, block.text)))
-    ) {
-      throw damagedBlock(change.path);
-    }
+    if (!stripped) throw damagedBlock(change.path);
+    const hasNoMarkers = block && stripped.bodies.length === 0;
+    if (hasNoMarkers && (await lostItsMarkers(git, change, content, block.text))) throw damagedBlock(change.path);
     if (stripped.bodies.length === 0) continue;
     const onlyForBlock = change.status === 'added' && block?.createdFile !== false && stripped.rest.trim() === '';
     edits.push(

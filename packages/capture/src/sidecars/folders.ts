@@ -28,7 +28,7 @@ export function fingerprintFolders(record: WorktreeRecord, folders: readonly str
   return fingerprint;
 }
 
-/** The folders on the way to a path, each with its slash. A folder is among its own. */
+/** The folders on the way to a path, each with its slash. A folder's path includes the folder itself. */
 export function foldersAbove(path: string): string[] {
   return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1));
 }
@@ -64,12 +64,8 @@ function stampOf(top: string, path: string): string[] {
   const stats = ignoreCodes(UNREADABLE, () => statIfPresent(join(top, path)));
   if (!stats) return [];
   const facts = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].map((value) => value.toFixed(2));
-  return [
-    createHash('sha256')
-      .update(encodeBytes(`${facts} ${path}`))
-      .digest('base64url')
-      .slice(0, 16),
-  ];
+  const identity = encodeBytes(`${facts} ${path}`);
+  return [createHash('sha256').update(identity).digest('base64url').slice(0, 16)];
 }
 
 function readList(record: WorktreeRecord, fingerprint: string): Set<string> {

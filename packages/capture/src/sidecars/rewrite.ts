@@ -61,20 +61,12 @@ export async function rewriteHistory(
 async function mayHoldSidecars({ git, record }: Cleaner, own: readonly CommitNode[]): Promise<boolean> {
   if (own.length === 0) return false;
   if (record.blocks.length > 0) return true;
-  return (
-    await listTouchedPaths(
-      git,
-      own.map(({ commit }) => commit),
-    )
-  ).some(sidecarMatcher(record));
+  const commits = own.map(({ commit }) => commit);
+  return (await listTouchedPaths(git, commits)).some(sidecarMatcher(record));
 }
 
-async function changesNothing(
-  { git }: Cleaner,
-  [parent, ...others]: readonly string[],
-  tree: string,
-): Promise<boolean> {
-  return parent !== undefined && others.length === 0 && (await diffTrees(git, parent, tree)).length === 0;
+async function changesNothing({ git }: Cleaner, parents: readonly string[], tree: string): Promise<boolean> {
+  return parents[0] !== undefined && parents.length === 1 && (await diffTrees(git, parents[0], tree)).length === 0;
 }
 
 async function addRemovalCommit(cleaner: Cleaner, tip: string, committer: Committer): Promise<string> {

@@ -24,20 +24,9 @@ export async function writeSidecar(run: Run, name: string, content: string | Uin
   const git = gitIn(run.clone, record.path);
   const known = sidecarMatcher(record)(path);
   const [inTree, inIndex] = await allOf([treeHasPath(git, record.initialCommit, path), indexHasPath(git, path)]);
-  if (inTree || (inIndex && !known)) {
-    throw invalidSidecar(
-      name,
-      'the repository tracks it',
-      'Pick another path, or add to the file with writeSidecarBlock().',
-    );
-  }
-  if (!known && isPresent(file)) {
-    throw invalidSidecar(
-      name,
-      "a file that may be a run's work is there",
-      'Pick another path, or add to the file with writeSidecarBlock().',
-    );
-  }
+  const hint = 'Pick another path, or add to the file with writeSidecarBlock().';
+  if (inTree || (inIndex && !known)) throw invalidSidecar(name, 'the repository tracks it', hint);
+  if (!known && isPresent(file)) throw invalidSidecar(name, "a file that may be a run's work is there", hint);
   // Recorded first, so that a crash in between cannot leave a file that looks like the run's.
   recordSidecars(run, [path]);
   mkdirSync(dirname(file), { recursive: true });

@@ -13,10 +13,8 @@ import type { Survey } from './survey.ts';
  */
 export async function refuseLateEdits({ clone, record, warnings }: Run, survey: Survey): Promise<string[]> {
   const { git, indexFile, nestedRepositories, leftOut, localLinks } = survey;
-  const { modified, untracked, ignored } = await readStatus(
-    { ...git, indexFile, signal: undefined },
-    { ignored: true },
-  );
+  const uncancellable = { ...git, indexFile, signal: undefined };
+  const { modified, untracked, ignored } = await readStatus(uncancellable, { ignored: true });
   const isSidecar = sidecarMatcher(record);
   const known = new Set([...nestedRepositories, ...leftOut]);
   const suspects = modified.filter((path) => !localLinks.includes(path));
@@ -29,17 +27,11 @@ export async function refuseLateEdits({ clone, record, warnings }: Run, survey: 
       warnings.push(`These links were not committed, because they ${WHY_LOCAL}: ${listNames(localLinks)}.`);
     return [...ignored, ...untracked.filter(isSidecar)];
   }
-  throw new CoppiceError(
-    'WORKTREE_DIRTY',
-    `Something wrote to ${listNames(files)} while the worktree was being ended.`,
-    {
-      hint: 'Close or stop whatever does.',
-      files,
-    },
-  );
+  const message = `Something wrote to ${listNames(files)} while the worktree was being ended.`;
+  throw new CoppiceError('WORKTREE_DIRTY', message, { hint: 'Close or stop whatever does.', files });
 }
 
-/** A submodule differs from the commit that was made for it, and a file that a filter mangles always differs. */
+/** Git also lists as modified a submodule that was committed for, and a file that does not survive its filter unchanged. */
 function findEdited(record: WorktreeRecord, { indexFile, takenAt }: Survey, modified: readonly string[]): string[] {
   const index = modified.length > 0 ? readIndexFile(indexFile, record.initialCommit) : undefined;
   const surveyed = new Map(index?.entries.map((entry) => [entry.path, entry]));

@@ -19,16 +19,13 @@ export function pickLeftBehind(reflog: readonly ReflogEntry[], refs: ReadonlyMap
   const detached = reflog.flatMap(
     ({ subject }) => /^checkout: moving from ([0-9a-f]{40,}) to /.exec(subject)?.[1] ?? [],
   );
-  // `git rebase main other` leaves HEAD's place too, and does not say from where.
+  // `git rebase main other` also moves HEAD away, and its log entry does not say from where.
   const visited = listVisits(reflog).map(({ last }) => last);
-  return [
-    ...detached,
-    ...visited,
-    ...[...refs].flatMap(([ref, commit]) => (ref.startsWith(PRIVATE_REFS) ? [commit] : [])),
-  ];
+  const held = [...refs].flatMap(([ref, commit]) => (ref.startsWith(PRIVATE_REFS) ? [commit] : []));
+  return [...detached, ...visited, ...held];
 }
 
-/** A stay of HEAD on a branch or a commit that the run switched to. */
+/** The time that HEAD spent on a branch or a commit that the run switched to. */
 interface Visit {
   /** As the run named it. */
   place: string;

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { isPresent, statIfPresent } from '@coppice/core';
+import { isPresent, parentOf, statIfPresent } from '@coppice/core';
 
 /** Leaves out the paths below a folder that has become a link. Those lie elsewhere, and git takes them as deleted. */
 export function withoutLinkedFolders(top: string, paths: readonly string[]): string[] {
   const linked = new Map<string, boolean>();
   const isBelowLink = (path: string): boolean => {
-    const folder = path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+    const folder = parentOf(path);
     if (folder === '') return false;
     const answer =
       linked.get(folder) ?? (isBelowLink(folder) || statIfPresent(join(top, folder))?.isSymbolicLink() === true);

@@ -1,35 +1,38 @@
 import { CoppiceError, listNames, printable } from '@coppice/core';
 import type { Survey } from './survey.ts';
 
-export type Obstacles = Pick<
-  Survey,
-  'operation' | 'conflicts' | 'unfinished' | 'nestedRepositories' | 'submoduleWork'
-> &
-  Partial<Pick<Survey, 'filterFailures'>>;
+export type Obstacles = Partial<
+  Pick<Survey, 'operation' | 'conflicts' | 'unfinished' | 'nestedRepositories' | 'submoduleWork' | 'filterFailures'>
+>;
 
-/** Throws unless commits can hold all that is in the worktree. */
 export function refuseObstacles(obstacles: Obstacles): void {
-  const { operation, conflicts, unfinished, nestedRepositories, submoduleWork } = obstacles;
+  const error = findObstacle(obstacles);
+  if (error) throw error;
+}
+
+/** Why commits cannot hold all that is in the worktree; undefined if they can. */
+export function findObstacle(obstacles: Obstacles): CoppiceError | undefined {
+  const { operation, conflicts = [], unfinished = [], nestedRepositories = [], submoduleWork = [] } = obstacles;
   if (operation) {
     const wayOut = operation === 'bisect' ? '`git bisect reset`' : `\`git ${operation} --continue\` or \`--abort\``;
-    throw obstacle(`The run stopped in the middle of git ${operation}.`, `End that with ${wayOut}.`, conflicts);
+    return obstacle(`The run stopped in the middle of git ${operation}.`, `End that with ${wayOut}.`, conflicts);
   }
   if (conflicts.length > 0) {
-    throw obstacle(
+    return obstacle(
       `There are unresolved conflicts in ${listNames(conflicts)}.`,
       'Resolve them and `git add` the files.',
       conflicts,
     );
   }
   if (unfinished.length > 0) {
-    throw obstacle(
+    return obstacle(
       `A git command stopped halfway in ${listNames(unfinished)}.`,
       'Continue or abort it there.',
       unfinished,
     );
   }
   if (nestedRepositories.length > 0) {
-    throw obstacle(
+    return obstacle(
       `The run made a repository of its own in ${listNames(nestedRepositories)}, and a commit would hold none of its files.`,
       'Move it out of the worktree, or delete its .git (and `git rm --cached` it, if it was added) to deliver the files.',
       nestedRepositories,
@@ -37,19 +40,20 @@ export function refuseObstacles(obstacles: Obstacles): void {
   }
   const [failure] = obstacles.filterFailures ?? [];
   if (failure) {
-    throw obstacle(
+    return obstacle(
       `A clean filter failed, so files would be committed unfiltered (${printable(failure)}).`,
       'Mend the filter, or `git add` the files as they are.',
     );
   }
-  const homeless = submoduleWork.filter(({ home }) => !home).map(({ name }) => name);
-  if (homeless.length > 0) {
-    throw obstacle(
-      `There is work in a submodule that your clone has no copy of: ${listNames(homeless)}.`,
+  const withoutCopy = submoduleWork.filter(({ home }) => !home).map(({ name }) => name);
+  if (withoutCopy.length > 0) {
+    return obstacle(
+      `There is work in a submodule that your clone has no copy of: ${listNames(withoutCopy)}.`,
       'Commit and push it there, or initialize that submodule in your own checkout.',
-      homeless,
+      withoutCopy,
     );
   }
+  return undefined;
 }
 
 export function obstacle(message: string, hint: string, files: string[] = []): CoppiceError {

@@ -119,9 +119,10 @@ function refuseUnreadable({ git, prefix }: Checkout, { complained, ignored }: St
 
 function chooseUntracked({ prefix }: Checkout, untracked: readonly string[], job: ScanJob): string[] {
   return untracked.filter((path) => {
-    const aside = job.isSidecar(prefix + path) ? job.leftOut : path.endsWith('/') ? job.nestedRepositories : undefined;
-    aside?.push(prefix + path);
-    return !aside;
+    if (job.isSidecar(prefix + path)) job.leftOut.push(prefix + path);
+    else if (path.endsWith('/')) job.nestedRepositories.push(prefix + path);
+    else return true;
+    return false;
   });
 }
 

@@ -25,10 +25,10 @@ import {
 } from '@coppice/store';
 import { copyFilterState } from './filter-state.ts';
 import type { Checkout } from './private-index.ts';
-import { gitAt, noteHome } from './submodule-repositories.ts';
+import { gitAt, noteUsersCopy } from './submodule-repositories.ts';
 
 /** The places in the user's clone where a checkout's submodules may have their objects. */
-export interface Lenders {
+export interface UsersCopies {
   checkout: string | null;
   gitDirs: string[];
 }
@@ -36,12 +36,12 @@ export interface Lenders {
 export async function initializeSubmodules(
   run: Run,
   worktree: Checkout,
-  lenders: Lenders,
+  copies: UsersCopies,
   mode: Config['submodules'],
 ): Promise<void> {
   if (mode === 'none') return;
   try {
-    const empty = await initializeIn(run, worktree, lenders, mode);
+    const empty = await initializeIn(run, worktree, copies, mode);
     if (empty.length === 0) return;
     run.warnings.push(
       `These submodules are empty, because the source does not have their commits: ${listNames(empty)}. ` +
@@ -78,7 +78,7 @@ function setPin({ clone, branch, record }: Run, gitDir: string, to: string | nul
 async function initializeIn(
   run: Run,
   parent: Checkout,
-  lenders: Lenders,
+  copies: UsersCopies,
   mode: Config['submodules'],
 ): Promise<string[]> {
   const { gitlinks } = await listFiles(parent.git, { untracked: false });
@@ -90,39 +90,33 @@ async function initializeIn(
     // A sparse checkout leaves the folder out.
     if (!isPresent(git.cwd)) continue;
     const name = names.get(path) ?? path;
-    const checkout = lenders.checkout && join(lenders.checkout, path);
+    const checkout = copies.checkout && join(copies.checkout, path);
     const places = [
       checkout && readGitLink(checkout),
-      ...lenders.gitDirs.map((gitDir) => join(gitDir, 'modules', name)),
+      ...copies.gitDirs.map((gitDir) => join(gitDir, 'modules', name)),
     ];
-    const lender = await findLender(git, places, commit);
-    if (!lender) {
+    const usersCopy = await findCopyWith(git, places, commit);
+    if (!usersCopy) {
       if (names.has(path)) lacking.push(path);
       continue;
     }
     const gitDir = join(parent.gitDir, 'modules', name);
-    await borrowRepository(git, gitDir, gitAt(git, lender), commit);
-    noteHome(run.clone, gitDir, lender);
-    const origin = { git: gitAt(git, lender), config: await readConfig(gitAt(git, lender)) };
-    copyFilterState(origin.config, [lender], gitDir);
+    await borrowRepository(git, gitDir, gitAt(git, usersCopy), commit);
+    noteUsersCopy(run.clone, gitDir, usersCopy);
+    const origin = { git: gitAt(git, usersCopy), config: await readConfig(gitAt(git, usersCopy)) };
+    copyFilterState(origin.config, [usersCopy], gitDir);
     run.warnings.push(...(await carryCommitSettings(origin, { git, gitDir }, { withIdentity: true })));
     await updateRefs(git, [{ ref: START_REF, to: commit }], 'submodule');
     await resetHard(git, commit);
-    empty.push(
-      ...(await initializeIn(
-        run,
-        { git, gitDir, prefix: `${parent.prefix}${path}/` },
-        { checkout, gitDirs: [lender] },
-        mode,
-      )),
-    );
+    const submodule = { git, gitDir, prefix: `${parent.prefix}${path}/` };
+    empty.push(...(await initializeIn(run, submodule, { checkout, gitDirs: [usersCopy] }, mode)));
   }
   if (mode !== 'fetch') return [...empty, ...lacking.map((path) => parent.prefix + path)];
   if (lacking.length > 0) await fetchSubmodules(parent.git, lacking);
   return empty;
 }
 
-async function findLender(
+async function findCopyWith(
   git: Git,
   places: (string | null | undefined)[],
   commit: string,

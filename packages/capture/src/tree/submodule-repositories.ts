@@ -4,7 +4,7 @@ import { isPresent, listFolder, readIfPresent } from '@coppice/core';
 import type { Git } from '@coppice/git';
 import type { Clone } from '@coppice/store';
 
-/** In a worktree's submodule: the way from the clone's git directory to the user's repository of that submodule. */
+/** In a worktree's submodule: the path from the clone's git directory to the user's repository of that submodule. */
 const HOME_FILE = 'coppice-home';
 
 /** For commands on the refs and objects of a submodule, whose own checkout may be gone. */
@@ -20,13 +20,16 @@ export function findRepositories(folder: string): string[] {
   });
 }
 
-/** A lender that lies in another of Coppice's worktrees will go with it, and passes on its own home. */
-export function noteHome(clone: Clone, gitDir: string, lender: string): void {
-  writeFileSync(join(gitDir, HOME_FILE), readIfPresent(join(lender, HOME_FILE)) ?? relative(clone.commonDir, lender));
+/** A copy in another of Coppice's worktrees will be deleted with it, so the one that it names is noted instead. */
+export function noteUsersCopy(clone: Clone, gitDir: string, usersCopy: string): void {
+  writeFileSync(
+    join(gitDir, HOME_FILE),
+    readIfPresent(join(usersCopy, HOME_FILE)) ?? relative(clone.commonDir, usersCopy),
+  );
 }
 
-/** The user's repository for a worktree's submodule. `place` is the way to that from the worktree's git directory. */
-export function findHome({ commonDir }: Clone, gitDir: string, place: string): string | undefined {
+/** The user's repository for a worktree's submodule. `place` is that submodule's path in the worktree's git directory. */
+export function findUsersCopy({ commonDir }: Clone, gitDir: string, place: string): string | undefined {
   const noted = readIfPresent(join(gitDir, HOME_FILE));
   return [...(noted ? [noted] : []), place].map((way) => resolve(commonDir, way)).find(isRepository);
 }
@@ -35,7 +38,7 @@ function isRepository(path: string): boolean {
   return isPresent(join(path, 'HEAD')) && isPresent(join(path, 'objects'));
 }
 
-/** Takes the repositories of submodules that have work and no counterpart in the user's clone. */
+/** Holds the repositories of submodules that have work and no counterpart in the user's clone. */
 export function rescuedFolder({ store }: Clone): string {
   return join(store, 'submodules');
 }

@@ -15,7 +15,7 @@ import {
 } from '@coppice/git';
 import { COPPICE_REFS, objectsMissing, type Run, START_REF, saveUnreachable } from '@coppice/store';
 import { wasMadeHere } from './left-behind.ts';
-import { findHome, findRepositories, gitAt, rescuedFolder } from './submodule-repositories.ts';
+import { findRepositories, findUsersCopy, gitAt, rescuedFolder } from './submodule-repositories.ts';
 
 export interface SubmoduleWork {
   name: string;
@@ -30,7 +30,7 @@ export async function findSubmoduleWork({ clone }: Pick<Run, 'clone'>, registrat
   const work: SubmoduleWork[] = [];
   for (const gitDir of findRepositories(join(registration, 'modules'))) {
     const place = relative(registration, gitDir);
-    const home = findHome(clone, gitDir, place);
+    const home = findUsersCopy(clone, gitDir, place);
     const commits = await findOwnCommits(gitAt(clone.git, gitDir), gitDir, home ? gitAt(clone.git, home) : undefined);
     if (commits.length > 0) work.push({ name: relative('modules', place), gitDir, home, commits });
   }
@@ -72,7 +72,7 @@ async function findOwnCommits(git: Git, gitDir: string, home: Git | undefined): 
     const known = await listRefs(home, ['refs/heads', 'refs/remotes', 'refs/tags']);
     return tipsOf(await listCommitsBeyond(git, [...refs, ...visited, '--not', START_REF], known.values()));
   }
-  // With no copy to compare, what came from the remote is not work. A tag may have, or may be the run's own.
+  // With no copy to compare, what came from the remote is not work. A tag may be from there, or the run's own.
   const made = visits.filter(wasMadeHere).map(({ commit }) => commit);
   const lists = await allOf([
     listCommitsBeyond(git, [...refs, ...made, '--not', START_REF, '--remotes'], []),

@@ -84,21 +84,8 @@ export async function surveyWorktree(
   ]);
   const submoduleWork = await findSubmoduleWork(run, gitDir);
   const tip = headBranch === branch ? (capture.head ?? undefined) : refs.get(branchRef(branch));
-  return {
-    ...capture,
-    scratch,
-    git,
-    gitDir,
-    committer,
-    headBranch,
-    tip,
-    operation,
-    reflog,
-    leftBehind: pickLeftBehind(reflog, refs),
-    submoduleWork,
-    hasStashes: refs.has(STASH_REF),
-    takenAt,
-  };
+  const refFacts = { headBranch, tip, leftBehind: pickLeftBehind(reflog, refs), hasStashes: refs.has(STASH_REF) };
+  return { ...capture, ...refFacts, git, gitDir, scratch, committer, operation, reflog, submoduleWork, takenAt };
 }
 
 /** The usual worktree, on its own branch and with no stash, takes no process. */

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { isPresent, listRecordFiles, messageOf, readRecord, writeRecord } from '@coppice/core';
+import { attemptOrLog, isPresent, listRecordFiles, readRecord, writeRecord } from '@coppice/core';
 import type { Context } from '../config/context.ts';
 import { STORED, storedFile } from '../formats/table.ts';
 import { type Clone, cloneAt } from './clone.ts';
@@ -14,12 +14,10 @@ export function rememberClone({ context, key, commonDir }: Clone): void {
 export function listKnownClones(context: Context): Clone[] {
   const folder = dirname(storedFile(STORED.clone, context.home));
   return listRecordFiles(folder).flatMap((name) => {
-    try {
-      const known = readRecord(join(folder, name), STORED.clone);
-      return known && isPresent(known.commonDir) ? [cloneAt(context, known.commonDir)] : [];
-    } catch (error) {
-      context.logger.warn({ name, error: messageOf(error) }, 'skipped a clone');
-      return [];
-    }
+    const known = attemptOrLog(context.logger, 'skipped a clone', () => {
+      const record = readRecord(join(folder, name), STORED.clone);
+      return record && isPresent(record.commonDir) ? record : undefined;
+    });
+    return known ? [cloneAt(context, known.commonDir)] : [];
   });
 }

@@ -16,15 +16,15 @@ import { type Clone, cloneAt, gitIn } from './clone.ts';
 /** The checkout that a call was started in. */
 export interface Source extends Location {
   clone: Clone;
-  /** The way from `top` to the folder that was named; empty at the top. */
+  /** The relative path from `top` to the folder that was named; empty at the top. */
   subfolder: string;
   git: Git;
 }
 
-/** Creates that one process starts at once would otherwise each ask the same. */
+/** Creates that one process starts at once share these two reads. */
 const [shareLocation, shareConfig] = [shareLooks<Location>(), shareLooks<GitConfig>()];
 
-/** The two gits run side by side, which a create from a spare is quick enough to notice. */
+/** Runs its two gits side by side, to save time. */
 export function openSourceWithConfig(context: Context, repo = '.'): Promise<[Source, GitConfig]> {
   const git = gitFrom(context, realPath(repo));
   const opening = openSource(context, git.cwd);

@@ -37,14 +37,14 @@ export interface Config {
 
 const SIDECARS = ['.agent_context/', '.multica/'];
 
-/** Only what a tool rebuilds unasked. `dist/` and `build/` are not here: they may be all that a run made. */
+/** Only what a tool rebuilds by itself. `dist/` and `build/` are not here: they may be all that a run made. */
 const CACHES = [
   ...['node_modules', '.pnpm-store/', '.turbo/', '.next/', '.nuxt/', '.parcel-cache/', '.eslintcache', '*.tsbuildinfo'],
   ...['__pycache__/', '*.pyc', '.venv/', '.tox/', '.pytest_cache/', '.mypy_cache/', '.ruff_cache/'],
   ...['.gradle/', '.DS_Store'],
 ];
 
-/** A key of a later layer replaces that of an earlier one, but what isolates a run adds up: one flag undoes no file. */
+/** A key of a later layer replaces that of an earlier one. Ports, variables, guards and the like add up instead. */
 export function resolveConfig(layers: readonly Layer[]): Config {
   const pick = <T>(read: (settings: Settings) => T | undefined): T | undefined =>
     layers.map(({ settings }) => read(settings)).findLast((value) => value !== undefined);

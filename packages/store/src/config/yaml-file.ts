@@ -4,7 +4,7 @@ import { invalidFile } from './text-file.ts';
 
 export interface YamlFile {
   content: unknown;
-  /** The line of a key, or of as much of the way to it as the file has. */
+  /** The line of a key, or of its nearest parent that the file has. */
   lineOf(path: readonly PropertyKey[]): number;
 }
 

@@ -15,7 +15,7 @@ const schema = z.object({
   tmpDir: text,
   task: text,
   taskDir: text,
-  /** The machine's folder, as the run knew it. */
+  /** Coppice's temporary folder for this machine, as the run knew it. */
   machine: text,
   ports: z.object({ base: z.int(), count: z.int(), named: z.record(text, z.int()) }),
   /** The links in the private home. */

@@ -55,10 +55,10 @@ const spare = z.extend(origin, {
   ),
 });
 
-/** Stands in a worktree's registration, and says how its files were checked out. */
+/** How a worktree's files were checked out. */
 export type Origin = z.infer<typeof origin>;
 
-/** Stands as `spare.json` beside a spare's `tree` and `index`. */
+/** Stored beside a spare's `tree` and `index`. */
 export type SpareRecord = z.infer<typeof spare>;
 
 export const ORIGIN_FORMAT: RecordFormat<Origin> = { version: 1, schema: origin };

@@ -12,7 +12,7 @@ export async function listBranches(context: Context, repo: string | undefined): 
   return listBranchNames((await openSource(context, repo)).clone);
 }
 
-/** Every name that a branch goes by in the clone, each once. */
+/** The name of each local and remote branch, once. */
 async function listBranchNames(clone: Clone): Promise<BranchInfo[]> {
   const delivered = new Set(deliveryRecords.list(clone).records.map(({ branch }) => branch));
   const kinds = new Map<string, BranchInfo['kind']>();
@@ -35,12 +35,6 @@ export async function suggestBranch(
   const own = branches.filter(({ kind }) => kind === 'worktree' || kind === 'delivered').map(({ name }) => name);
   // People leave out the start of a name, as with a run id and its `coppice/`.
   const whole = own.find((name) => typed.length >= SHORTEST_PART && name.includes(typed));
-  return (
-    didYouMean(typed, own) ||
-    (whole && didYouMean(whole, [whole])) ||
-    didYouMean(
-      typed,
-      branches.map(({ name }) => name),
-    )
-  );
+  const all = branches.map(({ name }) => name);
+  return didYouMean(typed, own) || (whole && didYouMean(whole, [whole])) || didYouMean(typed, all);
 }

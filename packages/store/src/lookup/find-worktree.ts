@@ -26,7 +26,7 @@ export async function findWorktree(context: Context, target: string, repo = '.')
 
   const path = realPath(resolve(repo, target));
   const there = isPresent(`${path}/.git`) ? await openClone(context, path) : undefined;
-  // A folder that is gone cannot say whose it was.
+  // If the folder is gone, any known clone may have its record.
   for (const clone of there ? [there] : [...(here ? [here] : []), ...listKnownClones(context)]) {
     const match = worktreeRecords.list(clone).records.find((other) => currentPath(clone, other) === path);
     if (match) return { clone, record: match };
@@ -36,8 +36,8 @@ export async function findWorktree(context: Context, target: string, repo = '.')
 
 export async function requireWorktree(context: Context, target: string, repo = '.'): Promise<Found> {
   const found = await findWorktree(context, target, repo);
-  if (found) return found;
-  throw await notAWorktree(context, target, repo);
+  if (!found) throw await notAWorktree(context, target, repo);
+  return found;
 }
 
 export async function notAWorktree(context: Context, target: string, repo = '.'): Promise<CoppiceError> {

@@ -1,6 +1,6 @@
 // What was last applied of a branch is noted beside its worktree while it has one, and then in its delivery record.
 
-import { attempt, ifPresent, readRecord, replaceRecord } from '@coppice/core';
+import { ifPresent, ignoreCodes, readRecord, replaceRecord } from '@coppice/core';
 import type { Clone } from '../clone/clone.ts';
 import { deliveryRecords, worktreeRecords } from '../clone/records.ts';
 import type { AppliedNote } from '../formats/delivery.ts';
@@ -8,13 +8,15 @@ import { STORED, storedFile } from '../formats/table.ts';
 import { holdBriefly, releaseHold } from './hold.ts';
 import { locateWorktree } from './locate.ts';
 
-/** Undefined if it is damaged too: that must not stand in the way of a delivery. */
+/** Undefined if there is none or it is damaged, which must not block a delivery. */
 export function readWorktreeNote(clone: Clone, branch: string): AppliedNote | undefined {
   const file = noteFile(clone, branch);
-  return file === undefined ? undefined : attempt(() => readRecord(file, STORED.applied));
+  return file
+    ? ignoreCodes(['RECORD_UNREADABLE', 'RECORD_TOO_NEW', 'EISDIR', 'EACCES'], () => readRecord(file, STORED.applied))
+    : undefined;
 }
 
-/** A delivery record is its holder's to write, and a worktree may have one for hours. */
+/** Only a lease's holder may write a delivery record, and a run may hold the lease for hours. */
 export function rememberApplied(clone: Clone, branch: string, applied: AppliedNote): void {
   const file = noteFile(clone, branch);
   if (file !== undefined) {

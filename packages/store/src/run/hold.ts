@@ -6,6 +6,7 @@ import { leaseSlot, scratchFolder } from '../clone/layout.ts';
 import { worktreeRecords } from '../clone/records.ts';
 import type { WorktreeRecord } from '../formats/worktree.ts';
 import type { Duration, LongCallOptions } from '../types/common.ts';
+import type { RunReport } from '../types/runtime.ts';
 
 /** The lease on a branch, with the warnings that have come up under it. */
 export interface Hold {
@@ -21,6 +22,12 @@ export interface Run extends Hold {
   record: WorktreeRecord;
   /** The place in `warnings` of the one that names the tracked files which a hook or setup changed. */
   preparationWarning?: number;
+}
+
+/** A run whose worktree is whole, and proved to be this clone's. */
+export interface Recovered {
+  run: Run;
+  gitDir: string;
 }
 
 export async function holdBranch(
@@ -88,8 +95,7 @@ export function worktreeHeld(branch: string, { holder, claim }: LeaseStatus): Co
   });
 }
 
-/** A whole worktree, proved to be this clone's. */
-export interface Recovered {
-  run: Run;
-  gitDir: string;
+/** The report of an ending that has stopped no run. */
+export function emptyReport(): RunReport {
+  return { blockedCalls: [], overlappingRuns: [], endedProcesses: [] };
 }

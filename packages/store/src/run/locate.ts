@@ -19,7 +19,7 @@ export interface Present {
 export interface Missing {
   kind: 'missing';
   gitDir: string | undefined;
-  /** The folder that held it is not there either, so it may only be out of sight: in another container, or unplugged. */
+  /** Its parent folder is gone too, so it may still exist: in another container, or on an unplugged disk. */
   unseen: boolean;
 }
 
@@ -53,20 +53,15 @@ export function locateWorktree(clone: Clone, record: WorktreeRecord): Place {
   const stats = statIfPresent(record.path);
   if (!stats || (stats.isDirectory() && listFolder(record.path).length === 0))
     return { kind: 'missing', gitDir, unseen: gitDir !== undefined && !seesParent(gitDir) };
-  if (record.commonDir === clone.commonDir) {
-    return {
-      kind: 'broken',
-      gitDir,
-      why: gitDir ? 'its .git file is gone or was replaced' : 'its registration is gone',
-    };
-  }
+  const why = gitDir ? 'its .git file is gone or was replaced' : 'its registration is gone';
+  if (record.commonDir === clone.commonDir) return { kind: 'broken', gitDir, why };
   // A copy of a clone has copies of its records, and the folders that they name belong to the original.
   const link = readGitLink(record.path);
   if (link && isPresent(link)) return { kind: 'missing', gitDir, unseen: false };
   return { kind: 'broken', gitDir, why: `the clone was moved here from ${record.commonDir}` };
 }
 
-/** A worktree that is held and out of sight is taken to be where its holder has it. */
+/** A held worktree that this process cannot see counts as present, since its holder may see it. */
 export function standingOf(place: Place, isHeld: boolean): Place['kind'] {
   return isHeld && place.kind === 'missing' && place.unseen ? 'present' : place.kind;
 }
@@ -123,7 +118,7 @@ function seesParent(gitDir: string): boolean {
   return now !== undefined && now === (readIfPresent(join(gitDir, PARENT_MARK)) ?? now);
 }
 
-/** Not by its device, whose number changes with a reboot. */
+/** By inode and birth time. A device's number changes with a reboot. */
 function identifyParent(gitDir: string): string | undefined {
   const { path } = readRegistration(gitDir);
   const stats = path === undefined ? undefined : statIfPresent(dirname(path));

@@ -2,18 +2,18 @@
 //   1. The ref is set. From now on a garbage collection that starts leaves its objects alone.
 //   2. Look for a collection that is under way. It may have read the refs earlier, and may delete loose objects yet.
 //   3. Read every object. This comes after 2, so that it shows what a collection that has just ended took.
-//   4. If 2 found one, copy the objects into a new pack, which is the one thing that it does not delete.
+//   4. If 2 found one, copy the objects into a new pack, which that collection will not delete.
 //   5. Sync the files of the objects and of the ref, and no others.
 import { join } from 'node:path';
 import { CoppiceError, hasCode, isPresent, printable, syncPaths } from '@coppice/core';
 import {
+  dropBrokenLogEntries,
   type Git,
   isAncestor,
   listLargeFiles,
   listPackFiles,
   listRefFiles,
   looseObjectFile,
-  mendReflog,
   packObjects,
   type RefUpdate,
   readObjects,
@@ -62,7 +62,7 @@ export async function moveRefDurably(git: Git, move: Move, reason: string, known
 /** Undoes a move to a commit that is not whole. */
 export async function takeBack(git: Git, { ref, from, to }: Move): Promise<void> {
   await updateRefs(withSyncedWrites(git), [{ ref, from: to, to: from }], 'take back');
-  if (from !== null) await mendReflog(git, ref);
+  if (from !== null) await dropBrokenLogEntries(git, [ref]);
 }
 
 export function withSyncedWrites(git: Git): Git {

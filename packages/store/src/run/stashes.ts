@@ -24,10 +24,10 @@ export async function pinStashes(run: Run): Promise<void> {
 export async function checkStashes(run: Run): Promise<void> {
   const { clone, record, branch, warnings } = run;
   const now = await readReflog(clone.git, STASH_REF);
-  for (const { commit, subject } of record.stashes.filter(
-    (pinned) => !now.some((stash) => stash.commit === pinned.commit),
-  )) {
-    const wayBack = await saveCommit(clone.git, branch, 'stash', commit).then(
+  const [listed, pinned] = [now, record.stashes].map((stashes) => new Set(stashes.map(({ commit }) => commit)));
+  for (const { commit, subject } of record.stashes) {
+    if (listed?.has(commit)) continue;
+    const advice = await saveCommit(clone.git, branch, 'stash', commit).then(
       (ref) => `Get it back with \`git stash store ${ref}\`.`,
       (error: unknown) => {
         if (!hasCode(error, 'OBJECTS_MISSING')) throw error;
@@ -35,13 +35,12 @@ export async function checkStashes(run: Run): Promise<void> {
       },
     );
     warnings.push(
-      `The stash "${printable(subject)}" vanished during the run; if the run popped it, its changes count as the run's. ${wayBack}`,
+      `The stash "${printable(subject)}" vanished during the run; if the run popped it, its changes count as the run's. ${advice}`,
     );
   }
-  for (const { commit, subject } of now.filter(
-    (stash) => !record.stashes.some((pinned) => pinned.commit === stash.commit),
-  )) {
-    if (!subject.startsWith(`WIP on ${branch}:`) && !subject.startsWith(`On ${branch}:`)) continue;
+  for (const { commit, subject } of now) {
+    const isFromBranch = subject.startsWith(`WIP on ${branch}:`) || subject.startsWith(`On ${branch}:`);
+    if (pinned?.has(commit) || !isFromBranch) continue;
     warnings.push(
       `The run left a stash, which is not on the branch: "${printable(subject)}". See \`git stash show -p ${commit.slice(0, 10)}\`.`,
     );

@@ -19,8 +19,7 @@ export function isSourceUntrusted(source: Source): boolean {
 
 /** The source; if that holds a pull request, the clone's main checkout; if that does too, none. */
 export async function findTrustedCheckout(source: Source): Promise<string | null> {
-  if (!isSourceUntrusted(source) && !findOwnRecord(source)?.pullRequest) return source.top;
-  return findTrustedRoot(source.clone);
+  return isSourceUntrusted(source) || findOwnRecord(source)?.pullRequest ? findTrustedRoot(source.clone) : source.top;
 }
 
 /** The clone's main checkout, unless it has none or that holds a pull request. */
