@@ -15,9 +15,11 @@ export default defineConfig(({ mode }) => ({
     // Tests wait on git and other processes, so every core can take a worker.
     maxWorkers: '100%',
     isolate: false,
+    // The cost of starting a process grows with the worker's memory, and this frees buffers sooner.
+    execArgv: ['--max-semi-space-size=1'],
     slowTestThreshold: 20_000,
     // These only end a hang. No test is about speed.
-    testTimeout: 300_000,
+    testTimeout: mode === 'thorough' ? 3_600_000 : 300_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: 120_000, interval: 20 } },
     server: { deps: { external: [/\/dist\//] } },

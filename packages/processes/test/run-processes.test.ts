@@ -13,7 +13,7 @@ test("a group's number is forgotten once it is empty, before a stranger's daemon
   let hasMembers = true;
   vi.spyOn(process, 'kill').mockImplementation((target) => {
     if (target === -4242 && hasMembers) return true;
-    throw new Error('ESRCH');
+    throw Object.assign(new Error('kill ESRCH'), { code: 'ESRCH' });
   });
   const [processes, command] = [new RunProcesses(), Object.assign(new EventEmitter(), { pid: 4242 })];
   processes.add(command, true);

@@ -18,10 +18,10 @@ const LARGE = 'line\r\n'.repeat(200_000);
 
 /** Returns what a run with no spare sees, and how the snapshot came about. */
 async function replay(repo) {
-  const commands = new Set();
-  const logger = { info() {}, warn() {}, debug: ({ args }) => commands.add(args?.[0]) };
+  const logged = [];
+  const logger = { info() {}, warn() {}, debug: (fields) => logged.push(fields) };
   const worktree = await new WorktreeProvider({ logger, config: { pool: { size: 0 } } }).create({ repo: repo.path });
-  const snapshot = commands.has('stash') ? 'taken anew' : commands.has('write-tree') ? 'caught up' : 'reused';
+  const snapshot = logged.findLast((fields) => fields.snapshot)?.snapshot;
   const { sourceDirty, untrackedCount, warnings } = worktree;
   const seen = { files: readFiles(worktree.path), tree: repo.rev(`${worktree.baseCommit}^{tree}`) };
   expect([repo.rev(worktree.branch), inside(worktree).status()]).toEqual([worktree.baseCommit, []]);
@@ -34,7 +34,7 @@ async function replayAndCompare(repo) {
   const before = readCheckout(repo);
   const repeated = await replay(repo);
   rmSync(repo.file('.git/coppice/snapshot.json'));
-  expect(await replay(repo)).toEqual({ ...repeated, snapshot: 'taken anew' });
+  expect(await replay(repo)).toEqual({ ...repeated, snapshot: 'new' });
   expect(readCheckout(repo)).toEqual(before);
   return repeated;
 }
@@ -52,23 +52,19 @@ test('a source that has not changed is captured once', async () => {
 });
 
 test.each([
-  ['a same-size edit of a changed file', 'caught up', (repo) => repo.write({ 'a.txt': 'Z\n' })],
-  ['a same-size edit of an untracked file', 'caught up', (repo) => repo.write({ 'new.txt': 'z\n' })],
-  ['an edit of a clean file', 'caught up', (repo) => repo.write({ 'b.txt': 'z\n' })],
-  ['an edit that was taken back', 'caught up', (repo) => repo.write({ 'a.txt': 'a\n' })],
-  ['all edits were taken back', 'caught up', (repo) => repo.write({ 'a.txt': 'a\n', 'c.txt': 'c\n', 'new.txt': null })],
-  ['a new untracked file', 'caught up', (repo) => repo.write({ 'deep/other.txt': 'o\n' })],
-  ['a mode change', 'caught up', (repo) => chmodSync(repo.file('new.txt'), 0o755)],
-  ['a file became a folder', 'caught up', (repo) => repo.write({ 'b.txt': null, 'b.txt/in': 'i\n' })],
-  ['a folder became a file', 'caught up', (repo) => repo.write({ src: null }).write({ src: 'file\n' })],
-  ['`git add -N`', 'caught up', (repo) => repo.git('add', '-N', 'new.txt')],
-  ['the pruning of its objects', 'caught up', (repo) => repo.git('gc', '-q', '--prune=now')],
-  ['a commit', 'taken anew', (repo) => repo.commit({ 'b.txt': 'z\n' })],
-  [
-    'a hidden edit',
-    'taken anew',
-    (repo) => repo.write({ 'b.txt': 'z\n' }).git('update-index', '--assume-unchanged', 'b.txt'),
-  ],
+  ['a same-size edit of a changed file', 'updated', (repo) => repo.write({ 'a.txt': 'Z\n' })],
+  ['a same-size edit of an untracked file', 'updated', (repo) => repo.write({ 'new.txt': 'z\n' })],
+  ['an edit of a clean file', 'updated', (repo) => repo.write({ 'b.txt': 'z\n' })],
+  ['an edit that was taken back', 'updated', (repo) => repo.write({ 'a.txt': 'a\n' })],
+  ['all edits were taken back', 'updated', (repo) => repo.write({ 'a.txt': 'a\n', 'c.txt': 'c\n', 'new.txt': null })],
+  ['a new untracked file', 'updated', (repo) => repo.write({ 'deep/other.txt': 'o\n' })],
+  ['a mode change', 'updated', (repo) => chmodSync(repo.file('new.txt'), 0o755)],
+  ['a file became a folder', 'updated', (repo) => repo.write({ 'b.txt': null, 'b.txt/in': 'i\n' })],
+  ['a folder became a file', 'updated', (repo) => repo.write({ src: null }).write({ src: 'file\n' })],
+  ['`git add -N`', 'updated', (repo) => repo.git('add', '-N', 'new.txt')],
+  ['the pruning of its objects', 'updated', (repo) => repo.git('gc', '-q', '--prune=now')],
+  ['a commit', 'new', (repo) => repo.commit({ 'b.txt': 'z\n' })],
+  ['a hidden edit', 'new', (repo) => repo.write({ 'b.txt': 'z\n' }).git('update-index', '--assume-unchanged', 'b.txt')],
 ])('the next run sees the source after %s', async (_what, snapshot, change) => {
   const repo = await rememberedSource();
 

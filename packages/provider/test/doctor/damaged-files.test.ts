@@ -299,7 +299,7 @@ test.for(['an immutable file', 'a mount point'])(
     expect((await doctor(repo, true)).findings).toMatchObject([{ problem: 'undeletable-remains', path: remains.path }]);
     run(free);
 
-    expect([(await doctor(repo)).healthy, existsSync(remains.path), outside.read('precious')]).toEqual([
+    expect([(await doctor(repo, true)).healthy, existsSync(remains.path), outside.read('precious')]).toEqual([
       true,
       false,
       'p',

@@ -29,6 +29,7 @@ import {
   start,
   until,
 } from '../../../../fixtures/index.ts';
+import { THOROUGH } from '../../../../fixtures/worktrees.ts';
 
 const FILES = {
   '.gitignore': '*.log\nnode_modules/\n',
@@ -186,7 +187,7 @@ test('whatever the last run did, and whatever happened to the spare since, a wor
     },
   );
 
-  const numRuns = Number(process.env.PROPERTY_RUNS ?? 20);
+  const numRuns = Number(process.env.PROPERTY_RUNS ?? (THOROUGH ? 100 : 10));
   await fc.assert(property, { seed: 6, numRuns });
 
   expect(reused).toBeGreaterThan(numRuns / 2);
