@@ -57,15 +57,6 @@ export async function findRunBase(git: Git, tip: string, run: InWorktree | Deliv
   return { baseCommit: (await findMergeBase(git, baseCommit, tip)) ?? baseCommit, baseline: carried, isMixed: true };
 }
 
-export async function findBase(
-  git: Git,
-  tip: string,
-  delivered: Delivered['delivered'],
-  head: string | null,
-): Promise<string | undefined> {
-  return (await findRunBase(git, tip, { delivered, head }))?.baseCommit;
-}
-
 /** The baselines among `revisions`, newest first. */
 export function findBaselines(git: Git, revisions: readonly string[]): Promise<string[]> {
   return findByMessage(git, `^${BASELINE_TRAILER}: [0-9a-z]*$`, revisions);

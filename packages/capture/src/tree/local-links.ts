@@ -22,7 +22,7 @@ import {
   unstagePaths,
   writeTree,
 } from '@coppice/git';
-import { equipmentRecords, type Run, rootOf, storeOf, type WorktreeRecord } from '@coppice/store';
+import { equipmentRecords, rootOf, storeOf, type WorktreeRecord } from '@coppice/store';
 import { foldersAbove, UNREADABLE } from '../sidecars/folders.ts';
 import { withoutLinkedFolders } from './linked-folders.ts';
 import { followLink, readTarget } from './links.ts';
@@ -68,15 +68,6 @@ export async function describeCommittedLinks(
   const found = await pickLocalLinks({ git, gitDir, prefix: '' }, { record, scratch }, [...links.keys()], isNew);
   if (found.length === 0) return [];
   return [`The run committed links that ${WHY_LOCAL}. Take them out before you merge: ${listNames(found)}.`];
-}
-
-export function warnOfCommittedLinks({ record, warnings }: Run, changes: readonly TreeChange[]): void {
-  const links = changes
-    .filter(({ mode }) => mode === LINK_MODE)
-    .map(({ path }) => path)
-    .filter((path) => namesLocalFolder(join(record.path, path), path, listLocalFolders(record)));
-  if (links.length > 0)
-    warnings.push(`The run committed links that ${WHY_LOCAL}. Take them out before you merge: ${listNames(links)}.`);
 }
 
 async function pickLocalLinks(

@@ -98,7 +98,7 @@ export async function inspectWorktree({
   };
 }
 
-export async function captureCheckout(
+async function captureCheckout(
   checkout: Checkout,
   job: ScanJob & CommitOptions,
   reading = readConfig(checkout.git),
