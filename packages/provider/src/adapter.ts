@@ -4,45 +4,33 @@
 // A client differs from a caller of `WorktreeProvider` in two ways. It may come back to a worktree without notice, so
 // its worktrees never count as abandoned. And it may have worktrees that Coppice did not make, which are imported.
 
-// Look. These change nothing.
 export { scrubEnvironment } from '@coppice/git';
-export {
-  type Clone,
-  type Context,
-  createContext,
-  type Found,
-  findWorktree,
-  fromArchonKeys,
-  openSource,
-  type Run,
-  type Source,
-} from '@coppice/store';
-// Remove a worktree or a branch. What is on no other ref is refused or saved.
-export { removeLocalBranch, removeRemoteBranch } from './adapter/branches.ts';
+export type { Clone, Context, Found, Run, Source } from '@coppice/store';
+export { createContext, fromArchonKeys, openSource } from '@coppice/store';
 export { type Client, isFromClient } from './adapter/client.ts';
-// Hold a worktree, set it up, and give it up.
-export { configureWorktree } from './adapter/configure.ts';
-export {
-  heldError,
-  holdIdleWorktree,
-  isIntact,
-  letGo,
-  resumeWorktree,
-  startWorktree,
-  stopCommands,
-  takeOverWorktree,
-  withHomeLock,
-} from './adapter/hold.ts';
-export {
-  hasWorktree,
-  type LinkedWorktree,
-  openWorktree,
-  type RunFacts,
-  readHolder,
-  readRunFacts,
-} from './adapter/look.ts';
-export { findOrImportWorktree, removeClientWorktree } from './adapter/remove.ts';
-// Find where a new branch starts. These may fetch.
-export { fetchNamesake, findStart, hasBranch, readOriginUrl } from './adapter/start.ts';
+export type { LinkedWorktree, RunFacts } from './adapter/look.ts';
 export type { Started } from './create/create.ts';
+
+// Look at worktrees. These change nothing.
+
+export { findWorktree } from '@coppice/store';
+export { hasWorktree, openWorktree, readHolder, readRunFacts } from './adapter/look.ts';
 export { describeWorktrees } from './query/list.ts';
+
+// Find where a new branch starts. These may fetch.
+
+export { fetchNamesake, findStart, hasBranch, readOriginUrl } from './adapter/start.ts';
+
+// Hold a worktree: make one, take over one that exists or is foreign, or run in one again. Then set it up.
+
+export { configureWorktree } from './adapter/configure.ts';
+export { holdIdleWorktree, resumeWorktree, startWorktree, takeOverWorktree } from './adapter/hold.ts';
+
+// Check a hold, and give it up. `withHomeLock` is for what the adapter's own processes share.
+
+export { heldError, isIntact, letGo, stopCommands, withHomeLock } from './adapter/hold.ts';
+
+// Remove a worktree or a branch. Work that is on no other ref is refused or saved.
+
+export { removeLocalBranch, removeRemoteBranch } from './adapter/branches.ts';
+export { findOrImportWorktree, removeClientWorktree } from './adapter/remove.ts';

@@ -9,7 +9,7 @@ const PHRASES: Partial<Record<ErrorCode, string>> = {
 };
 
 /** Archon takes an error with the worktree's path and one of these for a worktree that is gone already. */
-const SOUNDS_REMOVED = /No such file or directory|does not exist|is not a working tree/g;
+const MEANS_GONE_TO_ARCHON = /No such file or directory|does not exist|is not a working tree/g;
 
 /** Archon sorts errors by phrases in their messages, and shows no hint. */
 export async function withArchonErrors<T>(verb: Verb, call: () => Promise<T>): Promise<T> {
@@ -21,7 +21,7 @@ export async function withArchonErrors<T>(verb: Verb, call: () => Promise<T>): P
     const hint = code === 'WORKTREE_HELD' ? 'Wait until that run has ended, or use another branch.' : usualHint;
     const phrase = REFUSALS.includes(code) ? `Cannot ${verb} the worktree` : PHRASES[code];
     const text = `${phrase ? `${phrase}: ` : ''}${message} ${hint}`;
-    throw new CoppiceError(code, verb === 'destroy' ? text.replace(SOUNDS_REMOVED, 'is not there') : text, {
+    throw new CoppiceError(code, verb === 'destroy' ? text.replace(MEANS_GONE_TO_ARCHON, 'is not there') : text, {
       ...fields,
       hint,
       cause,

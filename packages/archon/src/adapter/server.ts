@@ -16,7 +16,7 @@ export const NOT_WRAPPED =
   "wrapped in holdDuringWorkflows(). Coppice's docs/archon.md shows the edit.";
 
 const LOOK_EVERY_MS = 500;
-/** Bridges the time from one step to the next. */
+/** The lease is kept this long after a step, so that it lasts until the next. */
 const QUIET_MS = 3000;
 
 interface Watched extends Found {

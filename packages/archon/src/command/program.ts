@@ -33,7 +33,7 @@ export function archonHome(env: Place['env']): string {
   return (env.ARCHON_HOME || '~/.archon').replace(/^~/, () => homedir());
 }
 
-/** Runs Archon out of sight, and returns what it printed; undefined if it failed. */
+/** Runs Archon with no terminal, and returns what it printed; undefined if it failed. */
 export async function askArchon({ archon, cwd, env }: Place, args: readonly string[]): Promise<string | undefined> {
   // Detached, since a Ctrl-C that was meant for the workflow may come late.
   const options = { cwd, env, extendEnv: false, stdin: 'ignore', detached: true, reject: false } as const;

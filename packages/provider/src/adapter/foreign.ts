@@ -2,47 +2,36 @@
 
 import { basename } from 'node:path';
 import { CoppiceError, realPath } from '@coppice/core';
-import { listRegistrations, type Registration, readGitLink, readHeadBranch, resolveCommit } from '@coppice/git';
+import { readGitLink, readHeadBranch, resolveCommit } from '@coppice/git';
 import {
   type Clone,
   findTrustedCheckout,
   holdBranch,
   loadConfig,
   markRegistration,
-  readMark,
   rememberClone,
   type Source,
   saveRecord,
   worktreeRecords,
 } from '@coppice/store';
 import { newRecord } from '../create/register.ts';
+import { takeInventory, type Unrecorded } from '../query/inventory.ts';
 import { withHold } from '../run/with-hold.ts';
 import { type Client, leaseRequestFor } from './client.ts';
 
-export type Foreign = Registration & { path: string };
-
 /** The linked worktree that is on `branch` and has no record. */
-export async function findForeign(clone: Clone, branch: string): Promise<Foreign | undefined> {
-  for (const foreign of listForeign(clone)) {
+export async function findForeign(clone: Clone, branch: string): Promise<Unrecorded | undefined> {
+  for (const foreign of takeInventory(clone).unrecorded) {
     const isWhole = readGitLink(foreign.path) === realPath(foreign.gitDir);
     if (isWhole && (await readHeadBranch(clone.git, foreign.gitDir)) === branch) return foreign;
   }
   return undefined;
 }
 
-export function listForeign(clone: Clone): Foreign[] {
-  const { records } = worktreeRecords.list(clone);
-  return listRegistrations(clone.commonDir).flatMap(({ path, gitDir, lockReason }) =>
-    path && !records.some((record) => record.registration === basename(gitDir) && record.id === readMark(gitDir))
-      ? [{ path: realPath(path), gitDir, lockReason }]
-      : [],
-  );
-}
-
 export async function importWorktree(
   source: Source,
   client: Client,
-  { path, gitDir }: Foreign,
+  { path, gitDir }: Unrecorded,
   branch: string,
 ): Promise<void> {
   const { clone } = source;
@@ -65,7 +54,7 @@ export async function importWorktree(
     rememberClone(clone);
     // The mark comes first: a record without it would call the worktree broken.
     markRegistration(gitDir, request.runId);
-    const record = newRecord(request, plan, path);
+    const record = newRecord(request, plan, realPath(path));
     saveRecord({ ...hold, record }, { registration: basename(gitDir), phase: 'ready', state: 'released' });
   });
 }

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { CoppiceError, isPresent, nameWithHash } from '@coppice/core';
+import { CoppiceError, isPresent, nameWithHash, realPath } from '@coppice/core';
 import { readHeadBranch } from '@coppice/git';
 import {
   type Found,
@@ -13,11 +13,12 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { discardWorktree } from '../end/discard.ts';
+import { takeInventory } from '../query/inventory.ts';
 import { describeWorktree } from '../query/list.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { stopRun } from '../run/stop.ts';
 import { type Client, leaseRequestFor } from './client.ts';
-import { importWorktree, listForeign } from './foreign.ts';
+import { importWorktree } from './foreign.ts';
 import { openWorktree } from './look.ts';
 
 export interface RemovalOptions {
@@ -34,7 +35,7 @@ export async function findOrImportWorktree(source: Source, client: Client, path:
   const { clone } = source;
   const found = await findWorktree(clone.context, path, clone.root);
   if (found?.clone.commonDir === clone.commonDir) return found;
-  const foreign = listForeign(clone).find((other) => other.path === path);
+  const foreign = takeInventory(clone).unrecorded.find((other) => realPath(other.path) === path);
   if (!foreign || (isPresent(path) && !(await openWorktree(clone.context, path)))) return undefined;
   refuseLocked(path, foreign.gitDir);
   const checkedOut = await readHeadBranch(clone.git, foreign.gitDir);

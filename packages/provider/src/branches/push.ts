@@ -36,7 +36,7 @@ import {
 } from '@coppice/store';
 import type { HeldDelivery } from './hold.ts';
 
-/** Longer than for a fetch: a pre-push hook may run tests without a word. */
+/** Longer than for a fetch: a pre-push hook may run tests and print nothing. */
 const DEFAULT_TIMEOUT = '2m';
 
 export interface PushRemote extends Connection {
@@ -144,7 +144,7 @@ export async function pushDelivered(
   throw failed(failure.said, hints[failure.kind]);
 }
 
-/** Also one from an earlier run, or from the run that started this one. One that the remote has is no secret. */
+/** Whether the push would publish a baseline that the remote lacks: this run's, an earlier run's or a parent run's. */
 async function findBaselineRisk(
   { clone, delivered, tip }: HeldDelivery,
   remote: string | undefined,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { hasCode, isInside, realPath, toCoppiceError } from '@coppice/core';
+import { hasCode, isInside, mapLimited, realPath, toCoppiceError } from '@coppice/core';
 import { requireGit, scrubEnvironment } from '@coppice/git';
 import {
   type Clone,
@@ -25,7 +25,11 @@ import { checkRemains } from './remains.ts';
 import { checkReachable } from './unreachable.ts';
 import { checkStrayFolders, checkUnrecorded, checkWorktrees } from './worktrees.ts';
 
-/** In this order, because one repair clears the way for the next. */
+type Check = () => Problem[] | Promise<Problem[]>;
+/** Runs a check and, with `fix`, its repairs. `name` is the problem if the check itself fails. */
+type Examine = (name: string, check: Check) => Promise<Finding[]>;
+
+/** In this order, because a later repair may need an earlier one. */
 const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
   ({ commonDir }) => checkStorage(commonDir),
   checkGitLocks,
@@ -47,55 +51,54 @@ const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
 ];
 
 export async function diagnose(context: Context, options: DoctorOptions): Promise<Diagnosis> {
-  const findings: Finding[] = [];
   const warnings: string[] = [];
-  const examine = async (name: string, check: () => Problem[] | Promise<Problem[]>): Promise<void> => {
-    for (const problem of await findProblems(name, check))
-      findings.push(await repairIfAsked(problem, options, warnings));
-  };
+  const examine: Examine = async (name, check) =>
+    mapLimited(await findProblems(name, check), 1, (problem) => repairIfAsked(problem, options, warnings));
 
   let gitVersion: string | null = null;
-  await examine('git', async () => {
+  const findings = await examine('git', async () => {
     gitVersion = await requireGit({ cwd: '/', env: scrubEnvironment(process.env), logger: context.logger });
     return [];
   });
-  await examine('home', () => checkStorage(context.home));
-  const { clones, source } = gitVersion ? await chooseClones(context, options) : { clones: [], source: undefined };
-  await examine('settings', async () => {
-    await loadConfig(context, source ? await findTrustedCheckout(source) : null);
-    return [];
-  });
-  for (const clone of clones) findings.push(...(await examineClone(clone, options, warnings)));
-  await examine('home', () => checkKnownClones(context, options.all || !source?.top ? undefined : clones));
-  await examine('home', () => [...checkTrash(context.home), ...checkRemains(context.home, options)]);
+  findings.push(...(await examine('home', () => checkStorage(context.home))));
+  const { clones, source } = gitVersion ? await findClones(context, options) : { clones: [], source: undefined };
+  findings.push(...(await examine('settings', () => checkSettings(context, source))));
+  for (const clone of clones) findings.push(...(await examineClone(clone, examine)));
+  findings.push(
+    ...(await examine('home', () => checkKnownClones(context, options.all || !source?.top ? undefined : clones))),
+    ...(await examine('home', () => [...checkTrash(context.home), ...checkRemains(context.home, options)])),
+  );
   const repos = clones.map(({ root }) => root);
   return { healthy: findings.every(({ fixed }) => fixed), gitVersion, home: context.home, repos, findings, warnings };
 }
 
 /** A repair can uncover a problem, or need a later repair, so the checks run again after any repair. */
-async function examineClone(clone: Clone, options: DoctorOptions, warnings: string[]): Promise<Finding[]> {
-  const blocking = await findProblems('clone', () => checkReachable(clone));
-  if (blocking.length > 0) return Promise.all(blocking.map((problem) => repairIfAsked(problem, options, warnings)));
-  const first = await runChecks(clone, options, warnings);
+async function examineClone(clone: Clone, examine: Examine): Promise<Finding[]> {
+  const blocking = await examine('clone', () => checkReachable(clone));
+  if (blocking.length > 0) return blocking;
+  const first = await runChecks(clone, examine);
   const fixed = first.filter((finding) => finding.fixed);
-  return fixed.length === 0 ? first : [...fixed, ...(await runChecks(clone, options, warnings))];
+  return fixed.length === 0 ? first : [...fixed, ...(await runChecks(clone, examine))];
 }
 
-async function runChecks(clone: Clone, options: DoctorOptions, warnings: string[]): Promise<Finding[]> {
+async function runChecks(clone: Clone, examine: Examine): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const check of CLONE_CHECKS) {
-    // While a branch waits for a repair, what cannot be repaired there may be only an effect.
+    // While a branch waits for a repair, its other problems may only follow from that one.
     const waiting = findings.flatMap(({ branch, fixable, fixed }) => (fixable && !fixed && branch) || []);
-    for (const problem of await findProblems('clone', () => check(clone))) {
-      if (problem.repair || !waiting.includes(problem.branch ?? ''))
-        findings.push(await repairIfAsked(problem, options, warnings));
-    }
+    const isWorthTelling = ({ repair, branch }: Problem): boolean => !!repair || !waiting.includes(branch ?? '');
+    findings.push(...(await examine('clone', async () => (await check(clone)).filter(isWorthTelling))));
   }
   return findings;
 }
 
+async function checkSettings(context: Context, source: Source | undefined): Promise<Problem[]> {
+  await loadConfig(context, source ? await findTrustedCheckout(source) : null);
+  return [];
+}
+
 /** Outside a repository there is still git and the home to examine. */
-async function chooseClones(
+async function findClones(
   context: Context,
   { repo, all }: DoctorOptions,
 ): Promise<{ clones: Clone[]; source: Source | undefined }> {
@@ -114,7 +117,7 @@ async function chooseClones(
 }
 
 /** A check that fails has found a problem too. */
-async function findProblems(name: string, check: () => Problem[] | Promise<Problem[]>): Promise<Problem[]> {
+async function findProblems(name: string, check: Check): Promise<Problem[]> {
   try {
     return await check();
   } catch (error) {

@@ -1,4 +1,4 @@
-// The worktrees as doctor finds them: by their files alone, and also when what usually proves them is damaged.
+// The worktrees as doctor finds them: by their files alone, and also when the files that usually prove ownership are damaged.
 
 import { basename, join } from 'node:path';
 import { hasCode, isPresent, readIfPresent, realPath, statIfPresent } from '@coppice/core';

@@ -19,7 +19,7 @@ export async function underLease(clone: Clone, branch: string, repair: (hold: Ho
   return hold.warnings;
 }
 
-/** As `underLease`, but a lease that no process holds stays as it is: it could not be ended while the damage lasts. */
+/** As `underLease`, but also repairs under a live lease that has no process, since the damage keeps that from being ended. */
 export async function unlessRunning(clone: Clone, branch: string, repair: () => Promise<string[]>): Promise<string[]> {
   const lease = readLease(leaseSlot(clone, branch));
   if (lease?.liveness === 'live' && lease.holder.pid === null) return repair();

@@ -1,4 +1,4 @@
-// Makes a damaged record anew from what git knows. Where that is in doubt, it errs towards keeping and not publishing.
+// Makes a damaged record anew from what git knows. In doubt, it chooses the value that keeps work and holds back a push.
 
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';

@@ -77,14 +77,14 @@ export async function relinkWorktree(clone: Clone, record: WorktreeRecord, { git
   return [];
 }
 
-/** Git only registers an empty folder, so it is given a stand-in, and the links are then turned to the real one. */
+/** Git only registers an empty folder, so it is given a temporary one, and the links are then pointed at the real one. */
 async function registerAnew(run: Run): Promise<void> {
   const { clone, branch, runId, record } = run;
-  const standIn = join(makeScratch(run), basename(record.path));
-  await withRepositoryLock(clone, runId, () => addWorktree(clone.git, standIn, branch, lockReasonFor(record.id)));
-  const gitDir = readGitLink(standIn) ?? standIn;
-  await resetIndex(gitIn(clone, standIn));
-  const lacking = await findLackingFolders(gitIn(clone, standIn), run);
+  const temporary = join(makeScratch(run), basename(record.path));
+  await withRepositoryLock(clone, runId, () => addWorktree(clone.git, temporary, branch, lockReasonFor(record.id)));
+  const gitDir = readGitLink(temporary) ?? temporary;
+  await resetIndex(gitIn(clone, temporary));
+  const lacking = await findLackingFolders(gitIn(clone, temporary), run);
   if (lacking.length > 0) {
     await removeRegistration(run, gitDir);
     throw mayBeSparse(record, lacking);

@@ -1,4 +1,4 @@
-// A worktree's files outlive the commits that git lost, so from a whole commit a finalize can commit them again.
+// When git has lost a worktree's commits, its files are still there. A finalize can commit them again on a whole commit.
 
 import { join } from 'node:path';
 import { CoppiceError, printable, randomId } from '@coppice/core';

@@ -1,4 +1,4 @@
-// Damage that makes sound work look lost. Any repair would act on that false picture, so while it lasts none is made.
+// Damage that makes sound work look lost. A repair could then do harm, so none is made while it lasts.
 import { join, resolve } from 'node:path';
 import { isPresent, listNames, printable, readIfPresent, realPath } from '@coppice/core';
 import { listLooseRefs } from '@coppice/git';

@@ -13,6 +13,7 @@ import {
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
+import { takeInventory } from '../query/inventory.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearStale, isStale } from '../recovery/stale-worktrees.ts';
 import { mayBeHeld, type Problem, stillInUse, underLease } from './problem.ts';
@@ -42,13 +43,8 @@ export function checkStrayFolders(clone: Clone): Problem[] {
 
 /** Worktrees that Coppice locked, and then lost the record of. */
 export function checkUnrecorded(clone: Clone): Problem[] {
-  // Read before the records, since a record is written before its registration.
-  const registrations = listRegistrations(clone.commonDir);
-  const keys = listRecordKeys(clone);
-  const ids = worktreeRecords.list(clone).records.map(({ id }) => id);
-  return registrations.flatMap(({ gitDir, path, lockReason }) => {
-    const id = readMark(gitDir);
-    if (!path || !id || ids.includes(id) || keys.has(basename(path))) return [];
+  return takeInventory(clone).unrecorded.flatMap(({ gitDir, path, lockReason }) => {
+    if (!readMark(gitDir) || listRecordKeys(clone).has(basename(path))) return [];
     if (lockReason === undefined || isLockedByUser(gitDir)) return [];
     return {
       problem: 'lost-record',

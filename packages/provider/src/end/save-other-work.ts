@@ -41,7 +41,7 @@ export async function saveOtherWork(run: Run, survey: Survey, moreFiles: readonl
   };
 }
 
-/** The other branches that hold commits of the run. A warning names those that it left, or it would seem to have done less. */
+/** The other branches that hold commits of the run. A warning names them, since that work is not delivered. */
 async function findSideBranches(
   { clone, branch, warnings }: Run,
   { reflog, head, headBranch }: Survey,

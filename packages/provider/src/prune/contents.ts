@@ -3,15 +3,14 @@ import {
   damagedBlock,
   findLeftBehind,
   findMergeTarget,
+  findObstacle,
   findSubmoduleWork,
   inspectWorktree,
-  type Obstacles,
-  refuseObstacles,
   removeBlocks,
   toBody,
   toLatin1,
 } from '@coppice/capture';
-import { allOf, messageOf, readIfPresent, statIfPresent } from '@coppice/core';
+import { allOf, readIfPresent, statIfPresent } from '@coppice/core';
 import {
   branchRef,
   findOperation,
@@ -70,7 +69,7 @@ export async function inspectContents(
     committed: tip !== record.initialCommit || head !== tip,
     strayCommits: stray.length + submoduleWork.length > 0,
     obstacle:
-      describeObstacle({ ...scan, operation, submoduleWork }) ??
+      findObstacle({ ...scan, operation, submoduleWork })?.message ??
       (continues ? null : 'its HEAD does not continue its branch'),
     mergedInto: job.merged && tip && head === tip ? await findMergeTarget(job, clone, record, tip) : null,
     unusedMs: Math.max(0, Date.now() - usedAt),
@@ -84,13 +83,4 @@ async function differsByBlockAlone(git: Git, record: WorktreeRecord, path: strin
   if (!stripped) throw damagedBlock(path);
   const committed = (await treeHasPath(git, 'HEAD', path)) ? await readBlob(git, `HEAD:${path}`) : '';
   return stripped.bodies.length > 0 && toBody(stripped.rest) === toBody(committed.toString('latin1'));
-}
-
-function describeObstacle(obstacles: Obstacles): string | undefined {
-  try {
-    refuseObstacles(obstacles);
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
 }

@@ -9,7 +9,7 @@ import { stopRun } from '../run/stop.ts';
 import type { Inspection } from './contents.ts';
 import type { Decision } from './decide.ts';
 
-/** Carries out a decision on a whole worktree. Each way surveys it anew, so a late edit is committed or stops it. */
+/** Carries out a decision on a whole worktree. Each action reads its files again, so a late edit is committed or stops it. */
 export async function endWorktree(
   worktree: Recovered,
   action: Decision['action'],
@@ -20,7 +20,7 @@ export async function endWorktree(
   const { run } = worktree;
   const { clone, record } = run;
   await stopRun(run, undefined, { signal });
-  // Prune is asked for disk space.
+  // Prune is run to free disk space, so the folder must not become a spare.
   keepOutOfPool(worktree.gitDir);
   if (action === 'deliver') return void (await deliverWorktree(worktree, {}, { keepBranch: true }));
 

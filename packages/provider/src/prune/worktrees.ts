@@ -1,5 +1,5 @@
-import { basename, join } from 'node:path';
-import { listRegistrations, readHeadBranch } from '@coppice/git';
+import { join } from 'node:path';
+import { readHeadBranch } from '@coppice/git';
 import { describeHolder, type LeaseStatus, readLease } from '@coppice/lease';
 import { isInUse } from '@coppice/processes';
 import {
@@ -14,6 +14,7 @@ import {
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
+import { takeInventory } from '../query/inventory.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke } from '../recovery/stale-worktrees.ts';
 import { readEquipment } from '../run/equipment.ts';
@@ -32,27 +33,21 @@ interface Verdict extends Decision {
 }
 
 export async function pruneWorktrees(job: PruneJob, clone: Clone): Promise<void> {
-  // Read before the records, since a record is written before its registration.
-  const registrations = listRegistrations(clone.commonDir);
-  const { records, unreadable } = worktreeRecords.list(clone);
-  const others = registrations.filter(
-    ({ gitDir, path }) => !records.some((record) => record.registration === basename(gitDir) || record.path === path),
-  );
-  for (const record of records.sort((one, other) => one.createdAt.localeCompare(other.createdAt))) {
+  const { records, unreadable, unrecorded } = takeInventory(clone);
+  for (const record of records) {
     await keepOnFailure(job, subjectOf(record), () => pruneWorktree(job, clone, record));
   }
   for (const { key, file, error } of unreadable) {
-    const path = others.find((other) => other.path && basename(other.path) === key)?.path ?? file;
+    const path = unrecorded.find((other) => other.unreadable?.key === key)?.path ?? file;
     keep(job, { kind: 'worktree', path, branch: null }, error.message);
   }
-  for (const { path, gitDir } of others) {
-    if (!path || unreadable.some(({ key }) => key === basename(path))) continue;
+  for (const { path, gitDir } of unrecorded.filter((other) => !other.unreadable)) {
     const branch = await readHeadBranch(clone.git, gitDir).catch(logFailure(job.context.logger, 'could not read HEAD'));
     keep(job, { kind: 'worktree', path, branch }, 'foreign: not made by Coppice');
   }
 }
 
-/** The first look takes no lease, so that a worktree which stays is never in a run's way. */
+/** The first look takes no lease, so that prune never blocks a run in a worktree that it keeps. */
 async function pruneWorktree(job: PruneJob, clone: Clone, record: WorktreeRecord): Promise<void> {
   const { branch } = record;
   const lease = readLease(leaseSlot(clone, branch));
@@ -98,7 +93,7 @@ async function decideFate(
   if (decision || place.kind !== 'present') return { action: 'keep', reason: state, ...decision, ...where };
   const contents = await inspectContents(job, clone, record, place);
   const verdict = { ...decideByContents(state, contents, job), ...where, contents };
-  // No lease tells of an editor in a released worktree, or of an engine that has come back to it.
+  // An editor in a released worktree holds no lease, and nor does an engine that has come back to it.
   const isBusy = verdict.action !== 'keep' && state === 'idle' && isInUse(place.path);
   return isBusy ? { ...verdict, action: 'keep', reason: 'a process has its directory or a file open in it' } : verdict;
 }

@@ -1,14 +1,7 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { sidecarMatcher } from '@coppice/capture';
 import { allOf, isPresent, mapLimited, messageOf } from '@coppice/core';
-import {
-  changedPaths,
-  countCommits,
-  listRegistrations,
-  type Registration,
-  readHeadBranch,
-  readStatus,
-} from '@coppice/git';
+import { changedPaths, countCommits, readHeadBranch, readStatus } from '@coppice/git';
 import { readLease } from '@coppice/lease';
 import {
   type Clone,
@@ -19,14 +12,13 @@ import {
   leaseSlot,
   locateWorktree,
   standingOf,
-  type UnreadableRecord,
   type WorktreeInfo,
   type WorktreeRecord,
-  worktreeRecords,
 } from '@coppice/store';
 import { readEquipment } from '../run/equipment.ts';
 import { logFailure } from '../run/fallbacks.ts';
 import { chooseClones } from './clones.ts';
+import { takeInventory, type Unrecorded } from './inventory.ts';
 
 const PARALLEL_DETAILS = 8;
 
@@ -61,31 +53,21 @@ export async function describeWorktree(clone: Clone, record: WorktreeRecord, det
 }
 
 async function listClone(clone: Clone, details: boolean): Promise<WorktreeInfo[]> {
-  // Read before the records, since a record is written before its registration.
-  const registrations = listRegistrations(clone.commonDir);
-  const { records, unreadable } = worktreeRecords.list(clone);
-  records.sort((one, other) => one.createdAt.localeCompare(other.createdAt));
+  const { records, unrecorded } = takeInventory(clone);
   const own = await mapLimited(records, PARALLEL_DETAILS, (record) => describeWorktree(clone, record, details));
-  // After a move of the home, a registration has its record's path until the next run.
-  const paths = new Set([...own, ...records].map(({ path }) => path));
-  const others = registrations.filter(({ path, gitDir }) => path && !paths.has(path) && isPresent(gitDir));
-  return [
-    ...own,
-    ...(await mapLimited(others, PARALLEL_DETAILS, (other) => describeOther(clone, other, unreadable, details))),
-  ];
+  const others = unrecorded.filter(({ gitDir }) => isPresent(gitDir));
+  return [...own, ...(await mapLimited(others, PARALLEL_DETAILS, (other) => describeOther(clone, other, details)))];
 }
 
 /** A worktree with no record is foreign. One whose record cannot be read is shown as preserved. */
 async function describeOther(
   clone: Clone,
-  { path = '', gitDir }: Registration,
-  unreadable: UnreadableRecord[],
+  { path, gitDir, unreadable }: Unrecorded,
   details: boolean,
 ): Promise<WorktreeInfo> {
   const branch = await readHeadBranch(clone.git, gitDir).catch(logFailure(clone.context.logger, 'could not read HEAD'));
   const info = { ...blankInfo(clone, path), branch };
-  const broken = unreadable.find(({ key }) => key === basename(path));
-  if (broken) return { ...info, state: 'preserved', reason: broken.error.message };
+  if (unreadable) return { ...info, state: 'preserved', reason: unreadable.error.message };
   if (!isPresent(join(path, '.git'))) return { ...info, reason: 'its folder is not there' };
   return details ? withDetails(clone, info, undefined) : info;
 }

@@ -14,7 +14,7 @@ import {
 import { withHold } from '../run/with-hold.ts';
 import { recoverWorktree } from './recover.ts';
 
-/** Clears the clone's other worktrees that are half-made or whose folder is gone. None of them can fail the caller. */
+/** Clears the clone's other worktrees that are half-made or whose folder is gone. A failure is only logged. */
 export async function clearStaleWorktrees({ clone, branch, warnings }: Hold): Promise<void> {
   for (const record of worktreeRecords.list(clone).records) {
     if (record.branch === branch) continue;
@@ -34,7 +34,7 @@ export async function clearStale(clone: Clone, { branch }: WorktreeRecord): Prom
   return hold?.warnings;
 }
 
-/** A live run loses its lease if its folder was deleted under it, and not if that is only out of sight. */
+/** A live run loses its lease if its folder was deleted under it, but not if the folder only cannot be seen from here. */
 export function mayRevoke(clone: Clone, branch: string, { holder }: LeaseStatus): boolean {
   const record = worktreeRecords.read(clone, branch);
   if (record?.phase !== 'ready' || record.runId !== holder.runId) return false;

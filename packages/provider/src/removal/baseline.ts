@@ -15,7 +15,7 @@ import {
 import { findUnreachable, gitIn, makeScratch, type Run, saveCommit } from '@coppice/store';
 import { ifGitFails } from '../run/fallbacks.ts';
 
-/** For a baseline that its branch no longer holds, or is about to lose. Returns whether another ref must keep it. */
+/** Saves a baseline that its branch is losing, if the checkout no longer has that work. Returns whether it is needed. */
 export async function keepLastCopy(run: Run): Promise<boolean> {
   const { clone, branch, record, warnings } = run;
   const { baseline, initialCommit, source } = record;
