@@ -1,3 +1,5 @@
+// A server without `holdDuringWorkflows` never says when a workflow runs. So the adapter watches for its steps: child
+// processes of the server that work in the worktree.
 import { isInside, isPresent, listFolder, messageOf } from '@coppice/core';
 import { askSystem, readProc, readProcLink } from '@coppice/processes';
 import {

@@ -1,5 +1,4 @@
 // A worktree that a client made itself gets a record, and is from then on treated as one of Coppice's.
-
 import { basename } from 'node:path';
 import { CoppiceError, realPath } from '@coppice/core';
 import { readGitLink, readHeadBranch, resolveCommit } from '@coppice/git';

@@ -39,5 +39,5 @@ export async function forgetLostClones(job: PruneJob): Promise<void> {
 
 /** Waits for what is otherwise left to the janitor, so that the space is free when prune returns. */
 export function finishDeleting({ context, dryRun }: PruneJob): void {
-  if (!dryRun) emptyRemovedFolder(context.home);
+  if (!dryRun) emptyRemovedFolder(context.home, context.logger);
 }

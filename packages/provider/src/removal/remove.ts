@@ -164,5 +164,5 @@ function chooseCleanUp({ clone }: Run, size: number): () => unknown {
   const { home, logger } = clone.context;
   // Elsewhere than on Linux, asking whether a folder is in use takes too long to wait for.
   const isQuick = size <= FEW_FILES && process.platform === 'linux' && listFolder(removedFolder(home)).length === 0;
-  return () => (isQuick ? cleanUpNow(home, poolOf(clone), logger) : wakeJanitor(home, poolOf(clone)));
+  return () => (isQuick ? cleanUpNow(home, poolOf(clone), logger) : wakeJanitor(home, poolOf(clone), logger));
 }
