@@ -5,17 +5,6 @@ export interface CommitNode {
   parents: string[];
 }
 
-/** Every ref that outlives a worktree, less the branch `except`. `--all` would add the HEADs of worktrees, which do not. */
-function lastingRefs(except: string | undefined): string[] {
-  const own = ['--glob=refs/coppice/saved', '--glob=refs/coppice/baselines', '--glob=refs/stas[h]'];
-  return [...usersRefs(except), ...own];
-}
-
-/** Arguments of `git rev-list` for the branches, tags and remote branches, less the branch `except`. */
-export function usersRefs(except: string | undefined): string[] {
-  return [...(except === undefined ? [] : [`--exclude=${except}`]), '--branches', '--tags', '--remotes'];
-}
-
 /** Parents before children. `revisions` are as for `git rev-list`, and must not be users' text. */
 export async function listCommits(git: Git, revisions: readonly string[], options?: RunOptions): Promise<CommitNode[]> {
   const lines = await readLines(
@@ -43,13 +32,6 @@ export async function countCommits(git: Git, base: string, tip: string): Promise
 export async function isAncestor(git: Git, ancestor: string, commit: string): Promise<boolean> {
   if (ancestor === commit) return true;
   return (await runGit(git, ['merge-base', '--is-ancestor', ancestor, commit], { allow: [1] })).exitCode === 0;
-}
-
-/** Those of `commits` that no lasting ref reaches, less any that another of them reaches. */
-export async function findUnreachable(git: Git, commits: readonly string[], except?: string): Promise<string[]> {
-  if (commits.length === 0) return [];
-  const nodes = await listCommits(git, ['--ignore-missing', ...new Set(commits), '--not', ...lastingRefs(except)]);
-  return tipsOf(nodes);
 }
 
 export function tipsOf(nodes: readonly CommitNode[]): string[] {

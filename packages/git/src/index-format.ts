@@ -7,7 +7,12 @@ import { decodeBytes } from '@coppice/core';
 export interface IndexFile {
   bytes: Buffer;
   hashLength: number;
-  entries: IndexEntry[];
+  /** Where each entry starts in `bytes`, in the order of their names. */
+  offsets: number[];
+  /** Only for version 4, where a name depends on the one before it. As `nameAt` returns them. */
+  names: string[] | undefined;
+  /** Decoded on first use, which is most of the cost of a large index. */
+  readonly entries: IndexEntry[];
 }
 
 export interface IndexEntry {
@@ -27,53 +32,71 @@ interface FileStamp {
 
 export const SECOND_NS = 1_000_000_000n;
 
-const KINDS: Record<number, IndexEntry['kind']> = { 33188: 'file', 33261: 'executable', 40960: 'link' };
-const FIELD = { ctime: 0, mtime: 8, ino: 20, mode: 24, size: 36, oid: 40 };
+export const FIELD = { ctime: 0, mtime: 8, ino: 20, mode: 24, size: 36, oid: 40 };
 const HAS_MORE_FLAGS = 0x4000;
-const NAME_LENGTH = 0x0fff;
 const NOT_ASCII = /[\x80-\xff]/;
 
-/**
- * `anyOid` tells the repository's hash, and `kinds` narrows the entries. Undefined for a split index or a newer version,
- * which only git can read.
- */
-export function readIndexFile(
-  file: string,
-  anyOid: string,
-  kinds?: readonly IndexEntry['kind'][],
-): IndexFile | undefined {
+/** `anyOid` tells the repository's hash. Undefined for a split index or a newer version, which only git can read. */
+export function readIndexFile(file: string, anyOid: string): IndexFile | undefined {
   const bytes = readFileSync(file);
   const hashLength = anyOid.length / 2;
   const version = bytes.length < 12 ? 0 : bytes.readUInt32BE(4);
   if (version < 2 || version > 4) return undefined;
-  // Cutting names out of one string is several times quicker than decoding each.
-  const text = bytes.toString('latin1');
-  const entries: IndexEntry[] = [];
-  let [offset, name] = [12, ''];
+  const offsets: number[] = [];
+  const names: string[] | undefined = version === 4 ? [] : undefined;
+  let offset = 12;
   for (let left = bytes.readUInt32BE(8); left > 0; left--) {
-    const flags = offset + FIELD.oid + hashLength;
-    if (flags + 2 > bytes.length) return undefined;
-    let start = flags + (bytes.readUInt16BE(flags) & HAS_MORE_FLAGS ? 4 : 2);
-    let shared = 0;
-    if (version === 4) {
-      // A name starts with how many bytes to take off the end of the one before it.
-      let dropped = -1;
-      do dropped = (dropped + 1) * 128 + (text.charCodeAt(start) & 127);
-      while (text.charCodeAt(start++) & 128);
-      shared = name.length - dropped;
-    }
-    const end = text.indexOf('\0', start);
-    if (end < 0) return undefined;
-    name = name.slice(0, shared) + text.slice(start, end);
-    const kind = KINDS[bytes.readUInt32BE(offset + FIELD.mode)] ?? 'other';
-    if (!kinds || kinds.includes(kind))
-      entries.push({ path: NOT_ASCII.test(name) ? decodeBytes(Buffer.from(name, 'latin1')) : name, kind, offset });
-    offset = version === 4 ? end + 1 : offset + ((end - offset + 8) & ~7);
+    if (offset + FIELD.oid + hashLength + 2 > bytes.length) return undefined;
+    let start = findName(bytes, offset, hashLength);
+    let dropped = -1;
+    // Such a name starts with how many bytes to take off the end of the one before it.
+    for (let more = names ? 128 : 0; more; more = (bytes[start++] ?? 0) & 128)
+      dropped = (dropped + 1) * 128 + ((bytes[start] ?? 0) & 127);
+    let end = start;
+    while (bytes[end]) end++;
+    if (end >= bytes.length) return undefined;
+    const previous = names?.at(-1) ?? '';
+    names?.push(previous.slice(0, previous.length - dropped) + bytes.toString('latin1', start, end));
+    offsets.push(offset);
+    offset = names ? end + 1 : offset + ((end - offset + 8) & ~7);
   }
   for (; offset + 8 <= bytes.length - hashLength; offset += 8 + bytes.readUInt32BE(offset + 4)) {
-    if (text.startsWith('link', offset)) return undefined;
+    if (bytes.toString('latin1', offset, offset + 4) === 'link') return undefined;
   }
-  return { bytes, hashLength, entries };
+  let entries: IndexEntry[] | undefined;
+  return {
+    bytes,
+    hashLength,
+    offsets,
+    names,
+    get entries() {
+      entries ??= offsets.map((_offset, place) => entryAt(this, place));
+      return entries;
+    },
+  };
+}
+
+export function entryAt(index: IndexFile, place: number): IndexEntry {
+  const [name, offset] = [nameAt(index, place), index.offsets[place] ?? 0];
+  const path = NOT_ASCII.test(name) ? decodeBytes(Buffer.from(name, 'latin1')) : name;
+  return { path, kind: kindAt(index, offset), offset };
+}
+
+/** One character for each byte, so that such names compare as git sorts them. */
+export function nameAt({ bytes, offsets, names, hashLength }: IndexFile, place: number): string {
+  if (names) return names[place] ?? '';
+  const start = findName(bytes, offsets[place] ?? 0, hashLength);
+  return bytes.toString('latin1', start, bytes.indexOf(0, start));
+}
+
+export function kindAt({ bytes }: IndexFile, offset: number): IndexEntry['kind'] {
+  const mode = bytes.readUInt32BE(offset + FIELD.mode);
+  return mode === 0o100644 ? 'file' : mode === 0o100755 ? 'executable' : mode === 0o120000 ? 'link' : 'other';
+}
+
+function findName(bytes: Buffer, offset: number, hashLength: number): number {
+  const flags = offset + FIELD.oid + hashLength;
+  return flags + (bytes.readUInt16BE(flags) & HAS_MORE_FLAGS ? 4 : 2);
 }
 
 /** Not for an index that git may be using. */
@@ -91,7 +114,11 @@ export function readTime({ bytes }: IndexFile, { offset }: IndexEntry, time: 'ct
 }
 
 /** As `readTime`, in milliseconds. Much quicker over a whole index. */
-export function readTimeMs({ bytes }: IndexFile, { offset }: IndexEntry, time: 'ctime' | 'mtime'): number {
+export function readTimeMs(
+  { bytes }: IndexFile,
+  { offset }: Pick<IndexEntry, 'offset'>,
+  time: 'ctime' | 'mtime',
+): number {
   const at = offset + FIELD[time];
   return bytes.readUInt32BE(at) * 1000 + bytes.readUInt32BE(at + 4) / 1e6;
 }
@@ -110,27 +137,6 @@ export function setTimes(
     bytes.writeUInt32BE(mtime, offset + FIELD.mtime);
     bytes.writeUInt32BE(mtimeRest, offset + FIELD.mtime + 4);
   }
-}
-
-/** The entries of `index` that `other` does not have with the same content, in an entry that `isTrusted` accepts. */
-export function listUnshared(
-  index: IndexFile,
-  other: IndexFile,
-  isTrusted: (theirs: IndexEntry) => boolean,
-): IndexEntry[] {
-  let next = 0;
-  const flags = FIELD.oid + index.hashLength;
-  return index.entries.filter(({ path, kind, offset }) => {
-    // Both are sorted by bytes. Where strings sort differently, an entry is listed needlessly.
-    while ((other.entries[next]?.path ?? path) < path) next++;
-    const theirs = other.entries[next];
-    if (theirs?.path !== path || theirs.kind !== kind) return true;
-    // The flags mark a conflict, or an entry whose file git does not look at.
-    if (other.bytes.readUInt16BE(theirs.offset + flags) & ~NAME_LENGTH) return true;
-    for (let at = FIELD.oid; at < flags; at += 4)
-      if (index.bytes.readInt32BE(offset + at) !== other.bytes.readInt32BE(theirs.offset + at)) return true;
-    return !isTrusted(theirs);
-  });
 }
 
 /** Whether the file has the entry's inode, size and modification time. The ctime is left to the caller. */

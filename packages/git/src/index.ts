@@ -36,13 +36,11 @@ export {
   findByMessage,
   findEquivalent,
   findMergeBase,
-  findUnreachable,
   isAncestor,
   listCommits,
   listCommitsBeyond,
   listTouchedPaths,
   tipsOf,
-  usersRefs,
 } from './history.ts';
 export {
   clearFlag,
@@ -63,7 +61,6 @@ export {
   countIndexEntries,
   type IndexEntry,
   type IndexFile,
-  listUnshared,
   matchesEntry,
   readIndexFile,
   readTime,
@@ -72,6 +69,7 @@ export {
   setTimes,
   writeIndexFile,
 } from './index-format.ts';
+export { findEntry, listEntriesOfKind, listUnshared } from './index-search.ts';
 export { readLargeFilePointers } from './large-files.ts';
 export {
   type FileListing,
@@ -110,7 +108,6 @@ export { countLines, readFileStats, readPatch, summarizeDiff } from './patch.ts'
 export { type PushFailure, pushBranch } from './push.ts';
 export {
   dropBrokenLogEntries,
-  dropBrokenLogEntries as mendReflog,
   listDatedRefs,
   type ReflogEntry,
   readHeadLog,

@@ -76,13 +76,7 @@ function parseListing(text: string): FileListing {
 /** Every folder on the way to one of `paths`. */
 export function foldersOf(paths: readonly string[]): Set<string> {
   const folders = new Set<string>();
-  let last = '';
-  for (const path of paths) {
-    // Neighbours mostly share a folder.
-    if (path.lastIndexOf('/') === last.length && path.startsWith(last)) continue;
-    last = parentOf(path);
-    addWithParents(folders, last);
-  }
+  for (const path of paths) addWithParents(folders, parentOf(path));
   return folders;
 }
 

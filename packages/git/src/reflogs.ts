@@ -56,8 +56,8 @@ export async function listDatedRefs(git: Git, prefix: string): Promise<DatedRef[
 }
 
 /** Drops the entries of the refs' logs that lead to lost objects. With one of those, every later `git gc` would fail. */
-export async function dropBrokenLogEntries(git: Git, refs: string | readonly string[]): Promise<void> {
+export async function dropBrokenLogEntries(git: Git, refs: readonly string[]): Promise<void> {
   const flags = ['--stale-fix', '--expire=never', '--expire-unreachable=never'];
   // A ref may have no log.
-  await runGit(git, ['reflog', 'expire', ...flags, '--', ...[refs].flat()], { allow: 'any' });
+  await runGit(git, ['reflog', 'expire', ...flags, '--', ...refs], { allow: 'any' });
 }

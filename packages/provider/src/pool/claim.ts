@@ -62,14 +62,19 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
       listIgnoredPaths(git, seal.kept),
       planDating(request, run, { spareFolder, record, index, worktreesChangedAt }),
     ]);
-    const intact = seal.watched.every(([path, ctime]) => statIfPresent(`${git.cwd}/${path}`)?.ctimeMs === ctime);
+    const folders: string[] = [];
+    const intact = seal.watched.every(([path, ctime]) => {
+      const stats = statIfPresent(`${git.cwd}/${path}`);
+      if (stats?.isDirectory()) folders.push(path);
+      return stats?.ctimeMs === ctime;
+    });
     const [stale, ignored, plan] = await checking;
     if (!intact) throw new Error('something in it has changed since its scrub');
     // Its caches would seem newer than any source.
     if (seal.kept.length > 0 && seal.watched.some(([, ctime]) => ctime > Date.now() + 1))
       throw new Error('the clock was set back since its scrub');
     if (ignored.length < seal.kept.length) throw new Error('git no longer ignores one of its caches');
-    const dated = await dateFiles(spareFolder, index, stale, plan);
+    const dated = await dateFiles(spareFolder, index, { folders, stale }, plan);
     onFailure(() => putBack(spareFolder, record));
     return { spareFolder, record, stale, dated };
   } catch (error) {

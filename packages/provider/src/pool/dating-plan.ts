@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { hasCode, ifPresent, isPresent, readIfPresent, statIfPresent } from '@coppice/core';
 import {
   diffTrees,
+  findEntry,
+  type IndexEntry,
   type IndexFile,
   listRegistrations,
   listStaleEntries,
   listUnshared,
   readIndexFile,
-  readTimeMs,
   withoutLazyFetch,
 } from '@coppice/git';
 import { type CreateRequest, LAST_ENDING, type Run, type SpareRecord, worktreeRecords } from '@coppice/store';
@@ -41,13 +42,13 @@ export function isWorthDatingAhead({ commonDir, files, checkedOutAt }: SpareReco
 }
 
 export async function planDating(request: CreateRequest, run: Run, spare: ClaimedSpare): Promise<DatingPlan> {
-  if (spare.index.entries.length <= FEW_TO_DATE) return { exact: 'all', datesRest: false };
+  if (spare.index.offsets.length <= FEW_TO_DATE) return { exact: 'all' };
   let why = whyDateAll(request, run, spare);
   const changed = why ? undefined : await listChangedInSource(request, spare);
-  if (changed) return { exact: new Set(changed), datesRest: false };
+  if (changed) return { only: changed };
   why ??= "the source's index cannot be read";
   run.clone.context.logger.debug({ path: spare.spareFolder.path, why }, 'dating every file of a spare');
-  return { exact: await listJustChanged(request, run, spare.record.tree), datesRest: true };
+  return { exact: await listJustChanged(request, run, spare.record.tree) };
 }
 
 /** Undefined if the source is the only checkout that can have built anything since the scrub. */
@@ -72,13 +73,13 @@ function whyDateAll(
 async function listChangedInSource(
   { source }: CreateRequest,
   { spareFolder, record, index }: ClaimedSpare,
-): Promise<string[] | undefined> {
+): Promise<IndexEntry[] | undefined> {
   const since = (readScrubDate(spareFolder)?.mtimeMs ?? 0) - RECENT_MS;
   // An edit that was undone leaves a file stale, until a git refreshes the index and so records the new ctime.
   const stale = await listStaleEntries(source.git);
   const theirs = ifPresent(() => readIndexFile(join(source.gitDir, 'index'), record.commit));
-  const unshared = theirs && listUnshared(index, theirs, (entry) => readTimeMs(theirs, entry, 'ctime') < since);
-  return unshared && [...stale, ...unshared.map(({ path }) => path)];
+  const unshared = theirs && listUnshared(index, theirs, since);
+  return unshared && [...unshared, ...stale.flatMap((path) => findEntry(index, path) ?? [])];
 }
 
 /**
@@ -89,7 +90,7 @@ async function listJustChanged(
   { source, head, options }: CreateRequest,
   { clone, record }: Run,
   tree: string,
-): Promise<DatingPlan['exact']> {
+): Promise<Set<string> | 'all'> {
   const isJustWritten = (file: string): boolean =>
     Math.abs(Date.now() - (statIfPresent(file)?.mtimeMs ?? 0)) < RECENT_MS;
   const isLikeSource = record.startCommit === head && options.replay !== false;

@@ -8,26 +8,14 @@ import { type BigIntStats, lstatSync, lutimesSync, mkdirSync, type Stats, statSy
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { fsPath, ignoreCodes, isPresent, statIfPresent } from '@coppice/core';
-import {
-  foldersOf,
-  type IndexEntry,
-  type IndexFile,
-  readTimeMs,
-  SECOND_NS,
-  setTimes,
-  writeIndexFile,
-} from '@coppice/git';
+import { type IndexEntry, type IndexFile, readTimeMs, SECOND_NS, setTimes, writeIndexFile } from '@coppice/git';
 import type { SpareFolder } from './spare-folders.ts';
 
 /** The first and the last ctime, in milliseconds, that dating the files gave them. */
 export type DatedBetween = [first: number, last: number];
 
-export interface DatingPlan {
-  /** The files that get this very moment. */
-  exact: ReadonlySet<string> | 'all';
-  /** Whether the other files get the end of the last second, or keep their time. */
-  datesRest: boolean;
-}
+/** `only` these files get this very moment; or else the `exact` ones do, and the rest get the end of the last second. */
+export type DatingPlan = { only: IndexEntry[] } | { exact: ReadonlySet<string> | 'all' };
 
 /** A time as `lutimes` takes it, and as the file system then reports it. */
 export interface FileDate {
@@ -64,24 +52,23 @@ export function readScrubDate({ path }: SpareFolder): Stats | undefined {
 export async function dateFiles(
   spareFolder: SpareFolder,
   index: IndexFile,
-  stale: readonly string[],
+  { folders, stale }: { folders: readonly string[]; stale: readonly string[] },
   plan: DatingPlan,
 ): Promise<DatedBetween> {
   const tree = join(spareFolder.path, 'tree');
   const first = readFileClock(tree);
   const [now, lastSecond] = [(Math.floor(first) + 1) / 1000, endOfLastSecond(first)];
   const skipped = new Set(stale);
-  const entries = index.entries.filter(({ path }) => !skipped.has(path));
+  const entries = ('only' in plan ? plan.only : index.entries).filter(({ path }) => !skipped.has(path));
   const [exact, rounded]: [IndexEntry[], IndexEntry[]] = [[], []];
   for (const entry of entries) {
     const aheadMs = readTimeMs(index, entry, 'mtime') - lastSecond * 1000;
     // A file that already has the rounded time is left alone.
-    if (plan.exact === 'all' || plan.exact.has(entry.path) || aheadMs > 0.5) exact.push(entry);
-    else if (plan.datesRest && aheadMs < -0.5) rounded.push(entry);
+    if ('only' in plan || plan.exact === 'all' || plan.exact.has(entry.path) || aheadMs > 0.5) exact.push(entry);
+    else if (aheadMs < -0.5) rounded.push(entry);
   }
 
-  for (const folder of ['.', ...foldersOf(entries.map(({ path }) => path))])
-    lutimesSync(fsPath(`${tree}/${folder}`), now, now);
+  for (const folder of folders) lutimesSync(fsPath(`${tree}/${folder}`), now, now);
   await dateEntries(tree, index, rounded, lastSecond);
   await dateEntries(tree, index, exact, now);
   const file = join(spareFolder.path, 'index');
