@@ -20,7 +20,7 @@ export async function mapLimited<T, R>(items: readonly T[], limit: number, map: 
 }
 
 /** Concurrent callers with the same key share one read. One that is already under way is not shared: it may be stale. */
-export function shareLooks<T>(): (key: string, read: () => Promise<T>) => Promise<T> {
+export function shareReads<T>(): (key: string, read: () => Promise<T>) => Promise<T> {
   const running = new Map<string, Promise<unknown>>();
   const waiting = new Map<string, Promise<T>>();
   const begin = (key: string, read: () => Promise<T>): Promise<T> => {

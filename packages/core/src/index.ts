@@ -1,5 +1,5 @@
 export { decodeBytes, encodeBytes, fsPath } from './bytes.ts';
-export { allOf, mapLimited, shareLooks } from './concurrency.ts';
+export { allOf, mapLimited, shareReads } from './concurrency.ts';
 export { deleteTree, findMountIn, refuseMountIn, removeFile } from './delete.ts';
 export { measureDiskUsage } from './disk-usage.ts';
 export { DAY_MS, formatAge, parseDuration } from './duration.ts';

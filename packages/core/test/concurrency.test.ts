@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { shareLooks } from '../src/concurrency.ts';
+import { shareReads } from '../src/concurrency.ts';
 
 test('calls share a look, but never one that began before them', async () => {
-  const share = shareLooks();
+  const share = shareReads();
   let looks = 0;
   const look = async () => ++looks;
 

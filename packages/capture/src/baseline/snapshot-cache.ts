@@ -5,7 +5,7 @@
 //   4. If anything differs, update the snapshot from that same status (update-snapshot.ts), or else take a new one.
 //   5. Store the result, without the stamps that are too new to show a further edit.
 // The cache only saves time: when it cannot be read or written, that is logged and the create goes on.
-import { digest, messageOf, readRecord, removeFile, shareLooks, writeRecord } from '@coppice/core';
+import { digest, messageOf, readRecord, removeFile, shareReads, writeRecord } from '@coppice/core';
 import { type Git, readStatus, type Status, type TreeChange } from '@coppice/git';
 import { type CachedSnapshot, type CreateRequest, STORED, storedFile } from '@coppice/store';
 import { describeConversions } from './conversions.ts';
@@ -27,7 +27,7 @@ export interface CacheCheck {
 const LONGEST_USE_MS = 3_600_000;
 
 /** Creates that one process starts at once would otherwise each scan the same source. */
-const shareStatus = shareLooks<Status>();
+const shareStatus = shareReads<Status>();
 
 /** Step 1. */
 export function readCachedSnapshot(request: CreateRequest): CachedSnapshot | undefined {

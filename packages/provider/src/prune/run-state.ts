@@ -10,7 +10,7 @@ import {
 } from '@coppice/store';
 import {
   deleteOrKeepFolders,
-  findUsers,
+  findFolderUsers,
   judgeUse,
   listKeptIds,
   listRunFolders,
@@ -43,7 +43,7 @@ export async function pruneRunState(job: PruneJob, clone: Clone): Promise<void> 
   const used = listRecordKeys(clone);
   for (const one of given.filter(({ branch }) => !used.has(branchKey(branch)))) {
     const subject = { kind: 'leftover', path: one.folder, branch: null };
-    if (findUsers(one).length > 0) keep(job, subject, IN_USE);
+    if (findFolderUsers(one).length > 0) keep(job, subject, IN_USE);
     else {
       await removeAndList(job, { ...subject, reason: REASON, bytes: measurePaths(listRunFolders(one)) }, () =>
         whileUnused(clone, one.branch, async () => {

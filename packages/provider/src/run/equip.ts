@@ -24,7 +24,7 @@ import {
   type RunReport,
 } from '@coppice/store';
 import { homeFolder, readEquipment, runFolder, stateFolder } from './equipment.ts';
-import { findUsers } from './kept-folders.ts';
+import { findFolderUsers } from './kept-folders.ts';
 import { findOptionWarnings } from './option-warnings.ts';
 import { noteOverlaps } from './overlaps.ts';
 import { openRunner } from './processes.ts';
@@ -122,7 +122,7 @@ function clearEarlierRun(
   runId: string,
 ): Pick<EquipmentRecord, 'survivors' | 'runFolderName'> {
   removeSharedLinks(homeFolder(earlier), earlier.shared);
-  if (findUsers(earlier).length > 0) return { survivors: earlier.survivors, runFolderName: `run-${runId}` };
+  if (findFolderUsers(earlier).length > 0) return { survivors: earlier.survivors, runFolderName: `run-${runId}` };
   deleteTree(runFolder(earlier));
   if (earlier.runFolderName) deleteTree(runFolder({ folder: earlier.folder }));
   return {};

@@ -25,7 +25,7 @@ export function mergeSurvivors(given: EquipmentRecord, latest: readonly ProcessI
 }
 
 /** The PIDs of the survivors that still run, or else of what they have started since. */
-export function findUsers(given: Folders): number[] {
+export function findFolderUsers(given: Folders): number[] {
   if (!given.survivors?.length) return [];
   const running = given.survivors.filter(isRunning).map(({ pid }) => pid);
   return running.length > 0 ? running : findMarkedProcesses(`COPPICE_STATE_DIR=${stateFolder(given)}`);
@@ -34,7 +34,7 @@ export function findUsers(given: Folders): number[] {
 /** For a worktree that is going: deletes its run's folders, or keeps them if they are in use. */
 export function deleteOrKeepFolders({ home }: Context, given: Folders): void {
   const { id, folder, tmpDir, survivors = [] } = given;
-  if (findUsers(given).length === 0) deleteFolders(home, given);
+  if (findFolderUsers(given).length === 0) deleteFolders(home, given);
   else {
     const kept = { id, folder, tmpDir, survivors, machine: thisMachine(), since: new Date().toISOString() };
     writeRecord(keptFile(home, id), STORED.kept, kept);
@@ -52,7 +52,7 @@ export function readKeptFolders(home: string, id: string): KeptFolders | undefin
 
 /** `unknown` if the survivors are on another host or in another PID namespace. */
 export function judgeUse(kept: KeptFolders): 'used' | 'unused' | 'unknown' {
-  if (sharesPids(kept.machine)) return findUsers(kept).length > 0 ? 'used' : 'unused';
+  if (sharesPids(kept.machine)) return findFolderUsers(kept).length > 0 ? 'used' : 'unused';
   return isEarlierBoot(kept.machine) ? 'unused' : 'unknown';
 }
 

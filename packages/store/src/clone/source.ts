@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { allOf, CoppiceError, isInside, realPath, shareLooks, statIfPresent } from '@coppice/core';
+import { allOf, CoppiceError, isInside, realPath, shareReads, statIfPresent } from '@coppice/core';
 import {
   discover,
   type Git,
@@ -22,7 +22,7 @@ export interface Source extends Location {
 }
 
 /** Creates that one process starts at once share these two reads. */
-const [shareLocation, shareConfig] = [shareLooks<Location>(), shareLooks<GitConfig>()];
+const [shareLocation, shareConfig] = [shareReads<Location>(), shareReads<GitConfig>()];
 
 /** Runs its two gits side by side, to save time. */
 export function openSourceWithConfig(context: Context, repo = '.'): Promise<[Source, GitConfig]> {
