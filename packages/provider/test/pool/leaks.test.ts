@@ -123,9 +123,9 @@ test.skipIf(!canContain)(
   'a container reuses its folders, and a process outside cannot write to the next run',
   async () => {
     const repo = makeRepo({ ...FILES, '.coppice.yaml': KEEP });
-    const [first, second, outside] = [new Barrier(), new Barrier(), new Barrier()];
-    const runs = '"$0" "$1" run -b one -- sh -c "$2" && "$0" "$1" run -b two -- sh -c "$3"';
-    const scripts = [`mkdir -p cache/sub; ${first.script}`, second.script];
+    const [first, between, second, outside] = [new Barrier(), new Barrier(), new Barrier(), new Barrier()];
+    const runs = '"$0" "$1" run -b one -- sh -c "$2" && sh -c "$3" && "$0" "$1" run -b two -- sh -c "$4"';
+    const scripts = [`mkdir -p cache/sub; ${first.script}`, between.script, second.script];
     const container = start('unshare', [...CONTAINER, 'sh', '-c', runs, process.execPath, BIN, ...scripts], {
       cwd: repo.path,
     });
@@ -136,6 +136,10 @@ test.skipIf(!canContain)(
     const writers = ['old/sub', 'cache/sub'].map((folder) => start('sh', ['-c', write], { cwd: one.file(folder) }));
     await outside.reached(2);
     first.open();
+    await between.reached();
+    // A create does not wait for a spare that is still being scrubbed.
+    await until(async () => (await new WorktreeProvider().listSpares({ repo: repo.path })).every(({ ready }) => ready));
+    between.open();
     await second.reached();
 
     outside.open();
