@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { CoppiceError, listNames, statIfPresent } from '@coppice/core';
 import { readIndexFile, readStatus, readTime } from '@coppice/git';
-import { isSameFileTime, noteEnding, type Run, settledAt, type WorktreeRecord } from '@coppice/store';
+import { isSameFileTime, type Run, settledAt, type WorktreeRecord } from '@coppice/store';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
 import { requireLargeFiles } from './large-files.ts';
 import { WHY_LOCAL } from './local-links.ts';
@@ -11,7 +11,7 @@ import type { Survey } from './survey.ts';
  * The run's processes have ended, but an editor has not, and a signature can take minutes. Throws if a file was
  * written since the survey. Returns the ignored files and sidecars as they are now.
  */
-export async function refuseLateEdits({ clone, record, warnings }: Run, survey: Survey): Promise<string[]> {
+export async function refuseLateEdits({ record, warnings }: Run, survey: Survey): Promise<string[]> {
   const { git, indexFile, nestedRepositories, leftOut, localLinks } = survey;
   const uncancellable = { ...git, indexFile, signal: undefined };
   const { modified, untracked, ignored } = await readStatus(uncancellable, { ignored: true });
@@ -22,7 +22,6 @@ export async function refuseLateEdits({ clone, record, warnings }: Run, survey: 
   const files = [...edited, ...untracked.filter((path) => !isSidecar(path) && !known.has(path))];
   if (files.length === 0) {
     requireLargeFiles(survey.largeFiles);
-    noteEnding(clone, survey.tree);
     if (localLinks.length > 0)
       warnings.push(`These links were not committed, because they ${WHY_LOCAL}: ${listNames(localLinks)}.`);
     return [...ignored, ...untracked.filter(isSidecar)];

@@ -14,9 +14,8 @@ import {
   type WarmOptions,
 } from '@coppice/store';
 import { type Conditions, readConditions } from '../pool/conditions.ts';
-import { isWorthDatingAhead } from '../pool/dating-plan.ts';
 import { describeSpares } from '../pool/describe.ts';
-import { askScrubToDate, readFileClock } from '../pool/file-times.ts';
+import { readFileClock } from '../pool/file-times.ts';
 import { maintainPool } from '../pool/pool.ts';
 import { poolOf } from '../pool/recycle.ts';
 import { emptyRemovedFolder } from '../pool/removed-folder.ts';
@@ -79,7 +78,6 @@ async function makeSpare(clone: Clone, record: SpareRecord, signal: AbortSignal 
     const files = countIndexEntries(join(spareFolder.path, 'index'));
     const spare = { ...record, checkedOutAt: readFileClock(spareFolder.path), files };
     writeSpare(spareFolder, spare);
-    if (isWorthDatingAhead(spare)) askScrubToDate(spareFolder);
     throwIfAborted(signal);
   } catch (error) {
     deleteTree(spareFolder.path);
