@@ -19,12 +19,17 @@ export { describeWorktrees } from './query/list.ts';
 
 // Find where a new branch starts. These may fetch.
 
-export { fetchNamesake, findStart, hasBranch, readOriginUrl } from './adapter/start.ts';
+export { fetchNamesake, findStart, hasBranch, readOriginUrl } from './adapter/look.ts';
 
 // Hold a worktree: make one, take over one that exists or is foreign, or run in one again. Then set it up.
 
-export { configureWorktree } from './adapter/configure.ts';
-export { holdIdleWorktree, resumeWorktree, startWorktree, takeOverWorktree } from './adapter/hold.ts';
+export {
+  configureWorktree,
+  holdIdleWorktree,
+  resumeWorktree,
+  startWorktree,
+  takeOverWorktree,
+} from './adapter/hold.ts';
 
 // Check a hold, and give it up. `withHomeLock` is for what the adapter's own processes share.
 
@@ -32,5 +37,4 @@ export { heldError, isIntact, letGo, stopCommands, withHomeLock } from './adapte
 
 // Remove a worktree or a branch. Work that is on no other ref is refused or saved.
 
-export { removeLocalBranch, removeRemoteBranch } from './adapter/branches.ts';
-export { findOrImportWorktree, removeClientWorktree } from './adapter/remove.ts';
+export { findOrImportWorktree, removeClientWorktree, removeLocalBranch, removeRemoteBranch } from './adapter/remove.ts';

@@ -37,7 +37,7 @@ import {
   type WorktreeInfo,
 } from '@coppice/store';
 import { applyBranch } from './apply/apply.ts';
-import { checkAhead } from './branches/check-options.ts';
+import { checkAhead } from './branches/publish.ts';
 import { adoptByName } from './create/by-name.ts';
 import { createWorktree } from './create/create.ts';
 import { warmPool } from './create/warm.ts';
@@ -46,12 +46,10 @@ import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
 import { type Method, warnOfUnknownOptions } from './method-options.ts';
 import { describeSpares } from './pool/describe.ts';
 import { prune } from './prune/prune.ts';
-import { chooseClones } from './query/clones.ts';
-import { diffBranch } from './query/diff.ts';
-import { checkHealth, findPath, getWorktree, measureDiff } from './query/inspect.ts';
-import { describeWorktrees } from './query/list.ts';
+import { diffBranch, measureDiff } from './query/diff.ts';
+import { checkHealth, findPath, getWorktree, identifyRun } from './query/inspect.ts';
+import { chooseClones, describeWorktrees } from './query/list.ts';
 import { listDelivered } from './query/list-delivered.ts';
-import { identifyRun } from './query/whoami.ts';
 import { withSharedLock } from './run/shared-lock.ts';
 import { openHandle } from './worktree.ts';
 

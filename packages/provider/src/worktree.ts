@@ -1,17 +1,8 @@
 import { resolve } from 'node:path';
 import { writeSidecar, writeSidecarBlock } from '@coppice/capture';
-import {
-  attemptOrLog,
-  CoppiceError,
-  describeUnknownOptions,
-  hasCode,
-  isPresent,
-  withCoppiceErrors,
-} from '@coppice/core';
+import { attemptOrLog, CoppiceError, describeUnknownOptions, isPresent, withCoppiceErrors } from '@coppice/core';
 import { type ExecOptions, type ExecResult, readExecOptions } from '@coppice/runtime';
 import {
-  type FinalizeOptions,
-  type LongCallOptions,
   type Outcome,
   type Released,
   type Removed,
@@ -20,16 +11,15 @@ import {
   type WorktreeFields,
   worktreeRecords,
 } from '@coppice/store';
-import { checkFinalizeOptions } from './branches/check-options.ts';
-import { asksToPublish } from './branches/publish.ts';
+import { asksToPublish, checkFinalizeOptions } from './branches/publish.ts';
 import type { Started } from './create/create.ts';
 import { finalizeByName, takeOver } from './end/by-name.ts';
-import { type Ending, endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './end/endings.ts';
-import { describeReleased } from './end/release.ts';
+import { describeReleased, type Ending, endByDiscard, endByFinalize, endByRelease, refuseGone } from './end/endings.ts';
 import { FINALIZE, LONG_CALL } from './method-options.ts';
+import { ifCode } from './removal/if-code.ts';
 import { commandEnvironment } from './run/equip.ts';
 
-type End =
+type EndResult =
   { by: 'finalize'; result: Outcome } | { by: 'discard'; result: Removed } | { by: 'release'; result: Released };
 
 /** The handle that `create()` returns. Its calls take effect one at a time, in the order in which they were made. */
@@ -39,7 +29,7 @@ export function openHandle(started: Started): Worktree {
   run.warnings = [];
   let queue: Promise<unknown> = Promise.resolve();
   let abortReason: string | undefined;
-  let ended: End | undefined;
+  let ended: EndResult | undefined;
   let exitCode: number | undefined;
   /** True once any ending has given up the lease, also one that failed and kept the worktree. */
   let stopped = false;
@@ -67,9 +57,7 @@ export function openHandle(started: Started): Worktree {
     const retrying = stopped;
     stopped = true;
     if (!retrying) return { run, equipment, abortReason };
-    const again = await takeOver(run, purpose, run.runId);
-    if ('branchDeleted' in again) throw worktreeMissing(again);
-    return { run: again, abortReason };
+    return { run: refuseGone(await takeOver(run, purpose, run.runId)), abortReason };
   };
 
   const handle: Worktree = {
@@ -89,7 +77,7 @@ export function openHandle(started: Started): Worktree {
       ({ exitCode } = await running.catch((error: CoppiceError) => error));
       return running;
     },
-    finalize: (options: FinalizeOptions = {}) =>
+    finalize: (options = {}) =>
       inTurn(async () => {
         await checkFinalizeOptions(run.clone, run.branch, options);
         warn(describeUnknownOptions('finalize', options, FINALIZE));
@@ -105,7 +93,7 @@ export function openHandle(started: Started): Worktree {
         ended = { by: 'finalize', result };
         return ended.result;
       }),
-    discard: (options: LongCallOptions = {}) =>
+    discard: (options = {}) =>
       inTurn(async () => {
         warn(describeUnknownOptions('discard', options, LONG_CALL));
         if (ended?.by !== 'discard')
@@ -130,9 +118,7 @@ export function openHandle(started: Started): Worktree {
     [Symbol.asyncDispose]: async (): Promise<void> => {
       await queue;
       if (stopped) return;
-      await handle.release().catch((error: unknown) => {
-        if (!hasCode(error, 'LEASE_LOST')) throw error;
-      });
+      await handle.release().catch(ifCode('LEASE_LOST', undefined));
     },
   };
   return handle;
@@ -156,7 +142,7 @@ function describeRun({ run, equipment, replay, adopted, cwd }: Started): Worktre
   };
 }
 
-function worktreeEnded({ runId, branch }: WorktreeFields, ended: End | undefined): CoppiceError {
+function worktreeEnded({ runId, branch }: WorktreeFields, ended: EndResult | undefined): CoppiceError {
   return new CoppiceError('WORKTREE_ENDED', `Run ${runId} has ended${ended ? ` by ${ended.by}()` : ''}.`, {
     hint: 'Call create() with the same branch to go on with its work.',
     branch,

@@ -17,9 +17,8 @@ import { toEnvironment } from './environments.ts';
 import { otherClone } from './errors.ts';
 import { type Adapter, findHeld, inTurn, leaseTerm, release, remember } from './held.ts';
 import { canExportVariables, exportVariables, findHost } from './host.ts';
-import { branchFor, checkIdentity, formerReviewBranch, loadSettings } from './requests.ts';
+import { branchFor, checkIdentity, formerReviewBranch, loadSettings, planStart } from './requests.ts';
 import { holdDuringSteps, NOT_WRAPPED } from './server.ts';
-import { planStart } from './start.ts';
 
 /** It has no equipment if this process held the worktree already. */
 type Taken = (Started | { run: Run; adopted: true }) & { imported?: boolean; upstream?: string | undefined };

@@ -29,29 +29,14 @@ export async function destroyEnvironment(
   const path = realPath(id);
   const source = await findClone(adapter, path, options.canonicalRepoPath);
   const found = source && (await findOrImportWorktree(source, ARCHON, path));
-  if (!found && isPresent(path)) throw notAWorktree(path);
+  if (!found && isPresent(path)) {
+    const hint = 'Nothing in it was touched. If it is left over, delete it yourself.';
+    throw new CoppiceError('NOT_A_WORKTREE', `${path} is not the top folder of a linked worktree.`, { hint, path });
+  }
   const warnings = found ? await remove(adapter, found, options) : [];
 
-  const result = {
-    worktreeRemoved: true,
-    directoryClean: true,
-    branchDeleted: null,
-    remoteBranchDeleted: null,
-    warnings,
-  };
-  const { branchName } = options;
-  if (!branchName) return result;
-  const record = found?.record;
-  const branch = record?.branch === formerReviewBranch(branchName) ? record.branch : branchName;
-  if (source) {
-    const isArchons = branchName.startsWith('archon/') || (record?.branch === branch && record.madeBranch);
-    return {
-      ...result,
-      ...(await deleteBranches(source, branch, { ...options, force: options.force || isArchons }, warnings)),
-    };
-  }
-  warnings.push(`Cannot delete ${printable(branch)}: the worktree is gone, and no canonicalRepoPath was given.`);
-  return { ...result, branchDeleted: false, remoteBranchDeleted: options.deleteRemoteBranch ? false : null };
+  const branches = await deleteBranches(source, found, options, warnings);
+  return { worktreeRemoved: true, directoryClean: true, ...branches, warnings };
 }
 
 /** Opens the clone at its root, which outlasts the worktree. */
@@ -75,12 +60,20 @@ function remove(adapter: Adapter, found: Found, { force = false }: DestroyOption
 
 /** The worktree is gone by now, so a failure is a warning. */
 async function deleteBranches(
-  source: Source,
-  branch: string,
-  { force = false, deleteRemoteBranch, remote }: DestroyOptions,
+  source: Source | undefined,
+  found: Found | undefined,
+  { branchName, force = false, deleteRemoteBranch, remote }: DestroyOptions,
   warnings: string[],
 ): Promise<Pick<DestroyResult, 'branchDeleted' | 'remoteBranchDeleted'>> {
+  if (!branchName) return { branchDeleted: null, remoteBranchDeleted: null };
+  const record = found?.record;
+  const branch = record?.branch === formerReviewBranch(branchName) ? record.branch : branchName;
+  if (!source) {
+    warnings.push(`Cannot delete ${printable(branch)}: the worktree is gone, and no canonicalRepoPath was given.`);
+    return { branchDeleted: false, remoteBranchDeleted: deleteRemoteBranch ? false : null };
+  }
   const { clone } = source;
+  const isArchons = branchName.startsWith('archon/') || (record?.branch === branch && record.madeBranch);
   const report = async (what: string, deletion: Promise<string | undefined>): Promise<boolean> => {
     try {
       const saved = await deletion;
@@ -96,13 +89,6 @@ async function deleteBranches(
   const remoteBranchDeleted = deleteRemoteBranch
     ? await report('remote branch', removeRemoteBranch(source, branch, remote))
     : null;
-  const local = inTurn(clone, branch, () => removeLocalBranch(clone, ARCHON, branch, { force }));
+  const local = inTurn(clone, branch, () => removeLocalBranch(clone, ARCHON, branch, { force: force || isArchons }));
   return { branchDeleted: await report('branch', local), remoteBranchDeleted };
-}
-
-function notAWorktree(path: string): CoppiceError {
-  return new CoppiceError('NOT_A_WORKTREE', `${path} is not the top folder of a linked worktree.`, {
-    hint: 'Nothing in it was touched. If it is left over, delete it yourself.',
-    path,
-  });
 }

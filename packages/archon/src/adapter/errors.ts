@@ -21,11 +21,8 @@ export async function withArchonErrors<T>(verb: Verb, call: () => Promise<T>): P
     const hint = code === 'WORKTREE_HELD' ? 'Wait until that run has ended, or use another branch.' : usualHint;
     const phrase = REFUSALS.includes(code) ? `Cannot ${verb} the worktree` : PHRASES[code];
     const text = `${phrase ? `${phrase}: ` : ''}${message} ${hint}`;
-    throw new CoppiceError(code, verb === 'destroy' ? text.replace(MEANS_GONE_TO_ARCHON, 'is not there') : text, {
-      ...fields,
-      hint,
-      cause,
-    });
+    const shown = verb === 'destroy' ? text.replace(MEANS_GONE_TO_ARCHON, 'is not there') : text;
+    throw new CoppiceError(code, shown, { ...fields, hint, cause });
   }
 }
 

@@ -2,7 +2,7 @@
 // do about both depends on the program that it runs in.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { DATABASE_VARIABLE } from '../common/database.ts';
+import { DATABASE_VARIABLE } from '../common/client.ts';
 
 /**
  * `wrapped`: every workflow goes through `holdDuringWorkflows`. Without that, `command` is Archon's command line, which

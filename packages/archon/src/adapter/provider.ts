@@ -10,10 +10,9 @@ import type {
 } from '../common/types.ts';
 import { adoptEnvironment, createEnvironment } from './create.ts';
 import { destroyEnvironment } from './destroy.ts';
-import { getEnvironment, listEnvironments } from './environments.ts';
+import { checkBeforeReuse, getEnvironment, listEnvironments } from './environments.ts';
 import { withArchonErrors } from './errors.ts';
 import { type Adapter, releasePath } from './held.ts';
-import { checkBeforeReuse } from './reuse.ts';
 
 /**
  * Archon's `IIsolationProvider`. An environment's id is its path.

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, resolve } from 'node:path';
 import { CoppiceError, invalidArgument, isInside, messageOf, printable } from '@coppice/core';
-import type { Settings } from '@coppice/provider';
-import { fromArchonKeys } from '@coppice/provider/adapter';
+import type { CreateOptions, Settings } from '@coppice/provider';
+import { fetchNamesake, findStart, fromArchonKeys, hasBranch, type Source } from '@coppice/provider/adapter';
 import type { IsolationRequest, RepoConfigLoader } from '../common/types.ts';
 
 const LONGEST_SLUG = 50;
@@ -55,9 +55,36 @@ export async function loadSettings(loadConfig: RepoConfigLoader, repo: string): 
   const { path } = settings;
   if (path === undefined || !(isAbsolute(path) || path.startsWith('~') || !isInside(repo, resolve(repo, path))))
     return settings;
-  throw new CoppiceError(
-    'INVALID_CONFIG',
-    `worktree.path must be relative to the repo root and stay within the repo, and is ${printable(path)}.`,
-    { hint },
-  );
+  const message = `worktree.path must be relative to the repo root and stay within the repo, and is ${printable(path)}.`;
+  throw new CoppiceError('INVALID_CONFIG', message, { hint });
+}
+
+export interface Start {
+  options: Pick<CreateOptions, 'base' | 'from' | 'pr'>;
+  /** The remote whose branch of the same name is to be pushed to. */
+  upstream?: string;
+  warnings?: string[];
+}
+
+/** Where the request's branch begins, if it is new. One that exists is never reset. */
+export async function planStart(source: Source, request: IsolationRequest, branch: string): Promise<Start> {
+  const { clone } = source;
+  const base = request.baseOverride || clone.context.overrides.baseBranch || request.baseBranch || 'HEAD';
+  if (request.workflowType === 'pr') {
+    const { identifier, isForkPR, prSha } = request;
+    if (isForkPR) return { options: { base, pr: identifier, from: prSha } };
+    const { remote, commit, local } = await fetchNamesake(source, branch);
+    if (local === 'none') return { options: { base, from: prSha ?? commit }, upstream: remote };
+    const behind = `${printable(branch)} is continued as it is here, and lacks commits that ${printable(remote)} has.`;
+    return { options: {}, upstream: remote, warnings: local === 'behind' ? [behind] : [] };
+  }
+  if (request.workflowType !== 'task' || !request.fromBranch) return { options: { base } };
+
+  const { fromBranch } = request;
+  if (await hasBranch(clone, branch)) {
+    const message = `The branch ${printable(branch)} already exists, so it cannot start at ${printable(fromBranch)}.`;
+    const hint = 'Pick another --branch, or leave out --from to continue it.';
+    throw new CoppiceError('INVALID_BRANCH', message, { hint, branch });
+  }
+  return { options: { base, from: await findStart(source, fromBranch) } };
 }

@@ -2,10 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ifPresent, messageOf, printable, shellWord } from '@coppice/core';
 import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
-import { createContext, openSource, type RunFacts, readRunFacts, type Source } from '@coppice/provider/adapter';
+import { createContext, openSource, type RunFacts, readRunFacts } from '@coppice/provider/adapter';
 import { hasOption } from './arguments.ts';
 import type { Job } from './plan.ts';
-import type { Place } from './program.ts';
 import { findProject, registerProject, resumeInProject } from './project.ts';
 import { type ArchonRun, findNeed, isOpen, listRuns, predates } from './runs.ts';
 import { prepareLaunch } from './variables.ts';
@@ -36,33 +35,22 @@ export async function driveArchon(
   const place = { archon: job.archon, cwd, env: { ...worktree.env, ...withheld } };
   const workflowSource = job.resumes ? undefined : findWorkflowSource(facts, path);
   const words = [job.archon, ...buildArguments(job, workflowSource, folder && cwd)];
-  const result = await inProject(job, source, place, path, () => start(words, { cwd: folder, env: withheld }));
+  const project = await findProject(source, place);
+  if (project && !job.resumes) {
+    // The workflow runs without it too.
+    await registerProject(place, project, job.line.operands[2] ?? '').catch((error: unknown) =>
+      project.context.logger.warn({ error: messageOf(error) }, 'could not register the project with Archon'),
+    );
+  }
+  const run = (): Promise<ExecResult> => start(words, { cwd: folder, env: withheld });
+  const result = await (project && job.resumes ? resumeInProject(project, path, run) : run());
   const list = await listRuns(place, 'all');
   const ended = { path, createdAt: facts.createdAt, adopted, exitCode: result.exitCode };
   const need = findNeed(list, ended);
-  const old = typeof list === 'object' ? list.runs.findLast((run) => isOpen(run) && predates(run, ended)) : undefined;
+  const old = typeof list === 'object' ? list.runs.findLast((one) => isOpen(one) && predates(one, ended)) : undefined;
   const remark = need === false ? explainRefusal(result, old) : explainKept(need, worktree, list === undefined);
   const archonRun = typeof need === 'object' ? { id: need.id, status: need.status } : null;
   return { ...result, keep: need !== false, archonRun, remark };
-}
-
-/** Calls `start` once Archon's record of the project lets it run in the worktree at `path`. */
-async function inProject(
-  job: Job,
-  source: Source,
-  place: Place,
-  path: string,
-  start: () => Promise<ExecResult>,
-): Promise<ExecResult> {
-  const { line, resumes } = job;
-  const project = await findProject(source, place);
-  if (!project) return start();
-  if (resumes) return resumeInProject(project, path, start);
-  // The workflow runs without it too.
-  await registerProject(place, project, line.operands[2] ?? '').catch((error: unknown) =>
-    source.clone.context.logger.warn({ error: messageOf(error) }, 'could not register the project with Archon'),
-  );
-  return start();
 }
 
 /** The arguments as typed, less Coppice's own, and with what makes them mean the same in the worktree. */
@@ -93,11 +81,8 @@ function findWorkflowSource({ trustedCheckout: checkout, isUntrusted }: RunFacts
 /** `old` is a run that is still open in an earlier worktree of the branch. */
 function explainRefusal({ exitCode }: ExecResult, old: ArchonRun | undefined): Driven['remark'] {
   if (exitCode === 0) return undefined;
-  if (old)
-    return [
-      'Archon still has a run from an earlier worktree of this branch',
-      [`End it: ${commandFor(old, 'abandon')}`],
-    ];
+  const stillOpen = 'Archon still has a run from an earlier worktree of this branch';
+  if (old) return [stillOpen, [`End it: ${commandFor(old, 'abandon')}`]];
   return [
     'Archon ran nothing here, and says why above',
     [

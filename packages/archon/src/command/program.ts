@@ -22,11 +22,9 @@ export function findArchon(): string {
   const endings = ['', ...(process.platform === 'win32' ? PATHEXT.split(';') : [])];
   const found = folders.flatMap((folder) => endings.map((ending) => resolve(folder, name + ending))).find(isProgram);
   if (found) return found;
-  throw new CoppiceError(
-    'COMMAND_NOT_FOUND',
-    named ? `ARCHON_BIN is ${printable(named)}, which is no program.` : 'archon was not found on PATH.',
-    { hint: 'Install Archon (github.com/coleam00/Archon), or set ARCHON_BIN to its path.', exitCode: 127 },
-  );
+  const message = named ? `ARCHON_BIN is ${printable(named)}, which is no program.` : 'archon was not found on PATH.';
+  const hint = 'Install Archon (github.com/coleam00/Archon), or set ARCHON_BIN to its path.';
+  throw new CoppiceError('COMMAND_NOT_FOUND', message, { hint, exitCode: 127 });
 }
 
 export function archonHome(env: Place['env']): string {

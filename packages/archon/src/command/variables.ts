@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readIfPresent, realPath, statIfPresent } from '@coppice/core';
 import type { Worktree } from '@coppice/provider';
-import { DATABASE_VARIABLE } from '../common/database.ts';
+import { DATABASE_VARIABLE } from '../common/client.ts';
 import { archonHome } from './program.ts';
 
 export interface Launch {

@@ -9,3 +9,6 @@ export const ARCHON: Client = {
 
 /** Holds a worktree only while it sees a step working there. */
 export const ARCHON_SERVER: Client = { name: 'archon-server', command: "Archon's server" };
+
+/** If this is in Archon's own environment, Archon keeps its runs in that database. A run's value is the project's. */
+export const DATABASE_VARIABLE = 'DATABASE_URL';

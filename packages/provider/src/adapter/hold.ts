@@ -1,26 +1,31 @@
 import { join } from 'node:path';
-import { type CoppiceError, hasCode, isPresent, randomId } from '@coppice/core';
+import { type CoppiceError, isPresent, randomId } from '@coppice/core';
+import { readConfig, setUpstream, setWorktreeConfig } from '@coppice/git';
 import { readLease, withShortLock } from '@coppice/lease';
 import {
   type Clone,
   type Context,
   type CreateOptions,
   type Found,
+  type GitIdentity,
+  gitIn,
   holdBranch,
   leaseSlot,
   locateWorktree,
   lockRegistration,
+  overrideCommitSettings,
   type Run,
   releaseHold,
   type Source,
   saveRecord,
+  withRepositoryLock,
   worktreeHeld,
   worktreeRecords,
 } from '@coppice/store';
 import { createWorktree, type Started } from '../create/create.ts';
+import { ifCode } from '../removal/if-code.ts';
 import { stopRun } from '../run/stop.ts';
-import { type Client, leaseRequestFor } from './client.ts';
-import { findForeign, importWorktree } from './foreign.ts';
+import { type Client, findForeign, importWorktree, leaseRequestFor } from './client.ts';
 
 /** Starts a run in the branch's worktree, new or adopted. The process holds it until `letGo`. */
 export async function startWorktree(
@@ -29,11 +34,8 @@ export async function startWorktree(
   options: CreateOptions,
   { onlyAdopt = false } = {},
 ): Promise<Started> {
-  const started = await createWorktree(
-    context,
-    { ...options, command: client.command },
-    { onlyAdopt, client: client.name },
-  );
+  const mode = { onlyAdopt, client: client.name };
+  const started = await createWorktree(context, { ...options, command: client.command }, mode);
   try {
     // A client that is killed may come back, so its worktree must not then count as abandoned.
     saveRecord(started.run, { state: 'released' });
@@ -54,13 +56,10 @@ export async function takeOverWorktree(
   const foreign = worktreeRecords.read(clone, branch) ? undefined : await findForeign(clone, branch);
   if (foreign) await importWorktree(source, client, foreign, branch);
   if (!worktreeRecords.read(clone, branch)) return undefined;
-  try {
-    const options = { repo: top ?? clone.root, branch, replay: false };
-    return { ...(await startWorktree(clone, client, options, { onlyAdopt: true })), imported: foreign !== undefined };
-  } catch (error) {
-    if (hasCode(error, 'WORKTREE_MISSING')) return undefined;
-    throw error;
-  }
+  const options = { repo: top ?? clone.root, branch, replay: false };
+  const starting = startWorktree(clone, client, options, { onlyAdopt: true });
+  const started = await starting.catch(ifCode('WORKTREE_MISSING', undefined));
+  return started && { ...started, imported: foreign !== undefined };
 }
 
 /** Starts another run in a worktree, with the settings of the checkout that it was made from. */
@@ -80,9 +79,7 @@ export async function holdIdleWorktree(
   { inUse }: { inUse: boolean },
 ): Promise<Run | undefined> {
   if (worktreeRecords.read(clone, branch)?.state !== 'released') return undefined;
-  const hold = await holdBranch(clone, branch, leaseRequestFor(client)).catch((error: unknown) => {
-    if (!hasCode(error, 'WORKTREE_HELD')) throw error;
-  });
+  const hold = await holdBranch(clone, branch, leaseRequestFor(client)).catch(ifCode('WORKTREE_HELD', undefined));
   if (!hold) return undefined;
   let isKept = false;
   try {
@@ -138,4 +135,36 @@ export function withHomeLock<T>(
   step: () => Promise<T>,
 ): Promise<T> {
   return withShortLock(join(home, 'locks', name), { ...request, runId: randomId() }, step);
+}
+
+export interface WorktreeSetup {
+  /** The branch is that of a pull request from the repository itself, so its settings are not read. */
+  pullRequest?: boolean;
+  /** The remote that a plain `git push` is to reach. An upstream that the user set stays. */
+  upstream?: string | undefined;
+  /** The author and committer in this worktree alone. */
+  identity?: Partial<GitIdentity> | undefined;
+}
+
+/** Writes to git's config, since the client's git commands may not have the run's environment. */
+export async function configureWorktree(run: Run, { pullRequest, upstream, identity }: WorktreeSetup): Promise<void> {
+  const { clone, branch, runId } = run;
+  if (pullRequest) saveRecord(run, { pullRequest });
+  if (upstream && !(await readConfig(clone.git)).has(`branch.${branch}.merge`))
+    await withRepositoryLock(clone, runId, () => setUpstream(clone.git, clone.commonDir, branch, upstream));
+  if (identity?.email) await setIdentity(run, identity);
+}
+
+async function setIdentity({ clone, record, runId }: Run, identity: Partial<GitIdentity>): Promise<void> {
+  const { gitDir } = locateWorktree(clone, record);
+  if (!gitDir) return;
+  const config = await readConfig(gitIn(clone, record.path));
+  const entries = (['name', 'email'] as const).flatMap((part) => {
+    const value = identity[part];
+    // `author.name` and its like outrank `user.name`.
+    const keys = ['user', 'author', 'committer'].map((role) => `${role}.${part}`);
+    return value ? keys.filter((key, index) => index === 0 || config.has(key)).map((key) => [key, value] as const) : [];
+  });
+  await withRepositoryLock(clone, runId, () => setWorktreeConfig(clone.git, { ...clone, gitDir }, entries));
+  overrideCommitSettings(gitDir, entries);
 }

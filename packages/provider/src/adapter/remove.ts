@@ -1,25 +1,42 @@
 import { basename } from 'node:path';
 import { CoppiceError, isPresent, nameWithHash, realPath } from '@coppice/core';
-import { readHeadBranch } from '@coppice/git';
 import {
+  branchRef,
+  deleteRemoteRef,
+  findBranchNameFault,
+  findCheckouts,
+  readHeadBranch,
+  readRef,
+  removeBranchConfig,
+  updateRefs,
+} from '@coppice/git';
+import {
+  branchInUse,
+  type Clone,
+  deliveryRecords,
   type Found,
+  fetchBranchIfPresent,
   findWorktree,
   holdBranch,
+  invalidBranch,
   isLockedByUser,
+  isOnlyOn,
   locateWorktree,
   type Run,
   releaseHold,
   type Source,
+  saveCommit,
+  withRepositoryLock,
   worktreeRecords,
 } from '@coppice/store';
 import { discardWorktree } from '../end/discard.ts';
-import { takeInventory } from '../query/inventory.ts';
-import { describeWorktree } from '../query/list.ts';
+import { describeWorktree, takeInventory } from '../query/list.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
+import { deleteBranch } from '../removal/delete-branch.ts';
 import { stopRun } from '../run/stop.ts';
-import { type Client, leaseRequestFor } from './client.ts';
-import { importWorktree } from './foreign.ts';
-import { openWorktree } from './look.ts';
+import { withHold } from '../run/with-hold.ts';
+import { type Client, importWorktree, leaseRequestFor } from './client.ts';
+import { openConfiguredRemote, openWorktree } from './look.ts';
 
 export interface RemovalOptions {
   /** Saves uncommitted work in place of refusing. */
@@ -77,4 +94,50 @@ function refuseLocked(path: string, gitDir: string | undefined): void {
     hint: 'Unlock it with `git worktree unlock` first.',
     path,
   });
+}
+
+/**
+ * Returns the ref under which it saved commits that only that branch had. Without `force`, those are refused.
+ * A branch that is gone is no failure.
+ */
+export async function removeLocalBranch(
+  clone: Clone,
+  client: Client,
+  branch: string,
+  { force }: { force: boolean },
+): Promise<string | undefined> {
+  checkName(branch);
+  const { git, commonDir } = clone;
+  const hold = await holdBranch(clone, branch, { ...leaseRequestFor(client), brief: true });
+  return withHold(hold, async () => {
+    const [checkout = worktreeRecords.read(clone, branch)?.path] = await findCheckouts(git, commonDir, branch);
+    if (checkout) throw branchInUse(branch, checkout);
+    const tip = await readRef(git, branchRef(branch));
+    const hasOwnCommits = tip !== undefined && (await isOnlyOn(git, branchRef(branch), tip));
+    if (hasOwnCommits && !force) throw new Error('it was there before the worktree, and has commits of its own.');
+    const saved = hasOwnCommits ? await saveCommit(git, branch, 'discarded', tip) : undefined;
+    if (!tip) deliveryRecords.remove(clone, branch);
+    else if (!(await deleteBranch(hold, tip, { kind: 'kept-elsewhere' }))) throw new Error('it was changed meanwhile.');
+    await withRepositoryLock(clone, hold.runId, () => removeBranchConfig(git, commonDir, branch));
+    return saved;
+  });
+}
+
+/** The same on a remote. The branch is fetched first, and deleted only if the remote still has it at that commit. */
+export async function removeRemoteBranch(source: Source, branch: string, named?: string): Promise<string | undefined> {
+  checkName(branch);
+  const { git } = source.clone;
+  const remote = await openConfiguredRemote(source, named);
+  const fetched = await fetchBranchIfPresent(remote, branch);
+  if (!fetched) return undefined;
+  const { ref, commit } = fetched;
+  const saved = (await isOnlyOn(git, ref, commit)) ? await saveCommit(git, branch, 'discarded', commit) : undefined;
+  await deleteRemoteRef(remote, branchRef(branch), commit);
+  await updateRefs(git, [{ ref, to: null }], 'drop');
+  return saved;
+}
+
+function checkName(branch: string): void {
+  const fault = findBranchNameFault(branch);
+  if (fault) throw invalidBranch(branch, fault, 'Name a branch.');
 }

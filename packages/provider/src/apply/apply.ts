@@ -1,8 +1,18 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { findWork } from '@coppice/capture';
-import { CoppiceError, deleteTree, printable, randomId, shellWord, throwIfAborted } from '@coppice/core';
-import { GITLINK_MODE, type TreeChange } from '@coppice/git';
+import {
+  CoppiceError,
+  deleteTree,
+  hasCode,
+  listNames,
+  messageOf,
+  printable,
+  randomId,
+  shellWord,
+  throwIfAborted,
+} from '@coppice/core';
+import { GITLINK_MODE, listRefs, SCRATCH_COMMITTER, type TreeChange, updateRefs, writeCommit } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
 import {
   type Applied,
@@ -12,8 +22,10 @@ import {
   openSource,
   rememberApplied,
   reportStep,
+  saveCommit,
+  savedRef,
 } from '@coppice/store';
-import { explainRefusal, withBackup } from './backup.ts';
+import type { ApplyJob, ApplyPlan, Refusal } from './plan.ts';
 import { planRemainingWork } from './remaining.ts';
 import { prepareFiles, writeFiles } from './write.ts';
 
@@ -21,7 +33,11 @@ import { prepareFiles, writeFiles } from './write.ts';
 export async function applyBranch(context: Context, target: string, options: ApplyOptions): Promise<Applied> {
   const source = await openSource(context, options.repo);
   const { clone, top } = source;
-  if (!top) throw noCheckout(source.gitDir);
+  if (!top) {
+    const message = `${source.gitDir} is a git directory, and has no working tree to apply to.`;
+    const hint = 'Start in a checkout, or name one with --cwd.';
+    throw new CoppiceError('APPLY_FAILED', message, { hint, path: source.gitDir });
+  }
   const work = await findWork(source, target, options, 'refuse');
 
   return oneAtATime(clone, options, async (scratch) => {
@@ -50,10 +66,9 @@ function oneAtATime<T>(clone: Clone, { signal }: ApplyOptions, steps: (scratch: 
   const request = { runId: randomId(), purpose: 'coppice apply', signal };
   return withShortLock(join(clone.store, 'locks', 'apply'), request, async () => {
     const scratch = join(clone.store, 'apply');
-    const clear = (): void => deleteTree(scratch);
-    clear();
+    deleteTree(scratch);
     mkdirSync(scratch);
-    return steps(scratch).finally(clear);
+    return steps(scratch).finally(() => deleteTree(scratch));
   });
 }
 
@@ -65,9 +80,53 @@ function describeSubmodule({ path, mode, oid, oldMode }: TreeChange): string {
   return `The run ${did} the submodule ${name}, which is left as it is: ${first}\`git -C ${name} checkout ${oid}\`.`;
 }
 
-function noCheckout(path: string): CoppiceError {
-  return new CoppiceError('APPLY_FAILED', `${path} is a git directory, and has no working tree to apply to.`, {
-    hint: 'Start in a checkout, or name one with --cwd.',
-    path,
-  });
+const REFUSALS: Record<Refusal['why'], { what: string; wayOut: (branch: string) => string }> = {
+  conflict: {
+    what: "The run's work conflicts with yours in",
+    wayOut: (branch) =>
+      `See its side with \`coppice diff ${branch}\`. Undo your edits at those places and apply again, ` +
+      `or commit your work and settle it with \`coppice diff ${branch} | git apply --3way\`.`,
+  },
+  'in-the-way': { what: "Files of yours stand where the run's must go:", wayOut: () => 'Move them, and apply again.' },
+  sparse: {
+    what: 'The run changed files that your sparse checkout leaves out:',
+    wayOut: () => 'Add their folders with `git sparse-checkout add`, and apply again.',
+  },
+};
+
+/** Keeps the files as they were under a ref while `write` runs, so that a kill halfway loses nothing. */
+async function withBackup({ clone, branch }: ApplyJob, plan: ApplyPlan, write: () => void): Promise<void> {
+  const commit = (tree: string, parents: string[], when: string): Promise<string> =>
+    writeCommit(clone.git, { tree, parents, message: `The checkout ${when} applying ${branch}\n` }, SCRATCH_COMMITTER);
+  // With the result as its parent, the commit's own change is exactly what undoes the apply.
+  const before = await commit(plan.before, [await commit(plan.after, [], 'after')], 'before');
+  const ref = await saveCommit(clone.git, branch, 'before-apply', before);
+  const forget = (): Promise<void> => updateRefs(clone.git, [{ ref, to: null }], 'applied');
+  try {
+    write();
+  } catch (cause) {
+    if (hasCode(cause, 'APPLY_FAILED')) throw await forget().then(() => cause);
+    const message = `The apply failed halfway and could not be undone: ${messageOf(cause)}`;
+    throw new CoppiceError('APPLY_FAILED', message, { hint: `Mend that and apply again. ${howToUndo(ref)}`, cause });
+  }
+  await forget();
+}
+
+async function explainRefusal({ clone, branch }: ApplyJob, { refusals }: ApplyPlan): Promise<CoppiceError> {
+  const pathsOf = (some: readonly Refusal[]): string[] => [...new Set(some.map(({ path }) => path))];
+  const groups = Object.entries(REFUSALS)
+    .map(([kind, words]) => ({ ...words, paths: pathsOf(refusals.filter(({ why }) => why === kind)) }))
+    .filter(({ paths }) => paths.length > 0);
+  const cutOff = await listRefs(clone.git, [savedRef(branch, 'before-apply', '*')]);
+  const hints = [
+    ...groups.map(({ wayOut }) => wayOut(printable(shellWord(branch)))),
+    ...[...cutOff.keys()].map((ref) => `An earlier apply was cut off. ${howToUndo(ref)}`),
+  ];
+  const causes = groups.map(({ what, paths }) => `${what} ${listNames(paths)}.`);
+  const message = `${causes.join(' ')} Nothing was changed.`;
+  return new CoppiceError('APPLY_CONFLICT', message, { hint: hints.join(' '), branch, files: pathsOf(refusals) });
+}
+
+function howToUndo(ref: string): string {
+  return `\`git show --stat ${ref}\` lists its files, and \`git restore --source ${ref} -- <file>\` puts one back.`;
 }

@@ -128,16 +128,11 @@ function duplicate(from: string, to: string): void {
 /** As git does, this leaves the folder that the user is in. */
 function removeEmptied({ clone, top }: ApplyJob, deletions: readonly TreeChange[], subfolder: string): void {
   const current = parentsOf(`${subfolder.replaceAll(sep, '/')}/`);
-  const folders = new Set(deletions.flatMap(({ path }) => parentsOf(path)));
-  for (const folder of [...folders]
-    .filter((one) => !current.includes(one))
-    .sort()
-    .reverse()) {
-    const remove = (): void => fs.rmdirSync(fsPath(join(top, folder)));
+  const folders = deletions.flatMap(({ path }) => parentsOf(path)).filter((one) => !current.includes(one));
+  for (const folder of [...new Set(folders)].sort().reverse()) {
+    const remove = (): unknown => ignoreCodes(['ENOTEMPTY', 'ENOTDIR'], () => fs.rmdirSync(fsPath(join(top, folder))));
     // The work is applied by now, so no failure here may undo it.
-    attemptOrLog(clone.context.logger, 'could not remove a folder', () =>
-      ignoreCodes(['ENOTEMPTY', 'ENOTDIR'], remove),
-    );
+    attemptOrLog(clone.context.logger, 'could not remove a folder', remove);
   }
 }
 

@@ -2,11 +2,19 @@
 // retry after a crash would commit that as the run's work.
 
 import { findRunBase } from '@coppice/capture';
+import { invalidArgument } from '@coppice/core';
 import { type Committer, committerFor, diffTrees, readConfig } from '@coppice/git';
-import { emptyReport, type FinalizeOptions, type Outcome, reportStep } from '@coppice/store';
-import { checkFinalizeOptions } from './check-options.ts';
-import type { HeldDelivery } from './hold.ts';
-import { type PushOptions, type PushRemote, pushDelivered } from './push.ts';
+import {
+  type Clone,
+  type Context,
+  emptyReport,
+  type FinalizeOptions,
+  type Outcome,
+  openSource,
+  reportStep,
+} from '@coppice/store';
+import type { HeldDelivery } from './delivered.ts';
+import { openPushRemote, type PushOptions, type PushRemote, pushDelivered } from './push.ts';
 import { dropBaseline } from './without-baseline.ts';
 
 export function asksToPublish({ withoutBaseline, push }: FinalizeOptions): boolean {
@@ -42,4 +50,34 @@ export async function publishBranch(
 
   reportStep(options, 'push', 'Pushing the branch');
   return { ...local, pushedTo: await pushDelivered(final, remote, local, options) };
+}
+
+/** Comes before the run is stopped, so that a mistaken call ends nothing. Starts git only to find the remote to push to. */
+export async function checkFinalizeOptions(
+  clone: Clone,
+  branch: string,
+  options: PushOptions,
+): Promise<PushRemote | undefined> {
+  checkValues(options);
+  return options.push ? openPushRemote(clone, branch, options) : undefined;
+}
+
+/** The same, before there is a run. */
+export async function checkAhead(context: Context, options: PushOptions & { branch?: string }): Promise<void> {
+  checkValues(options);
+  const { push, repo = '.', branch } = options;
+  if (push) await openPushRemote((await openSource(context, repo)).clone, branch, { ...options, repo });
+}
+
+function checkValues({ message, exitCode, push, pushBaseline, pushTimeout }: FinalizeOptions): void {
+  if (message !== undefined && (typeof message !== 'string' || message.trim() === '' || message.includes('\0'))) {
+    throw invalidArgument('A commit message must be text that is not empty.', 'Give one, or leave the option out.');
+  }
+  if (exitCode !== undefined && !Number.isInteger(exitCode)) {
+    throw invalidArgument('exitCode must be a whole number.', "Give the command's status, or leave the option out.");
+  }
+  if (push === '') throw invalidArgument("A remote's name cannot be empty.", 'Name one, or give --push no value.');
+  if (!push && (pushBaseline || pushTimeout !== undefined)) {
+    throw invalidArgument('--push-baseline and --push-timeout are for a push.', 'Add --push, or leave them out.');
+  }
 }

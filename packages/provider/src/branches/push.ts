@@ -34,7 +34,7 @@ import {
   readMark,
   worktreeRecords,
 } from '@coppice/store';
-import type { HeldDelivery } from './hold.ts';
+import type { HeldDelivery } from './delivered.ts';
 
 /** Longer than for a fetch: a pre-push hook may run tests and print nothing. */
 const DEFAULT_TIMEOUT = '2m';
@@ -108,11 +108,8 @@ export async function pushDelivered(
     const { commit, baseCommit, baseline, warnings } = outcome;
     const message = `The work is delivered on ${name}, but was not pushed to ${where}: ${why}`;
     const facts = { branch: held.branch, commit, baseCommit, baseline, remote, warnings };
-    return new CoppiceError(hasCode(cause, 'CANCELLED') ? 'CANCELLED' : 'PUSH_FAILED', message, {
-      hint,
-      cause,
-      ...facts,
-    });
+    const code = hasCode(cause, 'CANCELLED') ? 'CANCELLED' : 'PUSH_FAILED';
+    return new CoppiceError(code, message, { hint, cause, ...facts });
   };
 
   const risk = options.pushBaseline ? undefined : await findBaselineRisk(held, trackedAs);
@@ -145,10 +142,8 @@ export async function pushDelivered(
 }
 
 /** Whether the push would publish a baseline that the remote lacks: this run's, an earlier run's or a parent run's. */
-async function findBaselineRisk(
-  { clone, delivered, tip }: HeldDelivery,
-  remote: string | undefined,
-): Promise<'certain' | 'possible' | undefined> {
+async function findBaselineRisk(held: HeldDelivery, remote?: string): Promise<'certain' | 'possible' | undefined> {
+  const { clone, delivered, tip } = held;
   const { git } = clone;
   const { baseline, baselineMixedIn } = delivered;
   const lacking = remote ? ['--not', `--remotes=${remote}/*`] : [];

@@ -12,7 +12,7 @@ import {
   writeCommit,
 } from '@coppice/git';
 import { deliveryRecords, moveRefDurably, saveCommit } from '@coppice/store';
-import { type HeldDelivery, refuseCheckedOut } from './hold.ts';
+import { type HeldDelivery, refuseCheckedOut } from './delivered.ts';
 
 /** The new tip and base, and the new commit for each old one; or why there can be none. */
 type Rebuilt = { commit: string; baseCommit: string; replaced: Map<string, string> } | { obstacle: string };
@@ -50,8 +50,13 @@ async function rebuild({ clone: { git }, delivered, tip }: HeldDelivery, committ
   const { baseCommit: baseline } = delivered;
   const [parent] = (await readCommit(git, baseline)).parents;
   const nodes = await listCommits(git, ['--ancestry-path', tip, '--not', baseline]);
-  const [marked] = parent ? await findBaselines(git, [baseline, '--not', parent]) : [];
-  if (!parent || marked !== delivered.baseline || marked !== baseline || (nodes.length === 0 && tip !== baseline)) {
+  const [withTrailer] = parent ? await findBaselines(git, [baseline, '--not', parent]) : [];
+  if (
+    !parent ||
+    withTrailer !== delivered.baseline ||
+    withTrailer !== baseline ||
+    (nodes.length === 0 && tip !== baseline)
+  ) {
     return { obstacle: "the run's work can no longer be told apart from it" };
   }
   if ((await listCommits(git, [baseline, '--not', parent, '--remotes'])).length === 0) {
@@ -81,12 +86,7 @@ async function rebuild({ clone: { git }, delivered, tip }: HeldDelivery, committ
 }
 
 /** The baseline's paths that a merged branch changed too. Taking the baseline out there could undo that branch's work. */
-async function findMergedIn(
-  git: Git,
-  baseline: string,
-  parent: string,
-  nodes: readonly CommitNode[],
-): Promise<string[]> {
+async function findMergedIn(git: Git, baseline: string, parent: string, nodes: CommitNode[]): Promise<string[]> {
   const own = new Set([baseline, ...nodes.map(({ commit }) => commit)]);
   const others = nodes.flatMap(({ parents }) => parents).filter((commit) => !own.has(commit));
   if (others.length === 0) return [];

@@ -29,8 +29,8 @@ import {
 import { type Clone, gitIn } from '@coppice/store';
 import { ifGitFails } from '../run/fallbacks.ts';
 import { type Examined, gitOf, listExamined } from './examined.ts';
+import { writeGitLink } from './links.ts';
 import { type Problem, setAside } from './problem.ts';
-import { writeGitLink } from './relink.ts';
 
 /** A worktree, or a submodule in it. */
 interface Checkout extends Pick<Examined, 'branch' | 'path' | 'gitDir'> {

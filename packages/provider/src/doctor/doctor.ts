@@ -14,15 +14,13 @@ import {
   type Source,
 } from '@coppice/store';
 import { checkHeads, checkIndexes } from './checkouts.ts';
+import { checkGitLocks, checkOwnCheckout, checkReachable } from './clone.ts';
+import { checkKnownClones, checkRemains, checkStorage } from './home.ts';
 import { checkLinks } from './links.ts';
-import { checkNotes, checkTrash } from './notes.ts';
 import { checkMissingObjects, checkObjectFiles } from './objects.ts';
-import { checkGitLocks, checkKnownClones, checkOwnCheckout, checkStorage } from './places.ts';
 import type { Problem } from './problem.ts';
-import { checkLeases, checkRecords } from './records.ts';
+import { checkLeases, checkNotes, checkRecords, checkTrash } from './records.ts';
 import { checkRefFiles, checkRefTables, checkWorktreeBranches } from './refs.ts';
-import { checkRemains } from './remains.ts';
-import { checkReachable } from './unreachable.ts';
 import { checkStrayFolders, checkUnrecorded, checkWorktrees } from './worktrees.ts';
 
 type Check = () => Problem[] | Promise<Problem[]>;
@@ -53,7 +51,7 @@ const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
 export async function diagnose(context: Context, options: DoctorOptions): Promise<Diagnosis> {
   const warnings: string[] = [];
   const examine: Examine = async (name, check) =>
-    mapLimited(await findProblems(name, check), 1, (problem) => repairIfAsked(problem, options, warnings));
+    mapLimited(await findProblems(name, check), 1, (problem) => repairIfAsked(problem, Boolean(options.fix), warnings));
 
   let gitVersion: string | null = null;
   const findings = await examine('git', async () => {
@@ -62,7 +60,9 @@ export async function diagnose(context: Context, options: DoctorOptions): Promis
   });
   findings.push(...(await examine('home', () => checkStorage(context.home))));
   const { clones, source } = gitVersion ? await findClones(context, options) : { clones: [], source: undefined };
-  findings.push(...(await examine('settings', () => checkSettings(context, source))));
+  const readSettings = async (): Promise<unknown> =>
+    loadConfig(context, source ? await findTrustedCheckout(source) : null);
+  findings.push(...(await examine('settings', () => readSettings().then(() => []))));
   for (const clone of clones) findings.push(...(await examineClone(clone, examine)));
   findings.push(
     ...(await examine('home', () => checkKnownClones(context, options.all || !source?.top ? undefined : clones))),
@@ -92,16 +92,11 @@ async function runChecks(clone: Clone, examine: Examine): Promise<Finding[]> {
   return findings;
 }
 
-async function checkSettings(context: Context, source: Source | undefined): Promise<Problem[]> {
-  await loadConfig(context, source ? await findTrustedCheckout(source) : null);
-  return [];
-}
-
 /** Outside a repository there is still git and the home to examine. */
 async function findClones(
   context: Context,
   { repo, all }: DoctorOptions,
-): Promise<{ clones: Clone[]; source: Source | undefined }> {
+): Promise<{ clones: Clone[]; source?: Source }> {
   const known = listKnownClones(context);
   // Damage can keep git from finding the clone, above all from inside a worktree.
   const isAround = ({ root, key }: Clone): boolean =>
@@ -126,11 +121,7 @@ async function findProblems(name: string, check: Check): Promise<Problem[]> {
   }
 }
 
-async function repairIfAsked(
-  { repair, ...problem }: Problem,
-  { fix }: DoctorOptions,
-  warnings: string[],
-): Promise<Finding> {
+async function repairIfAsked({ repair, ...problem }: Problem, fix: boolean, warnings: string[]): Promise<Finding> {
   const finding = { ...problem, branch: problem.branch ?? null, fixable: repair !== undefined, fixed: false };
   if (!fix || !repair) return finding;
   try {

@@ -1,4 +1,5 @@
 // Objects that a power cut left empty, or that a gc took from under a branch.
+
 import { join } from 'node:path';
 import { findRepositories } from '@coppice/capture';
 import {
@@ -57,8 +58,12 @@ export async function checkMissingObjects(clone: Clone): Promise<Problem[]> {
     const { present, missing } = await walkObjects(clone.git, tip.commit, tip.base);
     const lost = [...missing, ...present.filter((oid) => damaged.has(oid))];
     if (lost.length > 0) problems.push(await describeLoss(clone, tip, lost));
-    else if (!(await areObjectsWhole(clone.git, tip.base ? [tip.commit, '--not', tip.base] : [tip.commit])))
-      problems.push(describeCorruption(tip));
+    else if (!(await areObjectsWhole(clone.git, tip.base ? [tip.commit, '--not', tip.base] : [tip.commit]))) {
+      // Git lists an object in a damaged pack as present. Setting the pack aside would take the sound ones along.
+      const found = describeTip(tip, 'needs an object that git cannot read, as in a damaged pack.');
+      const hint = '`git fsck` names the file. Restore it from a backup or another clone.';
+      problems.push({ problem: 'damaged-object', ...found, hint });
+    }
   }
   return problems;
 }
@@ -84,22 +89,10 @@ async function listTips(clone: Clone): Promise<Tip[]> {
   return tips;
 }
 
-/** Git lists an object in a damaged pack as present. Setting the pack aside would take the sound ones along. */
-function describeCorruption(tip: Tip): Problem {
-  return {
-    problem: 'damaged-object',
-    message: `${nameOf(tip)} needs an object that git cannot read, as in a damaged pack.`,
-    hint: '`git fsck` names the file. Restore it from a backup or another clone.',
-    ...placeOf(tip),
-  };
-}
-
-function nameOf({ ref, worktree }: Tip): string {
-  return printable(ref === 'HEAD' ? `The HEAD of the worktree for ${worktree?.branch}` : (branchOf(ref) ?? ref));
-}
-
-function placeOf({ ref, worktree }: Tip): Pick<Problem, 'path' | 'branch'> {
-  return { path: worktree?.path ?? null, branch: worktree?.branch ?? branchOf(ref) };
+/** `what` goes on from the tip's name. */
+function describeTip({ ref, worktree }: Tip, what: string): Pick<Problem, 'message' | 'path' | 'branch'> {
+  const name = printable(ref === 'HEAD' ? `The HEAD of the worktree for ${worktree?.branch}` : (branchOf(ref) ?? ref));
+  return { message: `${name} ${what}`, path: worktree?.path ?? null, branch: worktree?.branch ?? branchOf(ref) };
 }
 
 async function describeLoss(clone: Clone, tip: Tip, lost: readonly string[]): Promise<Problem> {
@@ -108,11 +101,8 @@ async function describeLoss(clone: Clone, tip: Tip, lost: readonly string[]): Pr
   const byHand =
     'If another clone or a backup has that commit, copy its objects here. Otherwise take the files that are left with ' +
     `\`git show ${commit.slice(0, 10)}:FILE\`, and delete the ref with \`git update-ref -d ${printable(shellWord(ref))}\`.`;
-  const found = {
-    problem: 'missing-objects',
-    message: `${nameOf(tip)} needs ${count(lost.length, 'object')} that git has lost, such as ${lost[0]}.`,
-    ...placeOf(tip),
-  };
+  const what = `needs ${count(lost.length, 'object')} that git has lost, such as ${lost[0]}.`;
+  const found = { problem: 'missing-objects', ...describeTip(tip, what) };
   if (!worktree && copies.size === 0) return { ...found, hint: byHand };
   const otherwise = worktree
     ? ' If that is not enough, it moves the branch back to a whole commit, and a finalize commits the files.'
@@ -130,17 +120,12 @@ async function describeLoss(clone: Clone, tip: Tip, lost: readonly string[]): Pr
 }
 
 /** Files in the worktree or the user's checkout that have the content of a lost blob, by its id. */
-async function findCopies(
-  clone: Clone,
-  { commit, baseline, worktree }: Tip,
-  lost: ReadonlySet<string>,
-): Promise<Map<string, { git: Git; path: string }>> {
+async function findCopies(clone: Clone, tip: Tip, lost: Set<string>): Promise<Map<string, { git: Git; path: string }>> {
+  const { commit, baseline, worktree } = tip;
   const source = clone.root === clone.commonDir ? [] : [gitIn(clone, clone.root)];
   const places = worktree ? [gitOf(clone, worktree), ...source] : source;
-  const entries: Entry[][] = [
-    await listTreeEntries(clone.git, commit),
-    baseline ? await listTreeEntries(clone.git, baseline) : [],
-  ];
+  const entries = [await listTreeEntries(clone.git, commit)];
+  if (baseline) entries.push(await listTreeEntries(clone.git, baseline));
   if (worktree) entries.push(...(await listIndexes(clone, worktree)));
   const copies = new Map<string, { git: Git; path: string }>();
   for (const { oid, path } of entries.flat().filter((entry) => lost.has(entry.oid))) {

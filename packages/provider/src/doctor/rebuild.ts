@@ -29,7 +29,7 @@ import {
   storedFile,
   type WorktreeRecord,
 } from '@coppice/store';
-import { showsOwnBranch } from '../branches/own-branch.ts';
+import { showsOwnBranch } from '../branches/delivered.ts';
 import { type Examined, gitOf, readWholeMark } from './examined.ts';
 
 const UNREADABLE = 'rebuilding a record without another that cannot be read';
@@ -113,11 +113,7 @@ function blankDelivery(branch: string, commit: string): DeliveryRecord {
   return { branch, ...run, ...work, madeBranch: false, target: null };
 }
 
-async function findStart(
-  clone: Clone,
-  worktree: Examined,
-  delivered: DeliveryRecord | undefined,
-): Promise<Start | undefined> {
+async function findStart(clone: Clone, worktree: Examined, delivered?: DeliveryRecord): Promise<Start | undefined> {
   const git = gitOf(clone, worktree);
   const [head, main] = [await resolveCommit(git, 'HEAD'), await resolveCommit(clone.git, 'HEAD')];
   if (!head) return undefined;

@@ -5,6 +5,8 @@ import {
   listFolder,
   listOwnFolders,
   printable,
+  readRecord,
+  removeFile,
   shellWord,
   statIfPresent,
   toCoppiceError,
@@ -16,13 +18,19 @@ import {
   branchKey,
   type Clone,
   deliveryRecords,
+  equipmentRecords,
   leasesFolder,
   lockRegistration,
   readMark,
+  STORED,
+  type StoredIn,
+  storedFile,
+  trashFolder,
   type UnreadableRecord,
   untrustedMarks,
   worktreeRecords,
 } from '@coppice/store';
+import { poolOf } from '../pool/recycle.ts';
 import { findBranchOfKey, findExamined } from './examined.ts';
 import { type Problem, setAside, stillInUse, unlessRunning } from './problem.ts';
 import { rebuildDeliveryRecord, rebuildWorktreeRecord } from './rebuild.ts';
@@ -127,4 +135,41 @@ function freeLease(clone: Clone, slot: string): undefined {
     throw stillInUse(record?.branch ?? slot);
   }
   for (const claim of claims) deleteTree(claim);
+}
+
+/** The disposable records, which hold no work. A damaged one is deleted. */
+export function checkNotes(clone: Clone): Problem[] {
+  const { records, unreadable } = equipmentRecords.list(clone);
+  return [
+    ...unreadable.map(({ error, file }) => deletable(error, file, STORED.equipment.ifDeleted)),
+    ...records.flatMap(({ folder }) => checkNotesIn('equipment', folder)),
+    ...checkNotesIn('store', clone.store),
+    ...listRegistrations(clone.commonDir).flatMap(({ gitDir }) => checkNotesIn('registration', gitDir)),
+    ...checkNotesBelow('spare', poolOf(clone)),
+  ];
+}
+
+function checkNotesBelow(place: StoredIn, parent: string): Problem[] {
+  return listFolder(parent).flatMap((name) => checkNotesIn(place, join(parent, name)));
+}
+
+function checkNotesIn(place: StoredIn, folder: string): Problem[] {
+  return Object.values(STORED).flatMap((format) => {
+    if (format.place !== place || !format.ifDeleted || format.file.includes('*')) return [];
+    const file = storedFile(format, folder);
+    try {
+      readRecord<unknown>(file, format);
+      return [];
+    } catch (error) {
+      return deletable(error, file, format.ifDeleted);
+    }
+  });
+}
+
+function deletable(error: unknown, file: string, effect: string | undefined): Problem {
+  return unreadableRecord(error, file, `deletes it; ${effect}`, () => void removeFile(file));
+}
+
+export function checkTrash(home: string): Problem[] {
+  return checkNotesBelow('trash', trashFolder(home));
 }

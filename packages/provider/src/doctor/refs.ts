@@ -22,15 +22,13 @@ import {
   writeTableList,
 } from '@coppice/git';
 import { type Clone, deliveryRecords } from '@coppice/store';
-import { showsOwnBranch } from '../branches/own-branch.ts';
+import { showsOwnBranch } from '../branches/delivered.ts';
 import { ifGitFails } from '../run/fallbacks.ts';
 import { type Examined, findExamined, gitOf, listExamined, readBranchOf } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
 import { noteMixedStart } from './rebuild.ts';
 
 const LOST_AND_FOUND = '`git fsck --lost-found` lists the commits that no ref reaches.';
-const FROM_A_BACKUP =
-  'Most refs were in that file. Restore the folder from a backup. The files of the worktrees are untouched.';
 
 /** Also the user's own: one damaged ref stops every git command that looks at all of them. */
 export async function checkRefFiles(clone: Clone): Promise<Problem[]> {
@@ -55,8 +53,10 @@ export function checkRefTables(clone: Clone): Problem[] {
   const path = join(clone.commonDir, 'reftable');
   const message = `Git cannot read the clone's refs: a file in ${path} is damaged.`;
   const found = { problem: 'damaged-ref', message, path };
+  const hint =
+    'Most refs were in that file. Restore the folder from a backup. The files of the worktrees are untouched.';
   // With so many refs gone, the next gc would delete their commits.
-  if (!damage.hasOldest) return [{ ...found, hint: FROM_A_BACKUP }];
+  if (!damage.hasOldest) return [{ ...found, hint }];
   const repair = async (): Promise<string[]> => {
     writeTableList(clone.commonDir, damage.whole);
     if (damage.lost.length === 0) return [];

@@ -40,10 +40,7 @@ export function rewindWorktree(clone: Clone, worktree: Examined, broken: Tip): P
   const git = gitOf(clone, worktree);
   return unlessRunning(clone, branch, async () => {
     const isAtHead = ref === 'HEAD' || (await readHeadBranch(git, gitDir)) === branch;
-    const to =
-      record && isAtHead && !(await findOperation(git, gitDir))
-        ? await findWholeCommit(clone, worktree, record, broken)
-        : undefined;
+    const to = isAtHead && !(await findOperation(git, gitDir)) && (await findWholeCommit(clone, worktree, broken));
     if (!record || !to) {
       throw new CoppiceError('GIT_FAILED', 'It cannot be moved back to a whole commit.', {
         hint: `The files in ${worktree.path} are untouched. Copy what you need from there.`,
@@ -72,12 +69,13 @@ export function rewindWorktree(clone: Clone, worktree: Examined, broken: Tip): P
 async function findWholeCommit(
   clone: Clone,
   worktree: Examined,
-  record: WorktreeRecord,
   { ref, commit, base }: Tip,
 ): Promise<string | undefined> {
+  const { record, gitDir } = worktree;
+  if (!record) return undefined;
   const git = gitOf(clone, worktree);
   // A lost commit hides its parents, and then only the log knows them.
-  const logged = ref === 'HEAD' ? readLogFile(worktree.gitDir, ref) : readLogFile(clone.commonDir, ref);
+  const logged = readLogFile(ref === 'HEAD' ? gitDir : clone.commonDir, ref);
   const log = logged.length > 0 ? logged : await readReflog(git, ref);
   const history = await listCommits(git, ['--first-parent', commit, '--not', record.startCommit]).then(
     (nodes) => nodes.reverse(),

@@ -13,11 +13,11 @@ import {
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
-import { takeInventory } from '../query/inventory.ts';
+import { takeInventory } from '../query/list.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearStale, isStale } from '../recovery/stale-worktrees.ts';
+import { canRelink, relinkWorktree } from './links.ts';
 import { mayBeHeld, type Problem, stillInUse, underLease } from './problem.ts';
-import { canRelink, relinkWorktree } from './relink.ts';
 
 export function checkWorktrees(clone: Clone): Problem[] {
   return worktreeRecords.list(clone).records.flatMap((record) => checkWorktree(clone, record) ?? []);

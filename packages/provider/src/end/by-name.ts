@@ -18,14 +18,12 @@ import {
   requireWorktree,
   worktreeRecords,
 } from '@coppice/store';
-import { checkFinalizeOptions } from '../branches/check-options.ts';
-import { discardDelivered } from '../branches/discard.ts';
-import { type HeldDelivery, withDelivered } from '../branches/hold.ts';
-import { asksToPublish, publishDelivered } from '../branches/publish.ts';
+import { discardDelivered, type HeldDelivery, withDelivered } from '../branches/delivered.ts';
+import { asksToPublish, checkFinalizeOptions, publishDelivered } from '../branches/publish.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { isUnseen, mayRevoke } from '../recovery/stale-worktrees.ts';
 import type { DiscardOptions } from './discard.ts';
-import { endByDiscard, endByFinalize, endByRelease, worktreeMissing } from './endings.ts';
+import { endByDiscard, endByFinalize, endByRelease, refuseGone, wasGone } from './endings.ts';
 
 export async function finalizeByName(
   context: Context,
@@ -39,15 +37,12 @@ export async function finalizeByName(
     return endDelivered(context, target, options, 'finalize', publish);
   }
   await checkFinalizeOptions(found.clone, found.record.branch, options);
-  const run = await takeOver(found, 'finalize', options.runId);
-  if ('branchDeleted' in run) throw worktreeMissing(run);
-  return endByFinalize({ run }, options);
+  return endByFinalize({ run: refuseGone(await takeOver(found, 'finalize', options.runId)) }, options);
 }
 
 export async function releaseByName(context: Context, target: string, options: ByNameOptions): Promise<Released> {
   const run = await takeOver(await requireWorktree(context, target, options.repo), 'release', options.runId);
-  if ('branchDeleted' in run) throw worktreeMissing(run);
-  return endByRelease({ run });
+  return endByRelease({ run: refuseGone(run) });
 }
 
 export async function discardByName(
@@ -59,28 +54,26 @@ export async function discardByName(
   if (!found)
     return endDelivered(context, target, options, 'discard', options.keepBranch ? undefined : discardDelivered);
   // A call that may yet be refused must not cost a holder its lease.
-  const cannotRefuse = !options.onlyIfClean;
-  const run = await takeOver(found, 'discard', options.runId, {
-    byNameAlone: cannotRefuse,
-    evenIfUnseen: cannotRefuse,
-  });
-  return 'branchDeleted' in run ? run : endByDiscard({ run }, options);
+  const run = await takeOver(found, 'discard', options.runId, options.onlyIfClean ? 'never' : 'always');
+  return wasGone(run) ? run : endByDiscard({ run }, options);
 }
 
 /**
  * Takes the lease in order to end the worktree. A lease that a process holds is taken only if `runId` names its run.
+ * A folder that cannot be seen from here is refused, unless `takesOwnerlessLease` is `always`.
  * If the worktree turns out to be gone, its remains are cleared and described.
  */
 export async function takeOver(
   { clone, record }: Found,
   purpose: string,
   runId: string | undefined,
-  { byNameAlone = true, evenIfUnseen = false } = {},
+  takesOwnerlessLease: 'never' | 'if-seen' | 'always' = 'if-seen',
 ): Promise<Run | Removed> {
   const { branch, path } = record;
   const mayReplace = (status: LeaseStatus): boolean => {
-    const isAllowed = runId === undefined ? byNameAlone && status.claim.owner === null : status.holder.runId === runId;
-    if (isAllowed && !evenIfUnseen && isUnseen(clone, record)) throw outOfSight(record);
+    const byNameAlone = takesOwnerlessLease !== 'never' && status.claim.owner === null;
+    const isAllowed = runId === undefined ? byNameAlone : status.holder.runId === runId;
+    if (isAllowed && takesOwnerlessLease !== 'always' && isUnseen(clone, record)) throw outOfSight(record);
     return isAllowed || mayRevoke(clone, branch, status);
   };
   const hold = await holdBranch(clone, branch, { runId: randomId(), command: `coppice ${purpose}`, mayReplace });
@@ -124,9 +117,7 @@ function notThatRun(branch: string, runId: string, latest: string): CoppiceError
 }
 
 function outOfSight({ branch, path }: Found['record']): CoppiceError {
-  return new CoppiceError('WORKTREE_MISSING', `${printable(branch)} is held, and ${path} cannot be seen from here.`, {
-    hint: `End it where that folder can be seen. If it was deleted, \`coppice discard ${printable(shellWord(branch))}\` clears what is left.`,
-    branch,
-    path,
-  });
+  const message = `${printable(branch)} is held, and ${path} cannot be seen from here.`;
+  const hint = `End it where that folder can be seen. If it was deleted, \`coppice discard ${printable(shellWord(branch))}\` clears what is left.`;
+  return new CoppiceError('WORKTREE_MISSING', message, { hint, branch, path });
 }

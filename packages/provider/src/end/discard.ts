@@ -1,5 +1,5 @@
 import { cleanTree, type Survey } from '@coppice/capture';
-import { CoppiceError, hasCode, printable } from '@coppice/core';
+import { CoppiceError, printable } from '@coppice/core';
 import { diffTrees, isAncestor, writeCommit } from '@coppice/git';
 import {
   findUnreachable,
@@ -10,10 +10,10 @@ import {
   reportStep,
   saveCommit,
 } from '@coppice/store';
-import { saveDiscarded } from '../branches/discard.ts';
+import { saveDiscarded } from '../branches/delivered.ts';
+import { ifCode } from '../removal/if-code.ts';
 import { removeWorktree } from '../removal/remove.ts';
-import { saveOtherWork } from './save-other-work.ts';
-import { withSurvey } from './with-survey.ts';
+import { saveOtherWork, withSurvey } from './survey.ts';
 
 export interface DiscardOptions extends LongCallOptions {
   /** Keeps the branch even if it was made with the worktree and has commits. */
@@ -44,9 +44,8 @@ async function saveAndRemove(run: Run, survey: Survey, message: string, options:
   const savedRef = work ? await saveDiscarded(run, work, dropBranch ? branch : `${branch}-recovered`) : null;
   // The loose work need not descend from the branch, if the run had left it.
   if (loose && dropBranch && tip !== record.initialCommit && !(await isAncestor(clone.git, tip, loose))) {
-    run.warnings.push(
-      `The commits of ${printable(branch)} are saved as ${await saveCommit(clone.git, branch, 'discarded', tip)}.`,
-    );
+    const ref = await saveCommit(clone.git, branch, 'discarded', tip);
+    run.warnings.push(`The commits of ${printable(branch)} are saved as ${ref}.`);
   }
 
   reportStep(options, 'remove', 'Removing the worktree');
@@ -55,26 +54,18 @@ async function saveAndRemove(run: Run, survey: Survey, message: string, options:
   return { path: record.path, branch, branchDeleted, savedRef, trash, warnings: run.warnings };
 }
 
-async function withoutSidecars(
-  { record }: Run,
-  { git, scratch, tree, dirty }: Survey,
-): Promise<{ tree: string; removed: string[] }> {
-  if (!dirty) return { tree, removed: [] };
-  try {
-    return await cleanTree({ git, record, scratch, upstream: [] }, tree);
-  } catch (error) {
-    // A damaged block is saved as it is: this commit is not delivered.
-    if (hasCode(error, 'INVALID_SIDECAR')) return { tree, removed: [] };
-    throw error;
-  }
+async function withoutSidecars({ record }: Run, survey: Survey): Promise<{ tree: string; removed: string[] }> {
+  const { git, scratch, tree, dirty } = survey;
+  const asItIs = { tree, removed: [] };
+  // A damaged block is saved as it is: this commit is not delivered.
+  return dirty
+    ? cleanTree({ git, record, scratch, upstream: [] }, tree).catch(ifCode('INVALID_SIDECAR', asItIs))
+    : asItIs;
 }
 
 /** A commit that has the work which is on no branch, if there is any. */
-async function commitLooseWork(
-  { git, head, dirty, committer }: Survey,
-  tree: string,
-  message: string,
-): Promise<string | undefined> {
+async function commitLooseWork(survey: Survey, tree: string, message: string): Promise<string | undefined> {
+  const { git, head, dirty, committer } = survey;
   if (!head || (dirty && (await diffTrees(git, head, tree)).length > 0)) {
     return writeCommit(git, { tree, parents: head ? [head] : [], message }, committer);
   }

@@ -1,32 +1,36 @@
 // The ways to end a run: finalize, discard and release. Each goes through `end`, which stops the run's processes before
-// the steps and gives up the lease after them. To add a way:
+// the steps and gives up the lease after them. Prune and the adapters hold the lease already, so they call `stopRun` and
+// the steps themselves. To add a way:
 //   1. Put its steps in a file of this folder. If it delivers the work, it calls `deliverWorktree`, as prune does. If it
 //      only saves the work, it follows discard.ts: `withSurvey`, `saveOtherWork`, `removeWorktree`.
 //   2. Give it a function here, beside `endByFinalize`. `preservingOnFailure` keeps the worktree if a step fails.
-//   3. Call that from by-name.ts, for a caller who names the worktree, and from ../worktree.ts, for its handle.
-
-import { CoppiceError, hasCode, printable } from '@coppice/core';
-import { resumingGitsOnAbort } from '@coppice/git';
+//   3. Call that from by-name.ts for `WorktreeProvider`, and from ../worktree.ts for `Worktree`. List its options in
+//      ../method-options.ts.
+import { CoppiceError, hasCode, printable, shellWord, toCoppiceError } from '@coppice/core';
+import { branchRef, readRef, resumingGitsOnAbort } from '@coppice/git';
 import {
+  emptyReport,
   type FinalizeOptions,
   type LongCallOptions,
   locateWorktree,
+  lockRegistration,
   type Outcome,
+  proveWork,
   type Recovered,
   type Released,
   type Removed,
   type Run,
   type RunReport,
+  saveRecord,
   worktreeBroken,
 } from '@coppice/store';
-import { clearMissing } from '../recovery/missing.ts';
+import { clearMissing, resumeAfterEnding } from '../recovery/recover.ts';
 import type { Equipment } from '../run/equip.ts';
+import { logFailure } from '../run/fallbacks.ts';
 import { stopRun } from '../run/stop.ts';
 import { withHold } from '../run/with-hold.ts';
 import { type DiscardOptions, discardWorktree } from './discard.ts';
 import { finalizeWorktree } from './finalize.ts';
-import { preservingOnFailure, runAborted } from './preserve.ts';
-import { releaseWorktree } from './release.ts';
 
 export interface Ending {
   run: Run;
@@ -39,10 +43,11 @@ export function endByFinalize(ending: Ending, options: FinalizeOptions): Promise
   const { run, abortReason } = ending;
   return end(ending, abortReason === undefined ? options : undefined, () =>
     preservingOnFailure(run, 'finalize', async () => {
-      if (abortReason !== undefined) throw runAborted(abortReason);
-      const worktree = await findOrClear(run);
-      if ('branchDeleted' in worktree) throw worktreeMissing(worktree);
-      return finalizeWorktree(worktree, options);
+      if (abortReason !== undefined) {
+        const message = `The run was aborted (${printable(abortReason)}), so nothing was committed.`;
+        throw new CoppiceError('FINALIZE_FAILED', message, { hint: 'Look at what it did.', reason: abortReason });
+      }
+      return finalizeWorktree(refuseGone(await findOrClear(run)), options);
     }),
   );
 }
@@ -52,7 +57,7 @@ export function endByDiscard(ending: Ending, options: DiscardOptions): Promise<R
   return end(ending, options, async () => {
     const discard = async (): Promise<Removed> => {
       const worktree = await findOrClear(run);
-      return 'branchDeleted' in worktree ? worktree : discardWorktree(worktree, options);
+      return wasGone(worktree) ? worktree : discardWorktree(worktree, options);
     };
     if (!options.onlyIfClean) return preservingOnFailure(run, 'discard', discard);
     // A refusal is no failure: the worktree stays for a later run.
@@ -67,25 +72,30 @@ export function endByRelease(ending: Ending): Promise<Released> {
   return end(ending, undefined, () => releaseWorktree(ending.run));
 }
 
-export function worktreeMissing({ path, branch, warnings }: Removed): CoppiceError {
-  const message = `The worktree at ${path} was deleted or never finished, so there is nothing in it to end.`;
-  return new CoppiceError('WORKTREE_MISSING', [message, ...warnings].join(' '), {
-    hint: `Any commits that were made on ${printable(branch)} are still on it. Start a new run to go on.`,
-    path,
-    branch,
-  });
+/** Whether the folder was gone already, so that the ending only cleared what was left. */
+export function wasGone(found: object): found is Removed {
+  return 'branchDeleted' in found;
 }
 
+export function refuseGone<T extends object>(found: T | Removed): T {
+  if (!wasGone(found)) return found;
+  const { path, branch, warnings } = found;
+  const message = `The worktree at ${path} was deleted or never finished, so there is nothing in it to end.`;
+  const hint = `Any commits that were made on ${printable(branch)} are still on it. Start a new run to go on.`;
+  throw new CoppiceError('WORKTREE_MISSING', [message, ...warnings].join(' '), { hint, path, branch });
+}
+
+/** `removal` is undefined if the worktree stays, which then is not torn down. */
 function end<T>(
   { run, equipment }: Ending,
-  teardown: LongCallOptions | undefined,
+  removal: LongCallOptions | undefined,
   steps: () => Promise<T>,
 ): Promise<T & RunReport> {
   return withHold(run, async () => {
-    const report = await stopRun(run, equipment, teardown);
+    const report = await stopRun(run, equipment, removal);
     if (equipment) equipment.report = report;
     run.lease.assertHeld();
-    return { ...(await resumingGitsOnAbort(teardown?.signal, steps)), ...report };
+    return { ...(await resumingGitsOnAbort(removal?.signal, steps)), ...report };
   });
 }
 
@@ -100,4 +110,55 @@ async function findOrClear(run: Run): Promise<Recovered | Removed> {
   }
   const branchDeleted = await clearMissing(run, place);
   return { path: record.path, branch, branchDeleted, savedRef: null, trash: null, warnings };
+}
+
+/** Leaves the worktree for a later run. One that was aborted or failed to finalize stays preserved. */
+async function releaseWorktree(run: Run): Promise<Released> {
+  const preserved = run.record.state === 'preserved';
+  saveRecord(run, { state: preserved ? 'preserved' : 'released', usedAt: new Date().toISOString() });
+  const { gitDir } = locateWorktree(run.clone, run.record);
+  if (gitDir && !preserved) lockRegistration(gitDir, undefined);
+  const released = await describeReleased(run);
+  if (!released.commit || released.commit === run.record.initialCommit) return released;
+  // The folder stays, so a branch that is not whole is only a warning.
+  await proveWork(run.clone.git, { ref: branchRef(run.branch) }, [run.record.startCommit]).catch((error: unknown) => {
+    const { message, hint } = toCoppiceError(error);
+    run.warnings.push(`${message} ${hint}`);
+  });
+  return released;
+}
+
+export async function describeReleased({ clone, branch, record, warnings }: Run): Promise<Released> {
+  const commit = (await readRef(clone.git, branchRef(branch))) ?? null;
+  return { path: record.path, branch, commit, warnings, ...emptyReport() };
+}
+
+/** Runs the steps that end a worktree. If they fail while its folder is in place, it is kept and the error says where. */
+async function preservingOnFailure<T>(run: Run, command: 'finalize' | 'discard', steps: () => Promise<T>): Promise<T> {
+  try {
+    return await steps();
+  } catch (error) {
+    run.lease.assertHeld();
+    const cause = toCoppiceError(error);
+    if (locateWorktree(run.clone, run.record).kind === 'missing') throw cause;
+    // On a full disk even this fails. The worktree then shows as abandoned, and is as safe.
+    const log = logFailure(run.clone.context.logger, 'could not mark the worktree as preserved');
+    await markPreserved(run, cause.reason ?? cause.message).catch(log);
+    const { path: preservedPath, branch } = run.record;
+    const name = printable(shellWord(branch));
+    const next =
+      command === 'finalize'
+        ? `\`coppice finalize ${name}\` delivers it; \`coppice discard ${name}\` drops it`
+        : `\`coppice discard ${name}\` tries again`;
+    const code = hasCode(cause, 'CANCELLED') ? 'CANCELLED' : 'FINALIZE_FAILED';
+    const { message, hint, files, reason } = cause;
+    const facts = { preservedPath, branch, ...(files && { files }), ...(reason !== undefined && { reason }), cause };
+    const kept = `${message} The worktree is kept at ${preservedPath}`;
+    throw new CoppiceError(code, kept, { hint: `${hint} Then ${next}.`, ...facts });
+  }
+}
+
+async function markPreserved(run: Run, reason: string): Promise<void> {
+  saveRecord(run, { state: 'preserved', reason, usedAt: new Date().toISOString() });
+  await resumeAfterEnding(run);
 }

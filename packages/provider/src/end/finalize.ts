@@ -1,22 +1,25 @@
-import { refuseObstacles } from '@coppice/capture';
-import type { Committer } from '@coppice/git';
+import { refuseObstacles, type Survey } from '@coppice/capture';
+import { throwIfAborted } from '@coppice/core';
+import { branchRef, type Committer, updateRefs } from '@coppice/git';
 import {
   type DeliveryRecord,
+  deliveryRecords,
   emptyReport,
   type FinalizeOptions,
   type Outcome,
   type Recovered,
   type Run,
+  readWorktreeNote,
   reportStep,
-  type Trash,
+  saveCommit,
+  saveRecord,
+  withSyncedWrites,
 } from '@coppice/store';
 import { asksToPublish, publishBranch } from '../branches/publish.ts';
 import { openPushRemote, type PushOptions } from '../branches/push.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import { composeDelivery, type Delivery } from './compose.ts';
-import { describeDelivery, followsDelivery, moveBranch } from './deliver.ts';
-import { saveOtherWork } from './save-other-work.ts';
-import { withSurvey } from './with-survey.ts';
+import { saveOtherWork, withSurvey } from './survey.ts';
 
 /** The run's processes must have ended. */
 export async function finalizeWorktree(worktree: Recovered, options: PushOptions): Promise<Outcome> {
@@ -56,13 +59,56 @@ export function deliverWorktree(
       dropBranchAt: !isWanted && run.record.madeBranch ? delivery.commit : null,
       delivered: isWanted || followsDelivery(run) ? delivered : undefined,
     });
-    return { outcome: toOutcome(run, delivery, branchDeleted, trash), delivered, committer: survey.committer };
+    const { commit, baseCommit, baseline, autoCommitted, changes } = delivery;
+    const files = changes.map(({ path, status }) => ({ path, status }));
+    const facts = { branch: branchDeleted ? null : run.branch, commit, baseCommit, baseline, autoCommitted, files };
+    const outcome = { ...facts, pushedTo: null, trash, warnings: run.warnings, ...emptyReport() };
+    return { outcome, delivered, committer: survey.committer };
   });
 }
 
-function toOutcome({ branch, warnings }: Run, delivery: Delivery, dropped: boolean, trash: Trash | null): Outcome {
-  const { commit, baseCommit, baseline, autoCommitted, changes } = delivery;
-  const files = changes.map(({ path, status }) => ({ path, status }));
-  const facts = { commit, baseCommit, baseline, autoCommitted, files };
-  return { branch: dropped ? null : branch, ...facts, pushedTo: null, trash, warnings, ...emptyReport() };
+/** Moves the branch, provided that nobody else has since the survey. From here on the call cannot be cancelled. */
+async function moveBranch(run: Run, { git, tip, headBranch }: Survey, delivery: Delivery): Promise<void> {
+  const { commit, rewrittenTip } = delivery;
+  const { clone, branch } = run;
+  throwIfAborted(git.signal);
+  if (rewrittenTip) {
+    const ref = await saveCommit(clone.git, branch, 'with-sidecars', rewrittenTip);
+    run.warnings.push(
+      `The run committed the engine's files, so its commits were rewritten without them. The old ones are at ${ref}.`,
+    );
+  }
+  if (commit === tip) return;
+  const move = { from: tip ?? null, to: commit };
+  saveRecord(run, { move, delivering: headBranch === branch ? commit : null });
+  await updateRefs(withSyncedWrites(clone.git), [{ ref: branchRef(branch), ...move }], 'finalize');
+}
+
+/** Whether the run went on with a branch that an earlier one delivered. */
+function followsDelivery({ clone, branch, record }: Run): boolean {
+  return !record.madeBranch && deliveryRecords.read(clone, branch)?.baseCommit === record.baseCommit;
+}
+
+export function describeDelivery(
+  { clone, branch, record }: Run,
+  { commit, baseCommit, baseline }: Pick<Delivery, 'commit' | 'baseCommit' | 'baseline'>,
+  exitCode?: number,
+): DeliveryRecord {
+  const found = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
+  // A branch of the same name that the user has made since has another base.
+  const earlier = found?.baseCommit === record.baseCommit ? found : undefined;
+  return {
+    branch,
+    runId: record.runId,
+    command: record.command,
+    exitCode: exitCode ?? null,
+    deliveredAt: new Date().toISOString(),
+    commit,
+    baseCommit,
+    baseline,
+    baselineMixedIn: (record.baseline !== null && baseline === null) || (found?.baselineMixedIn ?? false),
+    applied: readWorktreeNote(clone, branch) ?? earlier?.applied ?? null,
+    madeBranch: record.madeBranch || (earlier?.madeBranch ?? false),
+    target: record.target,
+  };
 }

@@ -8,7 +8,7 @@ import {
   holdBriefly,
   worktreeRecords,
 } from '@coppice/store';
-import { isOwnBranch } from '../branches/own-branch.ts';
+import { isOwnBranch } from '../branches/delivered.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
 import { withHold } from '../run/with-hold.ts';
 import { shortRef } from './decide.ts';
@@ -56,11 +56,7 @@ function forgetBranch(job: PruneJob, clone: Clone, branch: string): Promise<void
 }
 
 /** Returns false if a run has taken the branch meanwhile, or if `step` does. */
-export async function whileUnused(
-  clone: Clone,
-  branch: string,
-  step: (hold: Hold) => Promise<unknown>,
-): Promise<boolean> {
+export async function whileUnused(clone: Clone, branch: string, step: (hold: Hold) => unknown): Promise<boolean> {
   const hold = holdBriefly(clone, branch, 'coppice prune');
   if (!hold) return false;
   return withHold(hold, async () => !worktreeRecords.read(clone, branch) && (await step(hold)) !== false);

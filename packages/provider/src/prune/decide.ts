@@ -65,8 +65,8 @@ export function decideByContents(state: WorktreeState, contents: Contents, { old
     const fate = uncommitted > 0 ? 'its work is committed to its branch, which stays' : 'its branch stays';
     return { action: 'deliver', reason: `older than the limit; ${fate}` };
   }
-  const standing = state === 'idle' ? 'released for a later run' : 'abandoned';
-  return kept(work ? `${standing}, with ${work}` : standing);
+  const label = state === 'idle' ? 'released for a later run' : 'abandoned';
+  return kept(work ? `${label}, with ${work}` : label);
 }
 
 function describeWork({ uncommitted, undelivered, committed, strayCommits }: Contents): string | undefined {

@@ -1,10 +1,22 @@
-// What a killed process leaves that holds no work.
+// What holds no work: what a killed process left, old trash, and the records of clones that are gone.
 
 import { join } from 'node:path';
-import { deleteTree, listFolder, listOwnFolders, measureDiskUsage, randomId, statIfPresent } from '@coppice/core';
+import {
+  DAY_MS,
+  deleteTree,
+  isPresent,
+  listFolder,
+  listOwnFolders,
+  listRecordFiles,
+  randomId,
+  readRecord,
+  statIfPresent,
+} from '@coppice/core';
 import { Lease, readLease, tryLease } from '@coppice/lease';
-import { type Clone, leasesFolder, listRecordKeys } from '@coppice/store';
-import { keepOnFailure, measurePaths, type PruneJob, removeAndList } from './job.ts';
+import { type Clone, cloneAt, leasesFolder, listRecordKeys, STORED, storedFile, trashFolder } from '@coppice/store';
+import { emptyRemovedFolder } from '../pool/removed-folder.ts';
+import { TRASH_DAYS } from '../removal/trash.ts';
+import { keep, keepOnFailure, measurePaths, type PruneJob, removeAndList } from './job.ts';
 
 /** No lease covers a draft. One that is being written is renamed within milliseconds. */
 const DRAFT_AGE_MS = 10 * 60_000;
@@ -45,9 +57,8 @@ export async function pruneDrafts(job: PruneJob, folder: string): Promise<void> 
 }
 
 export function pruneLeftover(job: PruneJob, path: string, reason: string, kind = 'leftover'): Promise<void> {
-  return removeAndList(job, { kind, path, branch: null, reason, bytes: measureDiskUsage(path) }, () =>
-    deleteTree(path),
-  );
+  const entry = { kind, path, branch: null, reason, bytes: measurePaths([path]) };
+  return removeAndList(job, entry, () => deleteTree(path));
 }
 
 function clearLease(clone: Clone, key: string): boolean {
@@ -59,4 +70,40 @@ function clearLease(clone: Clone, key: string): boolean {
   } finally {
     lease.release();
   }
+}
+
+export async function pruneTrash(job: PruneJob): Promise<void> {
+  const folder = trashFolder(job.context.home);
+  for (const path of listOwnFolders(folder).map((name) => join(folder, name))) {
+    await keepOnFailure(job, { kind: 'trash', path, branch: null }, async () => {
+      const record = readRecord(storedFile(STORED.trash, path), STORED.trash);
+      // An entry has no record if making it or deleting it was cut off.
+      const since = record ? Date.parse(record.createdAt) : (statIfPresent(path)?.mtimeMs ?? Date.now());
+      if (!(Date.now() - since >= TRASH_DAYS * DAY_MS)) return;
+      const origin = record ? ` of ${record.branch}` : '';
+      await pruneLeftover(job, path, `trash${origin}, older than ${TRASH_DAYS} days`, 'trash');
+    });
+  }
+}
+
+/** A clone that is gone is remembered for as long as the home has a worktree of it. */
+export async function forgetLostClones(job: PruneJob): Promise<void> {
+  const { context } = job;
+  const folder = join(context.home, 'clones');
+  for (const name of job.all ? listRecordFiles(folder) : []) {
+    const file = join(folder, name);
+    await keepOnFailure(job, { kind: 'clone', path: file, branch: null }, async () => {
+      const known = readRecord(file, STORED.clone);
+      if (!known || isPresent(known.commonDir)) return;
+      const { key, root } = cloneAt(context, known.commonDir);
+      const path = join(context.home, 'worktrees', key);
+      if (listOwnFolders(path).length === 0) await pruneLeftover(job, file, `the record of ${root}, which is gone`);
+      else keep(job, { kind: 'clone', path, branch: null }, `worktrees of ${root}, which was moved or deleted`);
+    });
+  }
+}
+
+/** Waits for what is otherwise left to the janitor, so that the space is free when prune returns. */
+export function finishDeleting({ context, dryRun }: PruneJob): void {
+  if (!dryRun) emptyRemovedFolder(context.home, context.logger);
 }

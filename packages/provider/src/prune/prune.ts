@@ -3,11 +3,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { deleteTree, parseDuration, throwIfAborted } from '@coppice/core';
 import { type Clone, type Context, type Pruned, type PruneOptions, reportStep } from '@coppice/store';
-import { chooseClones } from '../query/clones.ts';
+import { chooseClones } from '../query/list.ts';
 import { pruneDeliveredBranches } from './branches.ts';
-import { finishDeleting, forgetLostClones, pruneTrash } from './home.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
-import { pruneCloneLeftovers, pruneDeadLeases, pruneDrafts } from './leftovers.ts';
+import {
+  finishDeleting,
+  forgetLostClones,
+  pruneCloneLeftovers,
+  pruneDeadLeases,
+  pruneDrafts,
+  pruneTrash,
+} from './leftovers.ts';
 import { pruneOrphanedRunState, pruneRunState, pruneTasks } from './run-state.ts';
 import { pruneSavedRefs } from './saved.ts';
 import { pruneOrphanedSpares, pruneSpares } from './spares.ts';
@@ -37,10 +43,22 @@ const CLONE_STEPS: ((job: PruneJob, clone: Clone) => unknown)[] = [
 
 export async function prune(context: Context, options: PruneOptions): Promise<Pruned> {
   let scratch: string | undefined;
-  const job = newJob(context, options, () => {
-    scratch ??= mkdtempSync(join(tmpdir(), 'coppice-prune-'));
-    return scratch;
-  });
+  const { olderThan, expireSaved, signal } = options;
+  throwIfAborted(signal);
+  const job: PruneJob = {
+    context,
+    signal,
+    scratch: () => (scratch ??= mkdtempSync(join(tmpdir(), 'coppice-prune-'))),
+    all: Boolean(options.all),
+    dryRun: Boolean(options.dryRun),
+    merged: Boolean(options.merged),
+    olderThanMs: olderThan === undefined ? null : parseDuration(olderThan, 'older-than'),
+    expireSavedMs: expireSaved === undefined ? null : parseDuration(expireSaved, 'expire-saved'),
+    removed: [],
+    kept: [],
+    saved: [],
+    warnings: [],
+  };
   const clones = await chooseClones(context, options);
   try {
     const home = { kind: 'home', path: context.home, branch: null };
@@ -56,23 +74,4 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
   }
   const { dryRun, removed, kept, saved, warnings } = job;
   return { dryRun, removed, kept, saved, freedBytes: removed.reduce((sum, { bytes }) => sum + bytes, 0), warnings };
-}
-
-function newJob(context: Context, options: PruneOptions, scratch: () => string): PruneJob {
-  const { dryRun, merged, olderThan, expireSaved, signal } = options;
-  throwIfAborted(signal);
-  return {
-    context,
-    signal,
-    scratch,
-    all: Boolean(options.all),
-    dryRun: Boolean(dryRun),
-    merged: Boolean(merged),
-    olderThanMs: olderThan === undefined ? null : parseDuration(olderThan, 'older-than'),
-    expireSavedMs: expireSaved === undefined ? null : parseDuration(expireSaved, 'expire-saved'),
-    removed: [],
-    kept: [],
-    saved: [],
-    warnings: [],
-  };
 }

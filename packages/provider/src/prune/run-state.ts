@@ -46,7 +46,7 @@ export async function pruneRunState(job: PruneJob, clone: Clone): Promise<void> 
     if (findFolderUsers(one).length > 0) keep(job, subject, IN_USE);
     else {
       await removeAndList(job, { ...subject, reason: REASON, bytes: measurePaths(listRunFolders(one)) }, () =>
-        whileUnused(clone, one.branch, async () => {
+        whileUnused(clone, one.branch, () => {
           deleteOrKeepFolders(job.context, one);
           equipmentRecords.remove(clone, one.branch);
         }),

@@ -5,24 +5,31 @@ import { isInUse } from '@coppice/processes';
 import {
   type Clone,
   decideState,
+  deliveryRecords,
   type Hold,
   holdBriefly,
   isLockedByUser,
   leaseSlot,
   locateWorktree,
+  type Recovered,
   standingOf,
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
-import { takeInventory } from '../query/inventory.ts';
+import { isOwnBranch } from '../branches/delivered.ts';
+import { discardWorktree } from '../end/discard.ts';
+import { deliverWorktree, describeDelivery } from '../end/finalize.ts';
+import { keepOutOfPool } from '../pool/recycle.ts';
+import { takeInventory } from '../query/list.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke } from '../recovery/stale-worktrees.ts';
+import { deleteBranch } from '../removal/delete-branch.ts';
 import { readEquipment } from '../run/equipment.ts';
 import { logFailure } from '../run/fallbacks.ts';
+import { stopRun } from '../run/stop.ts';
 import { withHold } from '../run/with-hold.ts';
 import { type Inspection, inspectContents } from './contents.ts';
 import { type Decision, decideByContents, decideByStanding } from './decide.ts';
-import { endWorktree, ownsBranch } from './end-worktree.ts';
 import { keep, keepOnFailure, measurePaths, type PruneJob, type Subject } from './job.ts';
 
 interface Verdict extends Decision {
@@ -68,28 +75,23 @@ async function actUnderLease(job: PruneJob, hold: Hold): Promise<void> {
   const verdict = await decideFate(job, clone, record, lease.previous);
   await report(job, clone, record, verdict, async () => {
     const worktree = await recoverWorktree(hold);
-    if (worktree && verdict.contents) await endWorktree(worktree, verdict.action, verdict.contents, job.signal);
+    if (worktree) await endWorktree(job, worktree, verdict);
   });
 }
 
-async function decideFate(
-  job: PruneJob,
-  clone: Clone,
-  record: WorktreeRecord,
-  lease: LeaseStatus | undefined,
-): Promise<Verdict> {
+async function decideFate(job: PruneJob, clone: Clone, record: WorktreeRecord, lease?: LeaseStatus): Promise<Verdict> {
   const place = locateWorktree(clone, record);
   const where = { path: place.kind === 'present' ? place.path : record.path, gitDir: place.gitDir };
   const liveness = lease?.liveness;
   const state = decideState({ ...record, place: standingOf(place, liveness === 'live'), liveness });
-  const standing = {
+  const facts = {
     state,
     phase: record.phase,
     holder: lease ? describeHolder(lease.holder) : null,
     broken: place.kind === 'broken' ? place.why : null,
     lockedByUser: place.gitDir !== undefined && isLockedByUser(place.gitDir),
   };
-  const decision = decideByStanding(standing, job);
+  const decision = decideByStanding(facts, job);
   if (decision || place.kind !== 'present') return { action: 'keep', reason: state, ...decision, ...where };
   const contents = await inspectContents(job, clone, record, place);
   const verdict = { ...decideByContents(state, contents, job), ...where, contents };
@@ -115,11 +117,38 @@ async function report(
   const toTrash = contents?.toTrash.map((file) => join(path, file)) ?? [];
   const bytes = measurePaths([checkout, gitDir, equipment?.folder, equipment?.tmpDir]) - measurePaths(toTrash);
   const tip = action === 'drop-merged' ? contents?.tip : undefined;
-  const fate = tip && (await ownsBranch(clone, record, tip)) ? `; its branch goes too (was ${tip.slice(0, 10)})` : '';
+  const fate =
+    tip && (await wasMadeByCoppice(clone, record, tip)) ? `; its branch goes too (was ${tip.slice(0, 10)})` : '';
   await act?.();
   job.removed.push({ ...subject, reason: reason + fate, bytes });
 }
 
 function subjectOf({ path, branch }: WorktreeRecord): Subject {
   return { kind: 'worktree', path, branch };
+}
+
+/** Carries out a decision on a whole worktree. Each action reads its files again, so a late edit is committed or stops it. */
+async function endWorktree(job: PruneJob, worktree: Recovered, { action, contents }: Verdict): Promise<void> {
+  if (action === 'keep' || !contents) return;
+  const { tip, mergedInto } = contents;
+  const { run } = worktree;
+  const { clone, record } = run;
+  await stopRun(run, undefined, { signal: job.signal });
+  // Prune is run to free disk space, so the folder must not become a spare.
+  keepOutOfPool(worktree.gitDir);
+  if (action === 'deliver') return void (await deliverWorktree(worktree, {}, { keepBranch: true }));
+
+  const dropsBranch = action === 'drop-merged' && tip && mergedInto && (await wasMadeByCoppice(clone, record, tip));
+  // If this is cut off between the worktree and its branch, the next prune knows the branch as a delivered one.
+  if (dropsBranch) deliveryRecords.write(clone, describeDelivery(run, { ...record, commit: tip }));
+  const { branchDeleted } = await discardWorktree(worktree, { keepBranch: true, onlyIfClean: true });
+  if (dropsBranch && !branchDeleted)
+    await deleteBranch(run, tip, { kind: 'merged', target: mergedInto, start: record });
+}
+
+/** Whether Coppice made the branch, with this worktree or with an earlier one. */
+async function wasMadeByCoppice(clone: Clone, record: WorktreeRecord, tip: string): Promise<boolean> {
+  if (record.madeBranch) return true;
+  const earlier = deliveryRecords.read(clone, record.branch);
+  return earlier?.baseCommit === record.baseCommit && isOwnBranch(clone, earlier, tip);
 }

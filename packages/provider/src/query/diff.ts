@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { findWork } from '@coppice/capture';
-import { allOf } from '@coppice/core';
-import { countLines, readFileStats, readPatch } from '@coppice/git';
-import { type Context, type Diff, type DiffOptions, openSource } from '@coppice/store';
+import { allOf, CoppiceError, printable } from '@coppice/core';
+import { countLines, readFileStats, readPatch, resolveCommit, summarizeDiff } from '@coppice/git';
+import { type Context, type Diff, type DiffOptions, type DiffStat, openSource } from '@coppice/store';
 
 export async function diffBranch(context: Context, target: string, options: DiffOptions): Promise<Diff> {
   const source = await openSource(context, options.repo);
@@ -14,4 +14,16 @@ export async function diffBranch(context: Context, target: string, options: Diff
   ]);
   const patchEncoding = !patch || isUtf8(patch) ? 'utf8' : 'base64';
   return { ...work, files, ...countLines(files), patch: patch?.toString(patchEncoding) ?? null, patchEncoding };
+}
+
+export async function measureDiff(context: Context, from: string, to: string, repo?: string): Promise<DiffStat> {
+  const { git } = (await openSource(context, repo)).clone;
+  const resolve = async (revision: string): Promise<string> => {
+    const commit = await resolveCommit(git, revision);
+    if (commit) return commit;
+    throw new CoppiceError('INVALID_REF', `"${printable(revision)}" names no commit in this repository.`, {
+      hint: 'Give a branch, tag or commit.',
+    });
+  };
+  return summarizeDiff(git, await resolve(from), await resolve(to));
 }

@@ -1,26 +1,27 @@
-import { CoppiceError, printable, shellWord } from '@coppice/core';
-import { resolveCommit, summarizeDiff } from '@coppice/git';
+import { dirname, resolve } from 'node:path';
+import { CoppiceError, printable, readIfPresent, realPath, shellWord } from '@coppice/core';
+import { readGitLink, resolveCommit } from '@coppice/git';
 import {
   type Context,
-  type DiffStat,
+  cloneAt,
+  type Found,
   findWorktree,
   gitIn,
   type ListOptions,
   locateWorktree,
-  openSource,
+  type RunInfo,
+  readMark,
   requireWorktree,
   type WorktreeInfo,
   worktreeBroken,
+  worktreeRecords,
 } from '@coppice/store';
+import { readEquipment, stateFolder } from '../run/equipment.ts';
 import { describeWorktree } from './list.ts';
 
-export async function getWorktree(
-  context: Context,
-  target: string,
-  { repo, details }: ListOptions,
-): Promise<WorktreeInfo | null> {
-  const found = await findWorktree(context, target, repo);
-  return found ? describeWorktree(found.clone, found.record, details ?? false) : null;
+export async function getWorktree(context: Context, target: string, given: ListOptions): Promise<WorktreeInfo | null> {
+  const found = await findWorktree(context, target, given.repo);
+  return found ? describeWorktree(found.clone, found.record, given.details ?? false) : null;
 }
 
 /** Only a folder that is there will do: `cd "$(coppice path x)"` must not go anywhere else. */
@@ -44,19 +45,37 @@ export async function checkHealth(context: Context, target: string, repo: string
   return place.kind === 'present' && (await resolveCommit(gitIn(found.clone, place.path), 'HEAD')) !== undefined;
 }
 
-export async function measureDiff(
-  context: Context,
-  from: string,
-  to: string,
-  repo: string | undefined,
-): Promise<DiffStat> {
-  const { git } = (await openSource(context, repo)).clone;
-  const resolve = async (revision: string): Promise<string> => {
-    const commit = await resolveCommit(git, revision);
-    if (commit) return commit;
-    throw new CoppiceError('INVALID_REF', `"${printable(revision)}" names no commit in this repository.`, {
-      hint: 'Give a branch, tag or commit.',
+/**
+ * Without a folder, it is the current directory, or else the worktree that the environment names. The answer comes
+ * from the clone's git directory, which the run's `git clean` cannot reach. It needs no variable and no git on the PATH.
+ */
+export async function identifyRun(context: Context, folder: string | undefined): Promise<RunInfo> {
+  const start = realPath(folder ?? '.');
+  const named = folder === undefined ? process.env.COPPICE_WORKTREE : undefined;
+  const found = findAbove(context, start) ?? (named ? findAbove(context, realPath(named)) : undefined);
+  const given = found && readEquipment(found);
+  if (!found || !given) {
+    throw new CoppiceError('NOT_A_WORKTREE', `${start} is not in the worktree of any run.`, {
+      hint: 'Ask from inside one, or name it with --cwd. `coppice list` shows them.',
+      path: start,
     });
-  };
-  return summarizeDiff(git, await resolve(from), await resolve(to));
+  }
+  const { runId, branch } = found.record;
+  const { path, repo, state, holder, pane } = await describeWorktree(found.clone, found.record, false);
+  const { task, taskDir, tmpDir } = given;
+  const ports = holder?.runId === given.runId ? given.ports : null;
+  return { runId, branch, path, repo, state, holder, task, stateDir: stateFolder(given), taskDir, tmpDir, ports, pane };
+}
+
+/** Goes on upwards through submodules and nested repositories. */
+function findAbove(context: Context, folder: string): Found | undefined {
+  const gitDir = readGitLink(folder);
+  const id = gitDir && readMark(gitDir);
+  const commonDir = id && readIfPresent(`${gitDir}/commondir`)?.trim();
+  if (gitDir && commonDir) {
+    const clone = cloneAt(context, realPath(resolve(gitDir, commonDir)));
+    const record = worktreeRecords.list(clone).records.find((other) => other.id === id);
+    if (record) return { clone, record };
+  }
+  return dirname(folder) === folder ? undefined : findAbove(context, dirname(folder));
 }

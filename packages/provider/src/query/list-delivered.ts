@@ -10,9 +10,7 @@ import {
   type ListOptions,
 } from '@coppice/store';
 import { ifGitFails } from '../run/fallbacks.ts';
-import { chooseClones } from './clones.ts';
-
-const PARALLEL_DETAILS = 8;
+import { chooseClones, PARALLEL_DETAILS } from './list.ts';
 
 /** Oldest first. Takes no lock and moves no ref. A branch that the user has deleted is left out. */
 export async function listDelivered(context: Context, options: ListOptions): Promise<DeliveredBranch[]> {
@@ -27,18 +25,14 @@ async function listClone(clone: Clone, details: boolean): Promise<DeliveredBranc
   const tips = await listRefs(clone.git, ['refs/heads']);
   records.sort((one, other) => one.deliveredAt.localeCompare(other.deliveredAt));
   const described = await mapLimited(records, PARALLEL_DETAILS, async (record) => {
-    const tip = tips.get(branchRef(record.branch));
-    if (!tip) return [];
-    const info = { ...describeDelivered(clone, record, tip), applied: await wasApplied(clone, record, tip) };
+    const { branch, runId, command, exitCode, deliveredAt, baseCommit, baseline } = record;
+    const commit = tips.get(branchRef(branch));
+    if (!commit) return [];
+    const facts = { branch, repo: clone.root, runId, command, exitCode, deliveredAt, commit, baseCommit, baseline };
+    const info = { ...facts, change: null, merged: null, applied: await wasApplied(clone, record, commit) };
     return [details ? await withDetails(clone, record, info) : info];
   });
   return described.flat();
-}
-
-function describeDelivered({ root }: Clone, record: DeliveryRecord, commit: string): Omit<DeliveredBranch, 'applied'> {
-  const { branch, runId, command, exitCode, deliveredAt, baseCommit, baseline } = record;
-  const facts = { branch, repo: root, runId, command, exitCode, deliveredAt, commit, baseCommit, baseline };
-  return { ...facts, change: null, merged: null };
 }
 
 /** The work may have been applied before it was committed. */

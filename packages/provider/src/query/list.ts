@@ -1,7 +1,14 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { sidecarMatcher } from '@coppice/capture';
 import { allOf, isPresent, mapLimited, messageOf } from '@coppice/core';
-import { changedPaths, countCommits, readHeadBranch, readStatus } from '@coppice/git';
+import {
+  changedPaths,
+  countCommits,
+  listRegistrations,
+  type Registration,
+  readHeadBranch,
+  readStatus,
+} from '@coppice/git';
 import { readLease } from '@coppice/lease';
 import {
   type Clone,
@@ -10,22 +17,32 @@ import {
   gitIn,
   type ListOptions,
   leaseSlot,
+  listKnownClones,
   locateWorktree,
+  openSource,
+  readMark,
   standingOf,
+  type UnreadableRecord,
   type WorktreeInfo,
   type WorktreeRecord,
+  worktreeRecords,
 } from '@coppice/store';
 import { readEquipment } from '../run/equipment.ts';
 import { logFailure } from '../run/fallbacks.ts';
-import { chooseClones } from './clones.ts';
-import { takeInventory, type Unrecorded } from './inventory.ts';
 
-const PARALLEL_DETAILS = 8;
+export const PARALLEL_DETAILS = 8;
 
 /** Takes no lock and changes nothing. One broken entry gets a `reason` and does not hide the rest. */
 export async function describeWorktrees(context: Context, options: ListOptions): Promise<WorktreeInfo[]> {
-  const clones = await chooseClones(context, options);
-  return (await mapLimited(clones, 1, (clone) => listClone(clone, options.details ?? false))).flat();
+  const details = options.details ?? false;
+  const all: WorktreeInfo[] = [];
+  for (const clone of await chooseClones(context, options)) {
+    const { records, unrecorded } = takeInventory(clone);
+    all.push(...(await mapLimited(records, PARALLEL_DETAILS, (record) => describeWorktree(clone, record, details))));
+    const others = unrecorded.filter(({ gitDir }) => isPresent(gitDir));
+    all.push(...(await mapLimited(others, PARALLEL_DETAILS, (other) => describeOther(clone, other, details))));
+  }
+  return all;
 }
 
 export async function describeWorktree(clone: Clone, record: WorktreeRecord, details: boolean): Promise<WorktreeInfo> {
@@ -52,31 +69,17 @@ export async function describeWorktree(clone: Clone, record: WorktreeRecord, det
   }
 }
 
-async function listClone(clone: Clone, details: boolean): Promise<WorktreeInfo[]> {
-  const { records, unrecorded } = takeInventory(clone);
-  const own = await mapLimited(records, PARALLEL_DETAILS, (record) => describeWorktree(clone, record, details));
-  const others = unrecorded.filter(({ gitDir }) => isPresent(gitDir));
-  return [...own, ...(await mapLimited(others, PARALLEL_DETAILS, (other) => describeOther(clone, other, details)))];
-}
-
 /** A worktree with no record is foreign. One whose record cannot be read is shown as preserved. */
-async function describeOther(
-  clone: Clone,
-  { path, gitDir, unreadable }: Unrecorded,
-  details: boolean,
-): Promise<WorktreeInfo> {
+async function describeOther(clone: Clone, other: Unrecorded, details: boolean): Promise<WorktreeInfo> {
+  const { path, gitDir, unreadable } = other;
   const branch = await readHeadBranch(clone.git, gitDir).catch(logFailure(clone.context.logger, 'could not read HEAD'));
   const info = { ...blankInfo(clone, path), branch };
   if (unreadable) return { ...info, state: 'preserved', reason: unreadable.error.message };
   if (!isPresent(join(path, '.git'))) return { ...info, reason: 'its folder is not there' };
-  return details ? withDetails(clone, info, undefined) : info;
+  return details ? withDetails(clone, info) : info;
 }
 
-async function withDetails(
-  clone: Clone,
-  info: WorktreeInfo,
-  record: WorktreeRecord | undefined,
-): Promise<WorktreeInfo> {
+async function withDetails(clone: Clone, info: WorktreeInfo, record?: WorktreeRecord): Promise<WorktreeInfo> {
   const git = gitIn(clone, info.path);
   const isSidecar = sidecarMatcher(record ?? { sidecarPatterns: [], sidecars: [] });
   // The worktree may be removed meanwhile.
@@ -94,4 +97,33 @@ function blankInfo({ root }: Clone, path: string): WorktreeInfo {
   const run = { runId: null, baseCommit: null, createdAt: null, usedAt: null, reason: null };
   const details = { uncommitted: null, ahead: null };
   return { path, branch: null, state: 'foreign', holder: null, pane: null, repo: root, ...run, ...details };
+}
+
+/** The clone at `repo`, or with `all` every clone that has used this home. */
+export async function chooseClones(context: Context, { all, repo }: ListOptions): Promise<Clone[]> {
+  return all ? listKnownClones(context) : [(await openSource(context, repo)).clone];
+}
+
+/** A linked worktree that no readable record accounts for. It is foreign, unless its record is `unreadable`. */
+export interface Unrecorded extends Registration {
+  path: string;
+  unreadable: UnreadableRecord | undefined;
+}
+
+/** All of a clone's linked worktrees. The records come oldest first. */
+export function takeInventory(clone: Clone): {
+  records: WorktreeRecord[];
+  unreadable: UnreadableRecord[];
+  unrecorded: Unrecorded[];
+} {
+  // Read before the records, since a record is written before its registration.
+  const registrations = listRegistrations(clone.commonDir);
+  const { records, unreadable } = worktreeRecords.list(clone);
+  records.sort((one, other) => one.createdAt.localeCompare(other.createdAt));
+  const unrecorded = registrations.flatMap(({ path, gitDir, lockReason }) => {
+    const id = readMark(gitDir);
+    if (!path || records.some((record) => record.id === id || record.path === path)) return [];
+    return { path, gitDir, lockReason, unreadable: unreadable.find(({ key }) => key === basename(path)) };
+  });
+  return { records, unreadable, unrecorded };
 }

@@ -1,41 +1,54 @@
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isInside, removeFile } from '@coppice/core';
+import { findSubmoduleWork, rescueSubmoduleWork, withPrivateIndex } from '@coppice/capture';
+import { isInside, isPresent, printable, removeFile } from '@coppice/core';
 import {
   areObjectsWhole,
   branchRef,
   CALLER_VARIABLE,
+  committerFor,
+  diffTrees,
+  type Git,
   misleadsWorktrees,
   pinWorkTree,
   readConfig,
   readRef,
   readRegistration,
   resetIndex,
+  resolveCommit,
   setRegisteredPath,
+  writeCommit,
+  writeTree,
 } from '@coppice/git';
 import { findMarkedProcesses } from '@coppice/processes';
 import {
   type Clone,
+  checkStashes,
   clearGitLocks,
   gitIn,
   type Hold,
   locateWorktree,
+  type Missing,
+  makeScratch,
   type Recovered,
   type Run,
+  saveCommit,
   saveRecord,
+  saveUnreachable,
   takeBack,
   type WorktreeRecord,
   worktreeBroken,
   worktreeRecords,
 } from '@coppice/store';
+import { listOwnCommits, saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import { removeWorktree } from '../removal/remove.ts';
-import { clearMissing } from './missing.ts';
+import { ifGitFails } from '../run/fallbacks.ts';
 
 /** A daemon that git started, such as a signing agent, has the mark too and never ends. */
 const LONGEST_WAIT_MS = 10_000;
 
 /**
- * The first step under every lease: finishes or undoes whatever the last holder was cut off in.
+ * Comes before a worktree is used or ended. Finishes or undoes whatever the last holder was cut off in.
  * Returns undefined if the branch then has no worktree.
  */
 export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined> {
@@ -99,4 +112,49 @@ function followMove(record: WorktreeRecord, { commonDir }: Clone): Partial<Workt
   const follow = (path: string): string =>
     isInside(record.commonDir, path) ? join(commonDir, relative(record.commonDir, path)) : path;
   return { commonDir, submoduleBaselines: record.submoduleBaselines.map(follow) };
+}
+
+/** Clears what is left of a worktree whose folder is gone. Returns whether its branch was dropped. */
+export async function clearMissing(run: Run, { gitDir }: Missing): Promise<boolean> {
+  const { clone, branch, record } = run;
+  let { dropBranchAt } = record;
+  // Coppice itself moved the folder away, and only after its work was safe.
+  if (record.phase === 'removing') {
+    const name = printable(branch);
+    run.warnings.push(`A command was cut off after it had secured the work of ${name}. Its worktree is now cleared.`);
+  } else {
+    if (gitDir) await saveRegistration(run, gitDir);
+    await checkStashes(run);
+    const untouched = record.madeBranch && (await readRef(clone.git, branchRef(branch))) === record.initialCommit;
+    dropBranchAt = untouched ? record.initialCommit : null;
+  }
+  const proof = { kind: 'folder-gone', nested: await saveNestedWorktrees(run) } as const;
+  return (await removeWorktree(run, proof, { dropBranchAt })).branchDeleted;
+}
+
+/** A registration can be all that reaches a detached HEAD, staged files and the commits of submodules. */
+async function saveRegistration(run: Run, gitDir: string): Promise<void> {
+  const { clone, branch, record } = run;
+  const git = { ...clone.git, cwd: gitDir, gitDir };
+  const head = await resolveCommit(git, 'HEAD');
+  const staged = head && isPresent(`${gitDir}/index`) ? await commitIndex(run, git, gitDir, head) : undefined;
+  const refs = staged ? [await saveCommit(clone.git, branch, 'staged', staged)] : [];
+  refs.push(...(await saveUnreachable(clone.git, branch, 'detached', await listOwnCommits(git, gitDir))));
+  if (refs.length > 0) {
+    run.warnings.push(
+      `The worktree for ${printable(branch)} at ${record.path} is gone. What git still had of its work is saved as ${refs.join(' and ')}.`,
+    );
+  }
+  warnOfSubmoduleWorktrees(run, gitDir);
+  await rescueSubmoduleWork(run, await findSubmoduleWork(run, gitDir));
+}
+
+async function commitIndex(run: Run, git: Git, gitDir: string, head: string): Promise<string | undefined> {
+  const own = await withPrivateIndex({ git, gitDir, prefix: '' }, makeScratch(run));
+  // An index with conflicts makes no tree, and holds nothing that the commits being merged do not.
+  const tree = await writeTree(own).catch(ifGitFails(head));
+  if ((await diffTrees(git, head, tree)).length === 0) return undefined;
+  const committer = { ...committerFor(git, await readConfig(git)), sign: false };
+  const message = `Staged in the lost worktree for ${run.branch}\n`;
+  return writeCommit(git, { tree, parents: [head], message }, committer);
 }

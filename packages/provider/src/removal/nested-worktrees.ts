@@ -1,5 +1,6 @@
 // Agents make worktrees for their helpers: inside their own, in their TMPDIR or in their state folder. Those are
 // registered in the clone, and their folders go with the run's.
+
 import { basename, dirname, join, relative } from 'node:path';
 import { commitCapture, findLeftBehind, findRepositories, readWorktree } from '@coppice/capture';
 import { CoppiceError, isInside, isPresent, listTree, printable, realPath, shellWord } from '@coppice/core';

@@ -1,5 +1,5 @@
 // `removeWorktree` is the one function that deletes a worktree. Its steps, and the reason for their order:
-//   1. Prove that the folder is this clone's, and that the caller's proof fits it. Up to step 4 nothing is changed but
+//   1. Prove that the folder is this clone's, and that the caller's proof fits it. Before step 4 nothing is changed but
 //      refs and records, so a failure leaves a whole worktree.
 //   2. Prove that the work is whole and on the disk. Save the baseline if it is the last copy of the user's work.
 //   3. Look at the files once more. This comes after 2, which can take long enough for an editor to save a file.
@@ -8,6 +8,7 @@
 //      work is safe and that it only has to finish.
 //   6. Remove the registration, and then the branch if asked to: no branch is deleted while a worktree is on it.
 //   7. Remove the pins and the run's folders. The record goes last, since it names all that is left to remove.
+
 import { join } from 'node:path';
 import { unpinSubmoduleBaselines } from '@coppice/capture';
 import {
@@ -52,10 +53,10 @@ export interface Captured {
   kind: 'captured';
   /** The other refs, and the stashes, in which the run may have left commits. */
   otherRefs: string[];
-  /** Their work is saved. */
+  /** Worktrees inside this one, whose work is already saved. */
   nested: NestedWorktree[];
   /** Throws if a file was written since the capture. Returns what goes to the trash, and how many files there are. */
-  checkFilesAgain(): Promise<{ undelivered: string[]; size: number }>;
+  checkFilesAgain(): Promise<{ toTrash: string[]; fileCount: number }>;
 }
 
 /** Why removing the worktree loses no work. */
@@ -68,7 +69,7 @@ export type Proof =
 
 /** What becomes of the worktree's branch. */
 export interface BranchFate {
-  /** The commit that it is at, if it holds the captured work. */
+  /** The branch's tip, if the branch holds the captured work. */
   tip?: string | undefined;
   /** It is deleted if it is still at this commit. */
   dropBranchAt: string | null;
@@ -81,6 +82,7 @@ export async function removeWorktree(
   fate: BranchFate,
 ): Promise<{ branchDeleted: boolean; trash: Trash | null }> {
   const { clone, branch, lease, record } = run;
+  const { home, logger } = clone.context;
   const { dropBranchAt } = fate;
   const captured = proof.kind === 'captured' ? proof : undefined;
   const wasReady = proof.kind !== 'never-ready';
@@ -90,24 +92,27 @@ export async function removeWorktree(
   checkProof(run, place, proof);
 
   // 2.
-  const branchObjects = captured && (await proveCaptured(run, captured, fate));
+  const branchObjects = captured && (await proveCaptured(run, captured.otherRefs, fate));
   const mayLoseBaseline = dropBranchAt !== null || branchObjects?.has(record.initialCommit) === false;
   const keepsBaseline = wasReady && mayLoseBaseline && (await keepLastCopy(run));
 
   // 3.
-  const { undelivered = [], size = Number.POSITIVE_INFINITY } = (await captured?.checkFilesAgain()) ?? {};
+  const { toTrash = [], fileCount = Number.POSITIVE_INFINITY } = (await captured?.checkFilesAgain()) ?? {};
 
   // 4.
   for (const nested of proof.nested ?? []) {
     await removeRegistration(run, nested.gitDir);
     removeFile(join(nested.path, '.git'));
   }
-  warnOfOtherRepositories(run, undelivered);
-  const trash = await moveToTrash(run, undelivered);
+  warnOfOtherRepositories(run, toTrash);
+  const trash = await moveToTrash(run, toTrash);
 
   // 5.
   if (wasReady) saveRecord(run, { phase: 'removing', dropBranchAt });
-  const cleanUp = chooseCleanUp(run, size);
+  // A small folder is cleaned or deleted at once, unless others are waiting. Any other is left to a janitor.
+  // Elsewhere than on Linux, asking whether a folder is in use takes too long to wait for.
+  const isQuick =
+    fileCount <= FEW_FILES && process.platform === 'linux' && listFolder(removedFolder(home)).length === 0;
   lease.assertHeld();
   if (place.kind === 'present') removeCheckout(run, place, { mayReuse: captured !== undefined });
   else if (record.commonDir === clone.commonDir && isPresent(record.path)) removeIfEmpty(record.path);
@@ -125,8 +130,8 @@ export async function removeWorktree(
   await removeEquipment(run);
   lease.assertHeld();
   worktreeRecords.remove(clone, branch);
-  clone.context.logger.info({ branch, path: record.path, dropped: branchDeleted }, 'worktree removed');
-  if (place.kind === 'present') await cleanUp();
+  logger.info({ branch, path: record.path, dropped: branchDeleted }, 'worktree removed');
+  if (place.kind === 'present') await (isQuick ? cleanUpNow : wakeJanitor)(home, poolOf(clone), logger);
   return { branchDeleted, trash };
 }
 
@@ -145,9 +150,10 @@ function checkProof({ record }: Run, place: Place, { kind }: Proof): void {
 /** Saved refs were proved as they were saved. Returns the objects that the branch has gained, if it stays. */
 async function proveCaptured(
   { clone, branch, record }: Run,
-  { otherRefs }: Captured,
-  { tip, dropBranchAt, delivered }: BranchFate,
+  otherRefs: string[],
+  fate: BranchFate,
 ): Promise<Set<string>> {
+  const { tip, dropBranchAt, delivered } = fate;
   for (const ref of otherRefs) await proveWork(clone.git, { ref }, [record.startCommit]);
   const stays = tip !== undefined && dropBranchAt === null;
   const work = { ref: branchRef(branch), commit: tip };
@@ -157,12 +163,4 @@ async function proveCaptured(
     await syncPaths(clone.commonDir, [storedFile(STORED.delivery, clone.store, branchKey(branch))]);
   }
   return objects;
-}
-
-/** A small folder is cleaned or deleted at once, unless others are waiting. Any other is left to a janitor. */
-function chooseCleanUp({ clone }: Run, size: number): () => unknown {
-  const { home, logger } = clone.context;
-  // Elsewhere than on Linux, asking whether a folder is in use takes too long to wait for.
-  const isQuick = size <= FEW_FILES && process.platform === 'linux' && listFolder(removedFolder(home)).length === 0;
-  return () => (isQuick ? cleanUpNow(home, poolOf(clone), logger) : wakeJanitor(home, poolOf(clone), logger));
 }

@@ -5,6 +5,7 @@ import {
   fsPath,
   hasCode,
   ifPresent,
+  ignoreCodes,
   isPresent,
   listNames,
   listTree,
@@ -53,22 +54,16 @@ export function findUndelivered(record: WorktreeRecord, paths: readonly string[]
 }
 
 /** Moves files out of the worktree to where they are kept for a week, waits for the disk, and warns of it. */
-export async function moveToTrash(
-  { clone, record, branch, lease, warnings }: Run,
-  files: readonly string[],
-): Promise<Trash | null> {
+export async function moveToTrash(run: Run, files: string[]): Promise<Trash | null> {
+  const { clone, record, branch, lease, warnings } = run;
   if (files.length === 0) return null;
   lease.assertHeld();
   const entry = join(trashFolder(clone.context.home), `${record.runId}-${randomId().slice(0, 4)}`);
   const path = join(entry, 'files');
   // Ignored files are often secrets.
   mkdirSync(path, { recursive: true, mode: 0o700 });
-  writeRecord(storedFile(STORED.trash, entry), STORED.trash, {
-    createdAt: new Date().toISOString(),
-    commonDir: clone.commonDir,
-    branch,
-    files: [...files],
-  });
+  const about = { createdAt: new Date().toISOString(), commonDir: clone.commonDir, branch, files };
+  writeRecord(storedFile(STORED.trash, entry), STORED.trash, about);
   for (const file of files) {
     const name = file.replace(/\/$/, '');
     const [from, to] = [join(record.path, name), join(path, name)];
@@ -78,18 +73,7 @@ export async function moveToTrash(
   }
   await syncPaths(clone.context.home, listTree(entry));
   warnings.push(`Not on the branch, and kept for ${TRASH_DAYS} days in ${path}: ${listNames(files)}.`);
-  return { path, files: [...files] };
-}
-
-/** False if the trash is on another file system, the folder is read-only, or the path has just been deleted. */
-function tryToRename(from: string, to: string): boolean {
-  try {
-    renameSync(fsPath(from), fsPath(to));
-    return true;
-  } catch (error) {
-    if (hasCode(error, 'EXDEV', 'EACCES', 'ENOENT')) return false;
-    throw error;
-  }
+  return { path, files };
 }
 
 /** Node's cpSync stops at a name that is not UTF-8. Sockets, pipes and devices have no content to keep. */
@@ -108,13 +92,11 @@ function copyTree(from: string, to: string): void {
 
 /** Folders end in a slash. One that cannot be read counts as holding something. */
 function listEntries(folder: string): string[] {
-  try {
-    const entries = ifPresent(() => readEntries(folder)) ?? [];
-    return entries.map(({ name, isFolder }) => (isFolder ? `${name}/` : name));
-  } catch (error) {
-    if (!hasCode(error, 'EACCES', 'EPERM', 'ENAMETOOLONG', 'EIO')) throw error;
-    return ['.'];
-  }
+  const entries = ignoreCodes(
+    ['EACCES', 'EPERM', 'ENAMETOOLONG', 'EIO'],
+    () => ifPresent(() => readEntries(folder)) ?? [],
+  );
+  return entries?.map(({ name, isFolder }) => (isFolder ? `${name}/` : name)) ?? ['.'];
 }
 
 function holdsOnlyBlock(record: WorktreeRecord, path: string): boolean {
@@ -131,4 +113,15 @@ function findEditedBlocks(record: WorktreeRecord): string[] {
 function readBlocks(record: WorktreeRecord, path: string): ReturnType<typeof removeBlocks> {
   const file = join(record.path, path);
   return statIfPresent(file)?.isFile() ? removeBlocks(readFileSync(file, 'latin1'), record.id) : undefined;
+}
+
+/** False if the trash is on another file system, the folder is read-only, or the path has just been deleted. */
+function tryToRename(from: string, to: string): boolean {
+  try {
+    renameSync(fsPath(from), fsPath(to));
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EXDEV', 'EACCES', 'ENOENT')) return false;
+    throw error;
+  }
 }

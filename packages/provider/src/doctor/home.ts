@@ -2,23 +2,66 @@ import { accessSync, constants, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   count,
+  deleteTree,
+  findMountIn,
   formatBytes,
+  fsPath,
+  hasCode,
   isPresent,
   listFolder,
+  listOwnFolders,
   listRecordFiles,
   messageOf,
+  readEntries,
   readRecord,
   removeFile,
   statIfPresent,
 } from '@coppice/core';
-import { branchRef, isIndexWhole, isRefFileWhole } from '@coppice/git';
-import { type Clone, type Context, cloneAt, STORED, worktreeRecords } from '@coppice/store';
+import { type Clone, type Context, cloneAt, type DoctorOptions, removedFolder, STORED } from '@coppice/store';
+import { isOrphaned } from './links.ts';
 import type { Problem } from './problem.ts';
 import { unreadableRecord } from './records.ts';
-import { isOrphaned } from './relink.ts';
 
 const LITTLE_ROOM = 10 * 1024 * 1024;
-const STALE_LOCK_MS = 60_000;
+const AS_ITS_OWNER =
+  'It holds no work. Delete it as the user who owns it, as with `sudo rm -rf`; an immutable file first needs `chattr -i`.';
+
+/** Remains that can be deleted are no problem, since the next janitor takes them. With `fix` they go at once. */
+export function checkRemains(home: string, { fix }: DoctorOptions): Problem[] {
+  return listOwnFolders(removedFolder(home)).flatMap((name) => {
+    const path = join(removedFolder(home), name);
+    const found = (why: string, hint: string): Problem => {
+      const message = `${path} is left of a removed worktree, and cannot be deleted: ${why}`;
+      return { problem: 'undeletable-remains', message, hint, path };
+    };
+    // What is mounted there was never the worktree's.
+    const mount = findMountIn(path);
+    if (mount) return found(`${mount} is a mount point.`, 'Unmount it, then run `coppice doctor --fix`.');
+    try {
+      if (fix) deleteTree(path);
+      else checkDeletable(path);
+      return [];
+    } catch (error) {
+      return isPresent(path) ? found(messageOf(error), AS_ITS_OWNER) : [];
+    }
+  });
+}
+
+/** Throws at an immutable file or folder, and at another user's folder that is closed to this one. */
+function checkDeletable(path: string): void {
+  const stats = statIfPresent(path);
+  if (!stats || stats.isSymbolicLink()) return;
+  let entries: { name: string }[] = [];
+  try {
+    accessSync(fsPath(path), constants.W_OK);
+    if (stats.isDirectory()) entries = readEntries(path);
+  } catch (error) {
+    // A read-only file can be deleted, and a folder of one's own can be made writable. A janitor may be at work.
+    const isOthersFolder = stats.isDirectory() && stats.uid !== process.getuid?.();
+    if (hasCode(error, 'EPERM') || (isOthersFolder && !hasCode(error, 'ENOENT'))) throw error;
+  }
+  for (const { name } of entries) checkDeletable(join(path, name));
+}
 
 /** The folder need not exist yet. */
 export function checkStorage(path: string): Problem[] {
@@ -35,31 +78,6 @@ export function checkStorage(path: string): Problem[] {
   if (blocks === 0 || bavail * bsize >= LITTLE_ROOM) return [];
   const message = `The disk of ${path} has only ${formatBytes(bavail * bsize)} free.`;
   return [{ problem: 'disk-full', message, hint: 'Free some space, as with `coppice prune --all`.', path }];
-}
-
-/** Any git may own these locks, so nothing proves that one is stale and Coppice leaves it. */
-export function checkGitLocks(clone: Clone): Problem[] {
-  const branches = worktreeRecords.list(clone).records.map(({ branch }) => branchRef(branch));
-  return ['packed-refs', 'reftable/tables.list', ...branches]
-    .map((name) => join(clone.commonDir, `${name}.lock`))
-    .filter((path) => Date.now() - (statIfPresent(path)?.mtimeMs ?? Date.now()) > STALE_LOCK_MS)
-    .map((path) => ({
-      problem: 'git-lock',
-      message: `${path} is over a minute old, and keeps git from changing refs.`,
-      hint: 'If no git command is running in this clone, delete that file.',
-      path,
-    }));
-}
-
-/** The HEAD and the index of the user's own checkout are not Coppice's to write. */
-export function checkOwnCheckout({ commonDir }: Clone): Problem[] {
-  const [head, index] = [join(commonDir, 'HEAD'), join(commonDir, 'index')];
-  const damaged = (path: string, hint: string): Problem[] => [
-    { problem: 'clone', message: `${path} is damaged.`, hint, path },
-  ];
-  if (!isRefFileWhole(head))
-    return damaged(head, 'Write `ref: refs/heads/BRANCH` into it, with the branch that you were on.');
-  return isPresent(index) && !isIndexWhole(index) ? damaged(index, 'Delete it, and `git reset` builds it again.') : [];
 }
 
 /** Clones that the home remembers and that are no longer there. `only` narrows the check to the records of these. */

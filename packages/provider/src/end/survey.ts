@@ -1,10 +1,67 @@
-import { listVisits, refuseLateEdits, rescueSubmoduleWork, type Survey } from '@coppice/capture';
-import { listNames } from '@coppice/core';
-import { branchRef, findBranchNameFault, listCommits, readOperationCommits, readReflog } from '@coppice/git';
-import { checkStashes, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
+// The steps that a finalize and a discard share.
+
+import {
+  listVisits,
+  refuseLateEdits,
+  rescueSubmoduleWork,
+  type Survey,
+  type SurveyOptions,
+  surveyWorktree,
+} from '@coppice/capture';
+import { CoppiceError, hasCode, listNames, messageOf } from '@coppice/core';
+import {
+  areObjectsWhole,
+  branchRef,
+  findBranchNameFault,
+  listCommits,
+  readOperationCommits,
+  readReflog,
+} from '@coppice/git';
+import { checkStashes, isCollecting, type Recovered, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
+import { resumeAfterEnding } from '../recovery/recover.ts';
 import { saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import type { Captured } from '../removal/remove.ts';
 import { findUndelivered } from '../removal/trash.ts';
+
+const ATTEMPTS = 5;
+
+/**
+ * Surveys a worktree and ends it by `steps`. No ref reaches the survey's objects at first, so `git gc --prune=now` can
+ * take them. If it does, the files are still there, so the survey and `steps` are repeated.
+ */
+export async function withSurvey<T>(
+  worktree: Recovered,
+  options: SurveyOptions,
+  steps: (survey: Survey) => Promise<T>,
+): Promise<T> {
+  const { run } = worktree;
+  const { git, commonDir, context } = run.clone;
+  for (let attempt = 1; ; attempt++) {
+    let survey: Survey | undefined;
+    try {
+      survey = await surveyWorktree(worktree, options);
+      const result = await steps(survey);
+      run.warnings.splice(0, run.warnings.length, ...new Set(run.warnings));
+      return result;
+    } catch (error) {
+      const wasCollected = async (): Promise<boolean> =>
+        isCollecting(commonDir) ||
+        (survey !== undefined && !(await areObjectsWhole(git, [survey.tree, '--not', run.record.startCommit])));
+      const isTemporary = hasCode(error, 'OBJECTS_MISSING') || (hasCode(error, 'GIT_FAILED') && (await wasCollected()));
+      if (!isTemporary || run.record.phase !== 'ready') throw error;
+      if (attempt === ATTEMPTS) {
+        if (hasCode(error, 'OBJECTS_MISSING')) throw error;
+        const message = `The work could not be committed in ${ATTEMPTS} tries while git was collecting garbage (${messageOf(error)}).`;
+        throw new CoppiceError('OBJECTS_MISSING', message, {
+          hint: 'Let `git gc` or `git prune` finish.',
+          cause: error,
+        });
+      }
+      context.logger.warn({ error: messageOf(error) }, 'capturing the work again');
+      await resumeAfterEnding(run);
+    }
+  }
+}
 
 /**
  * Once a ref has the worktree's files, saves whatever else would go with it: commits that only it remembers, stashes,
@@ -33,19 +90,17 @@ export async function saveOtherWork(run: Run, survey: Survey, moreFiles: readonl
     nested: await saveNestedWorktrees(run),
     async checkFilesAgain() {
       const leftOut = new Set([...survey.leftOut, ...moreFiles, ...(await refuseLateEdits(run, survey))]);
-      const undelivered = findUndelivered(record, [...leftOut]);
+      const toTrash = findUndelivered(record, [...leftOut]);
       // A folder that stays, such as node_modules, may hold any number of files.
-      const hasCaches = survey.leftOut.some((path) => path.endsWith('/') && !undelivered.includes(path));
-      return { undelivered, size: hasCaches ? Number.POSITIVE_INFINITY : survey.size };
+      const hasCaches = survey.leftOut.some((path) => path.endsWith('/') && !toTrash.includes(path));
+      return { toTrash, fileCount: hasCaches ? Number.POSITIVE_INFINITY : survey.size };
     },
   };
 }
 
 /** The other branches that hold commits of the run. A warning names them, since that work is not delivered. */
-async function findSideBranches(
-  { clone, branch, warnings }: Run,
-  { reflog, head, headBranch }: Survey,
-): Promise<string[]> {
+async function findSideBranches({ clone, branch, warnings }: Run, survey: Survey): Promise<string[]> {
+  const { reflog, head, headBranch } = survey;
   const places = listVisits(reflog).map(({ place }) => place);
   const names: string[] = [];
   for (const name of new Set(places.filter((place) => place !== branch && !findBranchNameFault(place)))) {
