@@ -13,7 +13,6 @@ const STATES = ['', ', source just edited', ', no earlier snapshot'];
 const ADD = '`git worktree add`';
 const GIT_CYCLE = "git's add, commit, remove";
 const BACKGROUND = { spare: 'background: scrubbing a spare', cold: 'background: deleting a folder' };
-const ALL_DATED = 'create from a spare, other worktrees since its scrub';
 const NEW_JANITOR = 'background: scrubbing a spare, in a new janitor';
 
 let branches = 0;
@@ -51,7 +50,7 @@ export async function benchLifecycle(title, repo, scratch, rounds) {
     await createInEachState(samples, 'cold create', 'cold');
     // A janitor is reused only by a caller with the same environment.
     process.env.BENCH_ROUND = String(branches);
-    await create(samples, ALL_DATED, 'spare', NEW_JANITOR);
+    await create(samples, 'create before a new janitor', 'spare', NEW_JANITOR);
     await createInEachState(samples, 'create from a spare', 'spare');
 
     await samples.time(GIT_CYCLE, () => cycleWithGit(repo, path));
@@ -70,7 +69,6 @@ export async function benchLifecycle(title, repo, scratch, rounds) {
   samples.print(title, [
     [ADD],
     ...STATES.map((state) => [`create from a spare${state}`, ADD, target.spare]),
-    [ALL_DATED, ADD, target.spare],
     ...STATES.map((state) => [`cold create${state}`, ADD, target.cold]),
     [GIT_CYCLE],
     ['create, edit, finalize, repeated', GIT_CYCLE, target.cycle],

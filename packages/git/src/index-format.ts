@@ -7,12 +7,7 @@ import { decodeBytes } from '@coppice/core';
 export interface IndexFile {
   bytes: Buffer;
   hashLength: number;
-  /** Where each entry starts in `bytes`, in the order of their names. */
-  offsets: number[];
-  /** Only for version 4, where a name depends on the one before it. As `nameAt` returns them. */
-  names: string[] | undefined;
-  /** Decoded on first use, which is most of the cost of a large index. */
-  readonly entries: IndexEntry[];
+  entries: IndexEntry[];
 }
 
 export interface IndexEntry {
@@ -32,71 +27,50 @@ interface FileStamp {
 
 export const SECOND_NS = 1_000_000_000n;
 
-export const FIELD = { ctime: 0, mtime: 8, ino: 20, mode: 24, size: 36, oid: 40 };
+const FIELD = { ctime: 0, mtime: 8, ino: 20, mode: 24, size: 36, oid: 40 };
+const KINDS: Record<number, IndexEntry['kind']> = { 33188: 'file', 33261: 'executable', 40960: 'link' };
 const HAS_MORE_FLAGS = 0x4000;
 const NOT_ASCII = /[\x80-\xff]/;
 
-/** `anyOid` tells the repository's hash. Undefined for a split index or a newer version, which only git can read. */
-export function readIndexFile(file: string, anyOid: string): IndexFile | undefined {
+/**
+ * `anyOid` tells the repository's hash. `kinds` leaves out the other entries, whose names are most of the cost.
+ * Undefined for a split index or a newer version, which only git can read.
+ */
+export function readIndexFile(
+  file: string,
+  anyOid: string,
+  kinds?: readonly IndexEntry['kind'][],
+): IndexFile | undefined {
   const bytes = readFileSync(file);
   const hashLength = anyOid.length / 2;
   const version = bytes.length < 12 ? 0 : bytes.readUInt32BE(4);
   if (version < 2 || version > 4) return undefined;
-  const offsets: number[] = [];
-  const names: string[] | undefined = version === 4 ? [] : undefined;
+  const entries: IndexEntry[] = [];
+  let name = '';
   let offset = 12;
   for (let left = bytes.readUInt32BE(8); left > 0; left--) {
-    if (offset + FIELD.oid + hashLength + 2 > bytes.length) return undefined;
-    let start = findName(bytes, offset, hashLength);
+    const flags = offset + FIELD.oid + hashLength;
+    if (flags + 2 > bytes.length) return undefined;
+    let start = flags + (bytes.readUInt16BE(flags) & HAS_MORE_FLAGS ? 4 : 2);
     let dropped = -1;
-    // Such a name starts with how many bytes to take off the end of the one before it.
-    for (let more = names ? 128 : 0; more; more = (bytes[start++] ?? 0) & 128)
+    // In version 4 a name starts with how many bytes to take off the end of the one before it.
+    for (let more = version === 4 ? 128 : 0; more; more = (bytes[start++] ?? 0) & 128)
       dropped = (dropped + 1) * 128 + ((bytes[start] ?? 0) & 127);
     let end = start;
     while (bytes[end]) end++;
     if (end >= bytes.length) return undefined;
-    const previous = names?.at(-1) ?? '';
-    names?.push(previous.slice(0, previous.length - dropped) + bytes.toString('latin1', start, end));
-    offsets.push(offset);
-    offset = names ? end + 1 : offset + ((end - offset + 8) & ~7);
+    const kind = KINDS[bytes.readUInt32BE(offset + FIELD.mode)] ?? 'other';
+    const isWanted = kinds?.includes(kind) ?? true;
+    if (version === 4) name = name.slice(0, name.length - dropped) + bytes.toString('latin1', start, end);
+    else if (isWanted) name = bytes.toString('latin1', start, end);
+    if (isWanted)
+      entries.push({ path: NOT_ASCII.test(name) ? decodeBytes(Buffer.from(name, 'latin1')) : name, kind, offset });
+    offset = version === 4 ? end + 1 : offset + ((end - offset + 8) & ~7);
   }
   for (; offset + 8 <= bytes.length - hashLength; offset += 8 + bytes.readUInt32BE(offset + 4)) {
     if (bytes.toString('latin1', offset, offset + 4) === 'link') return undefined;
   }
-  let entries: IndexEntry[] | undefined;
-  return {
-    bytes,
-    hashLength,
-    offsets,
-    names,
-    get entries() {
-      entries ??= offsets.map((_offset, place) => entryAt(this, place));
-      return entries;
-    },
-  };
-}
-
-export function entryAt(index: IndexFile, place: number): IndexEntry {
-  const [name, offset] = [nameAt(index, place), index.offsets[place] ?? 0];
-  const path = NOT_ASCII.test(name) ? decodeBytes(Buffer.from(name, 'latin1')) : name;
-  return { path, kind: kindAt(index, offset), offset };
-}
-
-/** One character for each byte, so that such names compare as git sorts them. */
-export function nameAt({ bytes, offsets, names, hashLength }: IndexFile, place: number): string {
-  if (names) return names[place] ?? '';
-  const start = findName(bytes, offsets[place] ?? 0, hashLength);
-  return bytes.toString('latin1', start, bytes.indexOf(0, start));
-}
-
-export function kindAt({ bytes }: IndexFile, offset: number): IndexEntry['kind'] {
-  const mode = bytes.readUInt32BE(offset + FIELD.mode);
-  return mode === 0o100644 ? 'file' : mode === 0o100755 ? 'executable' : mode === 0o120000 ? 'link' : 'other';
-}
-
-function findName(bytes: Buffer, offset: number, hashLength: number): number {
-  const flags = offset + FIELD.oid + hashLength;
-  return flags + (bytes.readUInt16BE(flags) & HAS_MORE_FLAGS ? 4 : 2);
+  return { bytes, hashLength, entries };
 }
 
 /** Not for an index that git may be using. */
@@ -111,16 +85,6 @@ export function writeIndexFile(file: string, { bytes, hashLength }: IndexFile): 
 export function readTime({ bytes }: IndexFile, { offset }: IndexEntry, time: 'ctime' | 'mtime'): bigint {
   const at = offset + FIELD[time];
   return BigInt(bytes.readUInt32BE(at)) * SECOND_NS + BigInt(bytes.readUInt32BE(at + 4));
-}
-
-/** As `readTime`, in milliseconds. Much quicker over a whole index. */
-export function readTimeMs(
-  { bytes }: IndexFile,
-  { offset }: Pick<IndexEntry, 'offset'>,
-  time: 'ctime' | 'mtime',
-): number {
-  const at = offset + FIELD[time];
-  return bytes.readUInt32BE(at) * 1000 + bytes.readUInt32BE(at + 4) / 1e6;
 }
 
 /** Records these times for the entries, so that git trusts files that have them. The caller has proved their content. */

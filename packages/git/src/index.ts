@@ -64,12 +64,10 @@ export {
   matchesEntry,
   readIndexFile,
   readTime,
-  readTimeMs,
   SECOND_NS,
   setTimes,
   writeIndexFile,
 } from './index-format.ts';
-export { findEntry, listEntriesOfKind, listUnshared } from './index-search.ts';
 export { readLargeFilePointers } from './large-files.ts';
 export {
   type FileListing,

@@ -2,7 +2,7 @@ import { accessSync, constants, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { followLink, listLinks } from '@coppice/capture';
 import { fsPath, ifPresent, ignoreCodes, isInside, isPresent, listNames, realPath, statIfPresent } from '@coppice/core';
-import { type IndexEntry, listEntriesOfKind, readGitLink, readIndexFile } from '@coppice/git';
+import { type IndexEntry, readGitLink, readIndexFile } from '@coppice/git';
 import { type CreateRequest, matcherFor, type Run } from '@coppice/store';
 import { listInheritedLinks } from '../pool/recycle.ts';
 import { listEntries, UNREADABLE } from './copy/find.ts';
@@ -34,8 +34,8 @@ function listLikelyPlaces(run: Run): string[] {
 
 function listTracked({ record }: Run, kinds: readonly IndexEntry['kind'][]): string[] | undefined {
   const gitDir = readGitLink(record.path);
-  const index = gitDir ? ifPresent(() => readIndexFile(join(gitDir, 'index'), record.initialCommit)) : undefined;
-  return index && listEntriesOfKind(index, kinds).map(({ path }) => path);
+  const index = gitDir ? ifPresent(() => readIndexFile(join(gitDir, 'index'), record.initialCommit, kinds)) : undefined;
+  return index?.entries.map(({ path }) => path);
 }
 
 /** Files that also have a name outside the worktree. Caches are skipped, since package managers link them on purpose. */

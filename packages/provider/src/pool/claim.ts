@@ -9,14 +9,14 @@ import {
   listIgnoredPaths,
   listStaleEntries,
   type TreeChange,
+  trustIndex,
   withoutLazyFetch,
 } from '@coppice/git';
 import type { CreateRequest, Origin, Run, SpareRecord } from '@coppice/store';
 import { type Conditions, readConditions } from './conditions.ts';
-import { planDating, readWorktreesChange } from './dating-plan.ts';
 import { type DatedBetween, dateFiles } from './file-times.ts';
 import { poolOf } from './recycle.ts';
-import { watchPaths } from './scrub.ts';
+import { recordCtimes } from './scrub.ts';
 import {
   changeState,
   dropSpare,
@@ -34,19 +34,18 @@ export interface Spare {
   spareFolder: SpareFolder;
   record: SpareRecord;
   /** The tracked files that are not there, or have changed. */
-  stale: string[];
+  changedFiles: string[];
   dated: DatedBetween;
 }
 
 /** A fresh checkout takes about this long for each file, so a scrub is not awaited for longer. */
 const WAIT_MS_PER_FILE = 0.06;
 
-/** Takes a spare, checks that nothing has happened to it since its scrub, and dates its files. No failure here fails the create. */
+/** Takes a spare, checks that nothing has happened to it since its scrub, and sets its mtimes. No failure here fails the create. */
 export async function claimSpare(request: CreateRequest, run: Run, onFailure: OnFailure): Promise<Spare | undefined> {
   const { clone } = run;
   const conditions = readConditions(request, run.record.path);
   if (!conditions) return undefined;
-  const worktreesChangedAt = readWorktreesChange(clone.commonDir);
   const found = await findSpare(request, run, conditions).catch((error: unknown) =>
     clone.context.logger.debug({ why: messageOf(error) }, 'could not search the pool'),
   );
@@ -54,29 +53,25 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
   const { spareFolder, record } = found;
   try {
     const { seal } = record;
-    if (!seal?.links) throw new Error('an earlier release scrubbed it');
+    if (!seal?.links) throw new Error('an earlier version scrubbed it');
     const git = gitInSpare(spareFolder, record, clone.git);
     const index = readSpareIndex(spareFolder, record);
-    const checking = allOf([
-      listStaleEntries(git),
-      listIgnoredPaths(git, seal.kept),
-      planDating(request, run, { spareFolder, record, index, worktreesChangedAt }),
-    ]);
+    const checking = allOf([listStaleEntries(git), listIgnoredPaths(git, seal.kept)]);
     const folders: string[] = [];
     const intact = seal.watched.every(([path, ctime]) => {
       const stats = statIfPresent(`${git.cwd}/${path}`);
       if (stats?.isDirectory()) folders.push(path);
       return stats?.ctimeMs === ctime;
     });
-    const [stale, ignored, plan] = await checking;
+    const [changedFiles, ignored] = await checking;
     if (!intact) throw new Error('something in it has changed since its scrub');
     // Its caches would seem newer than any source.
     if (seal.kept.length > 0 && seal.watched.some(([, ctime]) => ctime > Date.now() + 1))
       throw new Error('the clock was set back since its scrub');
     if (ignored.length < seal.kept.length) throw new Error('git no longer ignores one of its caches');
-    const dated = await dateFiles(spareFolder, index, { folders, stale }, plan);
+    const dated = await dateFiles(spareFolder, index, folders, new Set(changedFiles));
     onFailure(() => putBack(spareFolder, record));
-    return { spareFolder, record, stale, dated };
+    return { spareFolder, record, changedFiles, dated };
   } catch (error) {
     return dropClaimed(run, spareFolder, error);
   }
@@ -84,14 +79,14 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
 
 /** Makes the spare's files and index those of a registered, empty worktree. Returns undefined if it cannot be used. */
 export async function moveSpareIn(
-  { spareFolder, record, stale, dated }: Spare,
+  { spareFolder, record, changedFiles, dated }: Spare,
   run: Run,
   gitDir: string,
   replay: Replay,
 ): Promise<InPlace | undefined> {
   const { path, startCommit } = run.record;
   const { links = [], kept = [], bytes = 0 } = record.seal ?? {};
-  const [folder, link] = [join(spareFolder.path, 'tree'), join(path, '.git')];
+  const [folder, gitFile] = [join(spareFolder.path, 'tree'), join(path, '.git')];
   let changes: TreeChange[];
   try {
     changes = await diffToReplay(withoutLazyFetch(run.clone.git), record.tree, startCommit, replay);
@@ -99,16 +94,18 @@ export async function moveSpareIn(
     const isRule = (file: string): boolean =>
       isAttributesFile(file) || (kept.length > 0 && /(^|\/)\.gitignore$/.test(file));
     if (changes.some((change) => isRule(change.path))) throw new Error('it was checked out under other rules');
-    renameSync(link, join(folder, '.git'));
+    renameSync(gitFile, join(folder, '.git'));
   } catch (error) {
     return dropClaimed(run, spareFolder, error);
   }
   renameSync(folder, path);
   copyIndex(join(spareFolder.path, 'index'), join(gitDir, 'index'));
+  // A checkout follows, which would otherwise reread every file that was dated in this second.
+  if (changes.length > 0 || changedFiles.length > 0) trustIndex(join(gitDir, 'index'));
   deleteTree(spareFolder.path);
   run.clone.context.logger.info({ path, differing: changes.length }, 'used a spare');
   return {
-    at: stale.length === 0 ? record.tree : undefined,
+    at: changedFiles.length === 0 ? record.tree : undefined,
     changes,
     inherited: { recent: [], kept, bytes, links, dated },
   };
@@ -145,7 +142,7 @@ function putBack(spareFolder: SpareFolder, { seal, ...record }: SpareRecord): vo
   const tree = join(spareFolder.path, 'tree');
   if (!seal || !statIfPresent(tree)) return;
   const paths = seal.watched.map(([path]) => path);
-  const watched = watchPaths(tree, paths);
+  const watched = recordCtimes(tree, paths);
   writeSpare(spareFolder, { ...record, seal: { ...seal, watched } });
   changeState(spareFolder, 'ready');
 }

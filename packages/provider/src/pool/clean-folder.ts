@@ -4,20 +4,11 @@
 // 2. Every folder is replaced by a new one, and only those files are moved over. Coppice cannot see every process that
 //    may still be in a folder, such as root's or one outside this container, but none can write in a deleted folder.
 // 3. Moving a file changes its ctime, so the index is updated.
-import {
-  type BigIntStats,
-  lstatSync,
-  lutimesSync,
-  mkdirSync,
-  renameSync,
-  rmdirSync,
-  statSync,
-  unlinkSync,
-} from 'node:fs';
+import { type BigIntStats, lstatSync, mkdirSync, renameSync, rmdirSync, statSync, unlinkSync } from 'node:fs';
 import { fsPath, ifPresent, parentOf, randomId, readEntries, statIfPresent } from '@coppice/core';
 import { type IndexEntry, type IndexFile, matchesEntry, readTime, setTimes } from '@coppice/git';
 import { endOfTick, isSameFileTime, isWholeSecond, type Matcher } from '@coppice/store';
-import type { DatedBetween, FileDate } from './file-times.ts';
+import type { DatedBetween } from './file-times.ts';
 import { moveAside } from './removed-folder.ts';
 
 export interface CleanJob {
@@ -26,10 +17,8 @@ export interface CleanJob {
   /** A new, empty folder outside the tree, where replaced folders are emptied. */
   aside: string;
   checkedOutAt: number;
-  /** When the claim dated the files, if the folder was a spare before. */
+  /** When the create set the files' mtimes, if the folder was a spare before. */
   dated: DatedBetween | undefined;
-  /** The date for the files that stay, if they are to get one. */
-  newDate: FileDate | undefined;
   /** The index of the checkout, with its files and folders. */
   index: IndexFile;
   files: ReadonlyMap<string, IndexEntry>;
@@ -59,10 +48,7 @@ export function cleanFolder(job: CleanJob): Cleaned {
   for (const [path, entry] of job.files) {
     const stats = folders.has(parentOf(path)) ? statFile(job, path) : undefined;
     cleaned.bytes += Number(stats?.blocks ?? 0) * 512;
-    if (stats && !job.unwanted.has(path) && isAsCheckedOut(job, entry, stats, mode)) {
-      dateFile(job, entry, stats);
-      continue;
-    }
+    if (stats && !job.unwanted.has(path) && isAsCheckedOut(job, entry, stats, mode)) continue;
     cleaned.missing.push(path);
     if (stats) changed.push(path);
   }
@@ -93,20 +79,13 @@ function isAsCheckedOut(job: CleanJob, entry: IndexEntry, stats: BigIntStats, fo
   if (!matchesEntry(job.index, entry, stats)) return false;
   const ctimeMs = Number(stats.ctimeNs) / 1e6;
   const [first = 0, last = 0] = job.dated ?? [];
-  // The index has the ctime of a file that a claim dated only roughly. A write would have changed its modification time.
+  // For a file whose mtime a create set, the index's ctime is only approximate. A write would have changed the mtime.
   if (isSameFileTime(ctimeMs, Math.min(Math.max(ctimeMs, first), last)) && !isWholeSecond(ctimeMs)) {
     const mode = folderMode & (entry.kind === 'executable' ? 0o777 : 0o666);
     return stats.nlink === 1n && (entry.kind === 'link' || (Number(stats.mode) & 0o7777) === mode);
   }
   // A change in the very tick of the checkout would leave the ctime as it was.
   return stats.ctimeNs === readTime(job.index, entry, 'ctime') && endOfTick(ctimeMs) < job.checkedOutAt;
-}
-
-/** Comes straight after the file's check, because a new modification time would hide a write in between. */
-function dateFile({ tree, index, newDate }: CleanJob, entry: IndexEntry, { ctimeNs, mtimeNs }: BigIntStats): void {
-  if (!newDate || mtimeNs >= newDate.mtimeNs) return;
-  lutimesSync(fsPath(`${tree}/${entry.path}`), newDate.seconds, newDate.seconds);
-  setTimes(index, [entry], { ctimeNs, mtimeNs: newDate.mtimeNs });
 }
 
 /** The folders that are still folders. Parents come first, so that nothing is reached through a link in a folder's place. */

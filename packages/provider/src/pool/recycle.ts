@@ -4,8 +4,6 @@ import { messageOf, readRecord, removeFile, replaceRecord } from '@coppice/core'
 import { copyIndex, countIndexEntries } from '@coppice/git';
 import { thisMachine } from '@coppice/processes';
 import { type Clone, type Origin, type Present, type Run, STORED, storedFile } from '@coppice/store';
-import { isWorthDatingAhead } from './dating-plan.ts';
-import { askScrubToDate } from './file-times.ts';
 import {
   changeState,
   dropSpare,
@@ -52,21 +50,19 @@ export function recycleFolder({ clone, record }: Run, { path, gitDir }: Present)
     if (origin?.commonDir !== clone.commonDir || listSpares(poolOf(clone)).length >= origin.poolSize) return false;
     spareFolder = makeSpareFolder(poolOf(clone));
     copyIndex(join(gitDir, INDEX), join(spareFolder.path, 'index'));
-    const spare = {
+    writeSpare(spareFolder, {
       ...origin,
       checkedOutAt: statSync(originFile(gitDir)).mtimeMs,
       files: countIndexEntries(join(gitDir, INDEX)),
       sidecars: origin.keep.length > 0 ? record.sidecars.map((sidecar) => sidecar.path) : [],
-    };
-    writeSpare(spareFolder, spare);
-    if (isWorthDatingAhead(spare, gitDir)) askScrubToDate(spareFolder);
+    });
     renameSync(path, join(spareFolder.path, 'tree'));
   } catch (error) {
     clone.context.logger.debug({ path, why: messageOf(error) }, 'no spare');
     if (spareFolder) dropSpare(spareFolder);
     return false;
   }
-  // It names a registration that the next worktree may have.
+  // The old `.git` file names a registration whose name git may reuse.
   removeFile(join(spareFolder.path, 'tree', '.git'));
   changeState(spareFolder, 'used');
   return true;

@@ -7,7 +7,6 @@ import { matcherFor, type SpareRecord, waitForNextSecond } from '@coppice/store'
 import { cleanCaches, listCacheLinks, renewCaches } from './caches.ts';
 import { type CleanJob, cleanFolder } from './clean-folder.ts';
 import { describeWriter } from './conditions.ts';
-import { chooseScrubDate } from './file-times.ts';
 import { FEW_FILES } from './removed-folder.ts';
 import {
   changeState,
@@ -55,7 +54,6 @@ async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git):
     aside: join(spareFolder.path, 'aside'),
     checkedOutAt,
     dated: inherited?.dated,
-    newDate: chooseScrubDate(spareFolder, record.commonDir),
     index,
     files: new Map(index.entries.map((entry) => [entry.path, entry])),
     folders: foldersOf(paths),
@@ -73,13 +71,13 @@ async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git):
   const kept = await cleanCaches(job.home, git, cleaned.kept, record.sidecars ?? []);
 
   // Git compares whole seconds, so it could miss a change to a file that was written or moved just now.
-  const watched = watchPaths(job.tree, ['.', ...job.folders, ...restored, ...cleaned.moved.slice(0, FEW_FILES)]);
+  const watched = recordCtimes(job.tree, ['.', ...job.folders, ...restored, ...cleaned.moved.slice(0, FEW_FILES)]);
   refuseUnknownEntries(job, kept);
   return { kept, links: listCacheLinks(job.tree, kept), watched, bytes: cleaned.bytes };
 }
 
 /** Those of `paths` that are there, each with its ctime. */
-export function watchPaths(tree: string, paths: readonly string[]): [string, number][] {
+export function recordCtimes(tree: string, paths: readonly string[]): [string, number][] {
   return paths.flatMap((path): [string, number][] => {
     const stats = statIfPresent(`${tree}/${path}`);
     return stats ? [[path, stats.ctimeMs]] : [];

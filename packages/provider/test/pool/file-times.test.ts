@@ -47,7 +47,6 @@ test.each([
 test('a large spare is newer than what the run just before it built, and git sees an edit at once', async () => {
   const [repo, shared] = [makeRepo({ ...FILES, ...MANY }), freshPath()];
   await new WorktreeProvider().warm({ repo: repo.path });
-  setBack(repo.file('.git/index'), HOUR_MS);
   const first = await startRun(repo);
   build(first.tree.write({ 'word.txt': 'by first\n' }), shared);
   await first.discard();
@@ -57,8 +56,20 @@ test('a large spare is newer than what the run just before it built, and git see
   second.tree.write({ 'many/7': 'x' });
 
   expect(build(second.tree, shared)).toBe('original\n');
-  expect(statSync(second.tree.file('many/8')).mtimeMs).toBeGreaterThan(began - 1100);
+  expect(statSync(second.tree.file('many/8')).mtimeMs).toBeGreaterThan(began - 20);
   expect(second.tree.lines('diff-files', '--name-only')).toEqual(['many/7']);
+});
+
+test('a large spare is newer than a build that another checkout made a moment before', async () => {
+  const [repo, shared] = [makeRepo({ ...FILES, ...MANY }), freshPath()];
+  await new WorktreeProvider().warm({ repo: repo.path, count: 1 });
+  setBack(repo.file('.git/index'), HOUR_MS);
+  build(inside({ path: freshPath() }).write({ 'word.txt': 'elsewhere\n' }), shared);
+
+  const { tree } = await startRun(repo.write({ 'lib/b.txt': 'B\n' }));
+
+  expect(build(tree, shared)).toBe('original\n');
+  expect(tree.write({ 'many/7': 'x' }).lines('diff-files', '--name-only')).toEqual(['many/7']);
 });
 
 test('a kept cache is older than the sources, even if it was dated in the future', async () => {
