@@ -3,7 +3,7 @@
 
 import { basename, dirname, join, relative } from 'node:path';
 import { commitCapture, findLeftBehind, findRepositories, readWorktree } from '@coppice/capture';
-import { CoppiceError, isInside, isPresent, listTree, printable, realPath, shellWord } from '@coppice/core';
+import { CoppiceError, isInside, isPresent, listTree, printable, realPath, removeFile, shellWord } from '@coppice/core';
 import {
   committerFor,
   type Git,
@@ -17,26 +17,43 @@ import {
 import { gitIn, makeScratch, type Run, readMark, saveCommit, saveUnreachable } from '@coppice/store';
 import { readEquipment } from '../run/equipment.ts';
 import { listRunFolders } from '../run/kept-folders.ts';
+import { removeRegistration } from './folders.ts';
+import { findUndelivered, moveToTrash } from './trash.ts';
 
 export interface NestedWorktree {
   /** It may have been deleted. */
   path: string;
   gitDir: string;
+  /** Its paths that no commit holds: ignored files, and repositories that were made in it. */
+  leftOut: string[];
 }
 
 /** Puts the work of each nested worktree on a ref, and returns them, to be unregistered. */
 export async function saveNestedWorktrees(run: Run): Promise<NestedWorktree[]> {
   const { clone, branch, warnings } = run;
   const nested = findNested(run);
-  for (const { path, gitDir } of nested) {
+  for (const worktree of nested) {
+    const { path, gitDir } = worktree;
     const git = { ...clone.git, cwd: gitDir, gitDir };
-    const loose = isPresent(path) && (await commitUncommitted(run, { path, gitDir }));
+    const loose = isPresent(path) && (await commitUncommitted(run, worktree));
     const refs = loose ? [await saveCommit(clone.git, branch, 'nested', loose)] : [];
     refs.push(...(await saveUnreachable(clone.git, branch, 'nested', await listOwnCommits(git, gitDir))));
     const saved = refs.length > 0 ? ` What was on no branch there is saved as ${refs.join(' and ')}.` : '';
     warnings.push(`The worktree that the run made in ${printable(nameOf(run, path))} goes with it.${saved}`);
   }
   return nested;
+}
+
+/** Moves to the trash what no commit holds, unless the whole folder goes there with the run's own `toTrash`. */
+export async function unregisterNested(run: Run, nested: readonly NestedWorktree[], toTrash: string[]): Promise<void> {
+  for (const { path, gitDir, leftOut } of nested) {
+    const own = { ...run, record: { ...run.record, path, sidecars: [], blocks: [] } };
+    const goesWhole = toTrash.some((file) => isInside(join(realPath(run.record.path), file), path));
+    // First, since a retry after a crash finds the folder only by its registration.
+    if (!goesWhole) await moveToTrash(own, findUndelivered(own.record, leftOut));
+    await removeRegistration(run, gitDir);
+    removeFile(join(path, '.git'));
+  }
 }
 
 /** The commits that a registration may be alone in reaching: its HEAD, those in its log and those of a stopped rebase. */
@@ -67,12 +84,14 @@ export function warnOfOtherRepositories(run: Run, files: readonly string[]): voi
   }
 }
 
-async function commitUncommitted(run: Run, { path, gitDir }: NestedWorktree): Promise<string | null> {
+/** Adds to `leftOut` what the commit does not hold. */
+async function commitUncommitted(run: Run, { path, gitDir, leftOut }: NestedWorktree): Promise<string | null> {
   const git = gitIn(run.clone, path);
   const message = `Uncommitted work in ${nameOf(run, path)}\n`;
   const committer = { ...committerFor(git, await readConfig(git)), sign: false };
   const options = { message, committer: () => committer };
   const capture = await readWorktree({ git, gitDir, record: run.record, scratch: makeScratch(run) }, options);
+  for (const file of [...capture.leftOut, ...capture.nestedRepositories]) leftOut.push(file);
   return capture.dirty ? commitCapture(git, capture, options) : null;
 }
 
@@ -86,9 +105,9 @@ function findNested(run: Run): NestedWorktree[] {
     if (!path || path === folders[0] || !folders.some((folder) => isInside(folder, path))) return [];
     const isWanted = lockReason !== undefined || readMark(gitDir) !== undefined;
     const mayGo = !isWanted && !isPresent(join(gitDir, 'modules'));
-    if (!isPresent(path)) return mayGo ? { path, gitDir } : [];
+    if (!isPresent(path)) return mayGo ? { path, gitDir, leftOut: [] } : [];
     if (readGitLink(path) !== realPath(gitDir)) return [];
-    if (mayGo) return { path, gitDir };
+    if (mayGo) return { path, gitDir, leftOut: [] };
     const why = isWanted ? "is locked or another run's" : 'has submodules';
     throw new CoppiceError('WORKTREE_DIRTY', `The worktree at ${printable(path)} lies inside this one and ${why}.`, {
       hint: 'End it, or move it out with `git worktree move`.',

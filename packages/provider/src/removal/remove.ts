@@ -9,17 +9,8 @@
 //   6. Remove the registration, and then the branch if asked to: no branch is deleted while a worktree is on it.
 //   7. Remove the pins and the run's folders. The record goes last, since it names all that is left to remove.
 
-import { join } from 'node:path';
 import { unpinSubmoduleBaselines } from '@coppice/capture';
-import {
-  CoppiceError,
-  isPresent,
-  listFolder,
-  refuseMountIn,
-  removeFile,
-  removeIfEmpty,
-  syncPaths,
-} from '@coppice/core';
+import { CoppiceError, isPresent, listFolder, refuseMountIn, removeIfEmpty, syncPaths } from '@coppice/core';
 import { branchRef } from '@coppice/git';
 import {
   branchKey,
@@ -45,7 +36,7 @@ import { removeEquipment } from '../run/remove-equipment.ts';
 import { keepLastCopy } from './baseline.ts';
 import { deleteBranch } from './delete-branch.ts';
 import { removeCheckout, removeRegistration } from './folders.ts';
-import { type NestedWorktree, warnOfOtherRepositories } from './nested-worktrees.ts';
+import { type NestedWorktree, unregisterNested, warnOfOtherRepositories } from './nested-worktrees.ts';
 import { moveToTrash } from './trash.ts';
 
 /** The worktree's files are in a commit, which its branch or a saved ref reaches. */
@@ -100,10 +91,7 @@ export async function removeWorktree(
   const { toTrash = [], fileCount = Number.POSITIVE_INFINITY } = (await captured?.checkFilesAgain()) ?? {};
 
   // 4.
-  for (const nested of proof.nested ?? []) {
-    await removeRegistration(run, nested.gitDir);
-    removeFile(join(nested.path, '.git'));
-  }
+  await unregisterNested(run, proof.nested ?? [], toTrash);
   warnOfOtherRepositories(run, toTrash);
   const trash = await moveToTrash(run, toTrash);
 
