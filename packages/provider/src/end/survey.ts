@@ -86,7 +86,7 @@ export async function saveOtherWork(run: Run, survey: Survey, moreFiles: readonl
 
   return {
     kind: 'captured',
-    otherRefs: [...sideBranches.map(branchRef), ...(survey.hasStashes ? await listNewStashes(run) : [])],
+    otherRefs: [...sideBranches.map(branchRef), ...(survey.hasStashes ? await listNewStashes(run, survey) : [])],
     nested: await saveNestedWorktrees(run),
     async checkFilesAgain() {
       const leftOut = new Set([...survey.leftOut, ...moreFiles, ...(await refuseLateEdits(run, survey))]);
@@ -112,10 +112,21 @@ async function findSideBranches({ clone, branch, warnings }: Run, survey: Survey
   return head && headBranch && headBranch !== branch ? [...names, headBranch] : names;
 }
 
-/** Only these can be the run's. The newest goes by the name of its ref, so that the ref is synced too. */
-async function listNewStashes({ clone, record }: Run): Promise<string[]> {
-  return (await readReflog(clone.git, STASH_REF)).flatMap(({ commit }, at) => {
-    if (record.stashes.some((older) => older.commit === commit)) return [];
-    return at === 0 ? STASH_REF : commit;
-  });
+/**
+ * Only these can be the run's. The newest goes by the name of its ref, so that the ref is synced too.
+ * A damaged one that was made in another checkout is left out, so that it does not stop the ending.
+ */
+async function listNewStashes({ clone, branch, record }: Run, { reflog, headBranch }: Survey): Promise<string[]> {
+  const moves = reflog.flatMap(({ subject }) => /^checkout: moving from (\S+) to (\S+)$/.exec(subject)?.slice(1) ?? []);
+  const wasDetached =
+    headBranch === null || moves.length > 0 || reflog.some(({ subject }) => /^(rebase|pull)/.test(subject));
+  const places = new Set([branch, headBranch, ...moves, ...(wasDetached ? ['(no branch)'] : [])]);
+  const stashes: string[] = [];
+  for (const [at, { commit, subject }] of (await readReflog(clone.git, STASH_REF)).entries()) {
+    if (record.stashes.some((older) => older.commit === commit)) continue;
+    const mayBeOwn = places.has(/^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1] ?? branch);
+    if (mayBeOwn || (await areObjectsWhole(clone.git, [commit, '--not', record.startCommit])))
+      stashes.push(at === 0 ? STASH_REF : commit);
+  }
+  return stashes;
 }
