@@ -1,4 +1,4 @@
-// An option that a method does not have is a warning and no error, so that a program written for a later release runs.
+// An option that a method does not have is a warning and no error, so that a program written for a later version runs.
 import { describeUnknownOptions, type OptionNames } from '@coppice/core';
 import type {
   ApplyOptions,

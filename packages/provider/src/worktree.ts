@@ -13,8 +13,15 @@ import {
 } from '@coppice/store';
 import { asksToPublish, checkFinalizeOptions } from './branches/publish.ts';
 import type { Started } from './create/create.ts';
-import { finalizeByName, takeOver } from './end/by-name.ts';
-import { describeReleased, type Ending, endByDiscard, endByFinalize, endByRelease, refuseGone } from './end/endings.ts';
+import { finalizeByName, holdToEnd } from './end/by-name.ts';
+import {
+  describeReleased,
+  endByDiscard,
+  endByFinalize,
+  endByRelease,
+  type RunToEnd,
+  refuseGone,
+} from './end/endings.ts';
 import { FINALIZE, LONG_CALL } from './method-options.ts';
 import { ifCode } from './removal/if-code.ts';
 import { commandEnvironment } from './run/equip.ts';
@@ -52,12 +59,12 @@ export function openHandle(started: Started): Worktree {
       run.clone.context.logger.warn({ runId: run.runId }, warning);
     }
   };
-  const beginEnding = async (purpose: string): Promise<Ending> => {
+  const beginEnding = async (purpose: string): Promise<RunToEnd> => {
     if (ended) throw worktreeEnded(fields, ended);
     const retrying = stopped;
     stopped = true;
     if (!retrying) return { run, equipment, abortReason };
-    return { run: refuseGone(await takeOver(run, purpose, run.runId)), abortReason };
+    return { run: refuseGone(await holdToEnd(run, purpose, run.runId)), abortReason };
   };
 
   const handle: Worktree = {

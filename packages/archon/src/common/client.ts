@@ -1,6 +1,6 @@
 import type { Client } from '@coppice/provider/adapter';
 
-/** The commands are also how the first release marked its leases and records, so they cannot change. */
+/** The commands are also how the first version marked its leases and records, so they cannot change. */
 export const ARCHON: Client = {
   name: 'archon',
   command: "Archon's provider",

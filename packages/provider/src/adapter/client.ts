@@ -26,7 +26,7 @@ export interface Client {
   isUntrusted?(branch: string): boolean;
 }
 
-/** For a worktree's record or a holder. The first release wrote no `client`, and only the command told. */
+/** For a worktree's record or a holder. The first version wrote no `client`, and only the command told. */
 export function isFromClient(subject: { client?: string | undefined; command: string }, client: Client): boolean {
   return subject.client === undefined ? subject.command === client.command : subject.client === client.name;
 }

@@ -50,8 +50,15 @@ const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
 
 export async function diagnose(context: Context, options: DoctorOptions): Promise<Diagnosis> {
   const warnings: string[] = [];
-  const examine: Examine = async (name, check) =>
-    mapLimited(await findProblems(name, check), 1, (problem) => repairIfAsked(problem, Boolean(options.fix), warnings));
+  const examine: Examine = async (name, check) => {
+    try {
+      return await mapLimited(await check(), 1, (problem) => repairIfAsked(problem, Boolean(options.fix), warnings));
+    } catch (error) {
+      // A check that fails has found a problem too.
+      const { message, hint, path = null } = toCoppiceError(error);
+      return [{ problem: name, message, hint, path, branch: null, fixable: false, fixed: false }];
+    }
+  };
 
   let gitVersion: string | null = null;
   const findings = await examine('git', async () => {
@@ -109,16 +116,6 @@ async function findClones(
     (clone) => clone.commonDir !== source?.commonDir && (all || (!source && isAround(clone))),
   );
   return { clones: source ? [source.clone, ...others] : others, source };
-}
-
-/** A check that fails has found a problem too. */
-async function findProblems(name: string, check: Check): Promise<Problem[]> {
-  try {
-    return await check();
-  } catch (error) {
-    const { message, hint, path = null } = toCoppiceError(error);
-    return [{ problem: name, message, hint, path }];
-  }
 }
 
 async function repairIfAsked({ repair, ...problem }: Problem, fix: boolean, warnings: string[]): Promise<Finding> {

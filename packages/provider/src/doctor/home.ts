@@ -14,13 +14,12 @@ import {
   messageOf,
   readEntries,
   readRecord,
-  removeFile,
   statIfPresent,
 } from '@coppice/core';
 import { type Clone, type Context, cloneAt, type DoctorOptions, removedFolder, STORED } from '@coppice/store';
 import { isOrphaned } from './links.ts';
 import type { Problem } from './problem.ts';
-import { unreadableRecord } from './records.ts';
+import { deletable } from './records.ts';
 
 const LITTLE_ROOM = 10 * 1024 * 1024;
 const AS_ITS_OWNER =
@@ -83,18 +82,16 @@ export function checkStorage(path: string): Problem[] {
 /** Clones that the home remembers and that are no longer there. `only` narrows the check to the records of these. */
 export function checkKnownClones(context: Context, only: readonly Clone[] | undefined): Problem[] {
   const folder = join(context.home, 'clones');
-  return listRecordFiles(folder)
-    .filter((name) => !only || only.some(({ key }) => name === `${key}.json`))
-    .flatMap((name): Problem[] => {
-      const file = join(folder, name);
-      const forget = (): undefined => void removeFile(file);
-      try {
-        const known = readRecord(file, STORED.clone);
-        return known && !isPresent(known.commonDir) ? checkLostClone(cloneAt(context, known.commonDir)) : [];
-      } catch (error) {
-        return [unreadableRecord(error, file, 'deletes it; the next run in that clone writes it anew.', forget)];
-      }
-    });
+  const names = listRecordFiles(folder).filter((name) => !only || only.some(({ key }) => name === `${key}.json`));
+  return names.flatMap((name) => {
+    const file = join(folder, name);
+    try {
+      const known = readRecord(file, STORED.clone);
+      return known && !isPresent(known.commonDir) ? checkLostClone(cloneAt(context, known.commonDir)) : [];
+    } catch (error) {
+      return deletable(error, file, 'the next run in that clone writes it anew.');
+    }
+  });
 }
 
 function checkLostClone({ context, key, root }: Clone): Problem[] {

@@ -70,7 +70,7 @@ export function checkLeases(clone: Clone): Problem[] {
 }
 
 /** Only a damaged record is repaired: one that is too new, or off limits, may be sound. */
-export function unreadableRecord(error: unknown, path: string, effect: string, repair: Problem['repair']): Problem {
+function unreadableRecord(error: unknown, path: string, effect: string, repair: Problem['repair']): Problem {
   const { message, hint } = toCoppiceError(error);
   if (hasCode(error, 'RECORD_UNREADABLE')) {
     return { problem: 'damaged-record', message, hint: `\`coppice doctor --fix\` ${effect}`, path, repair };
@@ -96,9 +96,8 @@ async function restoreWorktree(clone: Clone, damaged: UnreadableRecord, branch?:
   const record = worktree && (await rebuildWorktreeRecord(clone, worktree));
   if (!record) {
     makeForeign(clone, damaged);
-    return [
-      `${damaged.file} could not be made anew. Its worktree, with all its files, is now an ordinary one that you end with git.`,
-    ];
+    const fate = 'Its worktree, with all its files, is now an ordinary one that you end with git.';
+    return [`${damaged.file} could not be made anew. ${fate}`];
   }
   return unlessRunning(clone, record.branch, async () => {
     setAside(clone, damaged.file);
@@ -166,7 +165,7 @@ function checkNotesIn(place: StoredIn, folder: string): Problem[] {
   });
 }
 
-function deletable(error: unknown, file: string, effect: string | undefined): Problem {
+export function deletable(error: unknown, file: string, effect: string | undefined): Problem {
   return unreadableRecord(error, file, `deletes it; ${effect}`, () => void removeFile(file));
 }
 

@@ -15,7 +15,7 @@ import {
 } from '@coppice/store';
 import { takeInventory } from '../query/list.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
-import { clearStale, isStale } from '../recovery/stale-worktrees.ts';
+import { clearStale, needsClearing } from '../recovery/stale-worktrees.ts';
 import { canRelink, relinkWorktree } from './links.ts';
 import { mayBeHeld, type Problem, stillInUse, underLease } from './problem.ts';
 
@@ -70,7 +70,7 @@ function checkWorktree(clone: Clone, record: WorktreeRecord): Problem | undefine
     }
   }
   if (place.kind === 'broken') return describeBroken(clone, record, place);
-  if (!isStale(clone, record) || standingOf(place, mayBeHeld(clone, branch)) !== 'missing') return undefined;
+  if (!needsClearing(clone, record) || standingOf(place, mayBeHeld(clone, branch)) !== 'missing') return undefined;
   return {
     problem: 'missing-worktree',
     message: `The worktree for ${name} is registered, but its folder ${path} is gone.`,
@@ -85,10 +85,9 @@ function describeBroken(clone: Clone, record: WorktreeRecord, place: Broken): Pr
   const { path, branch } = record;
   const problem = record.commonDir === clone.commonDir ? 'broken-worktree' : 'moved-clone';
   const message = `The worktree for ${printable(branch)} is cut off from its clone: ${place.why}.`;
-  const found = { problem, message, path, branch };
-  if (!canRelink(record, place)) {
-    return { ...found, hint: `Take what you need from ${path}, delete that folder, then run \`coppice prune\`.` };
-  }
-  const hint = '`coppice doctor --fix` links it to the clone again, and leaves its files as they are.';
-  return { ...found, hint, repair: () => relinkWorktree(clone, record, place) };
+  const repair = canRelink(record, place) ? () => relinkWorktree(clone, record, place) : undefined;
+  const hint = repair
+    ? '`coppice doctor --fix` links it to the clone again, and leaves its files as they are.'
+    : `Take what you need from ${path}, delete that folder, then run \`coppice prune\`.`;
+  return { problem, message, path, branch, hint, repair };
 }

@@ -37,11 +37,11 @@ export async function finalizeByName(
     return endDelivered(context, target, options, 'finalize', publish);
   }
   await checkFinalizeOptions(found.clone, found.record.branch, options);
-  return endByFinalize({ run: refuseGone(await takeOver(found, 'finalize', options.runId)) }, options);
+  return endByFinalize({ run: refuseGone(await holdToEnd(found, 'finalize', options.runId)) }, options);
 }
 
 export async function releaseByName(context: Context, target: string, options: ByNameOptions): Promise<Released> {
-  const run = await takeOver(await requireWorktree(context, target, options.repo), 'release', options.runId);
+  const run = await holdToEnd(await requireWorktree(context, target, options.repo), 'release', options.runId);
   return endByRelease({ run: refuseGone(run) });
 }
 
@@ -54,7 +54,7 @@ export async function discardByName(
   if (!found)
     return endDelivered(context, target, options, 'discard', options.keepBranch ? undefined : discardDelivered);
   // A call that may yet be refused must not cost a holder its lease.
-  const run = await takeOver(found, 'discard', options.runId, options.onlyIfClean ? 'never' : 'always');
+  const run = await holdToEnd(found, 'discard', options.runId, options.onlyIfClean ? 'never' : 'always');
   return wasGone(run) ? run : endByDiscard({ run }, options);
 }
 
@@ -63,7 +63,7 @@ export async function discardByName(
  * A folder that cannot be seen from here is refused, unless `takesOwnerlessLease` is `always`.
  * If the worktree turns out to be gone, its remains are cleared and described.
  */
-export async function takeOver(
+export async function holdToEnd(
   { clone, record }: Found,
   purpose: string,
   runId: string | undefined,

@@ -24,7 +24,7 @@ import {
   saveRecord,
   worktreeBroken,
 } from '@coppice/store';
-import { clearMissing, resumeAfterEnding } from '../recovery/recover.ts';
+import { clearMissing, resetAfterFailedEnding } from '../recovery/recover.ts';
 import type { Equipment } from '../run/equip.ts';
 import { logFailure } from '../run/fallbacks.ts';
 import { stopRun } from '../run/stop.ts';
@@ -32,14 +32,14 @@ import { withHold } from '../run/with-hold.ts';
 import { type DiscardOptions, discardWorktree } from './discard.ts';
 import { finalizeWorktree } from './finalize.ts';
 
-export interface Ending {
+export interface RunToEnd {
   run: Run;
   /** Only the process that started the run has it. */
   equipment?: Equipment | undefined;
   abortReason?: string | undefined;
 }
 
-export function endByFinalize(ending: Ending, options: FinalizeOptions): Promise<Outcome> {
+export function endByFinalize(ending: RunToEnd, options: FinalizeOptions): Promise<Outcome> {
   const { run, abortReason } = ending;
   return end(ending, abortReason === undefined ? options : undefined, () =>
     preservingOnFailure(run, 'finalize', async () => {
@@ -52,7 +52,7 @@ export function endByFinalize(ending: Ending, options: FinalizeOptions): Promise
   );
 }
 
-export function endByDiscard(ending: Ending, options: DiscardOptions): Promise<Removed> {
+export function endByDiscard(ending: RunToEnd, options: DiscardOptions): Promise<Removed> {
   const { run } = ending;
   return end(ending, options, async () => {
     const discard = async (): Promise<Removed> => {
@@ -68,7 +68,7 @@ export function endByDiscard(ending: Ending, options: DiscardOptions): Promise<R
   });
 }
 
-export function endByRelease(ending: Ending): Promise<Released> {
+export function endByRelease(ending: RunToEnd): Promise<Released> {
   return end(ending, undefined, () => releaseWorktree(ending.run));
 }
 
@@ -87,7 +87,7 @@ export function refuseGone<T extends object>(found: T | Removed): T {
 
 /** `removal` is undefined if the worktree stays, which then is not torn down. */
 function end<T>(
-  { run, equipment }: Ending,
+  { run, equipment }: RunToEnd,
   removal: LongCallOptions | undefined,
   steps: () => Promise<T>,
 ): Promise<T & RunReport> {
@@ -160,5 +160,5 @@ async function preservingOnFailure<T>(run: Run, command: 'finalize' | 'discard',
 
 async function markPreserved(run: Run, reason: string): Promise<void> {
   saveRecord(run, { state: 'preserved', reason, usedAt: new Date().toISOString() });
-  await resumeAfterEnding(run);
+  await resetAfterFailedEnding(run);
 }

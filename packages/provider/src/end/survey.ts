@@ -18,7 +18,7 @@ import {
   readReflog,
 } from '@coppice/git';
 import { checkStashes, isCollecting, type Recovered, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
-import { resumeAfterEnding } from '../recovery/recover.ts';
+import { resetAfterFailedEnding } from '../recovery/recover.ts';
 import { saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import type { Captured } from '../removal/remove.ts';
 import { findUndelivered } from '../removal/trash.ts';
@@ -58,7 +58,7 @@ export async function withSurvey<T>(
         });
       }
       context.logger.warn({ error: messageOf(error) }, 'capturing the work again');
-      await resumeAfterEnding(run);
+      await resetAfterFailedEnding(run);
     }
   }
 }

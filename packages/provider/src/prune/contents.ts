@@ -65,7 +65,7 @@ export async function inspectContents(
     tip,
     toTrash,
     uncommitted: uncommitted.length,
-    undelivered: toTrash.length,
+    ignoredPaths: toTrash.length,
     committed: tip !== record.initialCommit || head !== tip,
     strayCommits: stray.length + submoduleWork.length > 0,
     obstacle:

@@ -8,7 +8,7 @@ export interface Rules {
 }
 
 /** What can be told of a worktree without looking into it. */
-export interface Standing {
+export interface OutwardFacts {
   state: WorktreeState;
   phase: WorktreeRecord['phase'];
   /** Who holds it, in words. */
@@ -22,7 +22,7 @@ export interface Contents {
   /** How many paths have changes that no commit holds, less sidecars. */
   uncommitted: number;
   /** How many ignored paths the run made or changed, less caches. */
-  undelivered: number;
+  ignoredPaths: number;
   /** The branch has moved since the worktree was made. */
   committed: boolean;
   /** There are commits that only this worktree has: on a detached HEAD, or in a submodule. */
@@ -41,8 +41,8 @@ export interface Decision {
 }
 
 /** Undefined if it depends on what is in the worktree. */
-export function decideByStanding(standing: Standing, { merged, olderThanMs }: Rules): Decision | undefined {
-  const { state, phase, holder, broken, lockedByUser } = standing;
+export function decideFromOutside(facts: OutwardFacts, { merged, olderThanMs }: Rules): Decision | undefined {
+  const { state, phase, holder, broken, lockedByUser } = facts;
   if (state === 'held') return kept(`held by ${holder}`);
   if (lockedByUser) return kept('locked with `git worktree lock`');
   if (phase === 'making') return { action: 'clear', reason: 'half-made: its create was cut off' };
@@ -69,11 +69,11 @@ export function decideByContents(state: WorktreeState, contents: Contents, { old
   return kept(work ? `${label}, with ${work}` : label);
 }
 
-function describeWork({ uncommitted, undelivered, committed, strayCommits }: Contents): string | undefined {
+function describeWork({ uncommitted, ignoredPaths, committed, strayCommits }: Contents): string | undefined {
   if (uncommitted > 0) return count(uncommitted, 'uncommitted change');
   if (strayCommits) return 'commits that only it has';
   if (committed) return 'commits on its branch';
-  return undelivered > 0 ? `${count(undelivered, 'ignored path')} that the run wrote` : undefined;
+  return ignoredPaths > 0 ? `${count(ignoredPaths, 'ignored path')} that the run wrote` : undefined;
 }
 
 function kept(reason: string): Decision {

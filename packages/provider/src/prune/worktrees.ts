@@ -29,7 +29,7 @@ import { logFailure } from '../run/fallbacks.ts';
 import { stopRun } from '../run/stop.ts';
 import { withHold } from '../run/with-hold.ts';
 import { type Inspection, inspectContents } from './contents.ts';
-import { type Decision, decideByContents, decideByStanding } from './decide.ts';
+import { type Decision, decideByContents, decideFromOutside } from './decide.ts';
 import { keep, keepOnFailure, measurePaths, type PruneJob, type Subject } from './job.ts';
 
 interface Verdict extends Decision {
@@ -91,7 +91,7 @@ async function decideFate(job: PruneJob, clone: Clone, record: WorktreeRecord, l
     broken: place.kind === 'broken' ? place.why : null,
     lockedByUser: place.gitDir !== undefined && isLockedByUser(place.gitDir),
   };
-  const decision = decideByStanding(facts, job);
+  const decision = decideFromOutside(facts, job);
   if (decision || place.kind !== 'present') return { action: 'keep', reason: state, ...decision, ...where };
   const contents = await inspectContents(job, clone, record, place);
   const verdict = { ...decideByContents(state, contents, job), ...where, contents };

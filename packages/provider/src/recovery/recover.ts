@@ -75,7 +75,7 @@ export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined
     saveRecord(run, { path: place.path });
   }
   if (record.commonDir !== clone.commonDir) saveRecord(run, followMove(record, clone));
-  await resumeAfterEnding(run);
+  await resetAfterFailedEnding(run);
   return { run, gitDir: place.gitDir };
 }
 
@@ -87,7 +87,7 @@ export async function removeHalfMade(run: Run): Promise<void> {
 }
 
 /** After an ending that stopped short. The folder is still in place and may have been edited since, so it stays in use. */
-export async function resumeAfterEnding(run: Run): Promise<void> {
+export async function resetAfterFailedEnding(run: Run): Promise<void> {
   const { clone, branch, record } = run;
   const { phase, delivering, move, startCommit } = record;
   if (phase === 'ready' && delivering === null && !move) return;

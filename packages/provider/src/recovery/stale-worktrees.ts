@@ -19,7 +19,7 @@ export async function clearStaleWorktrees({ clone, branch, warnings }: Hold): Pr
   for (const record of worktreeRecords.list(clone).records) {
     if (record.branch === branch) continue;
     try {
-      if (isStale(clone, record) && !isUnseen(clone, record))
+      if (needsClearing(clone, record) && !isUnseen(clone, record))
         warnings.push(...((await clearStale(clone, record)) ?? []));
     } catch (error) {
       clone.context.logger.warn({ branch: record.branch, error: messageOf(error) }, 'could not clear a worktree');
@@ -43,7 +43,7 @@ export function mayRevoke(clone: Clone, branch: string, { holder }: LeaseStatus)
   return worktreeRecords.read(clone, branch)?.phase === 'ready';
 }
 
-export function isStale(clone: Clone, record: WorktreeRecord): boolean {
+export function needsClearing(clone: Clone, record: WorktreeRecord): boolean {
   if (record.phase !== 'ready') return true;
   if (record.commonDir === clone.commonDir && isPresent(join(record.path, '.git'))) return false;
   const { kind, gitDir } = locateWorktree(clone, record);

@@ -51,7 +51,7 @@ export interface Captured {
 }
 
 /** Why removing the worktree loses no work. */
-export type Proof =
+export type WhySafe =
   | Captured
   /** It never became ready, so no run has been in it. */
   | { kind: 'never-ready'; nested?: never }
@@ -69,7 +69,7 @@ export interface BranchFate {
 
 export async function removeWorktree(
   run: Run,
-  proof: Proof,
+  proof: WhySafe,
   fate: BranchFate,
 ): Promise<{ branchDeleted: boolean; trash: Trash | null }> {
   const { clone, branch, lease, record } = run;
@@ -123,7 +123,7 @@ export async function removeWorktree(
   return { branchDeleted, trash };
 }
 
-function checkProof({ record }: Run, place: Place, { kind }: Proof): void {
+function checkProof({ record }: Run, place: Place, { kind }: WhySafe): void {
   // A folder that cannot be shown to be ours stays, even when the record of a half-made worktree goes.
   if (place.kind === 'broken' && kind !== 'never-ready') throw worktreeBroken(record, place);
   if ((kind === 'never-ready' && record.phase !== 'making') || (kind === 'folder-gone' && place.kind !== 'missing')) {

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { type Contents, decideByContents, decideByStanding, type Standing } from '../../src/prune/decide.ts';
+import { type Contents, decideByContents, decideFromOutside, type OutwardFacts } from '../../src/prune/decide.ts';
 
 const DEFAULT = { merged: false, olderThanMs: null };
 const EVERYTHING = { merged: true, olderThanMs: 1000 };
-const STANDING: Standing = { state: 'abandoned', phase: 'ready', holder: null, broken: null, lockedByUser: false };
+const STANDING: OutwardFacts = { state: 'abandoned', phase: 'ready', holder: null, broken: null, lockedByUser: false };
 
 const EMPTY: Contents = {
   uncommitted: 0,
-  undelivered: 0,
+  ignoredPaths: 0,
   committed: false,
   strayCommits: false,
   obstacle: null,
@@ -15,7 +15,7 @@ const EMPTY: Contents = {
   unusedMs: 0,
 };
 
-test.each<[Partial<Standing>, string | undefined, string | undefined]>([
+test.each<[Partial<OutwardFacts>, string | undefined, string | undefined]>([
   [{ state: 'held' }, 'keep', 'keep'],
   [{ state: 'held', phase: 'making' }, 'keep', 'keep'],
   [{ state: 'preserved' }, 'keep', 'keep'],
@@ -28,7 +28,7 @@ test.each<[Partial<Standing>, string | undefined, string | undefined]>([
   [{ state: 'idle' }, 'keep', undefined],
   [{ state: 'abandoned' }, undefined, undefined],
 ])('without a look inside, %j is %s by default and %s with both flags', (facts, byDefault, withFlags) => {
-  const actions = [DEFAULT, EVERYTHING].map((rules) => decideByStanding({ ...STANDING, ...facts }, rules)?.action);
+  const actions = [DEFAULT, EVERYTHING].map((rules) => decideFromOutside({ ...STANDING, ...facts }, rules)?.action);
   expect(actions).toEqual([byDefault, withFlags]);
 });
 
@@ -37,13 +37,13 @@ const MERGED = { committed: true, mergedInto: 'refs/heads/main' };
 test.each<['idle' | 'abandoned', Partial<Contents>, string]>([
   ['abandoned', {}, 'drop'],
   ['abandoned', { uncommitted: 1 }, 'keep'],
-  ['abandoned', { undelivered: 1 }, 'keep'],
+  ['abandoned', { ignoredPaths: 1 }, 'keep'],
   ['abandoned', { committed: true }, 'keep'],
   ['abandoned', { strayCommits: true }, 'keep'],
   ['abandoned', { obstacle: 'a rebase' }, 'keep'],
   ['idle', {}, 'keep'],
   ['idle', MERGED, 'drop-merged'],
-  ['idle', { ...MERGED, undelivered: 1 }, 'drop-merged'],
+  ['idle', { ...MERGED, ignoredPaths: 1 }, 'drop-merged'],
   ['idle', { ...MERGED, uncommitted: 1 }, 'keep'],
   ['idle', { ...MERGED, strayCommits: true }, 'keep'],
   ['idle', { ...MERGED, uncommitted: 1, unusedMs: 1000 }, 'deliver'],
