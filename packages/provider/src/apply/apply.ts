@@ -30,7 +30,7 @@ import { planRemainingWork } from './remaining.ts';
 import { prepareFiles, writeFiles } from './write.ts';
 
 /** The one place where Coppice writes into the user's checkout: all of the work or none, and only to its files. */
-export async function applyBranch(context: Context, target: string, options: ApplyOptions): Promise<Applied> {
+export async function applyBranch(context: Context, name: string, options: ApplyOptions): Promise<Applied> {
   const source = await openSource(context, options.repo);
   const { clone, top } = source;
   if (!top) {
@@ -38,7 +38,7 @@ export async function applyBranch(context: Context, target: string, options: App
     const hint = 'Start in a checkout, or name one with --cwd.';
     throw new CoppiceError('APPLY_FAILED', message, { hint, path: source.gitDir });
   }
-  const work = await findWork(source, target, options, 'refuse');
+  const work = await findWork(source, name, options, 'refuse');
 
   return oneAtATime(clone, options, async (scratch) => {
     const job = { clone, git: { ...source.git, signal: options.signal }, top, scratch, branch: work.branch };

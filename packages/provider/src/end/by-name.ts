@@ -27,32 +27,31 @@ import { endByDiscard, endByFinalize, endByRelease, refuseGone, wasGone } from '
 
 export async function finalizeByName(
   context: Context,
-  target: string,
+  name: string,
   given: ByNameOptions & FinalizeOptions,
 ): Promise<Outcome> {
   const options = { ...given, repo: given.repo ?? '.' };
-  const found = await findWorktree(context, target, options.repo);
+  const found = await findWorktree(context, name, options.repo);
   if (!found) {
     const publish = asksToPublish(options) ? (held: HeldDelivery) => publishDelivered(held, options) : undefined;
-    return endDelivered(context, target, options, 'finalize', publish);
+    return endDelivered(context, name, options, 'finalize', publish);
   }
   await checkFinalizeOptions(found.clone, found.record.branch, options);
   return endByFinalize({ run: refuseGone(await holdToEnd(found, 'finalize', options.runId)) }, options);
 }
 
-export async function releaseByName(context: Context, target: string, options: ByNameOptions): Promise<Released> {
-  const run = await holdToEnd(await requireWorktree(context, target, options.repo), 'release', options.runId);
+export async function releaseByName(context: Context, name: string, options: ByNameOptions): Promise<Released> {
+  const run = await holdToEnd(await requireWorktree(context, name, options.repo), 'release', options.runId);
   return endByRelease({ run: refuseGone(run) });
 }
 
 export async function discardByName(
   context: Context,
-  target: string,
+  name: string,
   options: ByNameOptions & DiscardOptions,
 ): Promise<Removed> {
-  const found = await findWorktree(context, target, options.repo);
-  if (!found)
-    return endDelivered(context, target, options, 'discard', options.keepBranch ? undefined : discardDelivered);
+  const found = await findWorktree(context, name, options.repo);
+  if (!found) return endDelivered(context, name, options, 'discard', options.keepBranch ? undefined : discardDelivered);
   // A call that may yet be refused must not cost a holder its lease.
   const run = await holdToEnd(found, 'discard', options.runId, options.onlyIfClean ? 'never' : 'always');
   return wasGone(run) ? run : endByDiscard({ run }, options);
@@ -94,7 +93,7 @@ export async function holdToEnd(
 /** For a name that has no worktree. Fails unless it is a delivered branch and there are `steps` for one. */
 async function endDelivered<T>(
   context: Context,
-  target: string,
+  name: string,
   { repo, runId }: ByNameOptions,
   purpose: string,
   steps: ((held: HeldDelivery) => Promise<T>) | undefined,
@@ -102,12 +101,12 @@ async function endDelivered<T>(
   const clone = steps && (await openClone(context, repo));
   const result =
     clone &&
-    (await withDelivered(clone, target, purpose, (held) => {
-      if (runId !== undefined && held.delivered.runId !== runId) throw notThatRun(target, runId, held.delivered.runId);
+    (await withDelivered(clone, name, purpose, (held) => {
+      if (runId !== undefined && held.delivered.runId !== runId) throw notThatRun(name, runId, held.delivered.runId);
       return steps(held);
     }));
   if (result) return result;
-  throw await notAWorktree(context, target, repo);
+  throw await notAWorktree(context, name, repo);
 }
 
 function notThatRun(branch: string, runId: string, latest: string): CoppiceError {

@@ -4,9 +4,9 @@ import { allOf, CoppiceError, printable } from '@coppice/core';
 import { countLines, readFileStats, readPatch, resolveCommit, summarizeDiff } from '@coppice/git';
 import { type Context, type Diff, type DiffOptions, type DiffStat, openSource } from '@coppice/store';
 
-export async function diffBranch(context: Context, target: string, options: DiffOptions): Promise<Diff> {
+export async function diffBranch(context: Context, name: string, options: DiffOptions): Promise<Diff> {
   const source = await openSource(context, options.repo);
-  const work = await findWork(source, target, options, 'warn');
+  const work = await findWork(source, name, options, 'warn');
   const git = { ...source.git, signal: options.signal };
   const [files, patch] = await allOf([
     readFileStats(git, work.baseCommit, work.commit),

@@ -19,14 +19,14 @@ import {
 import { readEquipment, stateFolder } from '../run/equipment.ts';
 import { describeWorktree } from './list.ts';
 
-export async function getWorktree(context: Context, target: string, given: ListOptions): Promise<WorktreeInfo | null> {
-  const found = await findWorktree(context, target, given.repo);
+export async function getWorktree(context: Context, name: string, given: ListOptions): Promise<WorktreeInfo | null> {
+  const found = await findWorktree(context, name, given.repo);
   return found ? describeWorktree(found.clone, found.record, given.details ?? false) : null;
 }
 
 /** Only a folder that is there will do: `cd "$(coppice path x)"` must not go anywhere else. */
-export async function findPath(context: Context, target: string, repo: string | undefined): Promise<string> {
-  const { clone, record } = await requireWorktree(context, target, repo);
+export async function findPath(context: Context, name: string, repo: string | undefined): Promise<string> {
+  const { clone, record } = await requireWorktree(context, name, repo);
   const place = locateWorktree(clone, record);
   if (place.kind === 'broken') throw worktreeBroken(record, place);
   if (place.kind === 'present') return place.path;
@@ -38,8 +38,8 @@ export async function findPath(context: Context, target: string, repo: string | 
   });
 }
 
-export async function checkHealth(context: Context, target: string, repo: string | undefined): Promise<boolean> {
-  const found = await findWorktree(context, target, repo);
+export async function checkHealth(context: Context, name: string, repo: string | undefined): Promise<boolean> {
+  const found = await findWorktree(context, name, repo);
   if (found?.record.phase !== 'ready') return false;
   const place = locateWorktree(found.clone, found.record);
   return place.kind === 'present' && (await resolveCommit(gitIn(found.clone, place.path), 'HEAD')) !== undefined;

@@ -44,7 +44,7 @@ import { listOwnCommits, saveNestedWorktrees, warnOfSubmoduleWorktrees } from '.
 import { removeWorktree } from '../removal/remove.ts';
 import { ifGitFails } from '../run/fallbacks.ts';
 
-/** A daemon that git started, such as a signing agent, has the mark too and never ends. */
+/** A daemon that git started, such as a signing agent, has the variable too and never ends. */
 const LONGEST_WAIT_MS = 10_000;
 
 /**
