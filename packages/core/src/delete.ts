@@ -1,6 +1,7 @@
 // Node's rmSync is used only for folders: in Node 24 it follows a link that it is given, and then throws or does nothing.
 
-import { chmodSync, rmSync, unlinkSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync, unlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import { fsPath } from './bytes.ts';
 import { CoppiceError } from './errors.ts';
@@ -52,4 +53,14 @@ function makeWritable(folder: string): void {
     chmodSync(fsPath(folder), 0o700);
     for (const { name, isFolder } of readEntries(folder)) if (isFolder) makeWritable(join(folder, name));
   });
+}
+
+/** For calls that hold no lease, and so may not use a branch's scratch folder. */
+export async function withTemporaryFolder<T>(steps: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'coppice-'));
+  try {
+    return await steps(folder);
+  } finally {
+    deleteTree(folder);
+  }
 }

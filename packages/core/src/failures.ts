@@ -73,10 +73,8 @@ export function messageOf(error: unknown): string {
 }
 
 function cancelledError(cause: unknown): CoppiceError {
-  return new CoppiceError('CANCELLED', 'The call was cancelled.', {
-    hint: 'Start it again when you are ready.',
-    cause,
-  });
+  const hint = 'Start it again when you are ready.';
+  return new CoppiceError('CANCELLED', 'The call was cancelled.', { hint, cause });
 }
 
 /** Undefined if the operation fails with one of these codes. Every other failure is thrown. */

@@ -83,3 +83,17 @@ export function expandHome(path: string): string {
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 }
+
+// File managers, indexers and backup tools drop things into any folder: .DS_Store, ._name.json, Thumbs.db, @eaDir.
+// The next two functions list a folder of Coppice's without them.
+
+/** The subfolders, for a folder in which Coppice makes nothing else. */
+export function listOwnFolders(folder: string): string[] {
+  const entries = ifPresent(() => readEntries(folder)) ?? [];
+  return entries.filter(({ name, isFolder }) => isFolder && !/^[.@]/.test(name)).map(({ name }) => name);
+}
+
+/** The file names of the records in a folder. */
+export function listRecordFiles(folder: string): string[] {
+  return listFolder(folder).filter((name) => /^[\w-]+\.json$/.test(name));
+}

@@ -1,6 +1,6 @@
 export { decodeBytes, encodeBytes, fsPath } from './bytes.ts';
 export { allOf, mapLimited, shareReads } from './concurrency.ts';
-export { deleteTree, findMountIn, refuseMountIn, removeFile } from './delete.ts';
+export { deleteTree, findMountIn, refuseMountIn, removeFile, withTemporaryFolder } from './delete.ts';
 export { measureDiskUsage } from './disk-usage.ts';
 export { DAY_MS, formatAge, parseDuration } from './duration.ts';
 export { CoppiceError, type ErrorCode, type Holder } from './errors.ts';
@@ -21,6 +21,8 @@ export {
   isInside,
   isPresent,
   listFolder,
+  listOwnFolders,
+  listRecordFiles,
   parentOf,
   readEntries,
   readIfPresent,
@@ -31,11 +33,9 @@ export {
 } from './files.ts';
 export { digest, nameWithHash, randomId } from './ids.ts';
 export { attemptOrLog, type Logger, silentLogger } from './logger.ts';
-export { listOwnFolders, listRecordFiles } from './own-entries.ts';
 export { allowPrompts, preparePrompt } from './prompts.ts';
 export { type RecordFormat, readRecord, replaceRecord, writeRecord } from './records.ts';
 export { type OnFailure, withRollback } from './rollback.ts';
 export { describeUnknownOptions, didYouMean, type OptionNames } from './suggest.ts';
 export { listTree, syncPaths } from './sync.ts';
-export { withTemporaryFolder } from './temporary-folder.ts';
 export { count, formatBytes, listNames, printable, shellWord } from './text.ts';

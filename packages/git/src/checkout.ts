@@ -23,17 +23,15 @@ function parallelCheckout(git: Git, checkouts = 1): Git {
 }
 
 /** Fills the folder and the index from a tree-ish. It moves no ref. */
-export function checkOutTree(git: Git, tree: string, options: CheckoutOptions = {}): Promise<void> {
-  return checkOutAll(git, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree], options);
+export async function checkOutTree(git: Git, tree: string, options: CheckoutOptions = {}): Promise<void> {
+  const args = ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree];
+  await runGit(parallelCheckout(git, options.checkouts), args, options);
 }
 
 /** As `checkOutTree`, and also moves HEAD's branch to `commit`. Only for a worktree that holds no work. */
-export function resetHard(git: Git, commit: string, options: CheckoutOptions = {}): Promise<void> {
-  return checkOutAll(git, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'], options);
-}
-
-async function checkOutAll(git: Git, args: readonly string[], { checkouts, onSpawn }: CheckoutOptions): Promise<void> {
-  await runGit(parallelCheckout(git, checkouts), args, { onSpawn });
+export async function resetHard(git: Git, commit: string, options: CheckoutOptions = {}): Promise<void> {
+  const args = ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--'];
+  await runGit(parallelCheckout(git, options.checkouts), args, options);
 }
 
 /** Takes an index and files that are exactly at `from` to `to`, and looks at no other file. Moves no ref. */

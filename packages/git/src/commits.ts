@@ -1,8 +1,9 @@
-import { decodeBytes, hasCode } from '@coppice/core';
-import { fillIdentity, type GitConfig, isEnabled } from './config.ts';
+import { readlinkSync } from 'node:fs';
+import { isatty } from 'node:tty';
+import { CoppiceError, decodeBytes, hasCode, ifPresent, messageOf, preparePrompt } from '@coppice/core';
+import { fillIdentity, type GitConfig, isEnabled, readConfig } from './config.ts';
 import type { Environment } from './environment.ts';
 import { type Git, readGit, runGit, withSettings } from './run.ts';
-import { findPromptVariables, signingFailed } from './signing.ts';
 
 /** Who commits, and whether the commit is signed. */
 export interface Committer {
@@ -67,4 +68,23 @@ export async function readCommit(git: Git, commit: string): Promise<CommitConten
     author: name ? { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: `@${date}` } : {},
     encoding: header('encoding')[0],
   };
+}
+
+/** Git normally has no terminal. These variables let a signing program ask for a passphrase; undefined if it must not. */
+function findPromptVariables({ env }: Git): Environment | undefined {
+  const isDeclined = /^(0|false|no|off)$/i.test(env.GIT_TERMINAL_PROMPT ?? '');
+  if (isDeclined || !isatty(0) || !isatty(2) || !preparePrompt()) return undefined;
+  // GnuPG's agent asks on the device that this names. Only Linux says which that is.
+  const device = env.GPG_TTY || ifPresent(() => readlinkSync('/proc/self/fd/0'));
+  return device ? { GPG_TTY: device } : {};
+}
+
+async function signingFailed(git: Git, cause: unknown): Promise<CoppiceError> {
+  const isSsh = (await readConfig(git)).get('gpg.format') === 'ssh';
+  const unlock = isSsh ? 'give it to ssh-agent with `ssh-add`' : 'give it to gpg-agent by signing something';
+  const message = `The commit could not be signed, as commit.gpgSign demands (${messageOf(cause)}).`;
+  const hint =
+    `If the key has a passphrase, ${unlock}, or run \`coppice finalize\` on a terminal, where it asks for it. ` +
+    'Otherwise check user.signingKey.';
+  return new CoppiceError('GIT_FAILED', message, { hint, cause });
 }

@@ -6,15 +6,9 @@ import { readGitLink } from './registrations.ts';
 /** Git deletes what it could not finish, which leaves a little room. */
 const NEARLY_FULL = 1024 * 1024;
 
-interface Places {
-  cwd: string;
-  gitDir?: string | undefined;
-  indexFile?: string | undefined;
-}
-
 /** Git's exit status does not say why it failed, so this checks the disks that it was writing to. */
 export function explainFullDisk(
-  { cwd, gitDir, indexFile }: Places,
+  { cwd, gitDir, indexFile }: { cwd: string; gitDir?: string | undefined; indexFile?: string | undefined },
   args: readonly string[],
   failure: CoppiceError,
 ): CoppiceError {

@@ -7,11 +7,8 @@ export interface CommitNode {
 
 /** Parents before children. `revisions` are as for `git rev-list`, and must not be users' text. */
 export async function listCommits(git: Git, revisions: readonly string[], options?: RunOptions): Promise<CommitNode[]> {
-  const lines = await readLines(
-    git,
-    ['rev-list', '--topo-order', '--reverse', '--parents', ...revisions, '--'],
-    options,
-  );
+  const args = ['rev-list', '--topo-order', '--reverse', '--parents', ...revisions, '--'];
+  const lines = await readLines(git, args, options);
   return lines.map((line) => line.split(' ')).map(([commit = '', ...parents]) => ({ commit, parents }));
 }
 

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPresent, statIfPresent } from '@coppice/core';
-import { type Git, type GitResult, readFields, readGit, runGit, toFields } from './run.ts';
+import { type Git, readFields, readGit, runGit, toFields } from './run.ts';
 
 /** A mode of all zeros removes the path. */
 export interface IndexEdit {
@@ -40,7 +40,7 @@ export function trustIndex(file: string): void {
 /** Makes the index hold what the working tree has at each path, which may be nothing. Returns those that git refuses. */
 export async function stagePaths(git: Git, paths: readonly string[]): Promise<string[]> {
   // Of a name such as `.Git/x` it only complains.
-  if (!(await updateIndex(git, ['--add', '--remove', '--replace'], paths))?.stderr) return [];
+  if (!(await updateIndex(git, ['--add', '--remove', '--replace'], paths))) return [];
   const staged = new Set(await listIndexPaths(git));
   return paths.filter((path) => !staged.has(path) && statIfPresent(join(git.cwd, path))?.isDirectory() === false);
 }
@@ -77,13 +77,10 @@ export async function resetIndex(git: Git): Promise<void> {
   await runGit(git, ['reset', '--quiet', '--mixed', 'HEAD', '--']);
 }
 
-async function updateIndex(
-  git: Git,
-  flags: readonly string[],
-  paths: readonly string[],
-): Promise<GitResult | undefined> {
-  if (paths.length === 0) return undefined;
-  return runGit(git, ['update-index', ...flags, '-z', '--stdin'], { input: toFields(paths) });
+/** Returns what git complained of. */
+async function updateIndex(git: Git, flags: readonly string[], paths: readonly string[]): Promise<string> {
+  if (paths.length === 0) return '';
+  return (await runGit(git, ['update-index', ...flags, '-z', '--stdin'], { input: toFields(paths) })).stderr;
 }
 
 export async function readTree(git: Git, tree: string): Promise<void> {
@@ -97,4 +94,23 @@ export async function indexHasPath(git: Git, path: string): Promise<boolean> {
 /** Brings the index's stat data up to date. Returns false if a file that is there differs from the index. */
 export async function refreshIndex(git: Git): Promise<boolean> {
   return (await runGit(git, ['update-index', '--ignore-missing', '--refresh'], { allow: [1] })).exitCode === 0;
+}
+
+export interface ListedEntry {
+  /** The mode, the object, the stage and the flags that hide an edit. */
+  content: string;
+  oid: string;
+  /** Only for comparison: git does not promise its format. */
+  statData: string;
+}
+
+/** The entries of `git.indexFile` by path. */
+export async function readIndexEntries(git: Git): Promise<Map<string, ListedEntry>> {
+  const text = await readGit(git, ['ls-files', '-z', '-v', '--stage', '--debug']);
+  const entries = new Map<string, ListedEntry>();
+  for (const match of `${text}\n`.matchAll(/(\S \d+ (\w+) \d)\t([^\0]*)\0((?: .*\n)*)/g)) {
+    const [, content = '', oid = '', path = '', statData = ''] = match;
+    entries.set(path, { content, oid, statData });
+  }
+  return entries;
 }

@@ -12,7 +12,6 @@ export {
   runPostCheckout,
   switchTrees,
 } from './checkout.ts';
-export { isHeadAt, readIndexEntries } from './checkout-state.ts';
 export { type Committer, committerFor, readCommit, writeCommit } from './commits.ts';
 export {
   configVariables,
@@ -28,7 +27,7 @@ export {
 } from './config.ts';
 export { misleadsWorktrees, pinWorkTree, removeBranchConfig, setUpstream, setWorktreeConfig } from './config-writes.ts';
 export { findDamagedObjects, isIndexWhole, isRefFileWhole, listLooseRefs } from './damaged-files.ts';
-export { branchOf, discover, type Location } from './discover.ts';
+export { branchOf, discover, type Location, requireGit } from './discover.ts';
 export { CALLER_VARIABLE, type Environment, scrubEnvironment } from './environment.ts';
 export {
   type CommitNode,
@@ -48,6 +47,7 @@ export {
   type IndexEdit,
   indexHasPath,
   listIndexPaths,
+  readIndexEntries,
   readTree,
   refreshIndex,
   resetIndex,
@@ -68,7 +68,6 @@ export {
   setTimes,
   writeIndexFile,
 } from './index-format.ts';
-export { readLargeFilePointers } from './large-files.ts';
 export {
   type FileListing,
   findFilesWithText,
@@ -87,8 +86,7 @@ export {
   listTreeEntries,
   walkObjects,
 } from './lost-objects.ts';
-export { mergeTrees, SCRATCH_COMMITTER } from './merge.ts';
-export { isMergedInto, withScratchObjects } from './merged.ts';
+export { isMergedInto, mergeTrees, SCRATCH_COMMITTER, withScratchObjects } from './merge.ts';
 export {
   areObjectsWhole,
   keepNewObjects,
@@ -97,13 +95,13 @@ export {
   listRefFiles,
   looseObjectFile,
   packObjects,
+  readLargeFilePointers,
   readObjects,
   SYNCED_WRITES,
   writePack,
 } from './objects.ts';
 export { findOperation, readOperationCommits, readSuspendedBranch } from './operations.ts';
 export { countLines, readFileStats, readPatch, summarizeDiff } from './patch.ts';
-export { type PushFailure, pushBranch } from './push.ts';
 export {
   dropBrokenLogEntries,
   listDatedRefs,
@@ -115,6 +113,7 @@ export {
 export {
   branchRef,
   describeRefs,
+  isHeadAt,
   listRefs,
   mayHaveSideRefs,
   type RefUpdate,
@@ -134,7 +133,15 @@ export {
   setLockReason,
   setRegisteredPath,
 } from './registrations.ts';
-export { type Connection, deleteRemoteRef, fetchRef, listRemoteRefs, listRemotes } from './remote.ts';
+export {
+  type Connection,
+  deleteRemoteRef,
+  fetchRef,
+  listRemoteRefs,
+  listRemotes,
+  type PushFailure,
+  pushBranch,
+} from './remote.ts';
 export type { Git } from './run.ts';
 export { resumingGitsOnAbort } from './signals.ts';
 export { stashTrackedFiles } from './stash.ts';
@@ -164,5 +171,4 @@ export {
   withoutLazyFetch,
   writeBlob,
 } from './trees.ts';
-export { requireGit } from './version.ts';
 export { addWorktree, findCheckouts, readHeadBranch, retryBriefly } from './worktrees.ts';

@@ -28,11 +28,11 @@ const EMPTY_BLOBS = [
 export async function listFiles(git: Git, { untracked }: { untracked: boolean }): Promise<FileListing> {
   const others = untracked ? ['--others', '--exclude-standard'] : [];
   const { stdout, stderr } = await runGit(git, ['ls-files', '-z', '-v', '--stage', ...others]);
-  return { ...parseListing(decodeBytes(stdout)), complained: stderr !== '' };
+  return parseListing(decodeBytes(stdout), stderr !== '');
 }
 
 // Each entry is `<tag> <mode> <oid> <stage>\t<path>`, or `? <path>`. Most are skipped without being cut out.
-function parseListing(text: string): FileListing {
+function parseListing(text: string, complained: boolean): FileListing {
   const listing: FileListing = {
     size: 0,
     assumeUnchanged: [],
@@ -42,7 +42,7 @@ function parseListing(text: string): FileListing {
     gitlinks: new Map(),
     folders: new Set(),
     untracked: [],
-    complained: false,
+    complained,
   };
   let folder = '';
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
@@ -93,20 +93,16 @@ export function listStaleEntries(git: Git): Promise<string[]> {
 
 /** Those of `paths` that go through a filter driver, by the attributes in the index. */
 export async function listFilteredPaths(git: Git, paths: readonly string[]): Promise<string[]> {
-  const fields = await readFields(git, ['check-attr', '--cached', '-z', '--stdin', 'filter'], {
-    input: toFields(paths),
-  });
+  const input = toFields(paths);
+  const fields = await readFields(git, ['check-attr', '--cached', '-z', '--stdin', 'filter'], { input });
   return paths.filter((_path, at) => !['unspecified', 'unset'].includes(fields[at * 3 + 2] ?? ''));
 }
 
 export async function listIgnoredPaths(git: Git, paths: readonly string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   // This command takes no pathspec magic, not even "literal", so `./` keeps a leading colon from reading as such.
-  const options = {
-    input: toFields(paths.map((path) => `./${path}`)),
-    env: { GIT_LITERAL_PATHSPECS: '0' },
-    allow: [1],
-  };
+  const input = toFields(paths.map((path) => `./${path}`));
+  const options = { input, env: { GIT_LITERAL_PATHSPECS: '0' }, allow: [1] };
   return (await readFields(git, ['check-ignore', '-z', '--stdin'], options)).map((path) => path.slice(2));
 }
 

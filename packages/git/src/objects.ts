@@ -1,8 +1,7 @@
 // Checks that objects exist, keeps them from a gc, and finds the files that hold objects and refs.
 import { join } from 'node:path';
 import { hasCode, isPresent, listFolder } from '@coppice/core';
-import { readLargeFilePointers } from './large-files.ts';
-import { type Git, readLines, runGit, toLines, wasKilled } from './run.ts';
+import { type Git, readGit, readLines, runGit, toLines, wasKilled } from './run.ts';
 
 /** Has git sync the objects and refs that it writes, so that a power cut leaves no empty one. */
 export const SYNCED_WRITES: readonly string[] = ['core.fsync=loose-object,reference', 'core.fsyncMethod=batch'];
@@ -76,4 +75,37 @@ export async function listLargeFiles(git: Git, gitDir: string, objects: readonly
 
 function listFiles(folder: string): string[] {
   return listFolder(folder).map((name) => join(folder, name));
+}
+
+/** What Git LFS commits in place of a file's content. */
+export interface LargeFilePointer {
+  /** The id of the pointer's blob. */
+  oid: string;
+  /** The content's path in LFS's `objects` folder, and its size. */
+  file: string;
+  size: number;
+}
+
+/** The Git LFS specification's limit. */
+const LARGEST_POINTER = 1024;
+const POINTER = /^(\w+) blob \d+\nversion \S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\nsize (\d+)$/gm;
+
+/** Those of `objects` that are here and are pointers. */
+export async function readLargeFilePointers(git: Git, objects: readonly string[]): Promise<LargeFilePointer[]> {
+  if (objects.length === 0) return [];
+  // `cat-file` would fetch what a partial clone lacks, and fail without the remote. This walks no commit or tree.
+  const flags = ['--objects', '--no-object-names', '--no-walk', '--filter=tree:0', '--missing=allow-any'];
+  const present = await readLines(git, ['rev-list', ...flags, '--ignore-missing', '--stdin'], {
+    input: toLines(objects),
+  });
+  const sizes = await readLines(git, ['cat-file', '--batch-check'], { input: toLines(present) });
+  const small = sizes
+    .map((line) => line.split(' '))
+    .filter(([, type, size]) => type === 'blob' && Number(size) < LARGEST_POINTER);
+  const text = await readGit(git, ['cat-file', '--batch'], { input: toLines(small.map(([oid = '']) => oid)) });
+  return Array.from(text.matchAll(POINTER), ([, oid = '', hash = '', size]) => ({
+    oid,
+    file: `${hash.slice(0, 2)}/${hash.slice(2, 4)}/${hash}`,
+    size: Number(size),
+  }));
 }

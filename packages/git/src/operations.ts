@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isPresent, readIfPresent } from '@coppice/core';
-import { type Git, readGit } from './run.ts';
+import { readPseudoRef } from './refs.ts';
+import type { Git } from './run.ts';
 
 const MARKERS = {
   'rebase-merge': 'rebase',
@@ -47,8 +48,4 @@ function inRebaseFolders(file: string): string[] {
 /** With reftable, some of these files are refs. */
 function hasReftable(gitDir: string): boolean {
   return isPresent(join(gitDir, 'reftable'));
-}
-
-function readPseudoRef(git: Git, name: string): Promise<string> {
-  return readGit(git, ['rev-parse', '--quiet', '--verify', name], { allow: [1] });
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isPresent } from '@coppice/core';
+import { isPresent, readIfPresent } from '@coppice/core';
 import { type Git, readGit, readLines, runGit, toFields } from './run.ts';
 
 export interface RefUpdate {
@@ -22,15 +22,9 @@ export interface ListedRef {
 
 /** The refs named by `prefixes` or lying below them. */
 export async function describeRefs(git: Git, prefixes: readonly string[]): Promise<Map<string, ListedRef>> {
-  const lines = await readLines(git, [
-    'for-each-ref',
-    '--format=%(refname) %(objectname) %(symref)',
-    '--',
-    ...prefixes,
-  ]);
-  return new Map(
-    lines.map((line) => line.split(' ')).map(([ref = '', oid = '', target = '']) => [ref, { oid, target }]),
-  );
+  const format = '--format=%(refname) %(objectname) %(symref)';
+  const rows = (await readLines(git, ['for-each-ref', format, '--', ...prefixes])).map((line) => line.split(' '));
+  return new Map(rows.map(([ref = '', oid = '', target = '']) => [ref, { oid, target }]));
 }
 
 /** As `describeRefs`, with only the object ids. */
@@ -60,9 +54,8 @@ export async function updateRefs(git: Git, updates: readonly RefUpdate[], reason
 
 /** False if the files show that there is no stash and no ref under `refs/worktree/`, which git never packs. */
 export function mayHaveSideRefs(commonDir: string, gitDir: string): boolean {
-  return [join(commonDir, 'reftable'), join(commonDir, 'logs/refs/stash'), join(gitDir, 'refs/worktree')].some(
-    isPresent,
-  );
+  const places = [join(commonDir, 'reftable'), join(commonDir, 'logs/refs/stash'), join(gitDir, 'refs/worktree')];
+  return places.some(isPresent);
 }
 
 function toCommand({ ref, to, from }: RefUpdate): string[] {
@@ -85,4 +78,23 @@ export async function readUpstream(git: Git, ref: string): Promise<string | unde
 /** The ref that a symbolic one, such as `HEAD`, stands for. */
 export async function readSymbolicRef(git: Git, name: string): Promise<string | undefined> {
   return (await readGit(git, ['symbolic-ref', '--quiet', name], { allow: 'any' })) || undefined;
+}
+
+/** Starts no process where the files of the refs show that it is. */
+export async function isHeadAt(
+  git: Git,
+  { gitDir, commonDir }: { gitDir: string; commonDir: string },
+  commit: string,
+): Promise<boolean> {
+  const head = readIfPresent(join(gitDir, 'HEAD'));
+  const ref = /^ref: (.*)\n$/.exec(head ?? '')?.[1];
+  const loose = ref === undefined ? head : readIfPresent(join(commonDir, ref));
+  if (loose === `${commit}\n`) return true;
+  if (loose === undefined && readIfPresent(join(commonDir, 'packed-refs'))?.includes(`${commit} ${ref}\n`)) return true;
+  return (await readPseudoRef(git, 'HEAD')) === commit;
+}
+
+/** For a name outside `refs/`, such as `HEAD`. Empty if it does not exist. */
+export function readPseudoRef(git: Git, name: string): Promise<string> {
+  return readGit(git, ['rev-parse', '--quiet', '--verify', name], { allow: [1] });
 }

@@ -1,6 +1,7 @@
 // The git commands that talk to a remote. None of them prompts, and each gives up on a remote that stops responding.
-import { CoppiceError, decodeBytes, printable, throwIfAborted } from '@coppice/core';
+import { CoppiceError, decodeBytes, printable } from '@coppice/core';
 import type { GitConfig } from './config.ts';
+import { branchRef } from './refs.ts';
 import { type Git, type GitResult, gitFailed, runGit } from './run.ts';
 
 export interface Connection {
@@ -56,39 +57,65 @@ export async function deleteRemoteRef(connection: Connection, ref: string, at: s
 }
 
 /** Returns undefined if git was stopped for its silence, and else its result, whatever the status. */
-export async function runUntilSilent(
+async function runUntilSilent(
   { git, silenceMs }: Connection,
   args: readonly string[],
   { asUser = false } = {},
 ): Promise<GitResult | undefined> {
-  throwIfAborted(git.signal);
   const stop = new AbortController();
-  const cancel = (): void => stop.abort(git.signal?.reason);
   const timer = setTimeout(() => stop.abort(), Math.min(silenceMs, LONGEST_TIMER_MS));
-  git.signal?.addEventListener('abort', cancel);
+  const signal = git.signal ? AbortSignal.any([git.signal, stop.signal]) : stop.signal;
   try {
     const env = { ...NO_DIALOG, ...PROGRESS };
     const options = { asUser, runsHooks: asUser, env, allow: 'any', onOutput: () => timer.refresh() } as const;
-    return await runGit({ ...git, signal: stop.signal }, args, options);
+    return await runGit({ ...git, signal }, args, options);
   } catch (error) {
     if (stop.signal.aborted && !git.signal?.aborted) return undefined;
     throw error;
   } finally {
     clearTimeout(timer);
-    git.signal?.removeEventListener('abort', cancel);
   }
 }
 
 async function runRemote(connection: Connection, args: readonly string[]): Promise<string> {
   const result = await runUntilSilent(connection, args);
-  if (!result) throw fellSilent(connection.remote, connection.silenceMs);
+  if (!result) {
+    const { remote, silenceMs } = connection;
+    throw new CoppiceError('FETCH_FAILED', `The remote ${printable(remote)} said nothing for ${silenceMs / 1000}s.`, {
+      hint: 'Check the network, and that git needs no password for it. If it is only slow, raise --fetch-timeout.',
+    });
+  }
   if (result.exitCode === 0) return decodeBytes(result.stdout);
   // Progress lines would hide the reason.
   throw gitFailed(args, { ...result, stderr: result.stderr.replace(/^.*\r(?!\n).*\n?/gm, '') });
 }
 
-function fellSilent(remote: string, silenceMs: number): CoppiceError {
-  return new CoppiceError('FETCH_FAILED', `The remote ${printable(remote)} said nothing for ${silenceMs / 1000}s.`, {
-    hint: 'Check the network, and that git needs no password for it. If it is only slow, raise --fetch-timeout.',
-  });
+export interface PushFailure {
+  /** `behind`: the remote's branch has commits that this one lacks. */
+  kind: 'behind' | 'silent' | 'other';
+  /** The words of git, the remote and the hook, on one line. */
+  said: string;
+}
+
+/** Pushes one branch to the same name and nothing else, whatever the config says. The user's pre-push hook runs. */
+export async function pushBranch(connection: Connection, branch: string): Promise<PushFailure | undefined> {
+  const { remote, silenceMs } = connection;
+  const flags = ['--porcelain', '--progress', '--no-follow-tags', '--recurse-submodules=no'];
+  const ref = branchRef(branch);
+  // `-c` would split a URL at its `=`.
+  const noMirror = remote.includes('=') ? [] : ['-c', `remote.${remote}.mirror=false`];
+  const args = [...noMirror, 'push', ...flags, '--', remote, `${ref}:${ref}`];
+  const result = await runUntilSilent(connection, args, { asUser: true });
+  if (!result) return { kind: 'silent', said: `nothing was heard for ${silenceMs / 1000}s` };
+  return result.exitCode === 0 ? undefined : describeFailure(decodeBytes(result.stdout), result.stderr);
+}
+
+function describeFailure(stdout: string, stderr: string): PushFailure {
+  const verdict = /^!\t.*\t(.*)$/m.exec(stdout)?.[1];
+  if (verdict?.startsWith('[rejected]')) return { kind: 'behind', said: verdict };
+  // A hook may print its reason on stdout. Progress lines would hide it.
+  const lines = `${stdout}\n${stderr}`.split('\n').filter((line) => !/\r.|^(To |Done$|!\t|hint:)/.test(line));
+  const afterUpload = lines.slice(lines.findLastIndex((line) => /^Total \d+ \(delta/.test(line)) + 1);
+  const said = [...afterUpload, verdict ?? ''].map((line) => line.trim()).filter(Boolean);
+  return { kind: 'other', said: said.slice(-6).join(' ') };
 }

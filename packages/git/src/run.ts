@@ -86,9 +86,8 @@ export async function readLines(git: Git, args: readonly string[], options?: Run
 
 /** The fields of a command that was given `-z`. */
 export async function readFields(git: Git, args: readonly string[], options?: RunOptions): Promise<string[]> {
-  return decodeBytes((await runGit(git, args, options)).stdout)
-    .split('\0')
-    .slice(0, -1);
+  const { stdout } = await runGit(git, args, options);
+  return decodeBytes(stdout).split('\0').slice(0, -1);
 }
 
 /** Input for a command that was given `-z --stdin`. */
@@ -97,11 +96,8 @@ export function toFields(fields: readonly string[]): string {
 }
 
 export function gitFailed(args: readonly string[], { exitCode, signal, stderr }: GitResult): CoppiceError {
-  const said = stderr
-    .trim()
-    .split(/\s*\n\s*/)
-    .slice(-6)
-    .join(' ');
+  const lines = stderr.trim().split(/\s*\n\s*/);
+  const said = lines.slice(-6).join(' ');
   return new CoppiceError('GIT_FAILED', `git ${args[0]} failed: ${said || `exit status ${exitCode}`}`, {
     hint: 'Mend what git reports, then try again. --verbose shows each git command.',
     exitCode,
@@ -130,7 +126,7 @@ function startGit(git: Git, args: readonly string[], options: RunOptions): Child
       ...env,
     },
     stdio: [input === undefined ? 'ignore' : 'pipe', output ?? 'pipe', output ?? 'pipe'],
-    // In a session of its own git has no terminal to prompt on, and Ctrl-C cannot cut a delivery short.
+    // Detached from the terminal, git cannot prompt, and Ctrl-C cannot cut a delivery short.
     detached: !terminal && process.platform !== 'win32',
     windowsHide: true,
   });

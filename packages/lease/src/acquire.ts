@@ -1,18 +1,18 @@
 // A lease says which run holds something, such as a branch or a lock. The folder that it is kept in is its slot.
 //
 // 1. Read the slot and judge its holder (read.ts, liveness.ts). If that is live, wait or refuse.
-// 2. Write the new claim under a new token, where no reader looks yet. So a lease never lacks its claim.
+// 2. Write the new holder's record, its claim, under a new token, where no reader looks yet. So a lease never lacks its claim.
 // 3. Rename it into place (slot.ts). The rename names the holder that was judged, so it fails if the slot has changed
 //    hands since step 1, and then the steps begin again.
-// 4. Kill the previous holder's workers. Not earlier, since only the winner may; not later, since they could still write.
-// 5. Start the heartbeat, by which other hosts judge this holder, and by which it learns of a takeover (heartbeat.ts).
-// 6. Check the lease before each change to what it protects, and release it last (lease.ts).
+// 4. Kill the previous holder's workers. Only the winner may kill them, and it must do so before it touches the files.
+// 5. Start the heartbeat, by which other hosts judge this holder, and by which it learns of a takeover (lease.ts).
+// 6. Check the lease before each change to what it protects, and release it last.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CoppiceError, type Holder, throwIfAborted } from '@coppice/core';
+import { CoppiceError, type Holder, throwIfAborted } from '@coppice/core';
 import { identifyProcess, sendSignal, sharesPids, thisMachine, thisProcess } from '@coppice/processes';
-import type { Claim } from './claim.ts';
+import type { HolderRecord } from './claim.ts';
 import { Lease } from './lease.ts';
-import { type LeaseStatus, readLease } from './read.ts';
+import { describeHolder, type LeaseStatus, readLease } from './read.ts';
 import { AGAIN, replaceHolder, retryAtSlot, takeFreeSlot } from './slot.ts';
 
 export interface LeaseRequest {
@@ -67,7 +67,7 @@ export function tryLease(slot: string, request: LeaseRequest): Lease | LeaseStat
   });
 }
 
-export function newClaim({ runId, command, client, brief = false }: LeaseRequest): Claim {
+export function newClaim({ runId, command, client, brief = false }: LeaseRequest): HolderRecord {
   return {
     runId,
     command,
@@ -84,9 +84,36 @@ export function newClaim({ runId, command, client, brief = false }: LeaseRequest
   };
 }
 
-function endWorkers(claim: Claim): void {
+function endWorkers(claim: HolderRecord): void {
   if (!sharesPids(claim.machine)) return;
   for (const { pid, started } of claim.workers) {
     if (started !== null && identifyProcess(pid)?.started === started) sendSignal(-pid, 'SIGKILL');
+  }
+}
+
+export interface ShortLockRequest {
+  runId: string;
+  /** What the lock is taken for, as a waiter's error shows it. */
+  purpose: string;
+  waitMs?: number;
+  signal?: AbortSignal | undefined;
+}
+
+/** Takes turns with other processes over one step. A dead holder is replaced at once. */
+export async function withShortLock<T>(
+  slot: string,
+  { runId, purpose, waitMs, signal }: ShortLockRequest,
+  step: (lock: Lease) => T | Promise<T>,
+): Promise<T> {
+  const refuse = ({ holder }: LeaseStatus): CoppiceError =>
+    new CoppiceError('LOCK_HELD', `Gave up waiting for a lock that is held by ${describeHolder(holder)}.`, {
+      hint: 'That process may be paused or stuck. Resume or end it, then try again.',
+      holder,
+    });
+  const lock = await acquireLease(slot, { runId, command: purpose, brief: true }, { waitMs, signal, refuse });
+  try {
+    return await step(lock);
+  } finally {
+    lock.release();
   }
 }

@@ -5,22 +5,22 @@ const processId = z.object({ pid: z.int().check(z.positive()), started: z.nullab
 
 const schema = z.object({
   runId: z.string(),
-  /** Shown to people. */
+  /** A label for people: the holder's command line, or a short lock's purpose. */
   command: z.string(),
-  /** The integration that holds the lease, such as Archon's adapter. The first release said this only in `command`. */
+  /** The integration that holds the lease, such as Archon's adapter. The first version said this only in `command`. */
   client: z.optional(z.string()),
   /** In a follower: the slot whose holder it follows. */
   leader: z.optional(z.string()),
   since: z.string(),
   machine: z.object({ host: z.string(), boot: z.string(), pidSpace: z.string() }),
-  /** Null for a lease that is held without a process. */
+  /** The holder's process. Null for a lease that is held without one. */
   owner: z.nullable(processId),
   /** Whether it has a heartbeat. False once the lease was handed over, since the owner is then not Coppice. */
   beats: z.boolean(),
   expiresAt: z.nullable(z.string()),
-  /** Held for a moment, for housekeeping. A run waits for it and is not refused. */
+  /** Held for a moment, for housekeeping. Others wait up to 60 seconds for it, even without --wait. */
   brief: z.boolean(),
-  /** The run's commands, which keep the lease live after its owner has died. */
+  /** The processes of the run's commands, which keep the lease live after its owner has died. */
   commands: z.array(processId),
   /** Set while a command is being started and has no PID yet: a `NAME=value` pair in its environment. */
   starting: z.nullable(z.string()),
@@ -29,6 +29,6 @@ const schema = z.object({
 });
 
 /** What a holder writes into a lease. */
-export type Claim = z.infer<typeof schema>;
+export type HolderRecord = z.infer<typeof schema>;
 
-export const CLAIM_FORMAT: RecordFormat<Claim> = { version: 1, schema };
+export const CLAIM_FORMAT: RecordFormat<HolderRecord> = { version: 1, schema };

@@ -12,9 +12,9 @@ export function isHeldBy(slot: string, runId: string): boolean {
   return status?.liveness === 'live' && status.holder.runId === runId;
 }
 
-/** Returns false if the slot follows a run that is live, or one of which that cannot be told. */
+/** Returns false if the slot follows a run that is live, or if the slot or its leader cannot be read. */
 export function tryToFollow(slot: string, leader: string, runId: string): boolean {
-  // The first release keeps the leader in `command`, so it is written there too, and read there if `leader` is missing.
+  // The first version keeps the leader in `command`, so it is written there too, and read there if `leader` is missing.
   const claim = { ...newClaim({ runId, command: leader }), leader, owner: null, beats: false };
   const take = (): boolean => {
     vacateIfClaimIsGone(slot);

@@ -1,8 +1,7 @@
 // acquire.ts explains how a lease is taken.
-export { acquireLease, type LeaseRequest, tryLease } from './acquire.ts';
+export { acquireLease, type LeaseRequest, tryLease, withShortLock } from './acquire.ts';
 export { CLAIM_FORMAT } from './claim.ts';
 export { isHeldBy, stopFollowing, tryToFollow } from './follower.ts';
 export { type HandOver, Lease } from './lease.ts';
 export { describeHolder, type LeaseStatus, readLease } from './read.ts';
-export { withShortLock } from './short-lock.ts';
 export { vacateIfClaimIsGone } from './slot.ts';

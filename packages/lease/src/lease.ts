@@ -1,9 +1,9 @@
-import { CoppiceError, hasCode, isPresent, replaceRecord } from '@coppice/core';
-import { identifyProcess, type ProcessId } from '@coppice/processes';
-import { CLAIM_FORMAT, type Claim } from './claim.ts';
-import { startHeartbeat } from './heartbeat.ts';
+import { attempt, CoppiceError, hasCode, isPresent, removeIfEmpty, replaceRecord } from '@coppice/core';
+import { identifyProcess, type ProcessId, STARTED_IGNORING_HANGUP } from '@coppice/processes';
+import lockfile from 'proper-lockfile';
+import { CLAIM_FORMAT, type HolderRecord } from './claim.ts';
 import type { LeaseStatus } from './read.ts';
-import { claimFile, vacateSlot } from './slot.ts';
+import { claimFile, heartbeatFolder, vacateSlot } from './slot.ts';
 
 export interface HandOver {
   /** Null leaves the lease held without a process. */
@@ -19,9 +19,9 @@ export class Lease {
   readonly #token: string;
   readonly #lost = new AbortController();
   readonly #stopHeartbeat: () => void;
-  #claim: Claim;
+  #claim: HolderRecord;
 
-  constructor(slot: string, token: string, claim: Claim, previous: LeaseStatus | undefined) {
+  constructor(slot: string, token: string, claim: HolderRecord, previous: LeaseStatus | undefined) {
     this.previous = previous;
     this.#slot = slot;
     this.#token = token;
@@ -44,16 +44,16 @@ export class Lease {
   }
 
   /**
-   * Starts a command that keeps the lease live for as long as it runs. `mark` is a `NAME=value` pair in its
+   * Starts a command that keeps the lease live for as long as it runs. `envTag` is a `NAME=value` pair in its
    * environment, by which it is found should this process die before the PID is written down.
    */
-  startCommand<T extends { pid?: number | undefined }>(mark: string, start: () => T): T {
-    this.#update({ starting: mark });
+  startCommand<T extends { pid?: number | undefined }>(envTag: string, start: () => T): T {
+    this.#update({ starting: envTag });
     const child = start();
     try {
       this.#update({ starting: null, commands: withProcess(this.#claim.commands, child.pid) });
     } catch {
-      // The command runs by now, so the caller needs it back. It can still be found by its mark.
+      // The command runs by now, so the caller needs it back. It can still be found by its tag.
     }
     return child;
   }
@@ -75,7 +75,7 @@ export class Lease {
     vacateSlot(this.#slot, this.#token);
   }
 
-  #update(change: Partial<Claim>): void {
+  #update(change: Partial<HolderRecord>): void {
     const claim = { ...this.#claim, ...change };
     try {
       replaceRecord(claimFile(this.#slot, this.#token), CLAIM_FORMAT, claim);
@@ -97,4 +97,43 @@ export class Lease {
 function withProcess(known: ProcessId[], pid: number | undefined): ProcessId[] {
   const added = pid === undefined ? undefined : identifyProcess(pid);
   return [...known.filter((other) => identifyProcess(other.pid)), ...(added ? [added] : [])];
+}
+
+const BEAT_MS = 1000;
+
+// proper-lockfile's listener ends the process on SIGHUP unless there is another, which would undo nohup.
+if (STARTED_IGNORING_HANGUP) process.on('SIGHUP', () => {});
+
+/**
+ * Shows other hosts that the holder lives, and calls `onLost` once the lease has been taken away.
+ * The lock is private to this token and never expires, so proper-lockfile never breaks one by itself.
+ * Returns the function that stops it.
+ */
+function startHeartbeat(slot: string, token: string, onLost: () => void): () => void {
+  const folder = heartbeatFolder(slot, token);
+  let unlock: (() => void) | undefined;
+  let retry: NodeJS.Timeout | undefined;
+
+  // This runs from timers, where a throw would end the process. A beat that fails is tried again a second later.
+  const beat = (): void => {
+    unlock = undefined;
+    if (attempt(() => isPresent(claimFile(slot, token))) === false) {
+      onLost();
+      return;
+    }
+    unlock = attempt(() => {
+      removeIfEmpty(folder);
+      const options = { realpath: false, stale: Number.MAX_SAFE_INTEGER, update: BEAT_MS, onCompromised: beat };
+      return lockfile.lockSync(folder, { ...options, lockfilePath: folder });
+    });
+    if (!unlock) retry = setTimeout(beat, BEAT_MS).unref();
+  };
+
+  beat();
+  return () => {
+    clearTimeout(retry);
+    // Releasing the lease deletes the folder anyway.
+    attempt(() => unlock?.());
+    unlock = undefined;
+  };
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { CoppiceError, formatAge, type Holder, isPresent, printable, readRecord, statIfPresent } from '@coppice/core';
 import { findMarkedProcesses, isEarlierBoot, isRunning, sharesPids, thisMachine } from '@coppice/processes';
-import { CLAIM_FORMAT, type Claim } from './claim.ts';
+import { CLAIM_FORMAT, type HolderRecord } from './claim.ts';
 import { judgeLiveness, type Liveness } from './liveness.ts';
 import { AGAIN, claimFile, findToken, heartbeatFolder, retryAtSlot } from './slot.ts';
 
@@ -9,7 +9,7 @@ export interface LeaseStatus {
   token: string;
   liveness: Liveness;
   holder: Holder;
-  claim: Claim;
+  claim: HolderRecord;
 }
 
 /** Undefined if nobody holds the slot. Changes nothing. */
@@ -35,7 +35,7 @@ export function describeHolder({ runId, pid, host, since, command }: Holder): st
   return `run ${runId} (${process}${where}, for ${formatAge(since)}: ${printable(command)})`;
 }
 
-function judge(slot: string, token: string, claim: Claim): LeaseStatus {
+function judge(slot: string, token: string, claim: HolderRecord): LeaseStatus {
   const { runId, owner, machine, since, command, expiresAt } = claim;
   const local = sharesPids(machine);
   const ownerRuns = local && owner !== null && isRunning(owner);
@@ -53,7 +53,7 @@ function judge(slot: string, token: string, claim: Claim): LeaseStatus {
   return { token, liveness, holder, claim };
 }
 
-function findCommand({ commands, starting }: Claim): number | undefined {
+function findCommand({ commands, starting }: HolderRecord): number | undefined {
   return commands.find(isRunning)?.pid ?? (starting === null ? undefined : findMarkedProcesses(starting)[0]);
 }
 

@@ -22,7 +22,7 @@ import {
   replaceRecord,
   statIfPresent,
 } from '@coppice/core';
-import { CLAIM_FORMAT, type Claim } from './claim.ts';
+import { CLAIM_FORMAT, type HolderRecord } from './claim.ts';
 
 const TOKEN = /^[0-9a-z]{10}$/;
 const MOST_TRIES = 1000;
@@ -55,7 +55,7 @@ export function heartbeatFolder(slot: string, token: string): string {
 }
 
 /** Returns the new token, or undefined if someone else was first. */
-export function takeFreeSlot(slot: string, claim: Claim): string | undefined {
+export function takeFreeSlot(slot: string, claim: HolderRecord): string | undefined {
   const token = randomId();
   const draft = temporaryFolder(slot, token);
   try {
@@ -74,7 +74,7 @@ export function takeFreeSlot(slot: string, claim: Claim): string | undefined {
 }
 
 /** Returns the new token, or undefined if `previous` no longer holds the slot. */
-export function replaceHolder(slot: string, previous: string, claim: Claim): string | undefined {
+export function replaceHolder(slot: string, previous: string, claim: HolderRecord): string | undefined {
   const token = randomId();
   return ifPresent(() => {
     replaceRecord(join(slot, previous, `${token}.json`), CLAIM_FORMAT, claim);

@@ -19,11 +19,7 @@ let machine: Machine | undefined;
 let self: ProcessId | undefined;
 
 export function thisMachine(): Machine {
-  machine ??= {
-    host: hostname(),
-    boot: readBootId().trim() || hostname(),
-    pidSpace: readProcLink('self/ns/pid'),
-  };
+  machine ??= { host: hostname(), boot: readBootId().trim() || hostname(), pidSpace: readProcLink('self/ns/pid') };
   return machine;
 }
 

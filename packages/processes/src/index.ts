@@ -1,4 +1,4 @@
-export { endProcesses, type ProcessReport } from './end-processes.ts';
+export { describeEndedProcesses, type EndedProcess, endProcesses, type ProcessReport } from './end-processes.ts';
 export {
   identifyProcess,
   isEarlierBoot,
@@ -10,7 +10,6 @@ export {
 } from './identity.ts';
 export { hasHangupIgnored, STARTED_IGNORING_HANGUP } from './ignored-hangup.ts';
 export { isInUse } from './in-use.ts';
-export { describeEndedProcesses, type EndedProcess } from './process-summary.ts';
 export { findMarkedProcesses, listAncestry, listProcesses, readArguments } from './process-table.ts';
 export type { Membership } from './run-members.ts';
 export { RunProcesses } from './run-processes.ts';

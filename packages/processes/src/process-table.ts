@@ -43,17 +43,12 @@ export function listAncestry(table: ProcessTable, pid: number): ProcessEntry[] {
 
 /** The program and its arguments. Outside Linux they are split at every space. */
 export function readArguments(pid: number): string[] {
-  if (process.platform === 'linux') return readProc(`${pid}/cmdline`).split('\0');
-  return askSystem('/bin/ps', ['-ww', '-o', 'command=', '-p', String(pid)]).split(/\s+/);
+  return readWords(pid, 'cmdline', '-ww');
 }
 
 /** The variables that it was started with. Outside Linux, an argument that looks like a variable counts too. */
 export function readVariableNames(pid: number): string[] {
-  const words =
-    process.platform === 'linux'
-      ? readProc(`${pid}/environ`).split('\0')
-      : askSystem('/bin/ps', ['-wwE', '-o', 'command=', '-p', String(pid)]).split(/\s+/);
-  return words.flatMap((word) => /^\w+(?==)/.exec(word) ?? []);
+  return readWords(pid, 'environ', '-wwE').flatMap((word) => /^\w+(?==)/.exec(word) ?? []);
 }
 
 /** The other processes that were started with `mark`, a `NAME=value` pair, in their environment. */
@@ -66,6 +61,11 @@ export function findMarkedProcesses(mark: string, among?: readonly number[]): nu
           .filter((line) => `${line} `.includes(` ${mark} `))
           .map((line) => Number.parseInt(line, 10));
   return pids.filter((pid) => pid !== process.pid);
+}
+
+function readWords(pid: number, procFile: string, psFlags: string): string[] {
+  if (process.platform === 'linux') return readProc(`${pid}/${procFile}`).split('\0');
+  return askSystem('/bin/ps', [psFlags, '-o', 'command=', '-p', String(pid)]).split(/\s+/);
 }
 
 function listPidsSince(since: PidCounter | undefined): number[] {

@@ -44,7 +44,7 @@ import { warmPool } from './create/warm.ts';
 import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
 import { type Method, warnOfUnknownOptions } from './method-options.ts';
-import { describeSpares } from './pool/describe.ts';
+import { describeSpares } from './pool/spare-folders.ts';
 import { prune } from './prune/prune.ts';
 import { diffBranch, measureDiff } from './query/diff.ts';
 import { checkHealth, findPath, getWorktree, identifyRun } from './query/inspect.ts';

@@ -4,7 +4,7 @@ import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { makeRepo, sandbox, startRun } from '../../../fixtures/index.ts';
 import { claimPortRange } from '../../../fixtures/runtime.ts';
-import { listOwnFolders } from '../../core/src/own-entries.ts';
+import { listOwnFolders } from '../../core/src/files.ts';
 
 const entriesBelow = (top) => readdirSync(top, { recursive: true, withFileTypes: true });
 

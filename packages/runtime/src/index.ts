@@ -11,11 +11,10 @@ export {
   readBlockedCalls,
 } from './guards.ts';
 export { ignoresHangup } from './hangup.ts';
-export { lockVariables } from './held-locks.ts';
 export { machineFolder } from './machine-folder.ts';
 export { releasePorts, reservePorts } from './ports.ts';
 export { makePrivateHome, privateHomeVariables, removeSharedLinks, resolveSharedPaths } from './private-home.ts';
 export { type CommandRunner, createRunner, describeCommand } from './runner.ts';
 export { runScript } from './script.ts';
-export { type HeldLock, underSharedLock } from './shared-lock.ts';
+export { type HeldLock, lockVariables, underSharedLock } from './shared-lock.ts';
 export { findPane, tagPane, untagPane } from './tmux.ts';

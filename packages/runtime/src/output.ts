@@ -4,6 +4,8 @@ import type { ChildProcess } from 'node:child_process';
 export const MOST_CHARACTERS = 100_000_000;
 /** How long output may still arrive from a process that the command left running. */
 const GRACE_MS = 200;
+const STILL_OPEN =
+  'a process that the command left running still had it open. Have the command wait for that process, or send its output to a file.';
 
 export interface Output {
   stdout: string;
@@ -28,15 +30,11 @@ export function collectOutput(child: Pick<ChildProcess, 'stdout' | 'stderr' | 'o
       }
     });
     const close = (): void => {
-      if (!stream.readableEnded) output.warnings.push(describeOpenStream(name));
+      if (!stream.readableEnded) output.warnings.push(`${name} may be incomplete: ${STILL_OPEN}`);
       stream.destroy();
     };
     // The immediate comes after the loop has read what is waiting in the pipe.
     child.once('exit', () => setTimeout(() => setImmediate(close), GRACE_MS).unref());
   }
   return output;
-}
-
-function describeOpenStream(name: string): string {
-  return `${name} may be incomplete: a process that the command left running still had it open. Have the command wait for that process, or send its output to a file.`;
 }

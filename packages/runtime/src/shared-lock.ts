@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { join, resolve } from 'node:path';
 import { CoppiceError, type Holder, nameWithHash, printable, randomId, withCoppiceErrors } from '@coppice/core';
 import {
@@ -10,7 +11,6 @@ import {
 } from '@coppice/lease';
 import { isRunning, listAncestry, listProcesses, sharesPids } from '@coppice/processes';
 import { type ExecOptions, type ExecResult, readExecOptions } from './exec-options.ts';
-import { heldTokens, lockVariables, withToken } from './held-locks.ts';
 import { machineFolder } from './machine-folder.ts';
 import { createRunner } from './runner.ts';
 
@@ -49,7 +49,7 @@ export async function underSharedLock<T>(request: LockRequest, step: (lock: Held
     },
   });
   try {
-    return await withToken(token, () => step(open(lockVariables())));
+    return await tokens.run([...heldTokens(), token], () => step(open(lockVariables())));
   } finally {
     await withCoppiceErrors(() => runner.processes.endAll().finally(() => lease.release()));
   }
@@ -91,4 +91,17 @@ function isInsideHolder({ token, claim }: LeaseStatus): boolean {
   const commands = sharesPids(claim.machine) ? claim.commands.filter(isRunning) : [];
   const ancestry = commands.length > 0 ? listAncestry(listProcesses(), process.pid) : [];
   return ancestry.some(({ pid }) => commands.some((command) => command.pid === pid));
+}
+
+// Code and commands that run under a shared lock carry its token, and so can take that lock again.
+const VARIABLE = 'COPPICE_LOCKS';
+const tokens = new AsyncLocalStorage<string[]>();
+
+function heldTokens(): string[] {
+  return tokens.getStore() ?? process.env[VARIABLE]?.split(',').filter(Boolean) ?? [];
+}
+
+/** What tells a child process of the locks that are held. */
+export function lockVariables(): Record<string, string> {
+  return heldTokens().length > 0 ? { [VARIABLE]: heldTokens().join(',') } : {};
 }

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: settings have templates of this form
 import { expect, test } from 'vitest';
-import { expandTemplate } from '../src/templates.ts';
+import { expandTemplate } from '../src/environment.ts';
 
 const KNOWN = { PORT: '80', EMPTY: '', TEXT: '$PORT' };
 const expand = (template) => expandTemplate({ name: 'URL', template, origin: 'a file' }, KNOWN).value;

@@ -12,8 +12,8 @@ export const apply: CommandSpec<object> = {
     'Merges what `coppice diff` shows into your files, and keeps your own edits. Your index and HEAD stay as they are. On a conflict it changes nothing and names the files.',
   define: (command) => command.argument('<branch>', 'a delivered branch, or one that has a worktree'),
   examples: ['coppice apply fix/issue-123'],
-  async handle({ provider, repo, onProgress }, _flags, [target = '']) {
-    const applied = await provider.apply(target, { repo, onProgress, signal: cancelOnInterrupt() });
+  async handle({ provider, repo, onProgress }, _flags, [branchOrPath = '']) {
+    const applied = await provider.apply(branchOrPath, { repo, onProgress, signal: cancelOnInterrupt() });
     return { document: applied, warnings: applied.warnings, print: () => printApplied(applied) };
   },
 };

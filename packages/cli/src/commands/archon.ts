@@ -11,7 +11,7 @@ import {
   type Launch,
 } from '../invocation/invocation.ts';
 import { note, printWarnings } from '../terminal/print.ts';
-import { addRunOptions, type RunFlags, run, runEngine } from './run.ts';
+import { addRunOptions, type RunFlags, run, runProgram } from './run.ts';
 
 const DESCRIPTION = `Runs an Archon workflow in a worktree of its own and delivers the work. The worktree of a paused or failed \
 run stays, and \`workflow approve\`, \`reject\`, \`respond\` and \`resume\` go on in it. The options below are Coppice's; \
@@ -71,7 +71,7 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
         warnings.push(text);
         printWarnings([text]);
       };
-      const report = await runEngine({ ...invocation, repo }, start, {
+      const report = await runProgram({ ...invocation, repo }, start, {
         command: describeCommand(['archon', ...words]),
         async drive(worktree, startCommand) {
           if (flags.base !== undefined) note("--base does not reach Archon's $BASE_BRANCH; `worktree.baseBranch` does");

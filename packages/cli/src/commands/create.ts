@@ -1,6 +1,6 @@
 import { shellWord } from '@coppice/core';
 import type { CommandSpec } from '../invocation/invocation.ts';
-import { wholeNumber } from '../options/number.ts';
+import { wholeNumber } from '../options/arguments.ts';
 import { addStartOptions, type StartFlags, toCreateOptions } from '../options/start.ts';
 import { printStart } from '../output/summaries.ts';
 import { note, printPath } from '../terminal/print.ts';

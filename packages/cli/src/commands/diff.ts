@@ -19,8 +19,8 @@ export const diff: CommandSpec<DiffFlags> = {
       .option('--stat', 'show only the files and how much each changed')
       .option('--color', 'show it as on a terminal, for a pager'),
   examples: ['coppice diff fix/issue-123 --stat', 'coppice diff fix/issue-123 --color | less -R'],
-  async handle({ provider, repo }, flags, [target = '']) {
-    const found = await provider.diff(target, { repo, stat: flags.stat });
+  async handle({ provider, repo }, flags, [branchOrPath = '']) {
+    const found = await provider.diff(branchOrPath, { repo, stat: flags.stat });
     return { document: found, warnings: found.warnings, print: () => printDiff(found, flags) };
   },
 };

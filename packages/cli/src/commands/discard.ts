@@ -2,7 +2,7 @@ import { shellWord } from '@coppice/core';
 import type { Removed } from '@coppice/provider';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
-import { addTarget, type TargetFlags } from '../options/target.ts';
+import { addTarget, type TargetFlags } from '../options/arguments.ts';
 import { printRunReport } from '../output/summaries.ts';
 import { note } from '../terminal/print.ts';
 
@@ -13,8 +13,8 @@ export const discard: CommandSpec<TargetFlags> = {
     'Removes the worktree, and its branch if that was made with it; or deletes a delivered branch. Any work is saved under refs/coppice/ first.',
   define: addTarget,
   examples: ['coppice discard fix/issue-123'],
-  async handle({ provider, repo, onProgress }, { runId }, [target = '']) {
-    const removed = await provider.discard(target, { repo, runId, onProgress, signal: cancelOnInterrupt() });
+  async handle({ provider, repo, onProgress }, { runId }, [branchOrPath = '']) {
+    const removed = await provider.discard(branchOrPath, { repo, runId, onProgress, signal: cancelOnInterrupt() });
     return { document: removed, warnings: removed.warnings, print: () => printRemoved(removed) };
   },
 };

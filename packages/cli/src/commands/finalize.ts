@@ -1,7 +1,7 @@
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
+import { addTarget, type TargetFlags } from '../options/arguments.ts';
 import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
-import { addTarget, type TargetFlags } from '../options/target.ts';
 import { printOutcome } from '../output/summaries.ts';
 
 export const finalize: CommandSpec<TargetFlags & DeliveryFlags> = {
@@ -15,10 +15,10 @@ export const finalize: CommandSpec<TargetFlags & DeliveryFlags> = {
     'coppice finalize "$path" --run-id "$id" --json',
     'coppice finalize fix/issue-123 --without-baseline --push origin',
   ],
-  async handle(invocation, flags, [target = '']) {
+  async handle(invocation, flags, [branchOrPath = '']) {
     const { provider, repo, onProgress } = invocation;
     const options = { ...toFinalizeOptions(flags), repo, runId: flags.runId, onProgress, signal: cancelOnInterrupt() };
-    const outcome = await provider.finalize(target, options);
+    const outcome = await provider.finalize(branchOrPath, options);
     return { document: outcome, print: () => printOutcome(invocation, outcome) };
   },
 };

@@ -1,5 +1,5 @@
 import type { CommandSpec } from '../invocation/invocation.ts';
-import { addTarget, type TargetFlags } from '../options/target.ts';
+import { addTarget, type TargetFlags } from '../options/arguments.ts';
 import { printReleased } from '../output/summaries.ts';
 
 export const release: CommandSpec<TargetFlags> = {
@@ -8,8 +8,8 @@ export const release: CommandSpec<TargetFlags> = {
   description: 'Gives up the lease. The worktree stays as it is, and the next run on its branch adopts it.',
   define: addTarget,
   examples: ['coppice release fix/issue-123'],
-  async handle({ provider, repo }, { runId }, [target = '']) {
-    const released = await provider.release(target, { repo, runId });
+  async handle({ provider, repo }, { runId }, [branchOrPath = '']) {
+    const released = await provider.release(branchOrPath, { repo, runId });
     return { document: released, print: () => printReleased(released) };
   },
 };

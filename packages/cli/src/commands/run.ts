@@ -2,7 +2,7 @@ import { invalidArgument, messageOf } from '@coppice/core';
 import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
 import { describeCommand } from '@coppice/runtime';
 import type { Command } from 'commander';
-import { cancelDeliveryOnInterrupt, leaveInterruptsToCommand } from '../invocation/interrupts.ts';
+import { cancelOnInterrupt, DELIVERY_GRACE_MS, leaveInterruptsToCommand } from '../invocation/interrupts.ts';
 import type { CommandSpec, Invocation, Report } from '../invocation/invocation.ts';
 import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
 import { addStartOptions, type StartFlags, toCreateOptions } from '../options/start.ts';
@@ -18,7 +18,7 @@ export interface RunFlags extends StartFlags, DeliveryFlags {
 type Start = (words: string[], where?: Pick<ExecOptions, 'cwd' | 'env'>) => Promise<ExecResult>;
 
 /** The program that `run`, or a command built on it, starts in the worktree. */
-export interface Engine {
+export interface Program {
   /** Shown to others as the holder's command. */
   command: string;
   /** Starts the program through `start`, and says whether the worktree is still needed. */
@@ -36,8 +36,8 @@ export const run: CommandSpec<RunFlags> = {
     'coppice run --branch fix/issue-123 --wait 600 --keep',
   ],
   async handle(invocation, flags, words) {
-    if (words.length === 0) return runEngine(invocation, flags, shellEngine(flags));
-    return runEngine(invocation, flags, { command: describeCommand(words), drive: (_, start) => start(words) });
+    if (words.length === 0) return runProgram(invocation, flags, shellProgram(flags));
+    return runProgram(invocation, flags, { command: describeCommand(words), drive: (_, start) => start(words) });
   },
 };
 
@@ -49,13 +49,13 @@ export function addRunOptions(command: Command): Command {
     .passThroughOptions();
 }
 
-export async function runEngine(invocation: Invocation, flags: RunFlags, engine: Engine): Promise<Report> {
+export async function runProgram(invocation: Invocation, flags: RunFlags, program: Program): Promise<Report> {
   const delivery = toFinalizeOptions(flags);
   await invocation.provider.checkFinalize({ ...delivery, repo: invocation.repo, branch: flags.branch });
-  const options = { ...toCreateOptions(invocation, flags), command: engine.command, tagPane: true };
+  const options = { ...toCreateOptions(invocation, flags), command: program.command, tagPane: true };
   const worktree = await invocation.provider.create(options);
   printStart(worktree, flags);
-  const ended = await engine.drive(worktree, (words, where) =>
+  const ended = await program.drive(worktree, (words, where) =>
     runCommand(invocation, worktree, words, { ...where, signal: options.signal }),
   );
   const { exitCode } = ended;
@@ -66,19 +66,12 @@ export async function runEngine(invocation: Invocation, flags: RunFlags, engine:
   };
   if (flags.keep || ended.keep) {
     const released = await worktree.release();
-    const undelivered = {
-      ...released,
-      baseCommit,
-      baseline,
-      autoCommitted: false,
-      files: [],
-      pushedTo: null,
-      trash: null,
-    };
-    return report(undelivered, () => printReleased(released, ended.keep));
+    const nothingDelivered = { baseCommit, baseline, autoCommitted: false, files: [], pushedTo: null, trash: null };
+    return report({ ...released, ...nothingDelivered }, () => printReleased(released, ended.keep));
   }
   const { onProgress } = invocation;
-  const outcome = await worktree.finalize({ ...delivery, exitCode, onProgress, signal: cancelDeliveryOnInterrupt() });
+  const signal = cancelOnInterrupt(DELIVERY_GRACE_MS);
+  const outcome = await worktree.finalize({ ...delivery, exitCode, onProgress, signal });
   return report(outcome, () => printOutcome(invocation, outcome));
 }
 
@@ -105,7 +98,7 @@ async function runCommand(
 }
 
 /** What `coppice run` starts when it is given no command. A script that forgot its command must not wait on a shell. */
-function shellEngine({ keep }: RunFlags): Engine {
+function shellProgram({ keep }: RunFlags): Program {
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
     throw invalidArgument(
       'No command was given, and there is no terminal to open a shell on.',

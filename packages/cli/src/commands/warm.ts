@@ -1,6 +1,6 @@
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
-import { wholeNumber } from '../options/number.ts';
+import { wholeNumber } from '../options/arguments.ts';
 import { describeSpares } from '../output/summaries.ts';
 import { printLines } from '../terminal/print.ts';
 

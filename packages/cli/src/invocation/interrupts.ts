@@ -3,7 +3,7 @@ import { ignoresHangup } from '@coppice/runtime';
 const SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 /** People press Ctrl-C several times to stop an agent, and the last press must not cancel the delivery. */
-const DELIVERY_GRACE_MS = 5000;
+export const DELIVERY_GRACE_MS = 5000;
 
 let listening = false;
 let current: { controller: AbortController; from: number } | undefined;
@@ -20,10 +20,6 @@ export function cancelOnInterrupt(graceMs = 0): AbortSignal {
   listening = true;
   current = { controller: new AbortController(), from: performance.now() + graceMs };
   return current.controller.signal;
-}
-
-export function cancelDeliveryOnInterrupt(): AbortSignal {
-  return cancelOnInterrupt(DELIVERY_GRACE_MS);
 }
 
 /** While a command runs, interrupts go to it and cancel nothing here. */

@@ -65,13 +65,8 @@ export function addCommand<Flags>(program: Command, launch: Launch, spec: Comman
     if (!json) allowPrompts(clearProgress);
     const { WorktreeProvider } = await import('@coppice/provider');
     const logger = verbose ? await openLogger() : silentLogger;
-    const invocation = {
-      provider: new WorktreeProvider({ logger }),
-      logger,
-      repo: cwd,
-      json,
-      onProgress: showProgress,
-    };
+    const provider = new WorktreeProvider({ logger });
+    const invocation = { provider, logger, repo: cwd, json, onProgress: showProgress };
     const report = await spec.handle(invocation, command.opts() as Flags, command.args).finally(clearProgress);
     if (json) printJson(report.document);
     else {

@@ -1,15 +1,16 @@
-import type { CreateOptions } from '@coppice/provider';
+import { resolve } from 'node:path';
+import { invalidArgument } from '@coppice/core';
+import type { CreateOptions, RuntimeOptions } from '@coppice/provider';
 import type { Command } from 'commander';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { Invocation } from '../invocation/invocation.ts';
-import { addRuntimeOptions, type RuntimeFlags, toRuntimeOptions } from './runtime.ts';
 
 /** The flags of every command that starts a run. */
 export type StartFlags = RuntimeFlags &
   Pick<CreateOptions, 'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay' | 'wait'>;
 
 export function addStartOptions(command: Command): Command {
-  command
+  return command
     .option('-b, --branch <name>', 'the branch to make or continue (default: coppice/<run id>)')
     .option('--from <ref>', 'start a new branch here, not at HEAD; turns replay off')
     .option('--base <branch>', 'fetch this branch (HEAD: the default one) and start there; turns replay off')
@@ -18,8 +19,16 @@ export function addStartOptions(command: Command): Command {
     .option('--fetch-timeout <seconds>', 'give up on a remote that is silent this long (default: 30)')
     .option('--replay', 'bring your uncommitted work along, also with --from, --base or --pr')
     .option('--no-replay', 'leave your uncommitted work behind')
-    .option('--wait <seconds>', 'queue this long if the branch is held');
-  return addRuntimeOptions(command);
+    .option('--wait <seconds>', 'queue this long if the branch is held')
+    .option('--task <key>', 'share COPPICE_TASK_DIR with other runs that have this key (default: the branch)')
+    .option('--port <NAME>', "set this variable to one of the run's own ports; repeatable", collect)
+    .option('--env <NAME=VALUE>', 'set a variable, in which $OTHER stands for another; repeatable', collect)
+    .option('--private-home', 'give the run a HOME and XDG folders of its own')
+    .option('--no-private-home', 'keep your real home, whatever the settings say')
+    .option('--share-home <path>', 'link this path of your real home into the private one; repeatable', collect)
+    .option('--deny <name>', 'make every call of this program through PATH fail; repeatable', collect)
+    .option('--allow <name>', 'lift what the settings deny or pin for this program; repeatable', collect)
+    .option('--pin <NAME=PATH>', "put a stand-in in this program's place on PATH; repeatable", collect);
 }
 
 export function toCreateOptions(
@@ -28,4 +37,32 @@ export function toCreateOptions(
 ): CreateOptions {
   const rest = { ...toRuntimeOptions(flags, repo), onProgress, signal: cancelOnInterrupt() };
   return { repo, branch, from, base, pr, remote, fetchTimeout, replay, wait, ...rest };
+}
+
+/** The flags for what a run has beside its files. */
+interface RuntimeFlags extends Pick<RuntimeOptions, 'task' | 'privateHome' | 'shareHome' | 'deny' | 'allow'> {
+  port?: string[];
+  env?: string[];
+  pin?: string[];
+}
+
+/** `cwd` is where relative paths start. */
+function toRuntimeOptions(flags: RuntimeFlags, cwd = '.'): RuntimeOptions {
+  const { task, port: ports, privateHome, shareHome, deny, allow } = flags;
+  const env = Object.fromEntries(splitPairs(flags.env, '--env', 'NAME=VALUE'));
+  const pins = splitPairs(flags.pin, '--pin', 'NAME=PATH');
+  const pin = Object.fromEntries(pins.map(([name, path]) => [name, /^(~\/|$)/.test(path) ? path : resolve(cwd, path)]));
+  return { task, ports, env, privateHome, shareHome, deny, allow, pin };
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function splitPairs(pairs: readonly string[] | undefined, flag: string, form: string): [string, string][] {
+  return (pairs ?? []).map((pair) => {
+    const split = pair.indexOf('=');
+    if (split > 0) return [pair.slice(0, split), pair.slice(split + 1)];
+    throw invalidArgument(`${flag} needs a name, an equals sign and a value, not "${pair}".`, `Write ${flag} ${form}.`);
+  });
 }

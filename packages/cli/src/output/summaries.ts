@@ -62,7 +62,7 @@ export function listChanges(files: readonly ChangedFile[]): Line[] {
   ];
 }
 
-/** `willResume` is set if the engine will continue in the worktree, and has already said how. */
+/** `willResume` is set if the program will continue in the worktree, and has already said how. */
 export function printReleased({ branch, path, warnings, ...report }: Released, willResume = false): void {
   printWarnings(warnings);
   printRunReport(report);

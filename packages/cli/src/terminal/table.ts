@@ -7,19 +7,15 @@ interface Cell {
   style: Style | undefined;
 }
 
-export interface TableOptions {
-  /** Cuts the last column short in place of moving it, as long as a useful part is left. */
-  clipLast?: boolean;
-}
-
 const GAP = '  ';
 const NARROWEST = 12;
 
 /**
  * Aligns the columns within the screen's width. The first row is the header. If the last column does not fit, each
  * of its cells goes below its row; if the others still do not, the widest are shortened.
+ * `clipLast` cuts the last column short in place of moving it, as long as a useful part is left.
  */
-export function formatTable(rows: readonly (readonly Span[])[], { clipLast }: TableOptions = {}): Line[] {
+export function formatTable(rows: readonly (readonly Span[])[], { clipLast = false } = {}): Line[] {
   const screen = screenWidth();
   const cells = rows.map((row, at) => row.map((span) => toCell(span, at === 0 ? 'bold' : undefined)));
   const widths = (cells[0] ?? []).map((_header, column) =>

@@ -14,13 +14,20 @@ import {
   type WarmOptions,
 } from '@coppice/store';
 import { type Conditions, readConditions } from '../pool/conditions.ts';
-import { describeSpares } from '../pool/describe.ts';
 import { readFileClock } from '../pool/file-times.ts';
 import { maintainPool } from '../pool/pool.ts';
-import { poolOf } from '../pool/recycle.ts';
 import { emptyRemovedFolder } from '../pool/removed-folder.ts';
 import { scrubSpare } from '../pool/scrub.ts';
-import { dropSpare, gitInSpare, listSpares, makeSpareFolder, readSpare, writeSpare } from '../pool/spare-folders.ts';
+import {
+  describeSpares,
+  dropSpare,
+  gitInSpare,
+  listSpares,
+  makeSpareFolder,
+  poolOf,
+  readSpare,
+  writeSpare,
+} from '../pool/spare-folders.ts';
 import { choosePath } from './folder.ts';
 import { prepareRequest } from './request.ts';
 

@@ -30,7 +30,7 @@ import {
   untrustedMarks,
   worktreeRecords,
 } from '@coppice/store';
-import { poolOf } from '../pool/recycle.ts';
+import { poolOf } from '../pool/spare-folders.ts';
 import { findBranchOfKey, findExamined } from './examined.ts';
 import { type Problem, setAside, stillInUse, unlessRunning } from './problem.ts';
 import { rebuildDeliveryRecord, rebuildWorktreeRecord } from './rebuild.ts';

@@ -15,19 +15,19 @@ import {
 import type { CreateRequest, Origin, Run, SpareRecord } from '@coppice/store';
 import { type Conditions, readConditions } from './conditions.ts';
 import { type DatedBetween, dateFiles } from './file-times.ts';
-import { poolOf } from './recycle.ts';
 import { recordCtimes } from './scrub.ts';
 import {
   changeState,
   dropSpare,
   gitInSpare,
   listSpares,
+  poolOf,
   readSpare,
   readSpareIndex,
   type SpareFolder,
   writeSpare,
 } from './spare-folders.ts';
-import { startJanitor } from './start-janitor.ts';
+import { deleteInBackground } from './start-janitor.ts';
 
 /** A spare that this process has claimed. */
 export interface Spare {
@@ -117,7 +117,7 @@ async function findSpare(
   { conditions }: Conditions,
 ): Promise<Pick<Spare, 'spareFolder' | 'record'> | undefined> {
   const pool = poolOf(run.clone);
-  const keep = run.record.untrusted ? [] : config.pool.keep;
+  const cachePatterns = run.record.untrusted ? [] : config.pool.keep;
   for (const start = performance.now(); ; await sleep(2)) {
     const spares = listSpares(pool);
     for (const ready of spares.filter(({ state }) => state === 'ready')) {
@@ -125,7 +125,11 @@ async function findSpare(
       const caches = record?.seal?.kept.length ? record.keep : [];
       if (run.record.untrusted && caches.length > 0) continue;
       const spareFolder = changeState(ready, 'claimed');
-      if (spareFolder && record?.conditions === conditions && caches.every((pattern) => keep.includes(pattern)))
+      if (
+        spareFolder &&
+        record?.conditions === conditions &&
+        caches.every((pattern) => cachePatterns.includes(pattern))
+      )
         return { spareFolder, record };
       if (spareFolder) dropClaimed(run, spareFolder, 'it was checked out under other settings');
     }
@@ -150,7 +154,7 @@ function putBack(spareFolder: SpareFolder, { seal, ...record }: SpareRecord): vo
 function dropClaimed({ clone }: Run, spareFolder: SpareFolder, why: unknown): undefined {
   clone.context.logger.debug({ path: spareFolder.path, why: messageOf(why) }, 'dropped a spare');
   dropSpare(spareFolder);
-  startJanitor(clone.context.home);
+  deleteInBackground(clone.context.home);
   return undefined;
 }
 

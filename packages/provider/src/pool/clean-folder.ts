@@ -13,7 +13,8 @@ import { moveAside } from './removed-folder.ts';
 
 export interface CleanJob {
   home: string;
-  tree: string;
+  /** The spare's top folder. */
+  top: string;
   /** A new, empty folder outside the tree, where replaced folders are emptied. */
   aside: string;
   checkedOutAt: number;
@@ -89,15 +90,15 @@ function isAsCheckedOut(job: CleanJob, entry: IndexEntry, stats: BigIntStats, fo
 }
 
 /** The folders that are still folders. Parents come first, so that nothing is reached through a link in a folder's place. */
-function findFolders({ tree, folders }: CleanJob): Set<string> {
+function findFolders({ top, folders }: CleanJob): Set<string> {
   const found = new Set(['']);
   for (const folder of [...folders].sort())
-    if (found.has(parentOf(folder)) && statIfPresent(`${tree}/${folder}`)?.isDirectory()) found.add(folder);
+    if (found.has(parentOf(folder)) && statIfPresent(`${top}/${folder}`)?.isDirectory()) found.add(folder);
   return found;
 }
 
 function renewFolder(job: CleanJob, folder: string, folders: ReadonlySet<string>, cleaned: Cleaned): void {
-  const path = folder ? `${job.tree}/${folder}` : job.tree;
+  const path = folder ? `${job.top}/${folder}` : job.top;
   const staying: string[] = [];
   for (const { name, isFolder } of readEntries(path)) {
     const entry = folder ? `${folder}/${name}` : name;
@@ -111,12 +112,12 @@ function renewFolder(job: CleanJob, folder: string, folders: ReadonlySet<string>
   replaceFolder(path, staying, job.aside);
 }
 
-function remove({ home, tree }: CleanJob, entry: string): void {
-  const path = `${tree}/${entry}`;
+function remove({ home, top }: CleanJob, entry: string): void {
+  const path = `${top}/${entry}`;
   if (statIfPresent(path)?.isDirectory()) moveAside(home, path);
   else unlinkSync(fsPath(path));
 }
 
-function statFile({ tree }: CleanJob, path: string): BigIntStats | undefined {
-  return ifPresent(() => lstatSync(fsPath(`${tree}/${path}`), { bigint: true, throwIfNoEntry: false }));
+function statFile({ top }: CleanJob, path: string): BigIntStats | undefined {
+  return ifPresent(() => lstatSync(fsPath(`${top}/${path}`), { bigint: true, throwIfNoEntry: false }));
 }

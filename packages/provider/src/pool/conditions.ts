@@ -4,7 +4,7 @@ import { describeConversions } from '@coppice/capture';
 import { digest, ifPresent, readIfPresent } from '@coppice/core';
 import { checkoutSettings, isSparse } from '@coppice/git';
 import type { CreateRequest, Origin } from '@coppice/store';
-import { poolOf } from './recycle.ts';
+import { poolOf } from './spare-folders.ts';
 
 /** What decides how a commit comes out as files, besides the commit itself. */
 export type Conditions = Pick<Origin, 'conditions' | 'writer' | 'settings' | 'hasFilters'>;

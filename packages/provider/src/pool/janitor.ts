@@ -6,14 +6,14 @@ import { scrubEnvironment } from '@coppice/git';
 import { removedFolder } from '@coppice/store';
 import { maintainPool } from './pool.ts';
 import { emptyRemovedFolder } from './removed-folder.ts';
-import { startJanitor } from './start-janitor.ts';
+import { deleteInBackground } from './start-janitor.ts';
 
 const [home, pool] = process.argv.slice(2);
 if (home && pool) {
   for await (const _request of process.stdin) {
     await maintainPool(pool, { env: scrubEnvironment(process.env), logger: silentLogger });
     // A create may be waiting for the next scrub, and nobody waits for a deletion.
-    if (listFolder(removedFolder(home)).length > 0) startJanitor(home);
+    if (listFolder(removedFolder(home)).length > 0) deleteInBackground(home);
   }
 } else if (home) {
   setPriority(19);

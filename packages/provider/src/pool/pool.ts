@@ -10,12 +10,12 @@
 // A spare that fails a check is dropped, and the create checks out afresh.
 import type { Git } from '@coppice/git';
 import { scrubSpare } from './scrub.ts';
-import { dropSpare, isAbandoned, listSpareFolders, listSpares, readSpare } from './spare-folders.ts';
+import { dropSpare, isWorkerGone, listSpareFolders, listSpares, readSpare } from './spare-folders.ts';
 
-/** Scrubs the used folders of a pool, and drops what is abandoned or beyond its size. Safe in many processes at once. */
+/** Scrubs the used folders of a pool, and drops what is half-made or beyond its size. Safe in many processes at once. */
 export async function maintainPool(pool: string, tools: Pick<Git, 'env' | 'logger'>): Promise<void> {
   for (const spareFolder of listSpareFolders(pool).toReversed()) {
-    if (isAbandoned(spareFolder)) dropSpare(spareFolder);
+    if (isWorkerGone(spareFolder)) dropSpare(spareFolder);
     else if (spareFolder.state === 'used') await scrubSpare(spareFolder, tools);
   }
   const ready = listSpares(pool).filter(({ state }) => state === 'ready');

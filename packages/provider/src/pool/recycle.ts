@@ -3,22 +3,18 @@ import { join } from 'node:path';
 import { messageOf, readRecord, removeFile, replaceRecord } from '@coppice/core';
 import { copyIndex, countIndexEntries } from '@coppice/git';
 import { thisMachine } from '@coppice/processes';
-import { type Clone, type Origin, type Present, type Run, STORED, storedFile } from '@coppice/store';
+import { type Origin, type Present, type Run, STORED, storedFile } from '@coppice/store';
 import {
   changeState,
   dropSpare,
   listSpares,
   makeSpareFolder,
-  poolsFolder,
+  poolOf,
   type SpareFolder,
   writeSpare,
 } from './spare-folders.ts';
 
 const INDEX = 'coppice-index';
-
-export function poolOf({ context, key }: Clone): string {
-  return join(poolsFolder(context.home), key);
-}
 
 /** To be called when the files are as git checked them out, and before anything else touches them. */
 export function noteOrigin(gitDir: string, origin: Origin): void {

@@ -50,7 +50,7 @@ async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git):
   const filtered = new Set(record.hasFilters ? await listFilteredPaths(git, paths) : []);
   const job: CleanJob = {
     home: homeOf(spareFolder),
-    tree: git.cwd,
+    top: git.cwd,
     aside: join(spareFolder.path, 'aside'),
     checkedOutAt,
     dated: inherited?.dated,
@@ -63,7 +63,7 @@ async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git):
 
   mkdirSync(job.aside);
   const cleaned = cleanFolder(job);
-  renewCaches(job.tree, cleaned.kept, job.aside);
+  renewCaches(job.top, cleaned.kept, job.aside);
   rmdirSync(job.aside);
   writeIndexFile(join(spareFolder.path, 'index'), index);
   const restored = cleaned.missing.filter((path) => !filtered.has(path));
@@ -71,23 +71,23 @@ async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git):
   const kept = await cleanCaches(job.home, git, cleaned.kept, record.sidecars ?? []);
 
   // Git compares whole seconds, so it could miss a change to a file that was written or moved just now.
-  const watched = recordCtimes(job.tree, ['.', ...job.folders, ...restored, ...cleaned.moved.slice(0, FEW_FILES)]);
+  const watched = recordCtimes(job.top, ['.', ...job.folders, ...restored, ...cleaned.moved.slice(0, FEW_FILES)]);
   refuseUnknownEntries(job, kept);
-  return { kept, links: listCacheLinks(job.tree, kept), watched, bytes: cleaned.bytes };
+  return { kept, links: listCacheLinks(job.top, kept), watched, bytes: cleaned.bytes };
 }
 
 /** Those of `paths` that are there, each with its ctime. */
-export function recordCtimes(tree: string, paths: readonly string[]): [string, number][] {
+export function recordCtimes(top: string, paths: readonly string[]): [string, number][] {
   return paths.flatMap((path): [string, number][] => {
-    const stats = statIfPresent(`${tree}/${path}`);
+    const stats = statIfPresent(`${top}/${path}`);
     return stats ? [[path, stats.ctimeMs]] : [];
   });
 }
 
 /** Until the last folder was replaced, a process in it could still reach the others. */
-function refuseUnknownEntries({ tree, files, folders }: CleanJob, kept: readonly string[]): void {
+function refuseUnknownEntries({ top, files, folders }: CleanJob, kept: readonly string[]): void {
   for (const folder of ['', ...folders]) {
-    for (const { name } of ifPresent(() => readEntries(`${tree}/${folder}`)) ?? []) {
+    for (const { name } of ifPresent(() => readEntries(`${top}/${folder}`)) ?? []) {
       const path = folder ? `${folder}/${name}` : name;
       if (!files.has(path) && !folders.has(path) && !kept.includes(path))
         throw new Error('it was written to in its scrub');

@@ -2,10 +2,18 @@
 // of state is a rename, so only one process can win it. A spare holds no work: when in doubt, it is deleted.
 import { mkdirSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ifPresent, ignoreCodes, listOwnFolders, randomId, readRecord, replaceRecord } from '@coppice/core';
+import {
+  ifPresent,
+  ignoreCodes,
+  listOwnFolders,
+  measureDiskUsage,
+  randomId,
+  readRecord,
+  replaceRecord,
+} from '@coppice/core';
 import { type Environment, type Git, type IndexFile, readIndexFile } from '@coppice/git';
 import { identifyProcess } from '@coppice/processes';
-import { type SpareRecord, STORED, storedFile } from '@coppice/store';
+import { type Clone, type SpareInfo, type SpareRecord, STORED, storedFile } from '@coppice/store';
 import { moveAside } from './removed-folder.ts';
 
 type SpareState = 'filling' | 'used' | 'scrubbing' | 'ready' | 'claimed';
@@ -25,6 +33,10 @@ export function poolsFolder(home: string): string {
   return join(home, 'spares');
 }
 
+export function poolOf({ context, key }: Clone): string {
+  return join(poolsFolder(context.home), key);
+}
+
 export function homeOf({ path }: SpareFolder): string {
   return dirname(dirname(dirname(path)));
 }
@@ -38,10 +50,10 @@ export function listSpareFolders(pool: string): SpareFolder[] {
 
 /** The spares that count against the pool's size. */
 export function listSpares(pool: string): SpareFolder[] {
-  return listSpareFolders(pool).filter((spareFolder) => spareFolder.state !== 'claimed' && !isAbandoned(spareFolder));
+  return listSpareFolders(pool).filter((spareFolder) => spareFolder.state !== 'claimed' && !isWorkerGone(spareFolder));
 }
 
-export function isAbandoned({ pid, since, state }: SpareFolder): boolean {
+export function isWorkerGone({ pid, since, state }: SpareFolder): boolean {
   return pid !== undefined && (!identifyProcess(pid) || (state !== 'claimed' && Date.now() - since > LONGEST_WORK_MS));
 }
 
@@ -53,8 +65,8 @@ export function makeSpareFolder(pool: string): SpareFolder {
 
 /** Undefined if another process has moved it first. */
 export function changeState({ path }: SpareFolder, state: SpareState): SpareFolder | undefined {
-  const owner = state === 'used' || state === 'ready' ? '' : `.${process.pid}`;
-  const next = join(dirname(path), `${basename(path).split('.')[0]}.${state}${owner}`);
+  const pidSuffix = state === 'used' || state === 'ready' ? '' : `.${process.pid}`;
+  const next = join(dirname(path), `${basename(path).split('.')[0]}.${state}${pidSuffix}`);
   return ifPresent(() => {
     renameSync(path, next);
     return toSpareFolder(next);
@@ -96,4 +108,14 @@ export function gitInSpare(
 function toSpareFolder(path: string): SpareFolder {
   const [id = '', state = '', pid] = basename(path).split('.');
   return { path, state, since: Number.parseInt(id, 10) || 0, pid: Number(pid) || undefined };
+}
+
+export function describeSpares(clone: Clone): SpareInfo[] {
+  return listSpares(poolOf(clone)).map((spareFolder) => {
+    const { path, state, since } = spareFolder;
+    const seal = state === 'ready' ? readSpare(spareFolder)?.seal : undefined;
+    const unmeasured = seal ? seal.kept.map((cache) => `${path}/tree/${cache}`) : [path];
+    const bytes = unmeasured.reduce((sum, folder) => sum + measureDiskUsage(folder), seal?.bytes ?? 0);
+    return { path, repo: clone.root, ready: seal !== undefined, bytes, since: new Date(since).toISOString() };
+  });
 }

@@ -17,12 +17,12 @@ const IDLE_MS = 5000;
 const janitors = new Map<string, { pipe: Socket; timer: NodeJS.Timeout }>();
 
 /** Has another process delete what was moved out of the way. */
-export function startJanitor(home: string): void {
+export function deleteInBackground(home: string): void {
   spawnJanitor(home, '');
 }
 
-/** Has another process scrub the pool's used folders, and then do as `startJanitor`. */
-export function wakeJanitor(home: string, pool: string, logger: Logger = silentLogger): void {
+/** Has another process scrub the pool's used folders, and then do as `deleteInBackground`. */
+export function scrubInBackground(home: string, pool: string, logger: Logger = silentLogger): void {
   const key = JSON.stringify([pool, process.env, describeWriter()]);
   const known = janitors.get(key);
   if (known?.pipe.writable) {

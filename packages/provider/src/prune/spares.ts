@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { DAY_MS, isPresent, listOwnFolders, measureDiskUsage } from '@coppice/core';
 import { type Clone, findTrustedRoot, loadConfig } from '@coppice/store';
-import { poolOf } from '../pool/recycle.ts';
 import {
   dropSpare,
-  isAbandoned,
+  isWorkerGone,
   listSpareFolders,
+  poolOf,
   poolsFolder,
   readSpare,
   type SpareFolder,
@@ -38,7 +38,7 @@ export async function pruneOrphanedSpares(job: PruneJob): Promise<void> {
 
 function whyDrop({ olderThanMs }: PruneJob, spare: SpareFolder): string | undefined {
   const age = Date.now() - spare.since;
-  if (isAbandoned(spare) || (spare.state === 'used' && age > NEVER_SCRUBBED_MS)) return 'it was never finished';
+  if (isWorkerGone(spare) || (spare.state === 'used' && age > NEVER_SCRUBBED_MS)) return 'it was never finished';
   if (spare.pid !== undefined) return undefined;
   if (olderThanMs !== null && age >= olderThanMs) return 'older than the limit';
   return age > UNUSED_DAYS * DAY_MS ? `not used for ${UNUSED_DAYS} days` : undefined;

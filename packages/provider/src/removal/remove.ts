@@ -29,9 +29,9 @@ import {
   worktreeBroken,
   worktreeRecords,
 } from '@coppice/store';
-import { poolOf } from '../pool/recycle.ts';
 import { FEW_FILES } from '../pool/removed-folder.ts';
-import { cleanUpNow, wakeJanitor } from '../pool/start-janitor.ts';
+import { poolOf } from '../pool/spare-folders.ts';
+import { cleanUpNow, scrubInBackground } from '../pool/start-janitor.ts';
 import { removeEquipment } from '../run/remove-equipment.ts';
 import { keepLastCopy } from './baseline.ts';
 import { deleteBranch } from './delete-branch.ts';
@@ -119,7 +119,7 @@ export async function removeWorktree(
   lease.assertHeld();
   worktreeRecords.remove(clone, branch);
   logger.info({ branch, path: record.path, dropped: branchDeleted }, 'worktree removed');
-  if (place.kind === 'present') await (isQuick ? cleanUpNow : wakeJanitor)(home, poolOf(clone), logger);
+  if (place.kind === 'present') await (isQuick ? cleanUpNow : scrubInBackground)(home, poolOf(clone), logger);
   return { branchDeleted, trash };
 }
 

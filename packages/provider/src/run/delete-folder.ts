@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { deleteTree, ignoreCodes, readEntries } from '@coppice/core';
 import { FEW_FILES, moveAside } from '../pool/removed-folder.ts';
-import { startJanitor } from '../pool/start-janitor.ts';
+import { deleteInBackground } from '../pool/start-janitor.ts';
 
 /** Deletes a run's state folder or TMPDIR. A large one is left to a janitor. */
 export function deleteRunFolder(home: string, folder: string): void {
   // A folder on another file system or a full disk cannot be moved, and is deleted in place.
   const cannotMove = ['EXDEV', 'ENOSPC', 'EDQUOT', 'EROFS', 'EACCES', 'EPERM', 'EBUSY', 'ENOENT'] as const;
-  if (holdsMany(folder) && ignoreCodes(cannotMove, () => moveAside(home, folder))) startJanitor(home);
+  if (holdsMany(folder) && ignoreCodes(cannotMove, () => moveAside(home, folder))) deleteInBackground(home);
   else deleteTree(folder);
 }
 
