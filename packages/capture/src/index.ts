@@ -1,30 +1,32 @@
 export { diffToReplay, type Guess, guessBaseline, makeBaseline, nameTree, type Replay } from './baseline/baseline.ts';
-export { describeConversions } from './baseline/conversions.ts';
 export { forgetSnapshot } from './baseline/snapshot-cache.ts';
-export { isSourceDirty } from './baseline/source-rules.ts';
+export { describeConversions, isSourceDirty } from './baseline/source-rules.ts';
 export { describeSpecialFiles, findUnlistedSpecialFiles, refuseBlockingFifos } from './baseline/special-files.ts';
 export { SourceChanged } from './baseline/watch.ts';
 export { continues, findBaselines, findRunBase } from './history/base.ts';
 export { type BranchStart, findMergeTarget } from './history/merged.ts';
 export { readHistory } from './history/run-history.ts';
-export { findWork } from './history/work.ts';
-export { readWorkSoFar } from './history/work-so-far.ts';
-export { markerPattern, removeBlocks, toBody, toLatin1 } from './sidecars/blocks.ts';
-export { cleanTree, damagedBlock } from './sidecars/clean-tree.ts';
-export { foldersAbove, isUntouched } from './sidecars/folders.ts';
-export { fingerprintOf, recordSidecars, sidecarMatcher } from './sidecars/matcher.ts';
-export { recordPreparedFiles } from './sidecars/prepared-files.ts';
-export { rewriteHistory } from './sidecars/rewrite.ts';
+export { findWork, readWorkSoFar } from './history/work.ts';
+export { damagedBlock, markerPattern, removeBlocks, toBody, toLatin1 } from './sidecars/blocks.ts';
+export { cleanTree, rewriteHistory } from './sidecars/clean-tree.ts';
+export { foldersAbove, isUntouched, readEntriesIfAllowed, UNREADABLE } from './sidecars/folders.ts';
+export { fingerprintOf, recordPreparedFiles, recordSidecars, sidecarMatcher } from './sidecars/matcher.ts';
 export { writeSidecar, writeSidecarBlock } from './sidecars/write.ts';
-export { copyFilterState } from './tree/filter-state.ts';
+export { copyFilterState } from './tree/filters.ts';
 export { refuseLateEdits } from './tree/late-edits.ts';
 export { findLeftBehind, listVisits } from './tree/left-behind.ts';
 export { followLink, listLinks, readTarget } from './tree/links.ts';
 export { describeCommittedLinks } from './tree/local-links.ts';
-export { findObstacle, type Obstacles, obstacle, refuseObstacles } from './tree/obstacles.ts';
+export { findObstacle, obstacle, refuseObstacles } from './tree/obstacles.ts';
 export { type Checkout, withPrivateIndex } from './tree/private-index.ts';
 export { commitCapture, inspectWorktree, readWorktree } from './tree/read-worktree.ts';
-export { initializeSubmodules, pinSubmoduleBaselines, unpinSubmoduleBaselines } from './tree/submodule-checkout.ts';
-export { findRepositories, gitAt, rescuedFolder } from './tree/submodule-repositories.ts';
+export { initializeSubmodules } from './tree/submodule-checkout.ts';
+export {
+  findRepositories,
+  gitAt,
+  pinSubmoduleBaselines,
+  rescuedFolder,
+  unpinSubmoduleBaselines,
+} from './tree/submodule-repositories.ts';
 export { findSubmoduleWork, rescueSubmoduleWork } from './tree/submodule-work.ts';
 export { type Survey, type SurveyOptions, surveyWorktree } from './tree/survey.ts';

@@ -6,20 +6,13 @@ export {
   overrideCommitSettings,
   readCommitSettings,
 } from './clone/commit-settings.ts';
-export { listKnownClones, rememberClone } from './clone/known-clones.ts';
-export { LAST_ENDING, noteEnding } from './clone/last-ending.ts';
-export {
-  branchKey,
-  leaseSlot,
-  leasesFolder,
-  removedFolder,
-  trashFolder,
-  worktreePath,
-} from './clone/layout.ts';
+export { branchKey, leaseSlot, leasesFolder, removedFolder, trashFolder, worktreePath } from './clone/layout.ts';
 export {
   deliveryRecords,
   equipmentRecords,
+  listKnownClones,
   listRecordKeys,
+  rememberClone,
   type UnreadableRecord,
   untrustedMarks,
   worktreeRecords,
@@ -43,25 +36,37 @@ export type { Config } from './config/resolve.ts';
 export { settingsSchema } from './config/schema.ts';
 export { readTextFile } from './config/text-file.ts';
 export { endOfTick, isSameFileTime, isWholeSecond, settledAt, waitForNextSecond, waitForTick } from './file-clock.ts';
-export type { AppliedNote, DeliveryRecord } from './formats/delivery.ts';
-export type { EquipmentRecord, KeptFolders } from './formats/equipment.ts';
-export type { CachedSnapshot } from './formats/snapshot-cache.ts';
-export type { Origin, SpareRecord } from './formats/spare.ts';
+export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, WorktreeRecord } from './formats/branch.ts';
+export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
 export { STORED, type StoredIn, storedFile } from './formats/table.ts';
-export type { WorktreeRecord } from './formats/worktree.ts';
-export { listBranches, suggestBranch } from './lookup/branch-names.ts';
-export { type Found, findWorktree, notAWorktree, openClone, requireWorktree } from './lookup/find-worktree.ts';
-export { decideState } from './lookup/state.ts';
-export { fetchBranch, fetchBranchIfPresent, fetchPullRequest } from './remote/fetch.ts';
-export { chooseRemote, openRemote, type Remote, trackingRef } from './remote/remote.ts';
-export { readWorktreeNote, rememberApplied } from './run/applied.ts';
-export { branchInUse, invalidBranch } from './run/branch-errors.ts';
 export {
+  type Found,
+  findWorktree,
+  listBranches,
+  notAWorktree,
+  openClone,
+  requireWorktree,
+  suggestBranch,
+} from './lookup/find-worktree.ts';
+export { decideState } from './lookup/state.ts';
+export {
+  chooseRemote,
+  fetchBranch,
+  fetchBranchIfPresent,
+  fetchPullRequest,
+  openRemote,
+  type Remote,
+  trackingRef,
+} from './remote/remote.ts';
+export { readWorktreeNote, rememberApplied } from './run/applied.ts';
+export {
+  branchInUse,
   clearScratch,
   emptyReport,
   type Hold,
   holdBranch,
   holdBriefly,
+  invalidBranch,
   makeScratch,
   type Recovered,
   type Run,
@@ -106,7 +111,16 @@ export {
   warnOfIgnoredSettings,
 } from './run/trust.ts';
 export type { ChangedFile, Duration, LongCallOptions, Progress, ProviderOptions, RepoOptions } from './types/common.ts';
-export type { AdoptOptions, CreateOptions, GitIdentity } from './types/create.ts';
+export type {
+  AdoptOptions,
+  CreateOptions,
+  GitIdentity,
+  LockOptions,
+  OverlappingRun,
+  RunInfo,
+  RunReport,
+  RuntimeOptions,
+} from './types/create.ts';
 export type {
   Applied,
   ApplyOptions,
@@ -115,8 +129,25 @@ export type {
   DeliveredBranch,
   Diff,
   DiffOptions,
+  DiffStat,
   FileDiff,
-} from './types/delivery.ts';
+  ListOptions,
+  WorktreeInfo,
+  WorktreeState,
+} from './types/listing.ts';
+export type {
+  Diagnosis,
+  DoctorOptions,
+  Finding,
+  Pruned,
+  PruneEntry,
+  PruneOptions,
+  SavedRef,
+  SpareInfo,
+  Warmed,
+  WarmOptions,
+} from './types/maintenance.ts';
+export type { ByteSize, RunSettings, ScriptCommand, Settings } from './types/settings.ts';
 export type {
   ByNameOptions,
   DestroyOptions,
@@ -125,10 +156,6 @@ export type {
   Released,
   Removed,
   Trash,
-} from './types/ending.ts';
-export type { DiffStat, ListOptions, WorktreeInfo, WorktreeState } from './types/listing.ts';
-export type { SpareInfo, Warmed, WarmOptions } from './types/pool.ts';
-export type { Diagnosis, DoctorOptions, Finding, Pruned, PruneEntry, PruneOptions, SavedRef } from './types/prune.ts';
-export type { LockOptions, OverlappingRun, RunInfo, RunReport, RuntimeOptions } from './types/runtime.ts';
-export type { ByteSize, RunSettings, ScriptCommand, Settings } from './types/settings.ts';
-export type { Worktree, WorktreeFields } from './types/worktree.ts';
+  Worktree,
+  WorktreeFields,
+} from './types/worktree.ts';

@@ -1,5 +1,5 @@
 // The baseline is the commit that holds the source's uncommitted work.
-//   1. Start watching the source, and wait for an autostash until that is 3 seconds old (watch.ts, busy-source.ts).
+//   1. Note the source's HEAD and index (watch.ts). If git has just autostashed the work, wait up to 3 seconds for it.
 //   2. Reuse the cached snapshot, update it, or take a new one (snapshot-cache.ts, take.ts).
 //   3. Check that the user's git changed nothing meanwhile, since the snapshot could then mix two states.
 //   4. Commit it. No ref reaches it yet, so a gc may prune it, and the create then starts again without the cache.
@@ -15,11 +15,11 @@ import {
   withoutLazyFetch,
   writeCommit,
 } from '@coppice/git';
-import { type CachedSnapshot, type CreateRequest, findOwnRecord } from '@coppice/store';
+import { type CreateRequest, findOwnRecord } from '@coppice/store';
 import { BASELINE_TRAILER } from '../history/base.ts';
 import { withFifoGuard } from '../tree/fifos.ts';
 import { waitForAutostash } from './busy-source.ts';
-import { fifosInSource } from './errors.ts';
+import type { Files } from './snapshot.ts';
 import {
   type CacheCheck,
   logFailure,
@@ -28,16 +28,17 @@ import {
   startCacheCheck,
   statusMatches,
 } from './snapshot-cache.ts';
-import { type Taken, takeSnapshot } from './take.ts';
+import { fifosInSource } from './source-rules.ts';
+import { type CapturedSource, takeSnapshot } from './take.ts';
 import { confirmUnchanged, SourceChanged, type Watch, watchCheckout } from './watch.ts';
 
 /** `tree` and `changes` are the baseline's. */
-export interface Replay extends Taken {
+export interface Replay extends CapturedSource {
   /** Null if there was nothing to replay. */
   baseline: string | null;
   sourceDirty: boolean;
   /** The snapshot before this one, if it has the same parent. */
-  previous?: Pick<CachedSnapshot, 'tree' | 'changes'> | undefined;
+  previous?: Files | undefined;
 }
 
 /** The cached snapshot, on which a create starts working before it is known to hold. */
@@ -48,23 +49,20 @@ export interface Guess {
   replay: Replay | undefined;
 }
 
+type Starting = { start: string; guess?: Guess | undefined };
+
 /** Commits the source's uncommitted work on top of `start`. Moves no ref. The source must have a checkout. */
-export function makeBaseline(
-  request: CreateRequest,
-  start: string,
-  scratch: () => string,
-  guess?: Guess,
-): Promise<Replay> {
+export function makeBaseline(request: CreateRequest, scratch: () => string, plan: Starting): Promise<Replay> {
+  const { start } = plan;
   return withFifoGuard(request.source.git.cwd, fifosInSource, async () =>
-    commitSource(request, start, scratch, guess ?? (await guessBaseline(request, start))),
+    commitSource(request, scratch, { start, guess: plan.guess ?? (await guessBaseline(request, start)) }),
   );
 }
 
 async function commitSource(
   request: CreateRequest,
-  start: string,
   scratch: () => string,
-  guess?: Guess,
+  { start, guess }: Starting,
 ): Promise<Replay> {
   const git = sourceGit(request);
   const watch = guess?.watch ?? watchSource(request);
@@ -101,7 +99,7 @@ export async function guessBaseline(request: CreateRequest, start: string): Prom
 }
 
 /** A tree-ish of the worktree's first commit. Unlike the baseline's id, it is the same for the same files. */
-export function nameTree(start: string, { tree, changes }: Pick<Replay, 'tree' | 'changes'>): string {
+export function nameTree(start: string, { tree, changes }: Files): string {
   return changes.length > 0 ? tree : start;
 }
 
@@ -122,12 +120,8 @@ function sourceGit({ source, options }: CreateRequest): Git {
   return { ...source.git, signal: options.signal };
 }
 
-async function commitSnapshot(
-  { head, runId, gitConfig }: CreateRequest,
-  git: Git,
-  start: string,
-  taken: Taken,
-): Promise<Replay> {
+async function commitSnapshot(request: CreateRequest, git: Git, start: string, taken: CapturedSource): Promise<Replay> {
+  const { head, runId, gitConfig } = request;
   const sourceDirty = taken.changes.length > 0;
   const moved = start !== head && sourceDirty;
   const tree = moved ? await moveOnto(git, start, head, taken.tree) : taken.tree;

@@ -1,10 +1,11 @@
 // Waiting for a git command that the user is running in the source.
+
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listFolder, statIfPresent, throwIfAborted } from '@coppice/core';
 import { isInUse, listAncestry, listProcesses, readArguments, readProcLink } from '@coppice/processes';
 import type { Checkout } from '../tree/private-index.ts';
-import { replayFailed } from './errors.ts';
+import { replayFailed } from './source-rules.ts';
 
 /** A file of git's that is older than this may belong to a command that has crashed or waits for the user. */
 const USUAL_MS = 3000;

@@ -2,13 +2,13 @@
 //   1. Read it. It applies only to the same checkout, HEAD and settings, and only for an hour.
 //   2. Compare the stamps of the index and of each changed file. This takes no process, so it comes first.
 //   3. If they match, commit the snapshot again while `git status` looks for other changes (baseline.ts).
-//   4. If anything differs, update the snapshot from that same status (update-snapshot.ts), or else take a new one.
-//   5. Store the result, without the stamps that are too new to show a further edit.
+//   4. If anything differs, update the snapshot from that same status (snapshot.ts), or else take a new one.
+//   5. Store the result. A file changed in the clock's last tick gets no stamp, since another edit could leave the same one.
 // The cache only saves time: when it cannot be read or written, that is logged and the create goes on.
 import { digest, messageOf, readRecord, removeFile, shareReads, writeRecord } from '@coppice/core';
 import { type Git, readStatus, type Status, type TreeChange } from '@coppice/git';
 import { type CachedSnapshot, type CreateRequest, STORED, storedFile } from '@coppice/store';
-import { describeConversions } from './conversions.ts';
+import { describeConversions } from './source-rules.ts';
 import { type Stamp, stamperFor, stampIndex } from './stamps.ts';
 
 /** The cached snapshot, compared with the source as it is now. */
@@ -34,7 +34,7 @@ export function readCachedSnapshot(request: CreateRequest): CachedSnapshot | und
   try {
     const cached = readRecord(cacheFile(request), STORED.snapshotCache);
     const isFresh = cached && Math.abs(Date.now() - cached.takenAt) <= LONGEST_USE_MS;
-    return isFresh && cached.basis === describeBasis(request) ? cached : undefined;
+    return isFresh && cached.basis === cacheKey(request) ? cached : undefined;
   } catch (error) {
     return logFailure(request.source.git, error);
   }
@@ -80,7 +80,7 @@ export function cacheSnapshot(
       isPresent === shouldBePresent && settledAt < snapshot.takenAt ? text : null;
     writeRecord(cacheFile(request), STORED.snapshotCache, {
       ...snapshot,
-      basis: describeBasis(request),
+      basis: cacheKey(request),
       index: ifSettled(stampIndex(gitDir), true),
       stamps: snapshot.changes.map((change) => ifSettled(stampOf(change.path), change.status !== 'deleted')),
       untracked: digest(untracked.toSorted()),
@@ -98,7 +98,7 @@ export function logFailure({ logger }: Git, error: unknown): undefined {
   logger.debug({ error: messageOf(error) }, 'the snapshot cache is not used');
 }
 
-function describeBasis(request: CreateRequest): string {
+function cacheKey(request: CreateRequest): string {
   const { source, head, config } = request;
   const rules = [config.replay, config.sidecars, source.clone.context.home, describeConversions(request)];
   return digest([source.gitDir, source.top, head, rules]);

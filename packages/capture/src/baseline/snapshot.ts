@@ -3,8 +3,9 @@
 //   2. On the copy, clear assume-unchanged and skip-worktree, and add untracked files and those of `git add -N`.
 //   3. Run `git stash create`. Where that goes wrong, as on a file that became a folder, stage the changes directly.
 //   4. Take out what must not be replayed, and put in a commit for each submodule that has changes.
+
 import { join } from 'node:path';
-import { isPresent, listFolder, listNames } from '@coppice/core';
+import { isPresent, listFolder, listNames, statIfPresent } from '@coppice/core';
 import {
   diffTrees,
   discover,
@@ -12,6 +13,7 @@ import {
   type FileListing,
   GITLINK_MODE,
   type Git,
+  hasObject,
   type IndexEdit,
   isFileMode,
   listFiles,
@@ -19,85 +21,77 @@ import {
   readSubmoduleNames,
   removalOf,
   revertOf,
+  setEntries,
   stagePaths,
   stashTrackedFiles,
   type TreeChange,
+  unstagePaths,
+  withoutLazyFetch,
   writeCommit,
+  writeTree,
 } from '@coppice/git';
-import { hasGitEntry, withoutLinkedFolders } from '../tree/linked-folders.ts';
+import { hasGitEntry, withoutLinkedFolders } from '../tree/links.ts';
 import { type Checkout, revealHiddenEdits, withPrivateIndex } from '../tree/private-index.ts';
-import { replayFailed } from './errors.ts';
-import type { SnapshotJob } from './job.ts';
+import { chooseUntracked, type SnapshotJob } from './job.ts';
+import type { CacheCheck } from './snapshot-cache.ts';
+import { replayFailed } from './source-rules.ts';
 import { isSpecialFile, withoutSpecialFiles } from './special-files.ts';
-import { chooseUntracked } from './untracked.ts';
-import { watchCheckout } from './watch.ts';
+import { stampIndex } from './stamps.ts';
+import { type Watch, watchCheckout } from './watch.ts';
 
-export interface Snapshot {
+export interface Files {
   /** A tree-ish of the working tree. */
   tree: string;
   /** How it differs from HEAD. */
   changes: TreeChange[];
+}
+
+export interface Snapshot extends Files {
   hasGitlinks: boolean;
   /** Every untracked path, replayed or not; undefined if `git status` would not show each change to the checkout. */
   untracked: string[] | undefined;
 }
 
+/** A checkout, with what is in its index and how its stash differs from HEAD. */
+type Stashed = Checkout & FileListing & { changes: TreeChange[] };
+
 /** Writes objects and nothing else. */
-export async function snapshotCheckout(checkout: Checkout, head: string, job: SnapshotJob): Promise<Snapshot> {
+export async function snapshotCheckout(checkout: Watch, job: SnapshotJob): Promise<Snapshot> {
   const git = await withPrivateIndex(checkout, job.scratch);
   const listing = await listFiles(git, { untracked: true });
-  refuseConflicts(checkout, listing);
+  if (listing.unmerged.length > 0) {
+    const files = listing.unmerged.map((path) => checkout.prefix + path);
+    const message = `The source has unresolved conflicts in ${listNames(files)}.`;
+    throw replayFailed(message, 'Resolve them and `git add` the files', files);
+  }
   const untracked = chooseUntracked(checkout, listing, job);
   const revealed = await revealHiddenEdits(git, listing);
   // Once in the index, untracked files and those of `git add -N` are captured with the tracked ones.
   const empty = withoutSpecialFiles(checkout, withoutLinkedFolders(git.cwd, listing.empty), job);
   const refused = await stagePaths(git, [...empty, ...untracked]);
   job.refused.push(...refused.map((path) => checkout.prefix + path));
-  const stashed = await stashTrackedFiles(git, job.identity, (paths) => withoutSpecialFiles(checkout, paths, job));
+  const stash = await stashTrackedFiles(git, job.identity, (paths) => withoutSpecialFiles(checkout, paths, job));
 
-  const found = await diffTrees(git, head, stashed);
+  const stashed = { ...checkout, ...listing, changes: await diffTrees(git, checkout.head, stash) };
   const edits = [
-    ...findDeletedAgain(checkout, listing, revealed, found),
-    ...leaveOutRepositories(checkout, listing, found, job),
-    ...leaveOut(checkout, found, job),
-    ...(await snapshotSubmodules(checkout, listing, found, job)),
+    ...findDeletedAgain(stashed, revealed),
+    ...leaveOutRepositories(stashed, job),
+    ...leaveOut(checkout, stashed.changes, job),
+    ...(await snapshotSubmodules(stashed, job)),
   ];
-  const captured = await withEdits(git, head, { tree: stashed, changes: found }, edits, job);
+  const tree = await editTree(git, stash, edits, job.scratch);
+  const changes = edits.length > 0 ? await diffTrees(git, checkout.head, tree) : stashed.changes;
   const hasGitlinks = listing.gitlinks.size > 0;
-  return { ...captured, hasGitlinks, untracked: isPlain(listing) ? listing.untracked : undefined };
+  return { tree, changes, hasGitlinks, untracked: statusShowsAllChanges(listing) ? listing.untracked : undefined };
 }
 
-/** Whether `git status` shows each change to a checkout with this index. */
-export function isPlain({ gitlinks, assumeUnchanged, skipWorktree, unmerged, complained }: FileListing): boolean {
+function statusShowsAllChanges(listing: FileListing): boolean {
+  const { gitlinks, assumeUnchanged, skipWorktree, unmerged, complained } = listing;
   return gitlinks.size + assumeUnchanged.length + skipWorktree.length + unmerged.length === 0 && !complained;
 }
 
-export async function withEdits(
-  git: Git,
-  head: string,
-  captured: Pick<Snapshot, 'tree' | 'changes'>,
-  edits: readonly IndexEdit[],
-  { scratch }: SnapshotJob,
-): Promise<Pick<Snapshot, 'tree' | 'changes'>> {
-  if (edits.length === 0) return captured;
-  const tree = await editTree(git, captured.tree, edits, scratch);
-  return { tree, changes: await diffTrees(git, head, tree) };
-}
-
-function refuseConflicts({ prefix }: Checkout, { unmerged }: FileListing): void {
-  if (unmerged.length === 0) return;
-  const files = unmerged.map((path) => prefix + path);
-  const message = `The source has unresolved conflicts in ${listNames(files)}.`;
-  throw replayFailed(message, 'Resolve them and `git add` the files', files);
-}
-
 /** A stash keeps a file that was staged and then deleted, although the user no longer sees it. */
-function findDeletedAgain(
-  { git }: Checkout,
-  { skipWorktree }: FileListing,
-  revealed: readonly string[],
-  changes: readonly TreeChange[],
-): IndexEdit[] {
+function findDeletedAgain({ git, skipWorktree, changes }: Stashed, revealed: readonly string[]): IndexEdit[] {
   const sparse = new Set(skipWorktree);
   for (const path of revealed) sparse.delete(path);
   return changes
@@ -106,12 +100,7 @@ function findDeletedAgain(
 }
 
 /** Git lists no repository that stands where a tracked file was, and would take it for a submodule. */
-function leaveOutRepositories(
-  { git, prefix }: Checkout,
-  { gitlinks }: FileListing,
-  changes: readonly TreeChange[],
-  job: SnapshotJob,
-): IndexEdit[] {
+function leaveOutRepositories({ git, prefix, gitlinks, changes }: Stashed, job: SnapshotJob): IndexEdit[] {
   const replaced = changes.filter(
     ({ path, mode, oldMode }) =>
       !isFileMode(mode) && oldMode !== GITLINK_MODE && !gitlinks.has(path) && hasGitEntry(git.cwd, path),
@@ -121,19 +110,15 @@ function leaveOutRepositories(
 }
 
 /** The user's index can hold what `chooseUntracked` would have passed over. */
-export function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], job: SnapshotJob): IndexEdit[] {
+function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], job: SnapshotJob): IndexEdit[] {
   const excluded = changes.filter(({ path }) => job.isExcluded(prefix + path));
   job.excluded.push(...excluded.map(({ path }) => prefix + path));
   const sidecars = changes.filter(({ path, status }) => status === 'added' && job.isSidecar(prefix + path));
   return [...excluded, ...sidecars].map(revertOf);
 }
 
-async function snapshotSubmodules(
-  parent: Checkout,
-  { gitlinks, skipWorktree }: FileListing,
-  changes: readonly TreeChange[],
-  job: SnapshotJob,
-): Promise<IndexEdit[]> {
+async function snapshotSubmodules(parent: Stashed, job: SnapshotJob): Promise<IndexEdit[]> {
+  const { gitlinks, skipWorktree, changes } = parent;
   const edits: IndexEdit[] = [];
   const hasNames = gitlinks.size > 0 && !isSpecialFile(join(parent.git.cwd, '.gitmodules'));
   const names = hasNames ? await readSubmoduleNames(parent.git) : new Map<string, string>();
@@ -163,11 +148,60 @@ async function snapshotSubmodule(git: Git, prefix: string, job: SnapshotJob): Pr
   const { gitDir, commonDir, head, top } = await discover(git);
   if (!head || top !== git.cwd) return null;
   const watch = watchCheckout({ git, gitDir, prefix }, commonDir, head);
-  const { tree, changes } = await snapshotCheckout(watch, head, job);
+  const { tree, changes } = await snapshotCheckout(watch, job);
   job.submodules.push({ watch, changes });
   if (changes.length === 0) return head;
   const content = { tree, parents: [head], message: 'Uncommitted work of the source checkout\n' };
   const commit = await writeCommit(git, content, { env: job.identity, sign: false });
   job.submoduleBaselines.set(gitDir, commit);
   return commit;
+}
+
+/** Reading this much takes about as long as the two git processes that avoid it. Each file counts as a block. */
+const WORTH_REUSING_BYTES = 1024 * 1024;
+const BLOCK_BYTES = 4096;
+
+/**
+ * Gives what `snapshotCheckout` would, from the `git status` that showed the cached snapshot to be out of date, so that
+ * git scans only once. Undefined where that cannot be relied on.
+ */
+export async function updateSnapshot(watch: Watch, job: SnapshotJob, check: CacheCheck): Promise<Snapshot | undefined> {
+  const { head } = watch;
+  const status = await check.status;
+  if (status?.head !== head || status.complained) return undefined;
+  const git = await withPrivateIndex(watch, job.scratch);
+  if (stampIndex(watch.gitDir).text !== check.index) return undefined;
+  if (check.index !== check.cached.index && !statusShowsAllChanges(await listFiles(git, { untracked: false })))
+    return undefined;
+
+  const untracked = chooseUntracked(watch, status, job);
+  const known = await findKnownBlobs(git, check, untracked);
+  await unstagePaths(git, status.deleted);
+  await setEntries(git, [...known.values()]);
+  const modified = withoutSpecialFiles(watch, status.modified, job);
+  job.refused.push(...(await stagePaths(git, [...modified, ...untracked.filter((path) => !known.has(path))])));
+  const staged = await writeTree(git);
+
+  const found = await diffTrees(git, head, staged);
+  if (found.some(({ path, mode }) => !isFileMode(mode) && hasGitEntry(git.cwd, path))) return undefined;
+  const tree = await editTree(git, staged, leaveOut(watch, found, job), job.scratch);
+  const changes = tree === staged ? found : await diffTrees(git, head, tree);
+  return { tree, changes, hasGitlinks: false, untracked: status.untracked };
+}
+
+/** The untracked files that the last snapshot has as they are now, if that saves reading much. */
+async function findKnownBlobs(git: Git, check: CacheCheck, untracked: string[]): Promise<Map<string, TreeChange>> {
+  const { cached, unchanged } = check;
+  const wanted = new Set(untracked);
+  // Any other mode may have come from the index, which no longer has the file.
+  const known = unchanged.filter(
+    ({ path, status, mode }) => status === 'added' && mode === '100644' && wanted.has(path),
+  );
+  const sizeOf = ({ path }: TreeChange): number => Math.max(statIfPresent(join(git.cwd, path))?.size ?? 0, BLOCK_BYTES);
+  if (known.reduce((bytes, change) => bytes + sizeOf(change), 0) < WORTH_REUSING_BYTES) return new Map();
+
+  // Git keeps a tree's blobs for as long as it keeps the tree.
+  const valid = await hasObject(withoutLazyFetch(git), cached.tree);
+  git.logger.debug({ blobs: known.length, reused: valid }, 'looked for the blobs of the cached snapshot');
+  return new Map(valid ? known.map((change) => [change.path, change]) : []);
 }

@@ -1,4 +1,5 @@
 // Devices, FIFOs and sockets, which no commit can hold. A sandbox masks a file by mounting /dev/null over it.
+
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -8,8 +9,8 @@ import { type CreateRequest, matcherFor } from '@coppice/store';
 import { UNREADABLE } from '../sidecars/folders.ts';
 import { findRuleFifos, RULE_FILES, withFifoGuard } from '../tree/fifos.ts';
 import type { Checkout } from '../tree/private-index.ts';
-import { fifosInSource, replayFailed } from './errors.ts';
-import { sourceSidecarMatcher } from './source-rules.ts';
+import type { SnapshotJob } from './job.ts';
+import { fifosInSource, replayFailed, sourceSidecarMatcher } from './source-rules.ts';
 
 /** The search for those that git does not list ends after this many names, so that it costs a create next to nothing. */
 const MOST_NAMES = 2000;
@@ -19,14 +20,10 @@ export function isSpecialFile(path: string): boolean {
   return stats !== undefined && !stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink();
 }
 
-/** Notes the paths that it leaves out in `found`. */
-export function withoutSpecialFiles(
-  { git, prefix }: Checkout,
-  paths: readonly string[],
-  found: { special: string[] },
-): string[] {
+/** Notes the paths that it leaves out in `job`. */
+export function withoutSpecialFiles({ git, prefix }: Checkout, paths: readonly string[], job: SnapshotJob): string[] {
   const special = new Set(paths.filter((path) => isSpecialFile(join(git.cwd, path))));
-  found.special.push(...[...special].map((path) => prefix + path));
+  job.special.push(...[...special].map((path) => prefix + path));
   return paths.filter((path) => !special.has(path));
 }
 
@@ -40,11 +37,8 @@ export function refuseBlockingFifos(top: string): void {
  * Git reads a masked `.gitattributes` or `.gitignore` as empty, so a file could be replayed without its filter, such as
  * git-crypt's, or although it is ignored. Throws if a tracked one is among `special` and applies to one of `changes`.
  */
-export async function refuseMaskedRules(
-  { git, prefix }: Checkout,
-  changes: readonly TreeChange[],
-  special: readonly string[],
-): Promise<void> {
+export async function refuseMaskedRules(checkout: Checkout, changes: TreeChange[], special: string[]): Promise<void> {
+  const { git, prefix } = checkout;
   for (const file of special.filter((path) => path.startsWith(prefix) && RULE_FILES.includes(basename(path)))) {
     const name = basename(file);
     const folder = file.slice(prefix.length, -name.length);

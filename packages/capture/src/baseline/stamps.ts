@@ -25,10 +25,8 @@ export function stamperFor(top: string): (path: string) => Stamp {
     const attributes = toStamp(statIfPresent(join(top, folder, '.gitattributes')));
     // The rename of a folder puts other files at its paths, and leaves their ctimes alone.
     const latest = Math.max(attributes.settledAt, toStamp(statIfPresent(join(top, folder))).settledAt);
-    const stamp = withParent(
-      { ...attributes, settledAt: latest },
-      folder === '' ? undefined : stampFolder(parentOf(folder)),
-    );
+    const own = { ...attributes, settledAt: latest };
+    const stamp = folder === '' ? own : withParent(own, stampFolder(parentOf(folder)));
     folders.set(folder, stamp);
     return stamp;
   };
@@ -42,8 +40,7 @@ export function stamperFor(top: string): (path: string) => Stamp {
   };
 }
 
-function withParent(stamp: Stamp, folder: Stamp | undefined): Stamp {
-  if (!folder) return stamp;
+function withParent(stamp: Stamp, folder: Stamp): Stamp {
   return { ...stamp, text: `${stamp.text}/${folder.text}`, settledAt: Math.max(stamp.settledAt, folder.settledAt) };
 }
 

@@ -2,18 +2,14 @@ import { CoppiceError, hasCode, listNames, messageOf } from '@coppice/core';
 import { diffTrees, type TreeChange } from '@coppice/git';
 import { type CreateRequest, findOwnRecord } from '@coppice/store';
 import { stripBlocks } from '../sidecars/clean-tree.ts';
-import { newSnapshotJob, type SnapshotJob } from './job.ts';
-import { type Snapshot, snapshotCheckout } from './snapshot.ts';
+import { SnapshotJob } from './job.ts';
+import { type Files, type Snapshot, snapshotCheckout, updateSnapshot } from './snapshot.ts';
 import { type CacheCheck, cacheSnapshot } from './snapshot-cache.ts';
 import { refuseMaskedRules } from './special-files.ts';
-import { updateSnapshot } from './update-snapshot.ts';
 import { confirmUnchanged, type Watch } from './watch.ts';
 
 /** The source's files as a tree. */
-export interface Taken {
-  /** A tree-ish. */
-  tree: string;
-  changes: TreeChange[];
+export interface CapturedSource extends Files {
   untrackedCount: number;
   /** Whether the source has gitlinks, which need not be in any `.gitmodules`. */
   hasGitlinks: boolean;
@@ -32,7 +28,7 @@ export async function takeSnapshot(
   watch: Watch,
   scratch: string,
   check?: CacheCheck,
-): Promise<Taken> {
+): Promise<CapturedSource> {
   const takenAt = check?.startedAt ?? Date.now();
   const { snapshot, job, method } = await capture(request, watch, scratch, check).catch(async (error: unknown) => {
     // A conflict, for one, may have lasted only for a moment.
@@ -48,7 +44,7 @@ export async function takeSnapshot(
   }
   watch.git.logger.debug({ snapshot: method }, 'captured the source');
   const found = { tree, changes, untrackedCount: job.untracked.paths.size, warnings: describeLeftOut(job) };
-  // A masked file has the same stamp once it is unmasked, so such a snapshot is not cached.
+  // A file that a device, FIFO or socket hides has the same stamp once it is back, so such a snapshot is not cached.
   if (untracked && job.special.length === 0 && !findOwnRecord(request.source))
     cacheSnapshot(request, { ...found, takenAt }, listExpectedUntracked(untracked, changes, job));
   const warnings = [...found.warnings, ...busyWarnings];
@@ -59,37 +55,30 @@ export async function takeSnapshot(
  * The paths that git must list as untracked for the cached snapshot to be reused. A file that vanished before it was
  * read is not among them. An excluded tracked file is, so that its warning is never repeated from the cache.
  */
-function listExpectedUntracked(
-  untracked: readonly string[],
-  changes: readonly TreeChange[],
-  job: SnapshotJob,
-): string[] {
+function listExpectedUntracked(untracked: string[], changes: TreeChange[], job: SnapshotJob): string[] {
   const captured = new Set(changes.map(({ path }) => path));
   const found = untracked.filter((path) => captured.has(path) || !job.untracked.paths.has(path));
   return [...new Set([...found, ...job.excluded])];
 }
 
+type Attempt = { snapshot: Snapshot; job: SnapshotJob; method: 'updated' | 'new' };
+
 /** Updates the cached snapshot if that can be done, and otherwise takes a new one. */
-async function capture(
-  request: CreateRequest,
-  watch: Watch,
-  scratch: string,
-  check: CacheCheck | undefined,
-): Promise<{ snapshot: Snapshot; job: SnapshotJob; method: 'updated' | 'new' }> {
+async function capture(request: CreateRequest, watch: Watch, scratch: string, check?: CacheCheck): Promise<Attempt> {
   const { git, head } = watch;
   // Attempt 0 is the update.
   for (let attempt = check ? 0 : 1; ; attempt++) {
-    const job = newSnapshotJob(request, scratch);
+    const job = new SnapshotJob(request, scratch);
     try {
       if (check && attempt === 0) {
-        const snapshot = await updateSnapshot(watch, head, job, check);
+        const snapshot = await updateSnapshot(watch, job, check);
         if (snapshot) return { snapshot, job, method: 'updated' };
         continue;
       }
-      const snapshot = await snapshotCheckout(watch, head, job);
+      const snapshot = await snapshotCheckout(watch, job);
       const own = findOwnRecord(request.source);
       if (own?.blocks.length) {
-        snapshot.tree = await stripBlocks(git, own, head, snapshot.tree, scratch);
+        snapshot.tree = await stripBlocks({ git, record: own, scratch }, head, snapshot.tree);
         snapshot.changes = await diffTrees(git, head, snapshot.tree);
       }
       return { snapshot, job, method: 'new' };

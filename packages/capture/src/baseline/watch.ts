@@ -50,11 +50,7 @@ export function watchCheckout(checkout: Checkout, commonDir: string, head: strin
 }
 
 /** Throws `SourceChanged` if `changes`, which were captured since the watch began, may be a mix. Returns warnings. */
-export async function confirmUnchanged(
-  watch: Watch,
-  changes: readonly TreeChange[],
-  makeScratch: () => string,
-): Promise<string[]> {
+export async function confirmUnchanged(watch: Watch, changes: TreeChange[], scratch: () => string): Promise<string[]> {
   const { git, gitDir, head } = watch;
   const warnings = await waitForIndexLock(watch);
   const writers = [...watch.writers, ...findUnlockedWriters(git.cwd)];
@@ -66,7 +62,7 @@ export async function confirmUnchanged(
   }
   if (stampHeadMoves(gitDir) !== watch.headMoves || !(await isHeadAt(git, watch, head)))
     throw new SourceChanged(`HEAD moved in ${git.cwd}`);
-  if (stampIndex(gitDir).text !== watch.indexStamp && !(await wasOnlyRefreshed(watch, changes, makeScratch())))
+  if (stampIndex(gitDir).text !== watch.indexStamp && !(await wasOnlyRefreshed(watch, changes, scratch())))
     throw new SourceChanged(`git changed the index or the files in ${git.cwd}`);
   return warnings;
 }

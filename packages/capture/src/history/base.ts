@@ -1,9 +1,9 @@
 // A run's base is the commit that has everything but the run's work, so that `base..tip` is that work.
-//   1. If the branch has only grown, the recorded base holds. It moves up to what was merged in from elsewhere.
+//   1. If the branch has only grown, the recorded base holds. A merged-in commit that contains it replaces it.
 //   2. If the branch was rebased, the base is the new copy of the recorded one, or of the baseline.
 //   3. If the run dropped the baseline, the base is the commit below that, provided that none of its files came back.
 //   4. Otherwise it is a merge base.
-// Each step knows less than the one before, so it comes later. The last may show too much, but hides no work.
+// The steps go from most to least exact. The last may show too much, but hides no work.
 // While a run ends, its worktree's log tells which commits came from elsewhere. Afterwards only the target branch can.
 import { hasCode } from '@coppice/core';
 import {
@@ -72,7 +72,7 @@ export function continues(git: Git, older: string, tip: string): Promise<boolean
 
 type ExactBase = Omit<Base, 'isMixed'>;
 
-/** Step 1 after a delivery. If the target was merged in on top of a baseline, no commit has all but the run's work. */
+/** Step 1 after a delivery. If the target was merged in on a baseline, no commit has both without the run's work. */
 async function followDelivery(git: Git, tip: string, { delivered }: Delivered): Promise<Base | undefined> {
   if (!delivered || !(await continues(git, delivered.commit, tip))) return undefined;
   const { commit, baseCommit } = delivered;
@@ -98,33 +98,26 @@ async function readTarget(git: Git, delivered: Delivered['delivered']): Promise<
 /** Steps 1 and 2. `recorded` is the recorded base, or its copy after a rebase. */
 async function moveUp(git: Git, recorded: string, { record, upstream }: InWorktree): Promise<ExactBase | undefined> {
   const baseCommit = await findNewest(git, [recorded, ...upstream]);
-  const isBaseline = record.baseline === record.baseCommit || recorded !== record.baseCommit;
-  return baseCommit
-    ? { baseCommit, baseline: record.baseline && (isBaseline ? recorded : record.baseline) }
-    : undefined;
+  const recordedIsBaseline = record.baseline === record.baseCommit || recorded !== record.baseCommit;
+  if (!baseCommit) return undefined;
+  return { baseCommit, baseline: record.baseline && (recordedIsBaseline ? recorded : record.baseline) };
 }
 
-async function findRebased(
-  git: Git,
-  { baseCommit, baseline }: WorktreeRecord,
-  tip: string,
-): Promise<string | undefined> {
+async function findRebased(git: Git, record: WorktreeRecord, tip: string): Promise<string | undefined> {
+  const { baseCommit, baseline } = record;
   const same = await findEquivalent(git, baseCommit, tip);
   if (same || baseline !== baseCommit) return same;
   // A rebase can change the baseline's patch. An amend keeps the trailer too, and mixes in the run's work.
-  const [marked] = await findBaselines(git, [tip, '--not', `${baseline}^@`]);
-  if (!marked) return undefined;
-  const [before, after] = await Promise.all([baseline, marked].map((commit) => describeCommit(git, commit)));
+  const [withTrailer] = await findBaselines(git, [tip, '--not', `${baseline}^@`]);
+  if (!withTrailer) return undefined;
+  const [before, after] = await Promise.all([baseline, withTrailer].map((commit) => describeCommit(git, commit)));
   const wasMoved = before && after && before.parent !== after.parent;
-  return wasMoved && after.paths.every((path) => before.paths.includes(path)) ? marked : undefined;
+  return wasMoved && after.paths.every((path) => before.paths.includes(path)) ? withTrailer : undefined;
 }
 
 /** Step 3, and a run that had no baseline and moved to another line of history. */
-async function findWithoutBaseline(
-  git: Git,
-  tip: string,
-  { record, files, upstream }: InWorktree,
-): Promise<ExactBase | undefined> {
+async function findWithoutBaseline(git: Git, tip: string, run: InWorktree): Promise<ExactBase | undefined> {
+  const { record, files, upstream } = run;
   const { baseline } = record;
   if (!baseline) {
     const baseCommit = record.madeBranch && (await findNewest(git, upstream));

@@ -1,6 +1,6 @@
 import { printable } from '@coppice/core';
-import { type CommitNode, type Git, listCommits, tipsOf } from '@coppice/git';
-import type { Run, WorktreeRecord } from '@coppice/store';
+import { type CommitNode, listCommits, tipsOf } from '@coppice/git';
+import type { Run } from '@coppice/store';
 import { wasMadeHere } from '../tree/left-behind.ts';
 import type { Survey } from '../tree/survey.ts';
 import { findRunBase } from './base.ts';
@@ -32,7 +32,10 @@ export async function readHistory(
     [...(await listCommits(git, [...range, ...others])), ...reflog.filter(wasMadeHere)].map(({ commit }) => commit),
   );
   if (nodes.some(({ commit }) => !ours.has(commit))) {
-    for (const { commit } of await listSideWork(git, record, range)) ours.add(commit);
+    // What a run merges from another worktree is its work too: made since it began, and not yet on its target or a remote.
+    const since = `--max-age=${Math.floor(Date.parse(record.createdAt) / 1000)}`;
+    const sideWork = [since, '--ignore-missing', ...range, '--remotes', ...(record.target ? [record.target] : [])];
+    for (const { commit } of await listCommits(git, sideWork)) ours.add(commit);
   }
   const own = nodes.filter(({ commit }) => ours.has(commit));
   const upstream = tipsOf(nodes.filter(({ commit }) => !ours.has(commit)));
@@ -45,14 +48,4 @@ export async function readHistory(
     );
   }
   return { own, upstream, ...base };
-}
-
-/** What a run merges from a helper's worktree is its work too: made since it began, and not yet on its target or a remote. */
-function listSideWork(
-  git: Git,
-  { createdAt, target }: WorktreeRecord,
-  range: readonly string[],
-): Promise<CommitNode[]> {
-  const since = `--max-age=${Math.floor(Date.parse(createdAt) / 1000)}`;
-  return listCommits(git, [since, '--ignore-missing', ...range, '--remotes', ...(target ? [target] : [])]);
 }

@@ -1,14 +1,10 @@
+import { CoppiceError, printable } from '@coppice/core';
+
 // A block is text between two marker lines. The markers carry the worktree's id, so that a file which only
 // talks about markers is left alone. Content is handled as latin1, which keeps every byte as it is.
 
 /** Marks a block for which a line break was added to the file. That break is removed with the block. */
 const JOINED = ' joined';
-
-export interface Stripped {
-  rest: string;
-  /** What stood between the markers. */
-  bodies: string[];
-}
 
 export function markerPattern(id: string): string {
   return `coppice:(begin|end) ${id}`;
@@ -26,8 +22,8 @@ export function appendBlock(content: string, id: string, text: string): string {
   return `${content}${joined ? eol : ''}${lines.join(eol)}${eol}`;
 }
 
-/** Undefined if the markers do not pair up. */
-export function removeBlocks(content: string, id: string): Stripped | undefined {
+/** `bodies` are what stood between the markers. Undefined if the markers do not pair up. */
+export function removeBlocks(content: string, id: string): { rest: string; bodies: string[] } | undefined {
   const begin = `^[ \\t]*<!-- coppice:begin ${id}(${JOINED})? -->[ \\t]*\\r?\\n`;
   const end = `^[ \\t]*<!-- coppice:end ${id} -->[ \\t]*(?:\\r?\\n|(?![^]))`;
   const bodies: string[] = [];
@@ -52,4 +48,15 @@ export function toBody(text: string): string {
 
 export function toLatin1(text: string): string {
   return Buffer.from(text).toString('latin1');
+}
+
+export function invalidSidecar(path: string, why: string, hint: string): CoppiceError {
+  return new CoppiceError('INVALID_SIDECAR', `Cannot write a sidecar at "${printable(path)}": ${why}.`, { hint, path });
+}
+
+export function damagedBlock(path: string): CoppiceError {
+  return new CoppiceError('INVALID_SIDECAR', `The markers of the engine's block in ${printable(path)} are damaged.`, {
+    hint: 'Delete what is left of the block from that file, and from any commit of the run that has it in that state.',
+    files: [path],
+  });
 }

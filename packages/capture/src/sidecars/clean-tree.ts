@@ -1,17 +1,22 @@
-import { CoppiceError, printable } from '@coppice/core';
 import {
+  type CommitNode,
+  type Committer,
   diffTrees,
   editTree,
   type Git,
   type IndexEdit,
+  listCommits,
+  listTouchedPaths,
   readBlob,
+  readCommit,
   removalOf,
   type TreeChange,
   treeHasPath,
   writeBlob,
+  writeCommit,
 } from '@coppice/git';
 import type { WorktreeRecord } from '@coppice/store';
-import { markerPattern, removeBlocks, toBody, toLatin1 } from './blocks.ts';
+import { damagedBlock, markerPattern, removeBlocks, toBody, toLatin1 } from './blocks.ts';
 import { sidecarMatcher } from './matcher.ts';
 
 /** Takes sidecars out of the trees of one run. */
@@ -41,7 +46,7 @@ export async function cleanTree({ git, record, scratch, upstream }: Cleaner, tre
     if (!tracked.includes(true)) sidecars.push(change);
   }
   const withoutFiles = await editTree(git, tree, sidecars.map(removalOf), scratch);
-  const clean = await stripBlocks(git, record, record.initialCommit, withoutFiles, scratch);
+  const clean = await stripBlocks({ git, record, scratch }, record.initialCommit, withoutFiles);
   return {
     tree: clean,
     removed: sidecars.map(({ path }) => path),
@@ -50,13 +55,8 @@ export async function cleanTree({ git, record, scratch, upstream }: Cleaner, tre
 }
 
 /** Strips the blocks from every file that differs from `base`, also where the run moved or copied one. */
-export async function stripBlocks(
-  git: Git,
-  record: WorktreeRecord,
-  base: string,
-  tree: string,
-  scratch: string,
-): Promise<string> {
+export async function stripBlocks(cleaner: Omit<Cleaner, 'upstream'>, base: string, tree: string): Promise<string> {
+  const { git, record, scratch } = cleaner;
   if (record.blocks.length === 0) return tree;
   const marked = await diffTrees(git, base, tree, ['--pickaxe-regex', `-S${markerPattern(record.id)}`]);
   const edits: IndexEdit[] = [];
@@ -77,20 +77,9 @@ export async function stripBlocks(
   return editTree(git, tree, edits, scratch);
 }
 
-export function damagedBlock(path: string): CoppiceError {
-  return new CoppiceError('INVALID_SIDECAR', `The markers of the engine's block in ${printable(path)} are damaged.`, {
-    hint: 'Delete what is left of the block from that file, and from any commit of the run that has it in that state.',
-    files: [path],
-  });
-}
-
 /** Both markers are gone, and the block's lines are still there. */
-async function lostItsMarkers(
-  git: Git,
-  { status, oldOid }: TreeChange,
-  content: string,
-  text: string,
-): Promise<boolean> {
+async function lostItsMarkers(git: Git, change: TreeChange, content: string, text: string): Promise<boolean> {
+  const { status, oldOid } = change;
   const lines = `\n${toBody(toLatin1(text))}\n`;
   const holdsText = (version: string): boolean => `\n${toBody(version)}\n`.includes(lines);
   return lines.trim() !== '' && holdsText(content) && (status === 'added' || !holdsText(await readText(git, oldOid)));
@@ -98,4 +87,59 @@ async function lostItsMarkers(
 
 async function readText(git: Git, oid: string): Promise<string> {
   return (await readBlob(git, oid)).toString('latin1');
+}
+
+export interface Rewrite {
+  tip: string;
+  /** The new commit for each old one that was rewritten or dropped. */
+  replaced: Map<string, string>;
+  /** The files with sidecar content in commits that were pushed, and so stay as they are. */
+  published: string[];
+}
+
+/** Rebuilds the run's own commits without their sidecars. Moves no ref. `own` has parents before children. */
+export async function rewriteHistory(
+  cleaner: Cleaner,
+  tip: string,
+  own: readonly CommitNode[],
+  committer: Committer,
+): Promise<Rewrite> {
+  const { git, record } = cleaner;
+  const replaced = new Map<string, string>();
+  const published = new Set<string>();
+  const commits = own.map(({ commit }) => commit);
+  const mayHoldSidecars =
+    own.length > 0 && (record.blocks.length > 0 || (await listTouchedPaths(git, commits)).some(sidecarMatcher(record)));
+  if (!mayHoldSidecars) return { tip, replaced, published: [] };
+
+  const unpushed = new Set(
+    (await listCommits(git, [tip, '--not', record.initialCommit, '--remotes'])).map(({ commit }) => commit),
+  );
+  for (const commit of commits) {
+    const old = await readCommit(git, commit);
+    const { tree } = await cleanTree(cleaner, old.tree);
+    if (!unpushed.has(commit)) {
+      for (const { path } of await diffTrees(git, old.tree, tree)) published.add(path);
+      continue;
+    }
+    const parents = [...new Set(old.parents.map((parent) => replaced.get(parent) ?? parent))];
+    if (tree === old.tree && parents.join() === old.parents.join()) continue;
+    const emptied =
+      (await changesNothing(cleaner, parents, tree)) && !(await changesNothing(cleaner, old.parents, old.tree));
+    replaced.set(
+      commit,
+      emptied && parents[0] ? parents[0] : await writeCommit(git, { ...old, tree, parents }, committer),
+    );
+  }
+
+  const result = { tip: replaced.get(tip) ?? tip, replaced, published: [...published] };
+  if (published.size === 0) return result;
+  const before = (await readCommit(git, result.tip)).tree;
+  const { tree } = await cleanTree(cleaner, before);
+  const removal = { tree, parents: [result.tip], message: "Remove the engine's files\n" };
+  return tree === before ? result : { ...result, tip: await writeCommit(git, removal, committer) };
+}
+
+async function changesNothing({ git }: Cleaner, parents: readonly string[], tree: string): Promise<boolean> {
+  return parents[0] !== undefined && parents.length === 1 && (await diffTrees(git, parents[0], tree)).length === 0;
 }

@@ -8,9 +8,10 @@ import { readGitLink } from '@coppice/git';
 import { type Matcher, matcherFor, type WorktreeRecord, waitForTick } from '@coppice/store';
 
 const LISTED = 'listed ';
-/** Earlier releases stored only the time by which the folder was filled. */
+/** Earlier versions stored only the time by which the folder was filled. */
 const BEFORE = 'before ';
 
+/** The errors of a path that has gone, or that this user cannot reach. */
 export const UNREADABLE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'EACCES', 'EPERM'] as const;
 
 /** The lists that have been read, by fingerprint, for as long as a caller keeps its map of fingerprints. */
@@ -45,8 +46,13 @@ export function isUntouched(record: WorktreeRecord, written: ReadonlyMap<string,
   return foldersAbove(path).some((folder) => {
     const fingerprint = written.get(folder);
     if (!fingerprint) return false;
-    if (fingerprint.startsWith(BEFORE)) return wasFilledBefore(record, path, Number(fingerprint.slice(BEFORE.length)));
-    const list = lists.get(fingerprint) ?? readList(record, fingerprint);
+    if (fingerprint.startsWith(BEFORE)) {
+      const changed = statIfPresent(join(record.path, path))?.ctimeMs ?? 0;
+      // One that is older than the worktree came in a folder that the run moved here.
+      return changed >= Date.parse(record.createdAt) && changed < Number(fingerprint.slice(BEFORE.length));
+    }
+    const file = !lists.has(fingerprint) && listFile(record, fingerprint);
+    const list = lists.get(fingerprint) ?? new Set(file ? readIfPresent(file)?.split('\n') : []);
     lists.set(fingerprint, list);
     return stampOf(record.path, path).some((stamp) => list.has(stamp));
   });
@@ -68,18 +74,7 @@ function stampOf(top: string, path: string): string[] {
   return [createHash('sha256').update(identity).digest('base64url').slice(0, 16)];
 }
 
-function readList(record: WorktreeRecord, fingerprint: string): Set<string> {
-  const file = listFile(record, fingerprint);
-  return new Set(file ? readIfPresent(file)?.split('\n') : []);
-}
-
 function listFile({ path }: WorktreeRecord, fingerprint: string): string | undefined {
   const gitDir = readGitLink(path);
   return gitDir && join(gitDir, `coppice-files-${fingerprint.slice(LISTED.length)}`);
-}
-
-function wasFilledBefore(record: WorktreeRecord, path: string, time: number): boolean {
-  const changed = statIfPresent(join(record.path, path))?.ctimeMs ?? 0;
-  // One that is older than the worktree came in a folder that the run moved here.
-  return changed >= Date.parse(record.createdAt) && changed < time;
 }

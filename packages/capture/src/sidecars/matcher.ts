@@ -1,19 +1,17 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { fsPath, statIfPresent } from '@coppice/core';
-import { type Matcher, matcherFor, type Run, saveRecord, type WorktreeRecord } from '@coppice/store';
+import { fsPath, listNames, statIfPresent } from '@coppice/core';
+import { readStatus } from '@coppice/git';
+import { gitIn, type Matcher, matcherFor, type Run, saveRecord, type WorktreeRecord } from '@coppice/store';
 import { fingerprintFolders, foldersAbove } from './folders.ts';
 
 const LARGEST_HASHED = 1 << 20;
 
 /** A path that matches is a sidecar unless the repository tracks it. */
-export function sidecarMatcher({
-  sidecarPatterns,
-  sidecars,
-}: Pick<WorktreeRecord, 'sidecarPatterns' | 'sidecars'>): Matcher {
-  const matches = matcherFor(sidecarPatterns);
-  const written = new Set(sidecars.map(({ path }) => path));
+export function sidecarMatcher(record: Pick<WorktreeRecord, 'sidecarPatterns' | 'sidecars'>): Matcher {
+  const matches = matcherFor(record.sidecarPatterns);
+  const written = new Set(record.sidecars.map(({ path }) => path));
   return (path) => written.has(path) || matches(path) || foldersAbove(path).some((folder) => written.has(folder));
 }
 
@@ -39,4 +37,19 @@ export function fingerprintOf(path: string): string {
   return createHash('sha256')
     .update(readFileSync(fsPath(path)))
     .digest('base64url');
+}
+
+/** What a hook or a setup command made is the engine's, not the run's. `earlier` paths were there before it. */
+export async function recordPreparedFiles(run: Run, earlier?: ReadonlySet<string>): Promise<void> {
+  const git = gitIn(run.clone, run.record.path);
+  const { untracked, ignored, modified, deleted, staged } = await readStatus(git, { ignored: true });
+  const isCache = matcherFor(run.record.cachePatterns);
+  const made = [...untracked, ...ignored.filter((path) => !isCache(path))].filter((path) => !earlier?.has(path));
+  recordSidecars(run, made);
+  const changed = [...new Set([...modified, ...deleted, ...staged])];
+  if (earlier || changed.length === 0) return;
+  // The warning after setup replaces the one after the hook, whose files it includes.
+  run.preparationWarning ??= run.warnings.length;
+  run.warnings[run.preparationWarning] =
+    `Tracked files were changed before the run began, and will be delivered with its work: ${listNames(changed)}.`;
 }

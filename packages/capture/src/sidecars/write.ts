@@ -1,20 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import {
-  allOf,
-  CoppiceError,
-  ifPresent,
-  isInside,
-  isPresent,
-  printable,
-  realPath,
-  removeFile,
-  statIfPresent,
-} from '@coppice/core';
+import { allOf, ifPresent, isInside, isPresent, realPath, removeFile, statIfPresent } from '@coppice/core';
 import { indexHasPath, readAttribute, treeHasPath } from '@coppice/git';
 import { gitIn, type Run, saveRecord } from '@coppice/store';
-import { appendBlock, removeBlocks, toLatin1 } from './blocks.ts';
-import { damagedBlock } from './clean-tree.ts';
+import { appendBlock, damagedBlock, invalidSidecar, removeBlocks, toLatin1 } from './blocks.ts';
 import { recordSidecars, sidecarMatcher } from './matcher.ts';
 
 export async function writeSidecar(run: Run, name: string, content: string | Uint8Array): Promise<void> {
@@ -74,8 +63,4 @@ function resolveInside({ record }: Run, name: string): string {
     throw invalidSidecar(name, 'it lies in a submodule or a nested repository', hint);
   }
   return parts.join('/');
-}
-
-function invalidSidecar(path: string, why: string, hint: string): CoppiceError {
-  return new CoppiceError('INVALID_SIDECAR', `Cannot write a sidecar at "${printable(path)}": ${why}.`, { hint, path });
 }

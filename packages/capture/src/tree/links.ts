@@ -1,6 +1,17 @@
 import { readdirSync, readlinkSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
-import { decodeBytes, fsPath, ignoreCodes, readEntries, realPath, statIfPresent } from '@coppice/core';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import {
+  decodeBytes,
+  fsPath,
+  ignoreCodes,
+  isInside,
+  isPresent,
+  parentOf,
+  readEntries,
+  realPath,
+  statIfPresent,
+  staysInside,
+} from '@coppice/core';
 import { UNREADABLE } from '../sidecars/folders.ts';
 
 /** As many as Linux follows in one path. */
@@ -44,4 +55,47 @@ function listLinksBelow(top: string, folder: string): string[] {
     if (entry.isDirectory()) return listLinksBelow(top, `${folder}${entry.name}/`);
     return entry.isSymbolicLink() ? [folder + entry.name] : [];
   });
+}
+
+/** Whether the link would lead to the same file from a worktree. */
+export function isPortableLink(top: string, path: string): boolean {
+  const target = readTarget(join(top, path));
+  if (!isAbsolute(target)) return staysInside(path, target);
+  const real = realPath(target);
+  return isPresent(real) && !isInside(top, real);
+}
+
+/** Whether the link, which git knows as `path`, leaves its checkout and leads into one of `folders`. */
+export function leadsInto(link: string, path: string, folders: readonly string[]): boolean {
+  const target = ignoreCodes([...UNREADABLE, 'EINVAL'], () => readTarget(link));
+  if (target === undefined || staysInside(path, target)) return false;
+  const named = resolve(dirname(link), target);
+  // What it names in the source may itself be a link to somewhere else.
+  const places = [
+    named,
+    ignoreCodes(UNREADABLE, () => join(realPath(dirname(named)), basename(named))),
+    ignoreCodes(UNREADABLE, () => followLink(link)),
+  ];
+  return folders.some((folder) =>
+    places.some((place) => place && (isInside(folder, place) || isInside(realPath(folder), place))),
+  );
+}
+
+/** Leaves out the paths below a folder that has become a link. Those lie elsewhere, and git takes them as deleted. */
+export function withoutLinkedFolders(top: string, paths: readonly string[]): string[] {
+  const linked = new Map<string, boolean>();
+  const isBelowLink = (path: string): boolean => {
+    const folder = parentOf(path);
+    if (folder === '') return false;
+    const answer =
+      linked.get(folder) ?? (isBelowLink(folder) || statIfPresent(join(top, folder))?.isSymbolicLink() === true);
+    linked.set(folder, answer);
+    return answer;
+  };
+  return paths.filter((path) => !isBelowLink(path));
+}
+
+/** Whether `path` is a folder with a `.git` in it, and no link to one. */
+export function hasGitEntry(top: string, path: string): boolean {
+  return isPresent(join(top, path, '.git')) && withoutLinkedFolders(top, [`${path}/.git`]).length > 0;
 }

@@ -1,17 +1,9 @@
 // Links that must not be committed for the run. One into the source or the run's folders means nothing anywhere else.
 // One that stands where git ignores a folder would replace that folder, and all in it, when the branch is merged.
+
 import { copyFileSync, mkdirSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import {
-  fsPath,
-  ignoreCodes,
-  isInside,
-  listNames,
-  randomId,
-  realPath,
-  statIfPresent,
-  staysInside,
-} from '@coppice/core';
+import { join } from 'node:path';
+import { fsPath, ignoreCodes, listNames, randomId, statIfPresent } from '@coppice/core';
 import {
   diffTrees,
   listIgnoredPaths,
@@ -23,10 +15,9 @@ import {
   writeTree,
 } from '@coppice/git';
 import { equipmentRecords, rootOf, storeOf, type WorktreeRecord } from '@coppice/store';
-import { foldersAbove, UNREADABLE } from '../sidecars/folders.ts';
-import { withoutLinkedFolders } from './linked-folders.ts';
-import { followLink, readTarget } from './links.ts';
-import type { Checkout, PrivateGit } from './private-index.ts';
+import { foldersAbove } from '../sidecars/folders.ts';
+import { leadsInto, withoutLinkedFolders } from './links.ts';
+import type { Checkout } from './private-index.ts';
 import type { ScanJob } from './scan.ts';
 import type { Survey } from './survey.ts';
 
@@ -34,19 +25,17 @@ const LINK_MODE = '120000';
 export const WHY_LOCAL =
   "lead into your checkout, the worktree by its path or the run's own folders, or stand where git ignores a folder";
 
-/** Finds such links among a checkout's changes, and takes those that are staged out of the private index. */
-export async function leaveOutLocalLinks(
-  { git, gitDir, prefix }: Checkout & { git: PrivateGit },
-  { head, untracked, modified, staged }: Status,
-  job: ScanJob,
-): Promise<Set<string>> {
+/** Finds such links among a checkout's changes, and takes those that are staged out of its index, which must be a private one. */
+export async function leaveOutLocalLinks(checkout: Checkout, status: Status, job: ScanJob): Promise<Set<string>> {
+  const { git, prefix } = checkout;
+  const { head, untracked, modified, staged } = status;
   const changed = new Set([...untracked.filter((path) => !job.isSidecar(prefix + path)), ...modified, ...staged]);
   const links = withoutLinkedFolders(
     git.cwd,
     [...changed].filter((path) => !path.endsWith('/') && statIfPresent(join(git.cwd, path))?.isSymbolicLink()),
   );
   const isNew = (path: string): boolean => untracked.includes(path) || staged.includes(path);
-  const found = new Set(await pickLocalLinks({ git, gitDir, prefix }, job, links, isNew));
+  const found = new Set(await pickLocalLinks(checkout, job, links, isNew));
 
   const inIndex = staged.filter((path) => found.has(path));
   if (!head) await unstagePaths(git, inIndex);
@@ -79,7 +68,7 @@ async function pickLocalLinks(
   if (links.length === 0) return [];
   const { git, prefix } = checkout;
   const folders = listLocalFolders(record);
-  const named = new Set(links.filter((path) => namesLocalFolder(join(git.cwd, path), prefix + path, folders)));
+  const named = new Set(links.filter((path) => leadsInto(join(git.cwd, path), prefix + path, folders)));
   const others = links.filter((path) => !named.has(path) && isNew(path));
   return [...named, ...(await listIgnoredAsFolders(checkout, others, scratch))];
 }
@@ -93,27 +82,8 @@ function listLocalFolders({ path, source, commonDir, branch }: WorktreeRecord): 
   return [path, source ?? commonDir, rootOf(commonDir), ...(equipment ? [equipment.folder, equipment.tmpDir] : [])];
 }
 
-function namesLocalFolder(link: string, path: string, folders: readonly string[]): boolean {
-  const target = ignoreCodes([...UNREADABLE, 'EINVAL'], () => readTarget(link));
-  if (target === undefined || staysInside(path, target)) return false;
-  const named = resolve(dirname(link), target);
-  // What it names in the source may itself be a link to somewhere else.
-  const places = [
-    named,
-    ignoreCodes(UNREADABLE, () => join(realPath(dirname(named)), basename(named))),
-    ignoreCodes(UNREADABLE, () => followLink(link)),
-  ];
-  return folders.some((folder) =>
-    places.some((place) => place && (isInside(folder, place) || isInside(realPath(folder), place))),
-  );
-}
-
 /** Git looks at what a path is, so it is asked about a copy of the ignore files in which each path is a folder. */
-async function listIgnoredAsFolders(
-  { git, gitDir }: Checkout,
-  paths: readonly string[],
-  scratch: string,
-): Promise<string[]> {
+async function listIgnoredAsFolders({ git, gitDir }: Checkout, paths: string[], scratch: string): Promise<string[]> {
   if (paths.length === 0) return [];
   const model = join(scratch, `ignored-${randomId()}`);
   for (const path of paths) mkdirSync(fsPath(join(model, path)), { recursive: true });

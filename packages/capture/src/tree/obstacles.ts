@@ -17,27 +17,16 @@ export function findObstacle(obstacles: Obstacles): CoppiceError | undefined {
     const wayOut = operation === 'bisect' ? '`git bisect reset`' : `\`git ${operation} --continue\` or \`--abort\``;
     return obstacle(`The run stopped in the middle of git ${operation}.`, `End that with ${wayOut}.`, conflicts);
   }
-  if (conflicts.length > 0) {
-    return obstacle(
-      `There are unresolved conflicts in ${listNames(conflicts)}.`,
-      'Resolve them and `git add` the files.',
-      conflicts,
-    );
-  }
-  if (unfinished.length > 0) {
-    return obstacle(
-      `A git command stopped halfway in ${listNames(unfinished)}.`,
-      'Continue or abort it there.',
-      unfinished,
-    );
-  }
-  if (nestedRepositories.length > 0) {
-    return obstacle(
+  const kinds: [files: string[], message: string, hint: string][] = [
+    [conflicts, `There are unresolved conflicts in ${listNames(conflicts)}.`, 'Resolve them and `git add` the files.'],
+    [unfinished, `A git command stopped halfway in ${listNames(unfinished)}.`, 'Continue or abort it there.'],
+    [
+      nestedRepositories,
       `The run made a repository of its own in ${listNames(nestedRepositories)}, and a commit would hold none of its files.`,
       'Move it out of the worktree, or delete its .git (and `git rm --cached` it, if it was added) to deliver the files.',
-      nestedRepositories,
-    );
-  }
+    ],
+  ];
+  for (const [files, message, hint] of kinds) if (files.length > 0) return obstacle(message, hint, files);
   const [failure] = obstacles.filterFailures ?? [];
   if (failure) {
     return obstacle(

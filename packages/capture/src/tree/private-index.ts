@@ -22,10 +22,8 @@ export async function withPrivateIndex({ git, gitDir }: Checkout, scratch: strin
 }
 
 /** Clears the flags that make git overlook an edit. Returns the paths that had one. */
-export async function revealHiddenEdits(
-  git: PrivateGit,
-  { assumeUnchanged, skipWorktree }: FileListing,
-): Promise<string[]> {
+export async function revealHiddenEdits(git: PrivateGit, listing: FileListing): Promise<string[]> {
+  const { assumeUnchanged, skipWorktree } = listing;
   // In a sparse checkout git itself clears skip-worktree from each file that is there, and the rest are not deleted.
   const sparse = skipWorktree.length > 0 && isSparse(await readConfig(git));
   const skipped = sparse ? [] : skipWorktree;

@@ -21,7 +21,7 @@ import {
 } from '@coppice/git';
 import { CAPTURED_REF, START_REF, type WorktreeRecord } from '@coppice/store';
 import { withFifoGuard } from './fifos.ts';
-import { stageThroughFilters } from './filters.ts';
+import { stageFiltered } from './filters.ts';
 import { storeLargeFiles } from './large-files.ts';
 import type { Checkout } from './private-index.ts';
 import { type Findings, newScanJob, type ScanJob, scanCheckout } from './scan.ts';
@@ -56,14 +56,11 @@ export interface Capture {
   dirty: boolean;
 }
 
-export async function readWorktree(
-  { git, gitDir, record, scratch, config }: WorktreeToRead,
-  options: CommitOptions,
-): Promise<Capture & Findings> {
+export async function readWorktree(worktree: WorktreeToRead, options: CommitOptions): Promise<Capture & Findings> {
+  const { git, gitDir, record, scratch, config } = worktree;
   const job = { ...newScanJob(record, scratch), ...options };
-  const capture = await withFifoGuard(git.cwd, fifosInTheWay, () =>
-    captureCheckout({ git, gitDir, prefix: '' }, job, config),
-  );
+  const read = (): Promise<Capture> => captureCheckout({ git, gitDir, prefix: '' }, job, config);
+  const capture = await withFifoGuard(git.cwd, fifosInTheWay, read);
   return { ...job, ...capture };
 }
 
@@ -76,13 +73,11 @@ export async function commitCapture(
   return dirty ? writeCommit(git, { tree, parents: head ? [head] : [], message }, await committer(git)) : head;
 }
 
-/** Step 1 alone, for a caller that must write no object. `changed` includes the paths in submodules. */
-export async function inspectWorktree({
-  git,
-  gitDir,
-  record,
-  scratch,
-}: WorktreeToRead): Promise<Findings & { head: string | null; changed: string[] }> {
+/** `changed` includes the paths in submodules. */
+type Inspection = Findings & { head: string | null; changed: string[] };
+
+/** Step 1 alone, for a caller that must write no object. */
+export async function inspectWorktree({ git, gitDir, record, scratch }: WorktreeToRead): Promise<Inspection> {
   const job = newScanJob(record, scratch);
   const changed: string[] = [];
   const inspect = async (checkout: Checkout): Promise<string | null> => {
@@ -91,11 +86,8 @@ export async function inspectWorktree({
     for (const submodule of submodules) await inspect(submodule);
     return status.head;
   };
-  return {
-    head: await withFifoGuard(git.cwd, fifosInTheWay, () => inspect({ git, gitDir, prefix: '' })),
-    changed,
-    ...job,
-  };
+  const head = await withFifoGuard(git.cwd, fifosInTheWay, () => inspect({ git, gitDir, prefix: '' }));
+  return { ...job, head, changed };
 }
 
 async function captureCheckout(
@@ -105,7 +97,7 @@ async function captureCheckout(
 ): Promise<Capture> {
   const [{ git, status, submodules }, config] = await allOf([scanCheckout(checkout, job), reading]);
   await unstagePaths(git, status.deleted);
-  const refused = await stageThroughFilters(git, config, [...status.modified, ...status.untracked], job.filterFailures);
+  const refused = await stageFiltered(git, config, [...status.modified, ...status.untracked], job);
   job.leftOut.push(...refused.map((path) => checkout.prefix + path));
   const gitlinks: IndexEdit[] = [];
   for (const submodule of submodules) {

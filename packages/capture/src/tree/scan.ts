@@ -1,11 +1,12 @@
+import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import { allOf, CoppiceError, isInside, listFolder, listNames } from '@coppice/core';
-import { findOperation, listFiles, readGitLink, readStatus, type Status } from '@coppice/git';
+import { allOf, CoppiceError, isInside, listFolder, listNames, statIfPresent } from '@coppice/core';
+import { type FileListing, findOperation, listFiles, readGitLink, readStatus, type Status } from '@coppice/git';
 import { type Matcher, matcherFor, type WorktreeRecord } from '@coppice/store';
+import { readEntriesIfAllowed } from '../sidecars/folders.ts';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
-import { findGitEntries, findReplacedFiles, listUnknownEntries } from './hidden.ts';
 import type { LargeFile } from './large-files.ts';
-import { withoutLinkedFolders } from './linked-folders.ts';
+import { hasGitEntry, withoutLinkedFolders } from './links.ts';
 import { leaveOutLocalLinks } from './local-links.ts';
 import {
   type Checkout,
@@ -16,21 +17,21 @@ import {
 } from './private-index.ts';
 
 /** What a scan finds in a worktree and its submodules. Paths are relative to the top of the worktree. */
-export interface Findings {
+export class Findings {
   /** What no tree will hold: ignored files, untracked sidecars, and whatever else git does not show. */
-  leftOut: string[];
+  leftOut: string[] = [];
   /** The links among those, which the run made and git would have taken. */
-  localLinks: string[];
+  localLinks: string[] = [];
   /** Repositories that the run made inside the worktree. A commit would hold only a pointer to each. */
-  nestedRepositories: string[];
-  conflicts: string[];
+  nestedRepositories: string[] = [];
+  conflicts: string[] = [];
   /** Submodules in which a git command stopped halfway. */
-  unfinished: string[];
+  unfinished: string[] = [];
   /** What git said of each clean filter that failed. Its files were captured unfiltered. */
-  filterFailures: string[];
-  largeFiles: LargeFile[];
+  filterFailures: string[] = [];
+  largeFiles: LargeFile[] = [];
   /** How many files and folders were seen. */
-  size: number;
+  size = 0;
 }
 
 export interface ScanJob extends Findings {
@@ -55,20 +56,8 @@ export interface Submodule extends Checkout {
 }
 
 export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
-  return {
-    scratch,
-    record,
-    isSidecar: sidecarMatcher(record),
-    isCache: matcherFor(record.cachePatterns),
-    leftOut: [],
-    localLinks: [],
-    nestedRepositories: [],
-    conflicts: [],
-    unfinished: [],
-    filterFailures: [],
-    largeFiles: [],
-    size: 0,
-  };
+  const isCache = matcherFor(record.cachePatterns);
+  return { ...new Findings(), scratch, record, isSidecar: sidecarMatcher(record), isCache };
 }
 
 /** Sorts out what one checkout holds. Writes to `job.scratch` alone. */
@@ -94,6 +83,12 @@ export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Sc
   const links = await leaveOutLocalLinks({ ...checkout, git }, status, job);
   for (const path of links) for (const list of [job.leftOut, job.localLinks]) list.push(prefix + path);
   const withoutLinks = (paths: string[]): string[] => paths.filter((path) => !links.has(path));
+  const committable: string[] = [];
+  for (const path of withoutLinks(untracked)) {
+    if (job.isSidecar(prefix + path)) job.leftOut.push(prefix + path);
+    else if (path.endsWith('/')) job.nestedRepositories.push(prefix + path);
+    else committable.push(path);
+  }
   return {
     git,
     status: {
@@ -101,7 +96,7 @@ export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Sc
       staged: withoutLinks(status.staged),
       modified: withoutLinks(status.modified).filter((path) => !replaced.has(path)),
       deleted: [...new Set([...status.deleted, ...replaced])],
-      untracked: chooseUntracked(checkout, withoutLinks(untracked), job),
+      untracked: committable,
     },
     submodules: await findSubmodules(checkout, listing.gitlinks, job),
   };
@@ -114,15 +109,6 @@ function refuseUnreadable({ git, prefix }: Checkout, { complained, ignored }: St
   throw new CoppiceError('NOT_WRITABLE', `These folders cannot be read: ${listNames(files)}.`, {
     hint: 'Make them readable with chmod.',
     files,
-  });
-}
-
-function chooseUntracked({ prefix }: Checkout, untracked: readonly string[], job: ScanJob): string[] {
-  return untracked.filter((path) => {
-    if (job.isSidecar(prefix + path)) job.leftOut.push(prefix + path);
-    else if (path.endsWith('/')) job.nestedRepositories.push(prefix + path);
-    else return true;
-    return false;
   });
 }
 
@@ -145,4 +131,44 @@ async function findSubmodules(parent: Checkout, gitlinks: Map<string, string>, j
     }
   }
   return submodules;
+}
+
+/**
+ * What is not tracked in the tracked folders below `folder`, and could be or hide a `.git`. A folder's path ends in a
+ * slash. Every folder is read, since no ctime proves that one is unchanged if the clock was set back.
+ */
+function listUnknownEntries(top: string, tracked: ReadonlySet<string>, folder = ''): string[] {
+  return readEntriesIfAllowed(join(top, folder)).flatMap(({ name, isFolder }) => {
+    const path = folder + name;
+    if (name === '.git') return folder === '' ? [] : [path];
+    if (!isFolder) return [];
+    return tracked.has(path) ? listUnknownEntries(top, tracked, `${path}/`) : [`${path}/`];
+  });
+}
+
+/**
+ * Git passes over whatever is named `.git`, unless that is a whole repository in an untracked folder. Looks among
+ * `entries`, and below them in each folder that is not `isKnown`.
+ */
+function findGitEntries(top: string, entries: readonly string[], isKnown: Matcher): string[] {
+  return entries.flatMap((path) => {
+    if (!path.endsWith('/')) return [path];
+    return isKnown(path.slice(0, -1)) ? [] : findGitEntries(top, listUnknownEntries(top, new Set(), path), isKnown);
+  });
+}
+
+/** Tracked files in whose place there is now what git cannot add: a repository, or a pipe or a socket. */
+function findReplacedFiles(
+  top: string,
+  { modified, deleted, untracked }: Status,
+  { gitlinks }: FileListing,
+): { repositories: string[]; special: string[] } {
+  const paths = withoutLinkedFolders(top, [...modified, ...deleted]).filter((path) => !gitlinks.has(path));
+  const isSpecial = (stats: Stats | undefined): boolean => stats !== undefined && (stats.isFIFO() || stats.isSocket());
+  return {
+    repositories: paths.filter(
+      (path) => hasGitEntry(top, path) && !untracked.some((other) => other.startsWith(`${path}/`)),
+    ),
+    special: paths.filter((path) => isSpecial(statIfPresent(join(top, path)))),
+  };
 }

@@ -2,10 +2,8 @@ import { join } from 'node:path';
 import { CoppiceError, hasCode, isPresent, listNames, messageOf } from '@coppice/core';
 import {
   borrowRepository,
-  discover,
   fetchSubmodules,
   type Git,
-  keepNewObjects,
   listFiles,
   readConfig,
   readGitLink,
@@ -14,16 +12,8 @@ import {
   resolveCommit,
   updateRefs,
 } from '@coppice/git';
-import {
-  type Config,
-  carryCommitSettings,
-  type Run,
-  START_REF,
-  saveRecord,
-  setSavedRef,
-  submoduleBaselineRef,
-} from '@coppice/store';
-import { copyFilterState } from './filter-state.ts';
+import { type Config, carryCommitSettings, type Run, START_REF } from '@coppice/store';
+import { copyFilterState } from './filters.ts';
 import type { Checkout } from './private-index.ts';
 import { gitAt, noteUsersCopy } from './submodule-repositories.ts';
 
@@ -31,17 +21,14 @@ import { gitAt, noteUsersCopy } from './submodule-repositories.ts';
 export interface UsersCopies {
   checkout: string | null;
   gitDirs: string[];
+  /** The setting `submodules`, which says whether what they lack is fetched. */
+  mode: Config['submodules'];
 }
 
-export async function initializeSubmodules(
-  run: Run,
-  worktree: Checkout,
-  copies: UsersCopies,
-  mode: Config['submodules'],
-): Promise<void> {
-  if (mode === 'none') return;
+export async function initializeSubmodules(run: Run, worktree: Checkout, copies: UsersCopies): Promise<void> {
+  if (copies.mode === 'none') return;
   try {
-    const empty = await initializeIn(run, worktree, copies, mode);
+    const empty = await initializeIn(run, worktree, copies);
     if (empty.length === 0) return;
     run.warnings.push(
       `These submodules are empty, because the source does not have their commits: ${listNames(empty)}. ` +
@@ -56,31 +43,8 @@ export async function initializeSubmodules(
   }
 }
 
-/** The baseline's gitlinks name commits that only these refs keep alive in the source's submodules. */
-export async function pinSubmoduleBaselines(run: Run, baselines: ReadonlyMap<string, string>): Promise<void> {
-  if (baselines.size > 0) saveRecord(run, { submoduleBaselines: [...baselines.keys()] });
-  for (const [gitDir, commit] of baselines) {
-    await setPin(run, gitDir, commit);
-    const git = gitAt(run.clone.git, gitDir);
-    await keepNewObjects(git, (await discover(git)).commonDir, [commit], `${commit}^`);
-  }
-}
-
-export async function unpinSubmoduleBaselines(run: Run): Promise<void> {
-  for (const gitDir of run.record.submoduleBaselines.filter(isPresent)) await setPin(run, gitDir, null);
-}
-
-function setPin({ clone, branch, record }: Run, gitDir: string, to: string | null): Promise<void> {
-  return setSavedRef(gitAt(clone.git, gitDir), branch, submoduleBaselineRef(branch, record.id), to);
-}
-
 /** Returns the submodules that stay empty. */
-async function initializeIn(
-  run: Run,
-  parent: Checkout,
-  copies: UsersCopies,
-  mode: Config['submodules'],
-): Promise<string[]> {
+async function initializeIn(run: Run, parent: Checkout, copies: UsersCopies): Promise<string[]> {
   const { gitlinks } = await listFiles(parent.git, { untracked: false });
   const names = await readSubmoduleNames(parent.git);
   const lacking: string[] = [];
@@ -91,11 +55,8 @@ async function initializeIn(
     if (!isPresent(git.cwd)) continue;
     const name = names.get(path) ?? path;
     const checkout = copies.checkout && join(copies.checkout, path);
-    const places = [
-      checkout && readGitLink(checkout),
-      ...copies.gitDirs.map((gitDir) => join(gitDir, 'modules', name)),
-    ];
-    const usersCopy = await findCopyWith(git, places, commit);
+    const inGitDirs = copies.gitDirs.map((gitDir) => join(gitDir, 'modules', name));
+    const usersCopy = await findCopyWith(git, [(checkout && readGitLink(checkout)) ?? '', ...inGitDirs], commit);
     if (!usersCopy) {
       if (names.has(path)) lacking.push(path);
       continue;
@@ -109,18 +70,14 @@ async function initializeIn(
     await updateRefs(git, [{ ref: START_REF, to: commit }], 'submodule');
     await resetHard(git, commit);
     const submodule = { git, gitDir, prefix: `${parent.prefix}${path}/` };
-    empty.push(...(await initializeIn(run, submodule, { checkout, gitDirs: [usersCopy] }, mode)));
+    empty.push(...(await initializeIn(run, submodule, { ...copies, checkout, gitDirs: [usersCopy] })));
   }
-  if (mode !== 'fetch') return [...empty, ...lacking.map((path) => parent.prefix + path)];
+  if (copies.mode !== 'fetch') return [...empty, ...lacking.map((path) => parent.prefix + path)];
   if (lacking.length > 0) await fetchSubmodules(parent.git, lacking);
   return empty;
 }
 
-async function findCopyWith(
-  git: Git,
-  places: (string | null | undefined)[],
-  commit: string,
-): Promise<string | undefined> {
+async function findCopyWith(git: Git, places: string[], commit: string): Promise<string | undefined> {
   for (const place of new Set(places)) {
     if (place && isPresent(join(place, 'HEAD')) && (await resolveCommit(gitAt(git, place), commit))) return place;
   }

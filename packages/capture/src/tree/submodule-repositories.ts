@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { isPresent, listFolder, readIfPresent } from '@coppice/core';
-import type { Git } from '@coppice/git';
-import type { Clone } from '@coppice/store';
+import { discover, type Git, keepNewObjects } from '@coppice/git';
+import { type Clone, type Run, saveRecord, setSavedRef, submoduleBaselineRef } from '@coppice/store';
 
 /** In a worktree's submodule: the path from the clone's git directory to the user's repository of that submodule. */
 const HOME_FILE = 'coppice-home';
@@ -41,4 +41,22 @@ function isRepository(path: string): boolean {
 /** Holds the repositories of submodules that have work and no counterpart in the user's clone. */
 export function rescuedFolder({ store }: Clone): string {
   return join(store, 'submodules');
+}
+
+/** The baseline's gitlinks name commits that only these refs keep alive in the source's submodules. */
+export async function pinSubmoduleBaselines(run: Run, baselines: ReadonlyMap<string, string>): Promise<void> {
+  if (baselines.size > 0) saveRecord(run, { submoduleBaselines: [...baselines.keys()] });
+  for (const [gitDir, commit] of baselines) {
+    await setPin(run, gitDir, commit);
+    const git = gitAt(run.clone.git, gitDir);
+    await keepNewObjects(git, (await discover(git)).commonDir, [commit], `${commit}^`);
+  }
+}
+
+export async function unpinSubmoduleBaselines(run: Run): Promise<void> {
+  for (const gitDir of run.record.submoduleBaselines.filter(isPresent)) await setPin(run, gitDir, null);
+}
+
+function setPin({ clone, branch, record }: Run, gitDir: string, to: string | null): Promise<void> {
+  return setSavedRef(gitAt(clone.git, gitDir), branch, submoduleBaselineRef(branch, record.id), to);
 }

@@ -59,10 +59,8 @@ export interface SurveyOptions {
 }
 
 /** Changes no file, index or branch. */
-export async function surveyWorktree(
-  { run, gitDir }: Recovered,
-  { message, sign, signal }: SurveyOptions,
-): Promise<Survey> {
+export async function surveyWorktree({ run, gitDir }: Recovered, options: SurveyOptions): Promise<Survey> {
+  const { message, sign, signal } = options;
   const { clone, record, branch } = run;
   const takenAt = Date.now();
   const git = withSyncedWrites({ ...gitIn(clone, record.path), signal });
@@ -70,14 +68,17 @@ export async function surveyWorktree(
   const captureStarted = setImmediate();
   const scratch = makeScratch(run);
   const config = captureStarted.then(() => readConfig(git));
-  const options = {
-    message,
-    pin: true,
-    committer: async (submodule: Git) => chooseCommitter(run, submodule, await readConfig(submodule), [], sign),
+  // `carried` are the settings that were carried over from the source. A submodule has them in its own config.
+  const chooseCommitter = (checkout: Git, own: GitConfig, carried: [string, string][] = []): Committer => {
+    const usual = committerFor(checkout, new Map([...own, ...carried]));
+    const identity = record.identity ? identityVariables(record.identity) : usual.env;
+    return { env: { ...identity, ...configVariables(checkout.env, carried) }, sign: sign && usual.sign };
   };
+  const inSubmodule = async (submodule: Git): Promise<Committer> =>
+    chooseCommitter(submodule, await readConfig(submodule));
   const [capture, committer, { headBranch, refs }, operation, reflog] = await allOf([
-    readWorktree({ git, gitDir, record, scratch, config }, options),
-    allOf([config, readCommitSettings(git, gitDir)]).then((read) => chooseCommitter(run, git, ...read, sign)),
+    readWorktree({ git, gitDir, record, scratch, config }, { message, pin: true, committer: inSubmodule }),
+    allOf([config, readCommitSettings(git, gitDir)]).then((read) => chooseCommitter(git, ...read)),
     captureStarted.then(() => readRefs(run, git, gitDir)),
     findOperation(git, gitDir),
     readHeadLog(git, gitDir),
@@ -88,26 +89,11 @@ export async function surveyWorktree(
   return { ...capture, ...refFacts, git, gitDir, scratch, committer, operation, reflog, submoduleWork, takenAt };
 }
 
+type Refs = { headBranch: string | null; refs: Map<string, string> };
+
 /** The usual worktree, on its own branch and with no stash, takes no process. */
-async function readRefs(
-  { clone, branch }: Run,
-  git: Git,
-  gitDir: string,
-): Promise<{ headBranch: string | null; refs: Map<string, string> }> {
+async function readRefs({ clone, branch }: Run, git: Git, gitDir: string): Promise<Refs> {
   const headBranch = await readHeadBranch(git, gitDir);
   const isUsual = headBranch === branch && !mayHaveSideRefs(clone.commonDir, gitDir);
   return { headBranch, refs: isUsual ? new Map() : await listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS]) };
-}
-
-/** `carried` are the settings that were carried over from the source. A submodule has them in its own config. */
-function chooseCommitter(
-  { record }: Run,
-  git: Git,
-  config: GitConfig,
-  carried: [string, string][],
-  sign: boolean,
-): Committer {
-  const committer = committerFor(git, new Map([...config, ...carried]));
-  const identity = record.identity ? identityVariables(record.identity) : committer.env;
-  return { env: { ...identity, ...configVariables(git.env, carried) }, sign: sign && committer.sign };
 }

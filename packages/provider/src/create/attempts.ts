@@ -11,9 +11,8 @@ const MOST_GIT_FAILURES = 3;
 
 export interface Attempt {
   request: CreateRequest;
-  onFailure: OnFailure;
-  /** Says that the attempt now depends on objects that no ref reached when they were written. */
-  onSnapshot(): void;
+  /** Set once the attempt depends on objects that no ref reached when they were written. */
+  usesSnapshot: boolean;
 }
 
 /**
@@ -24,21 +23,18 @@ export async function withAttempts<T>(
   first: CreateRequest,
   { clone, warnings }: Hold,
   onFailure: OnFailure,
-  make: (attempt: Attempt) => Promise<T>,
+  make: (attempt: Attempt, onFailure: OnFailure) => Promise<T>,
 ): Promise<T> {
   const { logger } = clone.context;
   const earlierWarnings = warnings.length;
   const pauses = [...PAUSES_MS];
   let gitFailures = 0;
   for (let request = first; ; request = await renewRequest(request)) {
-    let usesSnapshot = false;
-    const onSnapshot = (): void => {
-      usesSnapshot = true;
-    };
+    const attempt = { request, usesSnapshot: false };
     try {
-      return await withRollback(logger, (undo) => make({ request, onFailure: undo, onSnapshot }), onFailure);
+      return await withRollback(logger, (undo) => make(attempt, undo), onFailure);
     } catch (error) {
-      const mayBePruned = usesSnapshot && hasCode(error, 'GIT_FAILED', 'SUBMODULE_FAILED');
+      const mayBePruned = attempt.usesSnapshot && hasCode(error, 'GIT_FAILED', 'SUBMODULE_FAILED');
       if (mayBePruned) forgetSnapshot(request);
       const isTemporary = mayBePruned ? ++gitFailures < MOST_GIT_FAILURES : error instanceof SourceChanged;
       const pause = pauses.shift();

@@ -5,19 +5,16 @@ import { readRunOptions } from '../run/run-options.ts';
 import { createWorktree, type Started } from './create.ts';
 
 /** A path finds its own clone, unless the caller has said which clone it works for. */
-export async function adoptByName(context: Context, target: string, options: AdoptOptions): Promise<Started> {
-  const { clone, record } = await requireWorktree(context, target, options.repo);
+export async function adoptByName(context: Context, branchOrPath: string, options: AdoptOptions): Promise<Started> {
+  const { clone, record } = await requireWorktree(context, branchOrPath, options.repo);
   if (options.repo !== undefined && (await openSource(context, options.repo)).commonDir !== clone.commonDir) {
     throw new CoppiceError('NOT_A_WORKTREE', `${record.path} belongs to a different clone, ${clone.root}.`, {
       hint: 'Adopt it from that clone, or create a worktree of this one.',
       path: record.path,
     });
   }
-  return createWorktree(
-    context,
-    { ...withEarlierOptions({ clone, record }, options), repo: options.repo ?? clone.root, branch: record.branch },
-    { onlyAdopt: true },
-  );
+  const asked = { ...withEarlierOptions({ clone, record }, options), repo: options.repo ?? clone.root };
+  return createWorktree(context, { ...asked, branch: record.branch }, { onlyAdopt: true });
 }
 
 /** The last run's options still apply. An option replaces its earlier value, and `env` and `pin` do so name by name. */

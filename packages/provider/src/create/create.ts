@@ -20,18 +20,16 @@ import {
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearStaleWorktrees, mayRevoke } from '../recovery/stale-worktrees.ts';
 import { type Equipment, equipRun } from '../run/equip.ts';
-import { runSetup } from '../run/scripts.ts';
 import { stopRun } from '../run/stop.ts';
-import { adoptWorktree } from './adopt.ts';
 import { type Attempt, withAttempts } from './attempts.ts';
 import { copyIgnoredFiles } from './copy/copy.ts';
 import { startEarly } from './early-checkout.ts';
 import { enterSubfolder } from './folder.ts';
-import { runCheckoutHook, warnOfAbsentHooks } from './hooks.ts';
+import { runCheckoutHook, runSetup, warnOfAbsentHooks } from './hooks.ts';
 import { warnOfOutwardLinks } from './outward-links.ts';
 import { planBranch } from './plan.ts';
 import { populateWorktree } from './populate.ts';
-import { beginRecord, carrySettings, registerWorktree } from './register.ts';
+import { adoptWorktree, beginRecord, carrySettings, registerWorktree } from './register.ts';
 import { replaySource, skipReplay } from './replay.ts';
 import { prepareRequest } from './request.ts';
 
@@ -44,7 +42,7 @@ export interface Started {
   cwd: string;
 }
 
-type Prepared = Omit<Started, 'cwd'> & { request: CreateRequest };
+export type Prepared = Omit<Started, 'cwd'> & { request: CreateRequest };
 
 export async function createWorktree(
   context: Context,
@@ -60,31 +58,36 @@ export async function createWorktree(
     rememberClone(source.clone);
     await clearStaleWorktrees(hold);
     const existing = await recoverWorktree(hold);
-    if (onlyAdopt && !existing) throw nothingToAdopt(branch);
-    const { request, ...prepared } = existing
+    if (onlyAdopt && !existing) {
+      const hint = 'Create it anew.';
+      throw new CoppiceError('WORKTREE_MISSING', `The worktree for ${printable(branch)} is gone.`, { hint, branch });
+    }
+    const prepared = existing
       ? await continueWorktree(asked, existing, onFailure)
       : await makeWorktree(asked, hold, onFailure);
-    await runSetup(request, prepared.run, prepared.equipment, onFailure);
-    warnOfOutwardLinks(request, prepared.run, prepared.adopted);
-    const cwd = enterSubfolder(prepared.run, source.subfolder);
-    warnOfAbsentHooks(request, prepared.run);
+    await runSetup(prepared, onFailure);
+    const { request, ...started } = prepared;
+    warnOfOutwardLinks(request, started.run, started.adopted);
+    const cwd = enterSubfolder(started.run, source.subfolder);
+    warnOfAbsentHooks(request, started.run);
     throwIfAborted(options.signal);
-    markReady(request, prepared.run);
-    return { ...prepared, cwd };
+    markReady(request, started.run);
+    return { ...started, cwd };
   });
 }
 
 async function makeWorktree(asked: CreateRequest, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
-  const prepared = await withAttempts(asked, hold, onFailure, (attempt) => makeCheckout(attempt, hold));
+  const prepared = await withAttempts(asked, hold, onFailure, (attempt, undo) => makeCheckout(attempt, hold, undo));
   const { request, run } = prepared;
   await copyIgnoredFiles(request, run);
   if (await runCheckoutHook(request, run)) await recordPreparedFiles(run);
   return prepared;
 }
 
-async function makeCheckout({ request, onFailure, onSnapshot }: Attempt, hold: Hold): Promise<Prepared> {
+async function makeCheckout(attempt: Attempt, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
+  const { request } = attempt;
   const plan = await planBranch(request, hold);
-  if (plan.guess) onSnapshot();
+  if (plan.guess) attempt.usesSnapshot = true;
   const run = beginRecord(request, hold, plan, onFailure);
   const registered = registerWorktree(request, run);
   const equip = (): Promise<Equipment> => equipRun(request, run, onFailure);
@@ -93,10 +96,10 @@ async function makeCheckout({ request, onFailure, onSnapshot }: Attempt, hold: H
   const [replay, gitDir, earlyStart, equipment] = await allOf([
     replaySource(request, run, plan),
     registered,
-    startEarly(request, run, { plan, registered }, onFailure),
+    startEarly({ request, run, plan, registered }, onFailure),
     carried ? carried.then(equip) : equip(),
   ]);
-  if (replay.baseline) onSnapshot();
+  if (replay.baseline) attempt.usesSnapshot = true;
   await populateWorktree(request, run, { gitDir, replay, ...earlyStart });
   if (plan.hasStashes) await pinStashes(run);
   return { request, run, equipment, replay, adopted: false };
@@ -120,11 +123,4 @@ function markReady({ handOver }: CreateRequest, run: Run): void {
   // After `ready`: a half-made worktree is only cleared once its holder has died, and a new holder might never.
   if (handOver) run.lease.handOver(handOver);
   run.clone.context.logger.info({ runId: run.runId, branch: run.branch, path: run.record.path }, 'worktree ready');
-}
-
-function nothingToAdopt(branch: string): CoppiceError {
-  return new CoppiceError('WORKTREE_MISSING', `The worktree for ${printable(branch)} is gone.`, {
-    hint: 'Create it anew.',
-    branch,
-  });
 }

@@ -19,37 +19,21 @@ export interface EarlyStart {
   early?: EarlyCheckout;
 }
 
-export async function startEarly(
-  request: CreateRequest,
-  run: Run,
-  { plan, registered }: { plan: Plan; registered: Promise<unknown> },
-  onFailure: OnFailure,
-): Promise<EarlyStart> {
+type Begun = { request: CreateRequest; run: Run; plan: Plan; registered: Promise<unknown> };
+
+export async function startEarly({ request, run, plan, registered }: Begun, onFailure: OnFailure): Promise<EarlyStart> {
+  const { gitConfig, options } = request;
   const spare = await claimSpare(request, run, onFailure);
   if (spare) return { spare };
   // The likely tree may have an older version of a filter's script, and a sparse checkout hides some of what differs.
-  if (hasOwnFilter(request.gitConfig) || isSparse(request.gitConfig)) return {};
+  if (hasOwnFilter(gitConfig) || isSparse(gitConfig)) return {};
   const tree = plan.guess ? nameTree(plan.start, plan.guess.check.cached) : plan.start;
   await registered;
-  return { early: checkOutEarly(request, run, tree, onFailure) };
-}
 
-/** How git is to check out files for this run. */
-export function checkoutOptions({ clone, lease }: Run): CheckoutOptions {
-  const creates = worktreeRecords.list(clone).records.filter(({ phase }) => phase === 'making');
-  return { onSpawn: (pid) => lease.addWorker(pid), checkouts: Math.max(creates.length, 1) };
-}
-
-function checkOutEarly({ options }: CreateRequest, run: Run, tree: string, onFailure: OnFailure): EarlyCheckout {
   const stopper = new AbortController();
   const signal = AbortSignal.any([stopper.signal, ...(options.signal ? [options.signal] : [])]);
   const git = { ...gitIn(run.clone, run.record.path), signal };
-  const checkout = checkOutTree(
-    tree === run.record.startCommit ? git : withoutLazyFetch(git),
-    tree,
-    checkoutOptions(run),
-  );
-  const done = checkout.then(
+  const done = checkOutTree(tree === plan.start ? git : withoutLazyFetch(git), tree, checkoutOptions(run)).then(
     () => true,
     (error: unknown) => {
       git.logger.debug({ why: messageOf(error) }, 'the early checkout failed');
@@ -60,5 +44,11 @@ function checkOutEarly({ options }: CreateRequest, run: Run, tree: string, onFai
     stopper.abort();
     return done;
   });
-  return { tree, done };
+  return { early: { tree, done } };
+}
+
+/** How git is to check out files for this run. */
+export function checkoutOptions({ clone, lease }: Run): CheckoutOptions {
+  const creates = worktreeRecords.list(clone).records.filter(({ phase }) => phase === 'making');
+  return { onSpawn: (pid) => lease.addWorker(pid), checkouts: Math.max(creates.length, 1) };
 }

@@ -1,8 +1,12 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInside, isPresent, printable } from '@coppice/core';
+import { recordPreparedFiles } from '@coppice/capture';
+import { isInside, isPresent, type OnFailure, printable } from '@coppice/core';
 import { type GitConfig, hasConfiguredHooks, hooksFolder, runPostCheckout } from '@coppice/git';
-import { type CreateRequest, gitIn, makeScratch, type Run, reportStep } from '@coppice/store';
+import { type CreateRequest, equipmentRecords, gitIn, makeScratch, type Run, reportStep } from '@coppice/store';
+import { listUntrackedAndIgnored, runCommand } from '../run/scripts.ts';
+import { hasTeardown, runTeardown } from '../run/teardown.ts';
+import type { Prepared } from './create.ts';
 
 export function mayHaveCheckoutHook(config: GitConfig, { clone, record }: Run): boolean {
   return (
@@ -46,4 +50,20 @@ export function warnOfAbsentHooks({ source, gitConfig }: CreateRequest, { clone,
     `Git hooks will not run here: core.hooksPath is ${name}, which git does not track. ` +
       `List ${name} in .worktreeinclude, or install the hooks with a \`setup\` command in .coppice.yaml.`,
   );
+}
+
+export async function runSetup({ request, run, equipment, adopted }: Prepared, onFailure: OnFailure): Promise<void> {
+  const { config, options } = request;
+  const { given } = equipment;
+  if (adopted && !given.tornDown) return;
+  if (config.setup.length > 0) {
+    const earlier = adopted ? await listUntrackedAndIgnored(run) : undefined;
+    // Setup may get far enough to start something that only teardown stops.
+    onFailure(() => hasTeardown(run, given) && runTeardown(run, equipment, { onProgress: options.onProgress }));
+    for (const command of config.setup) await runCommand(run, { ...equipment, name: 'setup', options }, command);
+    await recordPreparedFiles(run, earlier);
+  }
+  if (!given.tornDown) return;
+  given.tornDown = false;
+  equipmentRecords.write(run.clone, given);
 }

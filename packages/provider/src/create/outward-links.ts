@@ -1,11 +1,11 @@
 import { accessSync, constants, lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { followLink, listLinks } from '@coppice/capture';
+import { followLink, listLinks, UNREADABLE } from '@coppice/capture';
 import { fsPath, ifPresent, ignoreCodes, isInside, isPresent, listNames, realPath, statIfPresent } from '@coppice/core';
 import { type IndexEntry, readGitLink, readIndexFile } from '@coppice/git';
 import { type CreateRequest, matcherFor, type Run } from '@coppice/store';
 import { listInheritedLinks } from '../pool/recycle.ts';
-import { listEntries, UNREADABLE } from './copy/find.ts';
+import { listEntries } from './copy/find.ts';
 import { mayHaveCheckoutHook } from './hooks.ts';
 
 /** Names the links through which the run would change files outside its worktree. Comes after the hook and setup. */

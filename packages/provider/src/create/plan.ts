@@ -1,26 +1,35 @@
-import { findBaselines, type Guess, guessBaseline, refuseBlockingFifos } from '@coppice/capture';
-import { allOf, hasCode, printable, shellWord } from '@coppice/core';
-import { branchOf, branchRef, describeRefs, findCheckouts, isAncestor } from '@coppice/git';
+import { continues, findBaselines, type Guess, guessBaseline, refuseBlockingFifos } from '@coppice/capture';
+import { allOf, CoppiceError, printable, shellWord } from '@coppice/core';
+import { branchOf, branchRef, describeRefs, findCheckouts, resolveBranchRef, resolveCommit } from '@coppice/git';
 import {
   branchInUse,
   type CreateRequest,
+  chooseRemote,
   deliveryRecords,
+  fetchBranch,
+  fetchPullRequest,
   type Hold,
   invalidBranch,
+  isSourceUntrusted,
   isUntrusted,
+  openRemote,
   STASH_REF,
+  trackingRef,
   warnOfIgnoredSettings,
 } from '@coppice/store';
-import { defaultTarget, resolveStart, warnOfUnusedStart } from './start.ts';
 
-/** Where a new worktree's branch begins. */
-export interface Plan {
-  isNewBranch: boolean;
-  start: string;
-  /** Where the work of earlier runs on the branch begins; `start` if there were none. */
+/** What earlier runs on a branch have left. */
+interface EarlierWork {
+  /** Where their work begins; the branch's start if there were none. */
   baseCommit: string;
   baseline: string | null;
   target: string | null;
+}
+
+/** Where a new worktree's branch begins. */
+export interface Plan extends EarlierWork {
+  isNewBranch: boolean;
+  start: string;
   replay: boolean;
   /** The likely baseline, at which the branch and the files are made straight away. */
   guess?: Guess | undefined;
@@ -62,25 +71,78 @@ export async function planBranch(request: CreateRequest, hold: Hold): Promise<Pl
   return { isNewBranch: true, guess, start, baseCommit: start, baseline: null, target, replay, hasStashes, untrusted };
 }
 
-async function planContinuation(
-  request: CreateRequest,
-  tip: string,
-): Promise<Pick<Plan, 'baseCommit' | 'baseline' | 'target'>> {
+async function planContinuation(request: CreateRequest, tip: string): Promise<EarlierWork> {
   const { branch, source, head } = request;
   const { clone } = source;
   const [checkout] = await findCheckouts(clone.git, clone.commonDir, branch);
   if (checkout) throw branchInUse(branch, checkout);
 
   const delivered = deliveryRecords.read(clone, branch);
-  const ifPruned = (error: unknown): false => {
-    if (hasCode(error, 'GIT_FAILED')) return false;
-    throw error;
-  };
-  if (delivered && (await isAncestor(clone.git, delivered.commit, tip).catch(ifPruned))) return delivered;
+  if (delivered && (await continues(clone.git, delivered.commit, tip))) return delivered;
   const [baseline = null] = await findBaselines(clone.git, [tip, '--not', head]);
+  return { baseCommit: baseline ?? tip, baseline, target: delivered?.target ?? defaultTarget(request) };
+}
+
+interface Start {
+  start: string;
+  /** The full name of the branch that the work is meant for. */
+  target: string | null;
+  untrusted: boolean;
+}
+
+/** A new branch begins at the first that is given of `from`, `pr` and `base`, or else at the source's HEAD. */
+async function resolveStart(request: CreateRequest): Promise<Start> {
+  const { source, head, options } = request;
+  const fetched = await fetchStart(request);
+  const inherited = isSourceUntrusted(source);
+  if (options.from === undefined) {
+    if (!fetched) return { start: head, target: defaultTarget(request), untrusted: inherited };
+    return { ...fetched, untrusted: fetched.untrusted || (inherited && options.replay === true) };
+  }
+  const { from } = options;
+  const [commit, ref] = from.includes('\0')
+    ? []
+    : await allOf([resolveCommit(source.git, from), resolveBranchRef(source.git, from)]);
+  if (!commit) {
+    const hint = 'Give a branch, tag or commit. --base fetches a branch from a remote.';
+    throw new CoppiceError('INVALID_REF', `"${printable(from)}" names no commit in this repository.`, { hint });
+  }
+  const branch = ref && branchOf(ref);
   return {
-    baseCommit: baseline ?? tip,
-    baseline,
-    target: delivered?.target ?? defaultTarget(request),
+    start: commit,
+    target: fetched?.target ?? ref ?? configuredTarget(request),
+    untrusted: fetched?.untrusted || inherited || (!!branch && isUntrusted(source.clone, branch)),
   };
+}
+
+function defaultTarget(request: CreateRequest): string | null {
+  return request.source.branch ? branchRef(request.source.branch) : configuredTarget(request);
+}
+
+export function warnOfUnusedStart({ options }: CreateRequest, hold: Hold, kind: 'branch' | 'worktree'): void {
+  const start = options.pr === undefined ? options.base : `pull request ${options.pr}`;
+  // `from` comes first, and has a warning of its own.
+  if (start === undefined || options.from !== undefined) return;
+  hold.warnings.push(`${describeContinued(hold, kind)}, so ${printable(start)} was not fetched.`);
+}
+
+export function describeContinued({ branch }: Hold, kind: 'branch' | 'worktree'): string {
+  return `The ${kind} for ${printable(branch)} exists and is continued as it is`;
+}
+
+async function fetchStart(request: CreateRequest): Promise<Start | undefined> {
+  const { source, config, gitConfig, options } = request;
+  const { pr } = options;
+  if (options.base === undefined && pr === undefined) return undefined;
+  const remote = openRemote(source.clone, gitConfig, { ...options, remote: options.remote ?? config.remote });
+  const name = options.base === 'HEAD' ? (config.baseBranch ?? 'HEAD') : options.base;
+  const base = name === undefined ? undefined : await fetchBranch(remote, name);
+  if (pr === undefined) return base && { start: base.commit, target: base.ref, untrusted: false };
+  return { start: await fetchPullRequest(remote, pr), target: base?.ref ?? configuredTarget(request), untrusted: true };
+}
+
+function configuredTarget({ config, gitConfig, options }: CreateRequest): string | null {
+  if (config.baseBranch === undefined) return null;
+  const remote = chooseRemote(gitConfig, options.remote ?? config.remote);
+  return remote === undefined ? branchRef(config.baseBranch) : trackingRef(remote, config.baseBranch);
 }

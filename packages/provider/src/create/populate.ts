@@ -1,69 +1,66 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { initializeSubmodules, pinSubmoduleBaselines, type Replay } from '@coppice/capture';
-import { fsPath, ifPresent, isPresent, statIfPresent } from '@coppice/core';
+import { diffToReplay, initializeSubmodules, nameTree, pinSubmoduleBaselines, type Replay } from '@coppice/capture';
+import { allOf, deleteTree, fsPath, ifPresent, isPresent, readEntries, removeFile, statIfPresent } from '@coppice/core';
 import {
+  branchRef,
   checkOutPaths,
   checkoutSettings,
   diffTrees,
   type Git,
+  isAttributesFile,
   isFileMode,
+  keepNewObjects,
+  resetHard,
   revertOf,
   setEntries,
   stagePaths,
-  type TreeChange,
+  switchTrees,
+  trustIndex,
+  updateRefs,
   writeTree,
 } from '@coppice/git';
 import { type CreateRequest, gitIn, type Run, reportStep, saveRecord } from '@coppice/store';
-import { checkOut, type Parts } from './check-out.ts';
+import { type InPlace, moveSpareIn } from '../pool/claim.ts';
+import { readConditions } from '../pool/conditions.ts';
+import { noteOrigin } from '../pool/recycle.ts';
+import { checkoutOptions, type EarlyStart } from './early-checkout.ts';
 
 /** Fills a registered worktree with its files, straight at the baseline if there is one. */
 export async function populateWorktree(request: CreateRequest, run: Run, parts: Parts): Promise<void> {
   const { gitDir, replay } = parts;
   const { source, options, config, head } = request;
-  const branchAt = recordBaseline(run, replay);
+  const { baseline } = replay;
+  saveRecord(run, {
+    initialCommit: baseline ?? run.record.startCommit,
+    // The commit that the branch is at stays on record, so that a recovery knows it to be Coppice's.
+    dropBranchAt: run.record.initialCommit,
+    ...(baseline && { baseline, baseCommit: baseline }),
+  });
   await pinSubmoduleBaselines(run, replay.submoduleBaselines);
 
   const { path, initialCommit, startCommit } = run.record;
   const git = { ...gitIn(run.clone, path), signal: options.signal, settings: checkoutSettings(request.gitConfig) };
   reportStep(options, 'checkout', 'Checking out files');
-  await checkOut(request, run, git, parts, branchAt);
-  const files = replay.changes.filter(({ mode }) => isFileMode(mode));
+  await checkOut(request, run, git, parts);
+  const files = replay.changes.filter(({ mode }) => isFileMode(mode)).map((file) => file.path);
   // The user has these even where a sparse checkout would leave them out.
-  const absent = files.map((file) => file.path).filter((file) => !isPresent(join(path, file)));
+  const absent = files.filter((file) => !isPresent(join(path, file)));
   await checkOutPaths(git, absent);
   if (source.top && startCommit === head) await keepLineEndings(git, source.top, initialCommit, files);
 
   if (!replay.hasGitlinks && !isPresent(join(path, '.gitmodules'))) return;
   reportStep(options, 'submodules', 'Initializing submodules');
-  const lenders = { checkout: source.top, gitDirs: [source.gitDir, source.commonDir] };
-  await initializeSubmodules(run, { git, gitDir, prefix: '' }, lenders, config.submodules);
-}
-
-/** Returns the commit that the branch is at, which stays on record so that a recovery knows it to be Coppice's. */
-function recordBaseline(run: Run, { baseline }: Replay): string {
-  const { startCommit, initialCommit: branchAt } = run.record;
-  saveRecord(run, {
-    initialCommit: baseline ?? startCommit,
-    dropBranchAt: branchAt,
-    ...(baseline && { baseline, baseCommit: baseline }),
-  });
-  return branchAt;
+  const lenders = { checkout: source.top, gitDirs: [source.gitDir, source.commonDir], mode: config.submodules };
+  await initializeSubmodules(run, { git, gitDir, prefix: '' }, lenders);
 }
 
 /** A replayed file has been through git's conversions. Where they changed it, the run gets the user's own bytes. */
-async function keepLineEndings(
-  git: Git,
-  source: string,
-  baseline: string,
-  files: readonly TreeChange[],
-): Promise<void> {
-  const converted = files
-    .map(({ path }) => path)
-    .filter((path) => {
-      const [theirs, ours] = [source, git.cwd].map((top) => statIfPresent(join(top, path)));
-      return theirs?.isFile() && ours?.isFile() && theirs.size !== ours.size;
-    });
+async function keepLineEndings(git: Git, source: string, baseline: string, files: string[]): Promise<void> {
+  const converted = files.filter((path) => {
+    const [theirs, ours] = [source, git.cwd].map((top) => statIfPresent(join(top, path)));
+    return theirs?.isFile() && ours?.isFile() && theirs.size !== ours.size;
+  });
   if (converted.length === 0) return;
   for (const path of converted) ifPresent(() => copyFileSync(fsPath(join(source, path)), fsPath(join(git.cwd, path))));
   await stagePaths(git, converted);
@@ -74,4 +71,57 @@ async function keepLineEndings(
     git,
     edited.map(({ path }) => path),
   );
+}
+
+/** What the steps that ran side by side have made. */
+export interface Parts extends EarlyStart {
+  gitDir: string;
+  replay: Replay;
+}
+
+/** Takes the files, the index and the branch to the worktree's first commit. */
+async function checkOut(request: CreateRequest, run: Run, git: Git, parts: Parts): Promise<void> {
+  const { gitDir, replay, spare, early } = parts;
+  const { initialCommit: commit, startCommit, commonDir, untrusted } = run.record;
+  const inPlace = spare ? await moveSpareIn(spare, run, gitDir, replay) : await awaitEarlyCheckout(run, git, parts);
+  const { at, changes = [], inherited = null } = inPlace ?? {};
+  const [switched] = await allOf([
+    at !== undefined &&
+      switchTrees(git, { from: at, to: commit, changes }, request.gitConfig, {
+        onSpawn: (pid) => run.lease.addWorker(pid),
+      }),
+    keepBaseline(run),
+  ]);
+  if (!switched && early) {
+    // No run has been in the worktree yet, so all that it holds is git's.
+    removeFile(join(gitDir, 'index'));
+    for (const { name } of readEntries(git.cwd)) if (name !== '.git') deleteTree(join(git.cwd, name));
+  }
+  if (!switched) await resetHard(git, commit, checkoutOptions(run));
+
+  const conditions = readConditions(request, git.cwd);
+  if (!conditions) return;
+  const { size: poolSize, keep } = request.config.pool;
+  const tree = nameTree(startCommit, replay);
+  noteOrigin(gitDir, { ...conditions, commonDir, commit, tree, poolSize, keep: untrusted ? [] : keep, inherited });
+}
+
+async function awaitEarlyCheckout({ record }: Run, git: Git, parts: Parts): Promise<InPlace | undefined> {
+  const { gitDir, replay, early } = parts;
+  if (!early || !(await early.done)) return undefined;
+  const changes = await diffToReplay(git, early.tree, record.startCommit, replay);
+  // New attributes change how the other files come out.
+  if (changes.some(({ path }) => isAttributesFile(path))) return undefined;
+  if (changes.length > 0) trustIndex(join(gitDir, 'index'));
+  return { at: early.tree, changes, inherited: null };
+}
+
+/** Until the branch reaches the baseline, a gc may prune its objects, and files that are in place would not show that. */
+async function keepBaseline({ clone, branch, record }: Run): Promise<void> {
+  const { initialCommit: to, startCommit } = record;
+  const from = record.dropBranchAt ?? to;
+  if (from !== to) await updateRefs(clone.git, [{ ref: branchRef(branch), from, to }], 'baseline');
+  // The branch's log reaches `from`.
+  const made = [from, to].filter((commit) => commit !== startCommit);
+  if (made.length > 0) await keepNewObjects(clone.git, clone.commonDir, made, startCommit);
 }

@@ -1,7 +1,16 @@
 import { basename } from 'node:path';
 import { copyFilterState } from '@coppice/capture';
 import { CoppiceError, hasCode, listFolder, type OnFailure, printable, statIfPresent } from '@coppice/core';
-import { addWorktree, branchRef, listRefs, misleadsWorktrees, pinWorkTree, updateRefs } from '@coppice/git';
+import {
+  addWorktree,
+  branchRef,
+  listRefs,
+  misleadsWorktrees,
+  pinWorkTree,
+  readRegistration,
+  setLockReason,
+  updateRefs,
+} from '@coppice/git';
 import {
   type CreateRequest,
   carryCommitSettings,
@@ -10,22 +19,28 @@ import {
   invalidBranch,
   locateWorktree,
   lockReasonFor,
+  lockRegistration,
   markRegistration,
+  markUntrusted,
+  type Recovered,
   type Run,
   recordTrust,
   saveRecord,
   type WorktreeRecord,
+  warnOfIgnoredSettings,
   withRepositoryLock,
 } from '@coppice/store';
 import { removeHalfMade } from '../recovery/recover.ts';
 import { mayFold, refuseFoldedName } from './folded-names.ts';
 import { choosePath, prepareFolder } from './folder.ts';
-import type { Plan } from './plan.ts';
+import { type Plan, warnOfUnusedStart } from './plan.ts';
 
 /** Records what is about to be made, so that the same code can undo it after a failure and after a crash. */
 export function beginRecord(request: CreateRequest, hold: Hold, plan: Plan, onFailure: OnFailure): Run {
-  const run = { ...hold, record: newRecord(request, plan, choosePath(request.source, request.config, request.branch)) };
-  refuseOccupied(run.record.path);
+  const path = choosePath(request.source, request.config, request.branch);
+  const stats = statIfPresent(path);
+  if (stats && (!stats.isDirectory() || listFolder(path).length > 0)) throw pathOccupied(path);
+  const run = { ...hold, record: newRecord(request, plan, path) };
   saveRecord(run, {});
   onFailure(() => removeHalfMade(run));
   return run;
@@ -49,28 +64,27 @@ export async function registerWorktree({ source, gitConfig }: CreateRequest, run
   return place.gitDir;
 }
 
-export function newRecord(
-  request: Pick<CreateRequest, 'runId' | 'branch' | 'command' | 'client' | 'source' | 'config' | 'options'>,
-  plan: Omit<Plan, 'replay' | 'hasStashes'>,
-  path: string,
-): WorktreeRecord {
-  const { runId, branch, command, client, source, config, options } = request;
-  const now = new Date().toISOString();
+type Starter = Pick<CreateRequest, 'runId' | 'branch' | 'command' | 'client' | 'source' | 'config' | 'options'>;
+type RunField = 'runId' | 'command' | 'client' | 'source' | 'usedAt' | 'state' | 'reason' | 'identity';
+
+/** The fields of a record that each run writes anew. */
+function describeLatestRun({ runId, command, client, source, options }: Starter): Pick<WorktreeRecord, RunField> {
+  const [usedAt, identity] = [new Date().toISOString(), options.identity ?? null];
+  return { runId, command, client, source: source.top, usedAt, state: 'active', reason: null, identity };
+}
+
+export function newRecord(request: Starter, plan: Omit<Plan, 'replay' | 'hasStashes'>, path: string): WorktreeRecord {
+  const { runId, branch, source, config } = request;
+  const latest = describeLatestRun(request);
   return {
     id: runId,
-    runId,
-    command,
-    client,
+    ...latest,
     branch,
     path,
     registration: null,
     commonDir: source.commonDir,
-    source: source.top,
-    createdAt: now,
-    usedAt: now,
+    createdAt: latest.usedAt,
     phase: 'making',
-    state: 'active',
-    reason: null,
     delivering: null,
     dropBranchAt: null,
     madeBranch: plan.isNewBranch,
@@ -80,7 +94,6 @@ export function newRecord(
     baseline: plan.baseline,
     target: plan.target,
     untrusted: plan.untrusted,
-    identity: options.identity ?? null,
     sidecarPatterns: config.sidecars,
     cachePatterns: config.caches,
     sidecars: [],
@@ -90,20 +103,10 @@ export function newRecord(
   };
 }
 
-function refuseOccupied(path: string): void {
-  const stats = statIfPresent(path);
-  if (stats && (!stats.isDirectory() || listFolder(path).length > 0)) throw pathOccupied(path);
-}
-
 function pathOccupied(path: string): CoppiceError {
-  return new CoppiceError(
-    'PATH_OCCUPIED',
-    `${path} has content and is not a worktree that this clone has a record of.`,
-    {
-      hint: 'Nothing in it was touched. Move or delete it yourself, or use another branch.',
-      path,
-    },
-  );
+  const message = `${path} has content and is not a worktree that this clone has a record of.`;
+  const hint = 'Nothing in it was touched. Move or delete it yourself, or use another branch.';
+  return new CoppiceError('PATH_OCCUPIED', message, { hint, path });
 }
 
 /** A plain ref has no upstream, so nothing is written to the shared config and a push cannot land on the base. */
@@ -124,11 +127,8 @@ async function createBranch(run: Run): Promise<void> {
     });
     if (!clash) throw error;
     const name = printable(clash.slice('refs/heads/'.length));
-    throw invalidBranch(
-      branch,
-      `git cannot keep it beside the branch ${name}`,
-      `Pick another name, or rename ${name}.`,
-    );
+    const hint = `Pick another name, or rename ${name}.`;
+    throw invalidBranch(branch, `git cannot keep it beside the branch ${name}`, hint);
   }
 }
 
@@ -139,4 +139,31 @@ export async function carrySettings({ source, gitConfig }: CreateRequest, run: R
   const origin = { git: source.git, config: gitConfig };
   const worktree = { git: gitIn(clone, record.path), gitDir };
   run.warnings.push(...(await carryCommitSettings(origin, worktree, { withIdentity: !record.identity })));
+}
+
+/** Continues a worktree with its files and its base as they are. */
+export function adoptWorktree(request: CreateRequest, { run, gitDir }: Recovered, onFailure: OnFailure): void {
+  const { runId, config, options } = request;
+  const before = run.record;
+  const { lockReason } = readRegistration(gitDir);
+  onFailure(() => {
+    saveRecord(run, before);
+    setLockReason(gitDir, lockReason);
+  });
+  saveRecord(run, {
+    ...describeLatestRun(request),
+    untrusted: before.untrusted || options.pr !== undefined,
+    sidecarPatterns: [...new Set([...before.sidecarPatterns, ...config.sidecars])],
+    cachePatterns: config.caches,
+  });
+  lockRegistration(gitDir, runId);
+  if (before.identity && options.identity === undefined) {
+    const { name, email } = before.identity;
+    run.warnings.push(
+      `The last run here committed as ${printable(`${name} <${email}>`)}, and this one does not. Give identity to each run.`,
+    );
+  }
+  if (run.record.untrusted) markUntrusted(run);
+  warnOfIgnoredSettings(request, run);
+  warnOfUnusedStart(request, run, 'worktree');
 }

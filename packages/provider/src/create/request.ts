@@ -13,7 +13,6 @@ import {
   openSourceWithConfig,
 } from '@coppice/store';
 
-const DEFAULT_TTL = '24h';
 /** A loose ref is a file, and its lock file's name is five bytes longer. */
 const LONGEST_PART = 250;
 
@@ -22,8 +21,7 @@ export async function prepareRequest(context: Context, options: CreateOptions): 
   const runId = randomId();
   const branch = checkBranch(options.branch ?? `coppice/${runId}`);
   const handOver = planHandOver(options);
-  checkIdentity(options);
-  checkFetchOptions(options);
+  checkOptions(options);
   const command = options.command ?? describeCommand();
   return { options, runId, branch, command, handOver, ...(await readSource(context, options)) };
 }
@@ -37,10 +35,9 @@ export async function renewRequest(request: CreateRequest): Promise<CreateReques
   return { ...request, ...renewed, source: { ...renewed.source, subfolder: source.subfolder } };
 }
 
-async function readSource(
-  context: Context,
-  options: CreateOptions,
-): Promise<Pick<CreateRequest, 'source' | 'head' | 'trustedTop' | 'config' | 'gitConfig'>> {
+type SourceFacts = Pick<CreateRequest, 'source' | 'head' | 'trustedTop' | 'config' | 'gitConfig'>;
+
+async function readSource(context: Context, options: CreateOptions): Promise<SourceFacts> {
   const [source, gitConfig] = await openSourceWithConfig(context, options.repo);
   if (!source.head) {
     throw new CoppiceError('NO_COMMITS', `${source.top ?? source.commonDir} has no commit to start from.`, {
@@ -64,29 +61,19 @@ function checkBranch(branch: string): string {
 
 function planHandOver({ detach, ownerPid, ttl }: CreateOptions): HandOver | undefined {
   if (!detach && ownerPid === undefined && ttl === undefined) return undefined;
-  if (ownerPid === undefined) return { owner: null, ttlMs: parseDuration(ttl ?? DEFAULT_TTL, 'ttl') };
+  if (ownerPid === undefined) return { owner: null, ttlMs: parseDuration(ttl ?? '24h', 'ttl') };
   const owner = Number.isInteger(ownerPid) && ownerPid > 0 ? identifyProcess(ownerPid) : undefined;
-  if (!owner)
-    throw invalidArgument(
-      `No process with PID ${ownerPid} is running.`,
-      'Give the PID of the process that will do the work.',
-    );
+  const hint = 'Give the PID of the process that will do the work.';
+  if (!owner) throw invalidArgument(`No process with PID ${ownerPid} is running.`, hint);
   return { owner, ttlMs: ttl === undefined ? null : parseDuration(ttl, 'ttl') };
 }
 
-function checkIdentity({ identity }: CreateOptions): void {
-  if (
-    identity &&
-    ![identity.name, identity.email].every((part) => typeof part === 'string' && /^[^\p{Cc}<>]+$/u.test(part))
-  ) {
-    throw invalidArgument(
-      'An identity needs a name and an email, with no angle brackets or control characters.',
-      'Give both, or neither.',
-    );
+function checkOptions({ identity, base, pr, fetchTimeout }: CreateOptions): void {
+  const isPlain = (part: unknown): boolean => typeof part === 'string' && /^[^\p{Cc}<>]+$/u.test(part);
+  if (identity && !(isPlain(identity.name) && isPlain(identity.email))) {
+    const message = 'An identity needs a name and an email, with no angle brackets or control characters.';
+    throw invalidArgument(message, 'Give both, or neither.');
   }
-}
-
-function checkFetchOptions({ base, pr, fetchTimeout }: CreateOptions): void {
   if (fetchTimeout !== undefined) parseDuration(fetchTimeout, 'fetchTimeout');
   if (pr !== undefined && !/^[1-9]\d*$/.test(String(pr))) {
     throw invalidArgument(`"${printable(String(pr))}" is not a pull request's number.`, 'Give it as in --pr 123.');

@@ -67,7 +67,11 @@ async function planSpare(request: CreateRequest, conditions: Conditions): Promis
   const scratch = join(source.clone.store, 'scratch', randomId());
   mkdirSync(scratch, { recursive: true });
   try {
-    const replay = source.top ? await makeBaseline(request, head, () => scratch).catch(ignoreReplayFailure) : undefined;
+    const capturing = source.top ? makeBaseline(request, () => scratch, { start: head }) : undefined;
+    const replay = await capturing?.catch((error: unknown) => {
+      // A spare at HEAD is nearly as good.
+      if (!hasCode(error, 'REPLAY_FAILED')) throw error;
+    });
     const checkout = replay?.baseline ? { commit: replay.baseline, tree: replay.tree } : { commit: head, tree: head };
     const unfilled = { keep: [], inherited: null, checkedOutAt: 0, files: 0 };
     return { ...conditions, ...checkout, ...unfilled, commonDir: source.commonDir, poolSize: config.pool.size };
@@ -91,12 +95,6 @@ async function makeSpare(clone: Clone, record: SpareRecord, signal: AbortSignal 
     throw error;
   }
   await scrubSpare(spareFolder, clone.git);
-}
-
-/** A spare at HEAD is nearly as good. */
-function ignoreReplayFailure(error: unknown): undefined {
-  if (hasCode(error, 'REPLAY_FAILED')) return undefined;
-  throw error;
 }
 
 function explainShortfall(count: number, size: number, conditions: Conditions | undefined): string[] {

@@ -32,7 +32,7 @@ import {
 import { FEW_FILES } from '../pool/removed-folder.ts';
 import { poolOf } from '../pool/spare-folders.ts';
 import { cleanUpNow, scrubInBackground } from '../pool/start-janitor.ts';
-import { removeEquipment } from '../run/remove-equipment.ts';
+import { removeEquipment } from '../run/stop.ts';
 import { keepLastCopy } from './baseline.ts';
 import { deleteBranch } from './delete-branch.ts';
 import { removeCheckout, removeRegistration } from './folders.ts';

@@ -2,14 +2,12 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { deleteTree, invalidArgument, type OnFailure } from '@coppice/core';
 import {
-  type CommandRunner,
   findPane,
   installGuards,
   lockVariables,
   machineFolder,
   makePrivateHome,
   putFirstOnPath,
-  type RunEnvironment,
   removeSharedLinks,
   reservePorts,
   resolveSharedPaths,
@@ -25,21 +23,16 @@ import {
 } from '@coppice/store';
 import { homeFolder, readEquipment, runFolder, stateFolder } from './equipment.ts';
 import { findFolderUsers } from './kept-folders.ts';
-import { findOptionWarnings } from './option-warnings.ts';
 import { noteOverlaps } from './overlaps.ts';
-import { openRunner } from './processes.ts';
-import { saveRunOptions } from './run-options.ts';
-import { planTeardown } from './scripts.ts';
+import { openRunner, type RunControl } from './processes.ts';
+import { findOptionWarnings, saveRunOptions } from './run-options.ts';
 import { stopRun } from './stop.ts';
 import { openTaskFolder, taskFolder } from './tasks.ts';
-import { describeEnvironment } from './variables.ts';
+import { planTeardown } from './teardown.ts';
+import { describeEnvironment, type GuardedEnvironment } from './variables.ts';
 
 /** Only the process that started the run has this object. Other processes have only the record. */
-export interface Equipment extends RunEnvironment {
-  given: EquipmentRecord;
-  runner: CommandRunner;
-  /** The folder that is first on the PATH, if there are guards. */
-  guards: string | undefined;
+export interface Equipment extends GuardedEnvironment, RunControl {
   /** Set when the run is stopped, since its files may be removed next. */
   report?: RunReport;
 }
@@ -73,20 +66,15 @@ export async function equipRun(request: CreateRequest, run: Run, onFailure: OnFa
 }
 
 /** The environment of one command. The guards stay first on the PATH, even if `extra` sets one. */
-export function commandEnvironment(
-  { env, guards }: Equipment,
-  extra: Record<string, string | undefined> = {},
-): Record<string, string | undefined> {
+export function commandEnvironment({ env, guards }: Equipment, extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
   const merged = { ...env, ...lockVariables(), ...extra };
   return guards ? { ...merged, PATH: putFirstOnPath(guards, merged.PATH) } : merged;
 }
 
 /** An adopted worktree keeps its folders, and its ports if they are free: its files may name both. */
-async function planEquipment(
-  { config, options, command }: CreateRequest,
-  { clone, branch, runId, record: { id } }: Run,
-  earlier: EquipmentRecord | undefined,
-): Promise<EquipmentRecord> {
+async function planEquipment(request: CreateRequest, run: Run, earlier?: EquipmentRecord): Promise<EquipmentRecord> {
+  const { config, options, command, branch, runId } = request;
+  const { clone, record } = run;
   const { task = branch } = options;
   if (typeof task !== 'string' || task === '') {
     const hint = 'Give one, or leave it out to use the branch.';
@@ -98,12 +86,12 @@ async function planEquipment(
   const block = await reservePorts({ ...config.ports, ...holder, preferred: earlier?.ports.base });
   return {
     branch,
-    id,
+    id: record.id,
     runId,
     command,
-    folder: earlier?.folder ?? join(clone.context.home, 'runs', id),
+    folder: earlier?.folder ?? join(clone.context.home, 'runs', record.id),
     // Anyone may have taken a name in /tmp since, so only a folder that was just checked is used.
-    tmpDir: join(machine, id),
+    tmpDir: join(machine, record.id),
     task,
     taskDir: taskFolder(clone, task),
     machine,
@@ -117,10 +105,7 @@ async function planEquipment(
 }
 
 /** Clears the earlier run's own files. If one of its processes still uses the guards there, this run gets another folder. */
-function clearEarlierRun(
-  earlier: EquipmentRecord,
-  runId: string,
-): Pick<EquipmentRecord, 'survivors' | 'runFolderName'> {
+function clearEarlierRun(earlier: EquipmentRecord, runId: string): Partial<EquipmentRecord> {
   removeSharedLinks(homeFolder(earlier), earlier.shared);
   if (findFolderUsers(earlier).length > 0) return { survivors: earlier.survivors, runFolderName: `run-${runId}` };
   deleteTree(runFolder(earlier));

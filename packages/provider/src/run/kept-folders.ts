@@ -3,7 +3,16 @@
 // and the first ending or prune after the last such process deletes them.
 
 import { basename, join } from 'node:path';
-import { attemptOrLog, listRecordFiles, readRecord, removeFile, writeRecord } from '@coppice/core';
+import { readEntriesIfAllowed } from '@coppice/capture';
+import {
+  attemptOrLog,
+  deleteTree,
+  ignoreCodes,
+  listRecordFiles,
+  readRecord,
+  removeFile,
+  writeRecord,
+} from '@coppice/core';
 import {
   findMarkedProcesses,
   isEarlierBoot,
@@ -13,7 +22,8 @@ import {
   thisMachine,
 } from '@coppice/processes';
 import { type Context, type EquipmentRecord, type KeptFolders, STORED, storedFile } from '@coppice/store';
-import { deleteRunFolder } from './delete-folder.ts';
+import { FEW_FILES, moveAside } from '../pool/removed-folder.ts';
+import { deleteInBackground } from '../pool/start-janitor.ts';
 import { stateFolder } from './equipment.ts';
 
 type Folders = Pick<EquipmentRecord, 'id' | 'folder' | 'tmpDir' | 'survivors'>;
@@ -34,7 +44,7 @@ export function findFolderUsers(given: Folders): number[] {
 /** For a worktree that is going: deletes its run's folders, or keeps them if they are in use. */
 export function deleteOrKeepFolders({ home }: Context, given: Folders): void {
   const { id, folder, tmpDir, survivors = [] } = given;
-  if (findFolderUsers(given).length === 0) deleteFolders(home, given);
+  if (findFolderUsers(given).length === 0) for (const path of listRunFolders(given)) deleteRunFolder(home, path);
   else {
     const kept = { id, folder, tmpDir, survivors, machine: thisMachine(), since: new Date().toISOString() };
     writeRecord(keptFile(home, id), STORED.kept, kept);
@@ -57,7 +67,7 @@ export function judgeUse(kept: KeptFolders): 'used' | 'unused' | 'unknown' {
 }
 
 export function removeKeptFolders(home: string, kept: KeptFolders): void {
-  deleteFolders(home, kept);
+  for (const path of listRunFolders(kept)) deleteRunFolder(home, path);
   removeFile(keptFile(home, kept.id));
 }
 
@@ -76,10 +86,27 @@ export function listRunFolders({ id, folder, tmpDir }: Folders): string[] {
   return [folder, tmpDir].filter((path) => basename(path) === id);
 }
 
-function deleteFolders(home: string, given: Folders): void {
-  for (const path of listRunFolders(given)) deleteRunFolder(home, path);
-}
-
 function keptFile(home: string, id: string): string {
   return storedFile(STORED.kept, home, basename(id));
+}
+
+/** Deletes a run's state folder or TMPDIR. A large one is left to a janitor. */
+function deleteRunFolder(home: string, folder: string): void {
+  // A folder on another file system or a full disk cannot be moved, and is deleted in place.
+  const cannotMove = ['EXDEV', 'ENOSPC', 'EDQUOT', 'EROFS', 'EACCES', 'EPERM', 'EBUSY', 'ENOENT'] as const;
+  if (holdsMany(folder) && ignoreCodes(cannotMove, () => moveAside(home, folder))) deleteInBackground(home);
+  else deleteTree(folder);
+}
+
+/** A private home may hold a package manager's whole cache. */
+function holdsMany(top: string): boolean {
+  const folders = [top];
+  let seen = 0;
+  for (const folder of folders) {
+    const entries = readEntriesIfAllowed(folder);
+    seen += entries.length;
+    if (seen > FEW_FILES) return true;
+    folders.push(...entries.filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name)));
+  }
+  return false;
 }

@@ -1,24 +1,26 @@
-import { attemptOrLog } from '@coppice/core';
+import { attemptOrLog, messageOf } from '@coppice/core';
 import type { EndedProcess } from '@coppice/processes';
 import { describeBlockedCalls, readBlockedCalls, releasePorts, untagPane } from '@coppice/runtime';
 import { emptyReport, equipmentRecords, type LongCallOptions, type Run, type RunReport } from '@coppice/store';
-import type { Equipment } from './equip.ts';
 import { readEquipment, runFolder } from './equipment.ts';
-import { mergeSurvivors, removeUnusedKeptFolders } from './kept-folders.ts';
+import { deleteOrKeepFolders, mergeSurvivors, removeUnusedKeptFolders } from './kept-folders.ts';
 import { readOverlaps } from './overlaps.ts';
-import { endCommands, endRunProcesses, forgetEndingFromInside, noteEndingFromInside, openRunner } from './processes.ts';
-import { hasTeardown, runTeardown } from './scripts.ts';
+import {
+  endCommands,
+  endRunProcesses,
+  forgetEndingFromInside,
+  noteEndingFromInside,
+  openRunner,
+  type RunControl,
+} from './processes.ts';
 import { touchTaskFolder } from './tasks.ts';
+import { hasTeardown, runTeardown } from './teardown.ts';
 
 /**
  * Comes first in every way of ending a run. `own` is missing when it is ended from another process.
  * `teardown` is given when the worktree is about to be removed.
  */
-export async function stopRun(
-  run: Run,
-  own: Pick<Equipment, 'given' | 'runner'> | undefined,
-  teardown?: LongCallOptions,
-): Promise<RunReport> {
+export async function stopRun(run: Run, own: RunControl | undefined, teardown?: LongCallOptions): Promise<RunReport> {
   const given = own?.given ?? readEquipment(run);
   const processes = own?.runner.processes;
   if (!given) {
@@ -54,4 +56,17 @@ export async function stopRun(
   };
   if (!given.stopped) run.warnings.push(...describeBlockedCalls(report.blockedCalls));
   return report;
+}
+
+/** Removes the state folder and TMPDIR of a worktree that is being removed. The task folder stays. */
+export async function removeEquipment(run: Run): Promise<void> {
+  if (readEquipment(run)?.stopped === false) await stopRun(run, undefined);
+  const given = readEquipment(run);
+  run.lease.assertHeld();
+  try {
+    if (given) deleteOrKeepFolders(run.clone.context, given);
+  } catch (error) {
+    run.warnings.push(`The run's state folder or TMPDIR could not be deleted: ${messageOf(error)}`);
+  }
+  equipmentRecords.remove(run.clone, run.branch);
 }

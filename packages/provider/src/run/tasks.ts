@@ -1,7 +1,9 @@
 // A prune takes a lock and then looks for live runs; a run writes its record and then looks for that lock.
 // So one of them always sees the other, and a run takes the lock only while a prune has it.
+
 import { mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { readEntriesIfAllowed, UNREADABLE } from '@coppice/capture';
 import {
   attemptOrLog,
   ifPresent,
@@ -12,7 +14,6 @@ import {
   measureDiskUsage,
   nameWithHash,
   randomId,
-  readEntries,
   removeIfEmpty,
   statIfPresent,
 } from '@coppice/core';
@@ -28,14 +29,6 @@ export interface TaskFolder {
   /** `empty` and `old` ones are removed; `in-use` and `has-content` ones are kept. */
   reason: 'empty' | 'old' | 'in-use' | 'has-content';
 }
-
-export interface TaskPruneOptions {
-  /** Without it, only empty folders are removed. */
-  olderThanMs?: number | undefined;
-  dryRun?: boolean | undefined;
-}
-
-const UNREADABLE = ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'EACCES', 'EPERM'] as const;
 
 export function taskFolder(clone: Clone, task: string): string {
   return join(tasksFolder(clone), nameWithHash(task));
@@ -55,14 +48,17 @@ export function touchTaskFolder({ context }: Clone, path: string): void {
   attemptOrLog(context.logger, 'could not touch a task folder', () => ifPresent(() => utimesSync(path, now, now)));
 }
 
-/** Removes a clone's task folders that are empty or old, and never one that a live run uses. */
+/** Removes a clone's task folders that are empty or past `olderThanMs`, and never one that a live run uses. */
 export async function pruneTaskFolders(
   clone: Clone,
-  { olderThanMs, dryRun }: TaskPruneOptions = {},
+  { olderThanMs, dryRun }: { olderThanMs?: number | undefined; dryRun?: boolean | undefined } = {},
 ): Promise<{ removed: TaskFolder[]; kept: TaskFolder[] }> {
   const paths = listOwnFolders(tasksFolder(clone)).map((name) => join(tasksFolder(clone), name));
   // Measured before the lock is taken, since that may be slow.
   const measured = paths.map((path) => ({ path, newest: olderThanMs === undefined ? 0 : findNewest(path) }));
+  const { home, logger } = clone.context;
+  const remove = (path: string): unknown =>
+    attemptOrLog(logger, 'could not remove a task folder', () => removeIfEmpty(path) || moveAside(home, path));
   const prune = (): { removed: TaskFolder[]; kept: TaskFolder[] } => {
     const inUse = new Set(listLiveRuns(clone).map(({ taskDir }) => taskDir));
     const result = { removed: [] as TaskFolder[], kept: [] as TaskFolder[] };
@@ -73,25 +69,20 @@ export async function pruneTaskFolders(
       const reason = inUse.has(path) ? 'in-use' : isEmpty ? 'empty' : isOld ? 'old' : 'has-content';
       const isWanted = reason === 'in-use' || reason === 'has-content';
       const bytes = isWanted ? 0 : measureDiskUsage(path);
-      result[!isWanted && (dryRun || remove(clone, path)) ? 'removed' : 'kept'].push({ path, bytes, reason });
+      result[!isWanted && (dryRun || remove(path)) ? 'removed' : 'kept'].push({ path, bytes, reason });
     }
     return result;
   };
   if (dryRun || paths.length === 0) return prune();
   const result = await withShortLock(pruneLock(clone), { runId: randomId(), purpose: 'pruning task folders' }, prune);
-  if (result.removed.some(({ reason }) => reason === 'old')) emptyRemovedFolder(clone.context.home);
+  if (result.removed.some(({ reason }) => reason === 'old')) emptyRemovedFolder(home);
   return result;
-}
-
-function remove({ context }: Clone, path: string): boolean {
-  const step = (): unknown => removeIfEmpty(path) || moveAside(context.home, path);
-  return Boolean(attemptOrLog(context.logger, 'could not remove a task folder', step));
 }
 
 /** The last time that anything in it changed. */
 function findNewest(path: string): number {
   const stats = ignoreCodes(UNREADABLE, () => statIfPresent(path));
-  const entries = (stats?.isDirectory() && ignoreCodes(UNREADABLE, () => readEntries(path))) || [];
+  const entries = stats?.isDirectory() ? readEntriesIfAllowed(path) : [];
   return entries.reduce((newest, { name }) => Math.max(newest, findNewest(join(path, name))), stats?.mtimeMs ?? 0);
 }
 

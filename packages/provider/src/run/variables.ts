@@ -10,11 +10,13 @@ import {
 import { branchKey, type Config, type EquipmentRecord, includeCommitSettings, type Run } from '@coppice/store';
 import { homeFolder, runFolder, stateFolder } from './equipment.ts';
 
-export function describeEnvironment(
-  { clone, runId, branch, record }: Run,
-  given: EquipmentRecord,
-  config: Config,
-): RunEnvironment & { guards: string | undefined } {
+export interface GuardedEnvironment extends RunEnvironment {
+  /** The folder that is first on the PATH, if there are guards. */
+  guards: string | undefined;
+}
+
+export function describeEnvironment(run: Run, given: EquipmentRecord, config: Config): GuardedEnvironment {
+  const { clone, runId, branch, record } = run;
   const { ports, tmpDir, taskDir } = given;
   const inherited = clone.git.env;
   const guards = config.guards.length > 0 ? guardsFolder(runFolder(given)) : undefined;

@@ -48,9 +48,6 @@ export function gitIn({ git }: Clone, checkout: string): Git {
 
 /** Covers registration and removal, and never a checkout or a hook, so that creates overlap. */
 export function withRepositoryLock<T>(clone: Clone, runId: string, step: () => T | Promise<T>): Promise<T> {
-  return withShortLock(
-    join(clone.store, 'locks', 'repository'),
-    { runId, purpose: 'registering or removing a worktree' },
-    step,
-  );
+  const request = { runId, purpose: 'registering or removing a worktree' };
+  return withShortLock(join(clone.store, 'locks', 'repository'), request, step);
 }

@@ -25,11 +25,6 @@ const SIGNING_KEYS = /^(user\.signingkey|gpg\..*|(commit|tag|push)\.gpgsign|tag\
 const NOTABLE_KEYS =
   /^((filter|url|credential)\..*|core\.(autocrlf|eol|attributesfile|excludesfile|hookspath|sshcommand))$/;
 
-export interface SourceConfig {
-  git: Git;
-  config: GitConfig;
-}
-
 export function dependsOnCheckout(config: GitConfig): boolean {
   const isConditional = [...config.keys()].some((key) => key.startsWith('includeif.'));
   return isConditional || isEnabled(config, 'extensions.worktreeconfig') || anchorPaths(config, '/', '/').length > 0;
@@ -37,14 +32,14 @@ export function dependsOnCheckout(config: GitConfig): boolean {
 
 /** Starts no process unless the origin's config can depend on the checkout. Returns warnings. */
 export async function carryCommitSettings(
-  origin: SourceConfig,
+  origin: { git: Git; config: GitConfig },
   { git, gitDir }: { git: Git; gitDir: string },
   { withIdentity }: { withIdentity: boolean },
 ): Promise<string[]> {
   removeFile(join(gitDir, FILE));
   if (!dependsOnCheckout(origin.config)) return [];
 
-  const lacking = await findLackingSettings(origin, git);
+  const lacking = await findLackingSettings(origin.git, origin.config, git);
   const carried = lacking.filter(([key]) => SIGNING_KEYS.test(key) || (withIdentity && IDENTITY_KEYS.test(key)));
   const isWorktree = isPresent(join(gitDir, 'commondir'));
   if (isWorktree) carried.push(...anchorPaths(origin.config, origin.git.cwd, resolve(gitDir, '../..')));
@@ -107,11 +102,11 @@ function isSigningFile(config: GitConfig, key: string, value: string): boolean {
 }
 
 /** A value that the origin does not have at all comes from an include that is meant for the worktree, and stands. */
-async function findLackingSettings(origin: SourceConfig, git: Git): Promise<[string, string][]> {
+async function findLackingSettings(origin: Git, config: GitConfig, git: Git): Promise<[string, string][]> {
   const own = await readConfig(git);
-  const differing = [...origin.config].filter(([key, value]) => own.get(key) !== value);
+  const differing = [...config].filter(([key, value]) => own.get(key) !== value);
   if (!differing.some(([key]) => own.has(key))) return differing;
-  const all = await readConfigEntries(origin.git, []);
+  const all = await readConfigEntries(origin, []);
   return differing.filter(
     ([key]) => !own.has(key) || all.some(([other, value]) => other === key && value === own.get(key)),
   );

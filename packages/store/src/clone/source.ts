@@ -46,7 +46,12 @@ export async function openSource(context: Context, repo = '.'): Promise<Source> 
   const [, location] = await allOf([version, shareLocation(keyOf(git), () => discover(git)).finally(() => version)]);
   const clone = cloneAt(context, location.commonDir);
   const { top } = location;
-  if (top && readGitLink(top) !== location.gitDir) throw foreignWorkTree(cwd, top);
+  if (top && readGitLink(top) !== location.gitDir) {
+    throw new CoppiceError('NOT_A_REPOSITORY', `Git takes ${top} for the working tree of ${cwd}, which it is not.`, {
+      hint: 'The setting core.worktree misleads it. Remove that, or set it for this checkout with `git config --worktree`.',
+      path: cwd,
+    });
+  }
   return {
     ...location,
     clone,
@@ -61,11 +66,4 @@ function gitFrom({ logger }: Context, cwd: string): Git {
 
 function keyOf({ cwd, env }: Git): string {
   return JSON.stringify([cwd, env]);
-}
-
-function foreignWorkTree(cwd: string, top: string): CoppiceError {
-  return new CoppiceError('NOT_A_REPOSITORY', `Git takes ${top} for the working tree of ${cwd}, which it is not.`, {
-    hint: 'The setting core.worktree misleads it. Remove that, or set it for this checkout with `git config --worktree`.',
-    path: cwd,
-  });
 }

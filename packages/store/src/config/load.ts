@@ -8,15 +8,11 @@ import { archonSchema, RUN_KEYS, settingsSchema } from './schema.ts';
 import { invalidFile, readTextFile } from './text-file.ts';
 import { validate } from './validate.ts';
 
-/** `checkout` is the top of the source checkout; a bare clone has none. `options` are those of one create. */
-export async function loadConfig(
-  context: Context,
-  checkout: string | null,
-  options: RunSettings = {},
-): Promise<Config> {
+/** `checkout` is the top of the source checkout; a bare clone has none. `given` are the options of one create. */
+export async function loadConfig(context: Context, checkout: string | null, given: RunSettings = {}): Promise<Config> {
   const layers = [await readLayer(context.home, 'config.yaml')];
   if (checkout) layers.push(await readArchonLayer(checkout), await readLayer(checkout, '.coppice.yaml'));
-  return resolveConfig([...layers, providerLayer(context.overrides), optionsLayer(options)]);
+  return resolveConfig([...layers, providerLayer(context.overrides), optionsLayer(given)]);
 }
 
 /** Translates the `worktree:` keys of Archon's config, where blank text means that a key is not set. */

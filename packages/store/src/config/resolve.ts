@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { expandHome } from '@coppice/core';
 import type { Guard } from '@coppice/runtime';
 import type { ScriptCommand, Settings } from '../types/settings.ts';
-import { toBytes } from './byte-size.ts';
+import { toBytes } from './schema.ts';
 
 /** The settings from one place. */
 export interface Layer {
@@ -13,12 +13,11 @@ export interface Layer {
   folder: string;
 }
 
+type SameShape = 'sidecars' | 'caches' | 'submodules' | 'privateHome' | 'shareHome' | 'copyFiles' | 'keepProcesses';
+
 /** Settings with every default filled in. */
-export interface Config {
+export interface Config extends Required<Pick<Settings, SameShape>> {
   replay: { exclude: string[]; maxFiles: number; maxBytes: number };
-  sidecars: string[];
-  caches: string[];
-  submodules: NonNullable<Settings['submodules']>;
   remote: string | undefined;
   baseBranch: string | undefined;
   path: string | undefined;
@@ -26,13 +25,9 @@ export interface Config {
   ports: { names: string[]; count: number; from: number; to: number };
   /** In the order in which they are expanded. A name may come again, and then builds on its earlier value. */
   env: { name: string; template: string; origin: string }[];
-  privateHome: boolean;
-  shareHome: string[];
   guards: Guard[];
-  copyFiles: string[];
   setup: ScriptCommand[];
   teardown: ScriptCommand[];
-  keepProcesses: string[];
 }
 
 const SIDECARS = ['.agent_context/', '.multica/'];

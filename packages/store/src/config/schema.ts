@@ -1,6 +1,7 @@
 // Each error text completes the sentence "<key> must be …". docs/settings.schema.json is checked against this file.
+
 import * as z from 'zod/mini';
-import { BYTE_SIZE } from './byte-size.ts';
+import type { ByteSize } from '../types/settings.ts';
 
 const matching = (pattern: RegExp, what: string): z.ZodMiniString<string> =>
   z.string(what).check(z.regex(pattern, what));
@@ -8,6 +9,8 @@ const between = (least: number, most: number, what: string): z.ZodMiniInt =>
   z.int(what).check(z.gte(least, what), z.lte(most, what));
 const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> => z.array(item, 'a list, such as [one, two]');
 const MAPPING = 'a mapping of keys to values';
+// Without flags, because the JSON Schema carries it too.
+const BYTE_SIZE: RegExp = /^(\d+(?:\.\d+)?) ?(?:([kKmMgGtT])([iI]?))?[bB]?$/;
 
 const word = matching(/^[^\0]*$/, 'text');
 const text = matching(/^[^\0]+$/, 'text that is not empty');
@@ -76,3 +79,11 @@ const archonKeys = z.object(
 
 /** Not strict: the other keys of that file are Archon's. */
 export const archonSchema = z.partial(z.object({ worktree: z.partial(archonKeys) }, MAPPING));
+
+/** For a size that the schema has passed. `MB` counts in thousands and `MiB` in 1024s. */
+export function toBytes(size: ByteSize): number {
+  if (typeof size === 'number') return size;
+  const [, amount, prefix, binary] = BYTE_SIZE.exec(size) ?? [];
+  const power = prefix ? 'kmgt'.indexOf(prefix.toLowerCase()) + 1 : 0;
+  return Math.floor(Number(amount) * (binary ? 1024 : 1000) ** power);
+}

@@ -1,24 +1,62 @@
 // Every stored JSON format. docs/safety.md describes them for users.
 //
 // The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
-// `coppice-files-*` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`; in the store,
-// `last-ending`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
+// `coppice-files-*` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`.
+// Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
+
 import { join } from 'node:path';
 import type { RecordFormat } from '@coppice/core';
 import { CLAIM_FORMAT } from '@coppice/lease';
-import { APPLIED_FORMAT, DELIVERY_FORMAT } from './delivery.ts';
-import { EQUIPMENT_FORMAT, KEPT_FORMAT } from './equipment.ts';
-import {
-  CLONE_FORMAT,
-  OVERLAP_FORMAT,
-  RUN_OPTIONS_FORMAT,
-  TEARDOWN_FORMAT,
-  TRASH_FORMAT,
-  UNTRUSTED_FORMAT,
-} from './notes.ts';
-import { SNAPSHOT_CACHE_FORMAT } from './snapshot-cache.ts';
-import { ORIGIN_FORMAT, SPARE_FORMAT } from './spare.ts';
-import { WORKTREE_FORMAT } from './worktree.ts';
+import * as z from 'zod/mini';
+import type { OverlappingRun } from '../types/create.ts';
+import type { RunSettings, ScriptCommand } from '../types/settings.ts';
+import { APPLIED_FORMAT, DELIVERY_FORMAT, EQUIPMENT_FORMAT, KEPT_FORMAT, WORKTREE_FORMAT } from './branch.ts';
+import { ORIGIN_FORMAT, SNAPSHOT_CACHE_FORMAT, SPARE_FORMAT } from './caches.ts';
+
+const text = z.string();
+const names = z.optional(z.array(text));
+
+/** Lets `--all` find a clone. */
+const CLONE_FORMAT: RecordFormat<{ commonDir: string }> = { version: 1, schema: z.object({ commonDir: text }) };
+
+/** Marks a branch that has a pull request's code. It outlives the worktree, however that ends. */
+const UNTRUSTED_FORMAT: RecordFormat<{ branch: string }> = { version: 1, schema: z.object({ branch: text }) };
+
+/** Another run that was live at the same time. Each is one line of its file. */
+const OVERLAP_FORMAT: RecordFormat<OverlappingRun> = {
+  version: 1,
+  schema: z.object({ runId: text, branch: text, command: text }),
+};
+
+const TEARDOWN_FORMAT: RecordFormat<{ commands: ScriptCommand[]; variables: Record<string, string> }> = {
+  version: 1,
+  schema: z.object({ commands: z.array(z.union([text, z.array(text)])), variables: z.record(text, text) }),
+};
+
+const TRASH_FORMAT: RecordFormat<{ createdAt: string; commonDir: string; branch: string; files: string[] }> = {
+  version: 1,
+  schema: z.object({ createdAt: text, commonDir: text, branch: text, files: z.array(text) }),
+};
+
+/** The options of the last run, which an adoption repeats. */
+const RUN_OPTIONS_FORMAT: RecordFormat<RunSettings> = {
+  version: 1,
+  schema: z.object({
+    ports: names,
+    env: z.optional(z.record(text, z.union([text, z.number(), z.boolean()]))),
+    privateHome: z.optional(z.boolean()),
+    shareHome: names,
+    deny: names,
+    allow: names,
+    pin: z.optional(z.record(text, text)),
+  }),
+};
+
+// Every stored JSON format. docs/safety.md describes them for users.
+//
+// The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
+// `coppice-files-*` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`.
+// Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
 
 /** `equipment` is the `folder` of an equipment record, and `run` is the latest run's folder in that. */
 export type StoredIn = 'store' | 'registration' | 'home' | 'equipment' | 'run' | 'spare' | 'trash';

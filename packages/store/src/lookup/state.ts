@@ -1,5 +1,5 @@
 import type { LeaseStatus } from '@coppice/lease';
-import type { WorktreeRecord } from '../formats/worktree.ts';
+import type { WorktreeRecord } from '../formats/branch.ts';
 import type { Place } from '../run/locate.ts';
 import type { WorktreeState } from '../types/listing.ts';
 

@@ -3,7 +3,7 @@
 import { ifPresent, ignoreCodes, readRecord, replaceRecord } from '@coppice/core';
 import type { Clone } from '../clone/clone.ts';
 import { deliveryRecords, worktreeRecords } from '../clone/records.ts';
-import type { AppliedNote } from '../formats/delivery.ts';
+import type { AppliedNote } from '../formats/branch.ts';
 import { STORED, storedFile } from '../formats/table.ts';
 import { holdBriefly, releaseHold } from './hold.ts';
 import { locateWorktree } from './locate.ts';

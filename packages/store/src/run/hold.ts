@@ -4,14 +4,15 @@ import { acquireLease, describeHolder, Lease, type LeaseRequest, type LeaseStatu
 import type { Clone } from '../clone/clone.ts';
 import { leaseSlot, scratchFolder } from '../clone/layout.ts';
 import { worktreeRecords } from '../clone/records.ts';
-import type { WorktreeRecord } from '../formats/worktree.ts';
+import type { WorktreeRecord } from '../formats/branch.ts';
 import type { Duration, LongCallOptions } from '../types/common.ts';
-import type { RunReport } from '../types/runtime.ts';
+import type { RunReport } from '../types/create.ts';
 
 /** The lease on a branch, with the warnings that have come up under it. */
 export interface Hold {
   clone: Clone;
   branch: string;
+  /** The holder's id. When a worktree is ended by name, it differs from the `runId` in the record. */
   runId: string;
   lease: Lease;
   warnings: string[];
@@ -20,7 +21,7 @@ export interface Hold {
 /** A hold on a branch that has a worktree. */
 export interface Run extends Hold {
   record: WorktreeRecord;
-  /** The place in `warnings` of the one that names the tracked files which a hook or setup changed. */
+  /** Index in `warnings` of the warning about tracked files that a hook or setup changed. */
   preparationWarning?: number;
 }
 
@@ -95,7 +96,21 @@ export function worktreeHeld(branch: string, { holder, claim }: LeaseStatus): Co
   });
 }
 
-/** The report of an ending that has stopped no run. */
 export function emptyReport(): RunReport {
   return { blockedCalls: [], overlappingRuns: [], endedProcesses: [] };
+}
+
+export function invalidBranch(branch: string, why: string, hint: string): CoppiceError {
+  return new CoppiceError('INVALID_BRANCH', `"${printable(branch)}" cannot be a branch's name: ${why}.`, {
+    hint,
+    branch,
+  });
+}
+
+export function branchInUse(branch: string, path: string): CoppiceError {
+  return new CoppiceError('BRANCH_IN_USE', `${printable(branch)} is checked out in ${path}.`, {
+    hint: `Use another branch (--from ${printable(shellWord(branch))} starts it at this one), or switch that checkout away from it.`,
+    branch,
+    path,
+  });
 }

@@ -6,7 +6,7 @@ import type { Clone } from '../clone/clone.ts';
 import { worktreePath } from '../clone/layout.ts';
 import { worktreeRecords } from '../clone/records.ts';
 import type { Source } from '../clone/source.ts';
-import type { WorktreeRecord } from '../formats/worktree.ts';
+import type { WorktreeRecord } from '../formats/branch.ts';
 
 /** The folder and the registration point at each other, and the registration is the one made for this record. */
 export interface Present {
@@ -33,12 +33,12 @@ export interface Broken {
 export type Place = Present | Missing | Broken;
 
 /** Git reuses the names of registrations, so each of Coppice's holds the id of its record in this file. */
-const MARK = 'coppice-id';
-/** Identifies the folder that the worktree is in. Another container may have another folder at the same path. */
-const PARENT_MARK = 'coppice-parent';
+const ID_FILE = 'coppice-id';
+/** Identifies the worktree's parent folder. Another container may have another folder at the same path. */
+const PARENT_FILE = 'coppice-parent';
 const LOCK_PREFIX = 'coppice run ';
 
-/** The proof of ownership that comes before any adoption or deletion. Starts no process. */
+/** Decides whether a folder is Coppice's, before any adoption or deletion. Starts no process. */
 export function locateWorktree(clone: Clone, record: WorktreeRecord): Place {
   const gitDir = findRegistration(clone, record);
   // `git worktree move` updates the registration and knows nothing of the record. A move of the home updates neither.
@@ -75,13 +75,13 @@ export function worktreeBroken({ path, branch }: WorktreeRecord, { why }: Broken
 }
 
 export function markRegistration(gitDir: string, id: string): void {
-  writeFileSync(join(gitDir, MARK), id);
-  writeFileSync(join(gitDir, PARENT_MARK), identifyParent(gitDir) ?? '');
+  writeFileSync(join(gitDir, ID_FILE), id);
+  writeFileSync(join(gitDir, PARENT_FILE), identifyParent(gitDir) ?? '');
 }
 
 /** The id of the record that a registration was made for; undefined for a foreign one. */
 export function readMark(gitDir: string): string | undefined {
-  return readIfPresent(join(gitDir, MARK));
+  return readIfPresent(join(gitDir, ID_FILE));
 }
 
 export function lockReasonFor(runId: string): string {
@@ -114,8 +114,8 @@ function findRegistration({ commonDir }: Clone, { id, registration }: WorktreeRe
 
 function seesParent(gitDir: string): boolean {
   const now = identifyParent(gitDir);
-  // Format 1 allows a registration without the mark.
-  return now !== undefined && now === (readIfPresent(join(gitDir, PARENT_MARK)) ?? now);
+  // Format 1 allows a registration without that file.
+  return now !== undefined && now === (readIfPresent(join(gitDir, PARENT_FILE)) ?? now);
 }
 
 /** By inode and birth time. A device's number changes with a reboot. */

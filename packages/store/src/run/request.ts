@@ -10,7 +10,7 @@ export interface CreateRequest {
   runId: string;
   branch: string;
   command: string;
-  /** The integration that makes the call, such as Archon's adapter. */
+  /** The client that makes the call, such as Archon's adapter. */
   client?: string | undefined;
   source: Source;
   /** The source's HEAD. */

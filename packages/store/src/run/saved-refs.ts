@@ -23,12 +23,7 @@ export function readSavedBranch(subject: string): string | null {
 }
 
 /** Saves those of `commits` that no lasting ref reaches, and returns the refs. */
-export async function saveUnreachable(
-  git: Git,
-  branch: string,
-  kind: SavedKind,
-  commits: readonly string[],
-): Promise<string[]> {
+export async function saveUnreachable(git: Git, branch: string, kind: SavedKind, commits: string[]): Promise<string[]> {
   const refs: string[] = [];
   for (const commit of await findUnreachable(git, commits)) refs.push(await saveCommit(git, branch, kind, commit));
   return refs;

@@ -13,11 +13,8 @@ export async function pinStashes(run: Run): Promise<void> {
   const fresh = (await readReflog(git, STASH_REF)).filter(({ commit }) => !known.has(commit) && known.add(commit));
   if (fresh.length === 0) return;
   saveRecord(run, { stashes: [...run.record.stashes, ...fresh] });
-  await updateRefs(
-    git,
-    fresh.map(({ commit }) => ({ ref: stashPinRef(run.record.id, commit), to: commit })),
-    'pin stashes',
-  );
+  const pins = fresh.map(({ commit }) => ({ ref: stashPinRef(run.record.id, commit), to: commit }));
+  await updateRefs(git, pins, 'pin stashes');
 }
 
 /** Saves each stash that vanished since it was pinned, and warns of those and of any that the run left. */

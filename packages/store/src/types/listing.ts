@@ -1,5 +1,5 @@
 import type { Holder } from '@coppice/core';
-import type { RepoOptions } from './common.ts';
+import type { ChangedFile, LongCallOptions, RepoOptions } from './common.ts';
 
 export type WorktreeState = 'held' | 'idle' | 'abandoned' | 'preserved' | 'missing' | 'foreign';
 
@@ -37,4 +37,78 @@ export interface DiffStat {
   files: number;
   insertions: number;
   deletions: number;
+}
+
+/** A branch that a finished run delivered. */
+export interface DeliveredBranch {
+  branch: string;
+  /** The root of the clone. */
+  repo: string;
+  /** The latest run that delivered on it, with its command and exit status. */
+  runId: string;
+  command: string;
+  /** Null if Coppice did not see the command end. */
+  exitCode: number | null;
+  deliveredAt: string;
+  /** The branch's tip. */
+  commit: string;
+  baseCommit: string;
+  baseline: string | null;
+  /** The size of `baseCommit..commit`; null without `details`, or if it cannot be told. */
+  change: DiffStat | null;
+  /** Whether `apply` has brought the branch, as it is now, into a checkout. */
+  applied: boolean;
+  /** Whether its work is in its target branch, by merge, rebase or squash; null as for `change`. */
+  merged: boolean | null;
+}
+
+export interface BranchInfo {
+  name: string;
+  /** `worktree` and `delivered` are Coppice's. A `remote` one is named as `origin/main` is. */
+  kind: 'worktree' | 'delivered' | 'local' | 'remote';
+}
+
+export interface DiffOptions extends RepoOptions, Pick<LongCallOptions, 'signal'> {
+  /** Leaves out the patch. */
+  stat?: boolean;
+}
+
+export interface FileDiff {
+  path: string;
+  status: ChangedFile['status'] | 'renamed';
+  /** Where a renamed file was. */
+  oldPath: string | null;
+  insertions: number;
+  deletions: number;
+  binary: boolean;
+}
+
+/** The work on a branch: `baseCommit..commit`. */
+export interface BranchWork {
+  branch: string;
+  baseCommit: string;
+  /** The branch's tip, or a commit on no branch that adds what is uncommitted in the branch's worktree. */
+  commit: string;
+  warnings: string[];
+}
+
+export interface Diff extends BranchWork {
+  files: FileDiff[];
+  insertions: number;
+  deletions: number;
+  /** Null with `stat`. `Buffer.from(patch, patchEncoding)` is input for `git apply`. */
+  patch: string | null;
+  /** `base64` only if the patch is not valid UTF-8. */
+  patchEncoding: 'utf8' | 'base64';
+}
+
+export interface ApplyOptions extends RepoOptions, LongCallOptions {}
+
+export interface Applied extends BranchWork {
+  /** The top of the checkout. */
+  path: string;
+  /** What was changed in the checkout. Empty if it had all of the work already. */
+  files: ChangedFile[];
+  /** Submodules whose pointer the run moved. They are left as they are, and a warning says how to move each. */
+  submodules: string[];
 }

@@ -1,7 +1,7 @@
 import { chmodSync, constants, lstatSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { foldersAbove, followLink, readTarget, recordSidecars } from '@coppice/capture';
+import { foldersAbove, followLink, readTarget, recordSidecars, UNREADABLE } from '@coppice/capture';
 import {
   fsPath,
   hasCode,
@@ -15,7 +15,7 @@ import {
   throwIfAborted,
 } from '@coppice/core';
 import { type CreateRequest, gitIn, matcherFor, type Run, reportStep } from '@coppice/store';
-import { findMatches, listEntries, UNREADABLE } from './find.ts';
+import { findMatches, listEntries } from './find.ts';
 import { readCopyRules } from './rules.ts';
 
 interface Job {

@@ -1,10 +1,8 @@
 import { join } from 'node:path';
+import { UNREADABLE } from '@coppice/capture';
 import { ignoreCodes, isPresent, readEntries, statIfPresent } from '@coppice/core';
 import { type Git, listFiles, readStatus } from '@coppice/git';
 import type { CopyRules } from './rules.ts';
-
-/** The errors of a path that has gone, or that this user cannot reach. */
-export const UNREADABLE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'ENAMETOOLONG'] as const;
 
 /** The ignored paths of a checkout that match. A folder that matches is one path that ends in a slash. */
 export async function findMatches(git: Git, rules: CopyRules, prefix = ''): Promise<string[]> {

@@ -5,11 +5,12 @@ const text = z.string();
 
 const origin = z.object({
   commonDir: text,
-  /** What was checked out, and a tree-ish of it that a repeated snapshot names in the same way. */
+  /** What was checked out. `tree` stays the same for the same files; `commit` does not. */
   commit: text,
   tree: text,
-  /** A digest of all else that shaped the files, and the git settings that shape them again in the same way. */
+  /** A digest of the conversion settings, umask, user and group. */
   conditions: text,
+  /** The git settings that a scrub checks out with. */
   settings: z.array(text),
   /** The umask, user and group of the checkout, which a scrub must have too. */
   writer: z.optional(text),
@@ -20,13 +21,13 @@ const origin = z.object({
   /** Null unless it was made from a spare. */
   inherited: z.nullable(
     z.object({
-      /** Only earlier releases read these three. */
+      /** Only earlier versions read these three. */
       recent: z.array(text),
       kept: z.array(text),
       bytes: z.number(),
       /** As in the spare's seal. */
       links: z.optional(z.array(text)),
-      /** The first and the last ctime that the claim gave its files. */
+      /** The first and the last ctime that its files got when the create set their mtimes. */
       dated: z.optional(z.tuple([z.number(), z.number()])),
     }),
   ),
@@ -47,7 +48,7 @@ const spare = z.extend(origin, {
       watched: z.array(z.tuple([text, z.number()])),
       /** The caches that were left in. */
       kept: z.array(text),
-      /** The links in them that are absolute or climb out. A seal without this is an earlier release's, and is not trusted. */
+      /** The links in them that are absolute or climb out. A seal without this is an earlier version's, and is not trusted. */
       links: z.optional(z.array(text)),
       /** The disk space of the files that git tracks. */
       bytes: z.number(),
@@ -63,3 +64,28 @@ export type SpareRecord = z.infer<typeof spare>;
 
 export const ORIGIN_FORMAT: RecordFormat<Origin> = { version: 1, schema: origin };
 export const SPARE_FORMAT: RecordFormat<SpareRecord> = { version: 1, schema: spare };
+
+const status = z.enum(['added', 'modified', 'deleted']);
+
+/** Null if it was too new to prove anything. */
+const stamp = z.nullable(text);
+
+const snapshot = z.object({
+  /** When the snapshot began. */
+  takenAt: z.number(),
+  /** A digest of the checkout's place, its HEAD and the settings. */
+  basis: text,
+  index: stamp,
+  /** A digest of the paths that git must list as untracked for the snapshot to hold. */
+  untracked: text,
+  tree: text,
+  changes: z.array(z.object({ path: text, status, oldMode: text, oldOid: text, mode: text, oid: text })),
+  /** One for each change. */
+  stamps: z.array(stamp),
+  untrackedCount: z.int(),
+  warnings: z.array(text),
+});
+
+export type CachedSnapshot = z.infer<typeof snapshot>;
+
+export const SNAPSHOT_CACHE_FORMAT: RecordFormat<CachedSnapshot> = { version: 1, schema: snapshot };
