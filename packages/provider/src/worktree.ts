@@ -23,8 +23,8 @@ import {
   refuseGone,
 } from './end/endings.ts';
 import { FINALIZE, LONG_CALL } from './method-options.ts';
-import { ifCode } from './removal/if-code.ts';
 import { commandEnvironment } from './run/equip.ts';
+import { ifCode } from './run/fallbacks.ts';
 
 type EndResult =
   { by: 'finalize'; result: Outcome } | { by: 'discard'; result: Removed } | { by: 'release'; result: Released };

@@ -23,7 +23,7 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { createWorktree, type Started } from '../create/create.ts';
-import { ifCode } from '../removal/if-code.ts';
+import { ifCode } from '../run/fallbacks.ts';
 import { stopRun } from '../run/stop.ts';
 import { type Client, findForeign, importWorktree, leaseRequestFor } from './client.ts';
 

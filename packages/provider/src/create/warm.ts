@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeBaseline } from '@coppice/capture';
-import { count as countOf, deleteTree, hasCode, invalidArgument, randomId, throwIfAborted } from '@coppice/core';
+import { count as countOf, deleteTree, invalidArgument, randomId, throwIfAborted } from '@coppice/core';
 import { checkOutTree, countIndexEntries } from '@coppice/git';
 import {
   type Clone,
@@ -28,6 +28,7 @@ import {
   readSpare,
   writeSpare,
 } from '../pool/spare-folders.ts';
+import { ifCode } from '../run/fallbacks.ts';
 import { choosePath } from './folder.ts';
 import { prepareRequest } from './request.ts';
 
@@ -67,11 +68,9 @@ async function planSpare(request: CreateRequest, conditions: Conditions): Promis
   const scratch = join(source.clone.store, 'scratch', randomId());
   mkdirSync(scratch, { recursive: true });
   try {
+    // If this fails, a spare at HEAD is nearly as good.
     const capturing = source.top ? makeBaseline(request, () => scratch, { start: head }) : undefined;
-    const replay = await capturing?.catch((error: unknown) => {
-      // A spare at HEAD is nearly as good.
-      if (!hasCode(error, 'REPLAY_FAILED')) throw error;
-    });
+    const replay = await capturing?.catch(ifCode('REPLAY_FAILED', undefined));
     const checkout = replay?.baseline ? { commit: replay.baseline, tree: replay.tree } : { commit: head, tree: head };
     const unfilled = { keep: [], inherited: null, checkedOutAt: 0, files: 0 };
     return { ...conditions, ...checkout, ...unfilled, commonDir: source.commonDir, poolSize: config.pool.size };

@@ -11,8 +11,8 @@ import {
   saveCommit,
 } from '@coppice/store';
 import { saveDiscarded } from '../branches/delivered.ts';
-import { ifCode } from '../removal/if-code.ts';
 import { removeWorktree } from '../removal/remove.ts';
+import { ifCode } from '../run/fallbacks.ts';
 import { saveOtherWork, withSurvey } from './survey.ts';
 
 export interface DiscardOptions extends LongCallOptions {

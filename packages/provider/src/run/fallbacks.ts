@@ -1,12 +1,9 @@
 // Handlers for `.catch()` that give a value in place of a failure.
-import { hasCode, type Logger, messageOf } from '@coppice/core';
+import { type ErrorCode, hasCode, type Logger, messageOf } from '@coppice/core';
 
-/** For a question to which "git cannot tell" is an answer. Any other failure is thrown. */
+/** For a question to which "git cannot tell" is an answer. */
 export function ifGitFails<T>(fallback: T): (error: unknown) => T {
-  return (error) => {
-    if (hasCode(error, 'GIT_FAILED')) return fallback;
-    throw error;
-  };
+  return ifCode('GIT_FAILED', fallback);
 }
 
 /** For a step whose failure must not stop its caller. */
@@ -14,5 +11,13 @@ export function logFailure(logger: Logger, message: string, facts: object = {}):
   return (error) => {
     logger.warn({ ...facts, error: messageOf(error) }, message);
     return null;
+  };
+}
+
+/** For one kind of failure. Any other is thrown. */
+export function ifCode<T>(code: ErrorCode, fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (hasCode(error, code)) return fallback;
+    throw error;
   };
 }
