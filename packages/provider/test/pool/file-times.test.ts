@@ -64,7 +64,12 @@ test('a large spare is newer than a build that another checkout made a moment be
   const [repo, shared] = [makeRepo({ ...FILES, ...MANY }), freshPath()];
   await new WorktreeProvider().warm({ repo: repo.path, count: 1 });
   setBack(repo.file('.git/index'), HOUR_MS);
-  build(inside({ path: freshPath() }).write({ 'word.txt': 'elsewhere\n' }), shared);
+  const other = inside({ path: freshPath() });
+  repo.git('worktree', 'add', '-q', '--detach', '--no-checkout', other.path);
+  // A time that is rounded down to the second would be too old only for a build of the same second.
+  const second = Math.ceil(Date.now() / 1000);
+  await until(() => Date.now() > second * 1000 + 20);
+  build(other.write({ 'word.txt': 'elsewhere\n' }), shared);
 
   const { tree } = await startRun(repo.write({ 'lib/b.txt': 'B\n' }));
 
