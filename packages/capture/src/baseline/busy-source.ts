@@ -16,6 +16,9 @@ const LONGEST_WAIT_MS = 20_000;
 const UNLOCKED_WRITER =
   /^(clean|checkout-index|apply(?!.* --(check|cached|stat|numstat)\b)|stash(?! (create|list|show|store|drop|clear)\b))( |$)/s;
 
+/** These wait for the user, and what `git stash -p` does after that is done by a `git apply`. */
+const INTERACTIVE = /^(stash|clean) (.* )?(-[a-z]*[pi][a-z]*|--patch|--interactive)( |$)/s;
+
 const AUTOSTASHES = ['rebase-merge/autostash', 'rebase-apply/autostash', 'MERGE_AUTOSTASH'];
 
 /** Waits for the lock that is there now, and for no later one. Returns warnings. */
@@ -58,7 +61,8 @@ function isWriter(top: string, pid: number): boolean {
   if (readProcLink(`${pid}/cwd`) !== top) return false;
   const [program = '', ...args] = readArguments(pid);
   const at = args.findIndex((word, index) => !word.startsWith('-') && !/^-[cC]$/.test(args[index - 1] ?? ''));
-  return basename(program) === 'git' && UNLOCKED_WRITER.test(args.slice(at).join(' '));
+  const command = args.slice(at).join(' ');
+  return basename(program) === 'git' && UNLOCKED_WRITER.test(command) && !INTERACTIVE.test(command);
 }
 
 /** While a rebase or merge with `--autostash` runs, the user's work is in no file. Returns warnings. */

@@ -1,10 +1,12 @@
-import { CoppiceError, hasCode, listNames, messageOf } from '@coppice/core';
-import { diffTrees, type TreeChange } from '@coppice/git';
+import { CoppiceError, hasCode, listNames, messageOf, printable } from '@coppice/core';
+import { diffTrees, isFileMode, readConfig, type TreeChange } from '@coppice/git';
 import { type CreateRequest, findOwnRecord } from '@coppice/store';
 import { stripBlocks } from '../sidecars/clean-tree.ts';
+import { tryFilters } from '../tree/filters.ts';
 import { SnapshotJob } from './job.ts';
 import { type Files, type Snapshot, snapshotCheckout, updateSnapshot } from './snapshot.ts';
 import { type CacheCheck, cacheSnapshot } from './snapshot-cache.ts';
+import { replayFailed } from './source-rules.ts';
 import { refuseMaskedRules } from './special-files.ts';
 import { confirmUnchanged, type Watch } from './watch.ts';
 
@@ -41,6 +43,11 @@ export async function takeSnapshot(
   for (const each of [...job.submodules, { watch, changes }]) {
     busyWarnings.push(...(await confirmUnchanged(each.watch, each.changes, () => scratch)));
     await refuseMaskedRules(each.watch, each.changes, job.special);
+    const files = each.changes.filter(({ mode }) => isFileMode(mode)).map(({ path }) => path);
+    const config = each.watch === watch || files.length === 0 ? request.gitConfig : await readConfig(each.watch.git);
+    const [failure] = await tryFilters(each.watch.git, config, files, scratch);
+    const message = `A clean filter failed, so files would be replayed unfiltered (${printable(failure ?? '')}).`;
+    if (failure) throw replayFailed(message, 'Mend the filter, list those files in replay.exclude', []);
   }
   watch.git.logger.debug({ snapshot: method }, 'captured the source');
   const found = { tree, changes, untrackedCount: job.untracked.paths.size, warnings: describeLeftOut(job) };

@@ -1,9 +1,21 @@
 // Git LFS keeps a file's content outside git's objects. `git lfs prune` can delete what is only staged, and a power
-// cut can empty it, and git stores neither again while the file in the worktree looks unchanged.
-import { join, resolve } from 'node:path';
-import { isPresent, readIfPresent, removeFile, statIfPresent } from '@coppice/core';
-import { diffTrees, type GitConfig, hashFile, readLargeFilePointers, resolveCommit } from '@coppice/git';
+// cut can damage it, and git stores neither again while the file in the worktree looks unchanged.
+
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { ignoreCodes, isPresent, readIfPresent, removeFile, statIfPresent } from '@coppice/core';
+import {
+  diffTrees,
+  type GitConfig,
+  hashFile,
+  isFileMode,
+  readLargeFilePointers,
+  resolveCommit,
+  type TreeChange,
+} from '@coppice/git';
 import { objectsMissing } from '@coppice/store';
+import { UNREADABLE } from '../sidecars/folders.ts';
 import type { Checkout } from './private-index.ts';
 
 const LARGEST_POINTER = 1024;
@@ -15,29 +27,34 @@ export interface LargeFile {
   size: number;
 }
 
-/** Stores again the lost content of the files that changed since `start`. Starts no process where LFS is not used. */
-export async function storeLargeFiles(
-  { git, gitDir, prefix }: Checkout,
-  config: GitConfig,
-  start: string,
-  tree: string,
-): Promise<LargeFile[]> {
+/** Undefined where LFS is not used. The whole store may have been deleted, so the attributes count too. Starts no process. */
+export function findLfsStore({ git, gitDir }: Checkout, config: GitConfig, folders: Set<string>): string | undefined {
   const commonDir = resolve(gitDir, readIfPresent(join(gitDir, 'commondir'))?.trim() ?? '.');
   const store = resolve(commonDir, config.get('lfs.storage') ?? 'lfs');
-  if (!isPresent(store)) return [];
+  if (isPresent(store)) return store;
+  if (!config.has('filter.lfs.clean') && !config.has('filter.lfs.process')) return undefined;
+  const files = [`${commonDir}/info/attributes`, ...['.', ...folders].map((at) => `${git.cwd}/${at}/.gitattributes`)];
+  const namesLfs = (file: string): unknown =>
+    ignoreCodes(UNREADABLE, () => statIfPresent(file)?.isFile() && readIfPresent(file)?.includes('filter=lfs'));
+  return files.some(namesLfs) ? store : undefined;
+}
+
+/** Stores again the lost or damaged content of the files that changed since `start`. */
+export async function restoreLfs(checkout: Checkout, store: string, start: string, tree: string): Promise<LargeFile[]> {
+  const { git, prefix } = checkout;
   const base = (await resolveCommit(git, start)) ?? (await resolveCommit(git, 'HEAD'));
-  const changes = base ? (await diffTrees(git, base, tree)).filter(({ mode }) => mode.startsWith('100')) : [];
-  const pointers = await readLargeFilePointers(
-    git,
-    changes.map(({ oid }) => oid),
-  );
+  // A partial clone would have to fetch the blobs of files that are not checked out.
+  const isHere = ({ path, mode }: TreeChange): boolean => isFileMode(mode) && isPresent(join(git.cwd, path));
+  const changes = base ? (await diffTrees(git, base, tree)).filter(isHere) : [];
+  const blobs = changes.map(({ oid }) => oid);
+  const pointers = await readLargeFilePointers(git, blobs);
   const byBlob = new Map(pointers.map((pointer) => [pointer.oid, pointer]));
   const files: LargeFile[] = [];
   for (const { path, oid } of changes) {
     const pointer = byBlob.get(oid);
     if (!pointer || !holdsContent(join(git.cwd, path), pointer.size)) continue;
     const file = { path: prefix + path, stored: join(store, 'objects', pointer.file), size: pointer.size };
-    if (!isStored(file)) {
+    if (!isStored(file) || !(await matchesItsName(file.stored))) {
       removeFile(file.stored);
       // This runs LFS's filter, which stores the content.
       await hashFile(git, path, { write: true });
@@ -51,6 +68,13 @@ export async function storeLargeFiles(
 export function requireLargeFiles(files: readonly LargeFile[]): void {
   const lost = files.find((file) => !isStored(file));
   if (lost) throw objectsMissing(lost.path);
+}
+
+/** LFS names content by its SHA-256. */
+async function matchesItsName(stored: string): Promise<boolean> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(stored)) hash.update(chunk);
+  return hash.digest('hex') === basename(stored);
 }
 
 function isStored({ stored, size }: LargeFile): boolean {

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { CoppiceError, listNames, statIfPresent } from '@coppice/core';
+import { CoppiceError, isPresent, listNames, statIfPresent } from '@coppice/core';
 import { readIndexFile, readStatus, readTime } from '@coppice/git';
-import { isSameFileTime, type Run, settledAt, type WorktreeRecord } from '@coppice/store';
+import { isSameFileTime, type Run, settledAt } from '@coppice/store';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
 import { requireLargeFiles } from './large-files.ts';
 import { WHY_LOCAL } from './local-links.ts';
+import type { PrivateGit } from './private-index.ts';
 import type { Survey } from './survey.ts';
 
 /**
@@ -12,30 +13,36 @@ import type { Survey } from './survey.ts';
  * written since the survey. Returns the ignored files and sidecars as they are now.
  */
 export async function refuseLateEdits({ record, warnings }: Run, survey: Survey): Promise<string[]> {
-  const { git, indexFile, nestedRepositories, leftOut, localLinks } = survey;
-  const uncancellable = { ...git, indexFile, signal: undefined };
-  const { modified, untracked, ignored } = await readStatus(uncancellable, { ignored: true });
+  const { nestedRepositories, leftOut, localLinks } = survey;
   const isSidecar = sidecarMatcher(record);
   const known = new Set([...nestedRepositories, ...leftOut]);
-  const suspects = modified.filter((path) => !localLinks.includes(path));
-  const edited = findEdited(record, survey, suspects);
-  const files = [...edited, ...untracked.filter((path) => !isSidecar(path) && !known.has(path))];
-  if (files.length === 0) {
-    requireLargeFiles(survey.largeFiles);
-    if (localLinks.length > 0)
-      warnings.push(`These links were not committed, because they ${WHY_LOCAL}: ${listNames(localLinks)}.`);
-    return [...ignored, ...untracked.filter(isSidecar)];
+  let [files, undelivered]: [string[], string[]] = [[], []];
+  for (const { git, gitDir, prefix } of survey.checkouts) {
+    // A submodule's repository may have been moved to safety. The index and the files are all that is compared.
+    const reader = isPresent(gitDir) ? git : { ...git, gitDir: survey.gitDir };
+    const status = await readStatus({ ...reader, signal: undefined }, { ignored: true });
+    const suspects = status.modified.filter((path) => !localLinks.includes(prefix + path));
+    const edited = findEdited(git, suspects, record.initialCommit, survey.takenAt).map((path) => prefix + path);
+    const untracked = status.untracked.map((path) => prefix + path);
+    files = [...files, ...edited, ...untracked.filter((path) => !isSidecar(path) && !known.has(path))];
+    undelivered = [...undelivered, ...status.ignored.map((path) => prefix + path), ...untracked.filter(isSidecar)];
   }
-  const message = `Something wrote to ${listNames(files)} while the worktree was being ended.`;
-  throw new CoppiceError('WORKTREE_DIRTY', message, { hint: 'Close or stop whatever does.', files });
+  if (files.length > 0) {
+    const message = `Something wrote to ${listNames(files)} while the worktree was being ended.`;
+    throw new CoppiceError('WORKTREE_DIRTY', message, { hint: 'Close or stop whatever does.', files });
+  }
+  requireLargeFiles(survey.largeFiles);
+  if (localLinks.length > 0)
+    warnings.push(`These links were not committed, because they ${WHY_LOCAL}: ${listNames(localLinks)}.`);
+  return undelivered;
 }
 
 /** Git also lists as modified a submodule that was committed for, and a file that does not survive its filter unchanged. */
-function findEdited(record: WorktreeRecord, { indexFile, takenAt }: Survey, modified: readonly string[]): string[] {
-  const index = modified.length > 0 ? readIndexFile(indexFile, record.initialCommit) : undefined;
+function findEdited(git: PrivateGit, modified: readonly string[], anyOid: string, takenAt: number): string[] {
+  const index = modified.length > 0 ? readIndexFile(git.indexFile, anyOid) : undefined;
   const surveyed = new Map(index?.entries.map((entry) => [entry.path, entry]));
   return modified.filter((path) => {
-    const [stats, entry] = [statIfPresent(join(record.path, path)), surveyed.get(path)];
+    const [stats, entry] = [statIfPresent(join(git.cwd, path)), surveyed.get(path)];
     if (!stats || stats.isDirectory()) return false;
     const isAsSurveyed = index && entry && isSameFileTime(Number(readTime(index, entry, 'ctime')) / 1e6, stats.ctimeMs);
     // An edit in the very tick of the survey leaves the ctime as it was.

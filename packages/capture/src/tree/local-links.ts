@@ -15,7 +15,7 @@ import {
   writeTree,
 } from '@coppice/git';
 import { equipmentRecords, rootOf, storeOf, type WorktreeRecord } from '@coppice/store';
-import { foldersAbove } from '../sidecars/folders.ts';
+import { foldersAbove, UNREADABLE } from '../sidecars/folders.ts';
 import { leadsInto, withoutLinkedFolders } from './links.ts';
 import type { Checkout } from './private-index.ts';
 import type { ScanJob } from './scan.ts';
@@ -76,9 +76,8 @@ async function pickLocalLinks(
 /** The worktree, the source, the clone's main checkout, and the run's state and temporary folders. */
 function listLocalFolders({ path, source, commonDir, branch }: WorktreeRecord): string[] {
   const store = storeOf(commonDir);
-  const equipment = ignoreCodes(['RECORD_UNREADABLE', 'RECORD_TOO_NEW'], () =>
-    equipmentRecords.read({ store }, branch),
-  );
+  const unreadable = [...UNREADABLE, 'EISDIR', 'EIO', 'RECORD_UNREADABLE', 'RECORD_TOO_NEW'] as const;
+  const equipment = ignoreCodes(unreadable, () => equipmentRecords.read({ store }, branch));
   return [path, source ?? commonDir, rootOf(commonDir), ...(equipment ? [equipment.folder, equipment.tmpDir] : [])];
 }
 

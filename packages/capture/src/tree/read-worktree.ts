@@ -22,7 +22,7 @@ import {
 import { CAPTURED_REF, START_REF, type WorktreeRecord } from '@coppice/store';
 import { withFifoGuard } from './fifos.ts';
 import { stageFiltered } from './filters.ts';
-import { storeLargeFiles } from './large-files.ts';
+import { findLfsStore, restoreLfs } from './large-files.ts';
 import type { Checkout } from './private-index.ts';
 import { type Findings, newScanJob, type ScanJob, scanCheckout } from './scan.ts';
 
@@ -50,8 +50,6 @@ export interface Capture {
   head: string | null;
   /** A tree-ish of the files as they are, without untracked sidecars. */
   tree: string;
-  /** An index that matches `tree`. */
-  indexFile: string;
   /** False means that `tree` is HEAD's. */
   dirty: boolean;
 }
@@ -95,7 +93,7 @@ async function captureCheckout(
   job: ScanJob & CommitOptions,
   reading = readConfig(checkout.git),
 ): Promise<Capture> {
-  const [{ git, status, submodules }, config] = await allOf([scanCheckout(checkout, job), reading]);
+  const [{ git, status, submodules, folders }, config] = await allOf([scanCheckout(checkout, job), reading]);
   await unstagePaths(git, status.deleted);
   const refused = await stageFiltered(git, config, [...status.modified, ...status.untracked], job);
   job.leftOut.push(...refused.map((path) => checkout.prefix + path));
@@ -110,8 +108,9 @@ async function captureCheckout(
   const dirty = changedPaths(status).length + gitlinks.length > 0;
   const tree = dirty || !status.head ? await writeTree(git) : `${status.head}^{tree}`;
   const start = checkout.prefix === '' ? job.record.startCommit : START_REF;
-  for (const file of await storeLargeFiles(checkout, config, start, tree)) job.largeFiles.push(file);
-  return { head: status.head, tree, indexFile: git.indexFile, dirty };
+  const store = findLfsStore(checkout, config, folders);
+  if (store) job.largeFiles = job.largeFiles.concat(await restoreLfs(checkout, store, start, tree));
+  return { head: status.head, tree, dirty };
 }
 
 function fifosInTheWay(files: string[]): CoppiceError {

@@ -30,6 +30,8 @@ export class Findings {
   /** What git said of each clean filter that failed. Its files were captured unfiltered. */
   filterFailures: string[] = [];
   largeFiles: LargeFile[] = [];
+  /** The worktree and each of its submodules, with git on the private index. */
+  checkouts: (Checkout & { git: PrivateGit })[] = [];
   /** How many files and folders were seen. */
   size = 0;
 }
@@ -47,6 +49,8 @@ export interface Scan {
   /** `untracked` has only what a commit should take. */
   status: Status;
   submodules: Submodule[];
+  /** The folders that hold tracked files. */
+  folders: Set<string>;
 }
 
 export interface Submodule extends Checkout {
@@ -64,6 +68,7 @@ export function newScanJob(record: WorktreeRecord, scratch: string): ScanJob {
 export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Scan> {
   const { prefix } = checkout;
   const git = await withPrivateIndex(checkout, job.scratch);
+  job.checkouts.push({ ...checkout, git });
   const [firstStatus, [listing, unknown]] = await allOf([
     readStatus(git, { ignored: true }),
     listFiles(git, { untracked: false }).then((files) => [files, listUnknownEntries(git.cwd, files.folders)] as const),
@@ -98,6 +103,7 @@ export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Sc
       deleted: [...new Set([...status.deleted, ...replaced])],
       untracked: committable,
     },
+    folders: listing.folders,
     submodules: await findSubmodules(checkout, listing.gitlinks, job),
   };
 }

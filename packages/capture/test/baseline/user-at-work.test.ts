@@ -1,7 +1,9 @@
 // The user's editor, and gits that write files without the index's lock.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { renameSync, utimesSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Barrier, makeRepo, readFiles, start } from '../../../../fixtures/index.ts';
 import { daysAgo } from '../../../../fixtures/worktrees.ts';
 
@@ -39,4 +41,13 @@ test.skipIf(process.platform !== 'linux').each([
 
   await user.done;
   expect(readFiles(worktree.path)).toEqual(readFiles(repo.path));
+});
+
+test.each(['stash -p', 'clean -di'])('`git %s` at its prompt does not hold up a create', async (command) => {
+  const repo = makeRepo().write({ 'a.txt': 'edited\n', 'new.txt': 'new\n' });
+  const git = spawn('git', command.split(' '), { cwd: repo.path });
+  onTestFinished(async () => void (await Promise.all([once(git, 'close'), git.stdin.end()])));
+  await once(git.stdout, 'data');
+
+  expect((await createWhile(repo, () => {})).warnings).toEqual([]);
 });

@@ -1,7 +1,7 @@
-import { readdirSync, rmSync, truncateSync, utimesSync } from 'node:fs';
+import { readdirSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findProgram, makeRepo, startRun } from '../../../../fixtures/index.ts';
+import { findProgram, freshPath, makeRepo, Repo, startRun } from '../../../../fixtures/index.ts';
 import { daysAgo } from '../../../../fixtures/worktrees.ts';
 
 const lfsTest = test.skipIf(!findProgram('git-lfs'));
@@ -17,6 +17,8 @@ async function startLfsRun() {
 lfsTest.each([
   ['deleted', rmSync],
   ['emptied', truncateSync],
+  ['zeroed', (file) => writeFileSync(file, Buffer.alloc('precious'.length))],
+  ['deleted with all else', (file) => rmSync(join(file, '../../../..'), { recursive: true })],
 ])("content of the run's that was %s in the LFS store is stored again", async (_what, damage) => {
   const { repo, run } = await startLfsRun();
   // Git reads a file again that is as new as the index.
@@ -38,4 +40,23 @@ lfsTest('a pointer whose content was never fetched is delivered', async () => {
   await run.finalize();
 
   expect([pointer.length, repo.show('work', 'theirs.bin')]).toEqual([128, pointer]);
+});
+
+lfsTest('a sparse partial clone delivers offline after the run merged files that it never fetched', async () => {
+  const origin = makeRepo({ 'in/a': 'a\n', 'out/b': 'b\n' });
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  const repo = new Repo(freshPath());
+  origin.git('clone', '-q', '--filter=blob:none', '--sparse', `file://${origin.path}`, repo.path);
+  repo.git('sparse-checkout', 'set', 'in');
+  const run = await startRun(repo);
+  repo.write({ '.git/lfs/objects/none': '' });
+  origin.commit({ 'out/b': 'newer\n' });
+  repo.git('fetch', '-q');
+  run.tree.git('merge', '-q', '--no-stat', '--ff-only', 'origin/main');
+  origin.write({ '.git': null });
+  run.tree.write({ 'in/a': 'edited\n' });
+
+  await run.finalize();
+
+  expect(repo.show('work', 'in/a')).toBe('edited\n');
 });
