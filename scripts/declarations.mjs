@@ -31,15 +31,11 @@ export function writeDeclarations(entries) {
 function bypassIndexes(text, emitted) {
   return text.replace(/^(.*)\{([^}]*)\} from ['"]@coppice\/(\w+)['"];$/gm, (_statement, start, names, name) => {
     const index = readFileSync(`${emitted}/${name}/src/index.d.ts`, 'utf8');
-    const statements = names
-      .split(',')
-      .filter((entry) => entry.trim())
-      .map((entry) => {
-        const [, module] = new RegExp(`\\b${entry.trim().split(' ').at(-1)}\\b.*\\} from ['"]\\./(.*)\\.ts['"]`).exec(
-          index,
-        );
-        return `${start}{ ${entry.trim()} } from '@coppice/${name}/${module}';`;
-      });
+    const statements = names.match(/[^,\s][^,]*/g).map((entry) => {
+      const listed = new RegExp(`\\b${entry.trim().split(' ').at(-1)}\\b.*\\} from ['"]\\./(.*)\\.ts['"]`).exec(index);
+      // An index passes on its package's public types without naming each.
+      return `${start}{ ${entry.trim()} } from '@coppice/${name}/${listed?.[1] ?? 'types'}';`;
+    });
     return statements.join('\n');
   });
 }
