@@ -1,4 +1,5 @@
-export { diffToReplay, type Guess, guessBaseline, makeBaseline, nameTree, type Replay } from './baseline/baseline.ts';
+export { type Guess, guessBaseline, makeBaseline, type Replay } from './baseline/baseline.ts';
+export { diffToReplay, nameTree } from './baseline/first-tree.ts';
 export { forgetSnapshot } from './baseline/snapshot-cache.ts';
 export { describeConversions, isSourceDirty } from './baseline/source-rules.ts';
 export { describeSpecialFiles, findUnlistedSpecialFiles, refuseBlockingFifos } from './baseline/special-files.ts';
@@ -6,7 +7,8 @@ export { SourceChanged } from './baseline/watch.ts';
 export { continues, findBaselines, findRunBase } from './history/base.ts';
 export { type BranchStart, findMergeTarget } from './history/merged.ts';
 export { readHistory } from './history/run-history.ts';
-export { findWork, readWorkSoFar } from './history/work.ts';
+export { findWork } from './history/work.ts';
+export { readWorkSoFar } from './history/work-so-far.ts';
 export { damagedBlock, markerPattern, removeBlocks, toBody, toLatin1 } from './sidecars/blocks.ts';
 export { cleanTree, rewriteHistory } from './sidecars/clean-tree.ts';
 export { foldersAbove, isUntouched, readEntriesIfAllowed, UNREADABLE } from './sidecars/folders.ts';

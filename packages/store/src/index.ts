@@ -6,13 +6,12 @@ export {
   overrideCommitSettings,
   readCommitSettings,
 } from './clone/commit-settings.ts';
+export { listKnownClones, rememberClone } from './clone/known-clones.ts';
 export { branchKey, leaseSlot, leasesFolder, removedFolder, trashFolder, worktreePath } from './clone/layout.ts';
 export {
   deliveryRecords,
   equipmentRecords,
-  listKnownClones,
   listRecordKeys,
-  rememberClone,
   type UnreadableRecord,
   untrustedMarks,
   worktreeRecords,
@@ -39,25 +38,11 @@ export { endOfTick, isSameFileTime, isWholeSecond, settledAt, waitForNextSecond,
 export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, WorktreeRecord } from './formats/branch.ts';
 export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
 export { STORED, type StoredIn, storedFile } from './formats/table.ts';
-export {
-  type Found,
-  findWorktree,
-  listBranches,
-  notAWorktree,
-  openClone,
-  requireWorktree,
-  suggestBranch,
-} from './lookup/find-worktree.ts';
+export { listBranches, suggestBranch } from './lookup/branch-names.ts';
+export { type Found, findWorktree, notAWorktree, openClone, requireWorktree } from './lookup/find-worktree.ts';
 export { decideState } from './lookup/state.ts';
-export {
-  chooseRemote,
-  fetchBranch,
-  fetchBranchIfPresent,
-  fetchPullRequest,
-  openRemote,
-  type Remote,
-  trackingRef,
-} from './remote/remote.ts';
+export { fetchBranch, fetchBranchIfPresent, fetchPullRequest } from './remote/fetch.ts';
+export { chooseRemote, openRemote, type Remote, trackingRef } from './remote/remote.ts';
 export { readWorktreeNote, rememberApplied } from './run/applied.ts';
 export {
   branchInUse,

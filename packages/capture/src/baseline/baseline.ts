@@ -4,30 +4,13 @@
 //   3. Check that the user's git changed nothing meanwhile, since the snapshot could then mix two states.
 //   4. Commit it. No ref reaches it yet, so a gc may prune it, and the create then starts again without the cache.
 import { CoppiceError, hasCode, listNames } from '@coppice/core';
-import {
-  compareChanges,
-  diffTrees,
-  fillIdentity,
-  type Git,
-  hasObject,
-  mergeTrees,
-  type TreeChange,
-  withoutLazyFetch,
-  writeCommit,
-} from '@coppice/git';
+import { diffTrees, fillIdentity, type Git, hasObject, mergeTrees, withoutLazyFetch, writeCommit } from '@coppice/git';
 import { type CreateRequest, findOwnRecord } from '@coppice/store';
 import { BASELINE_TRAILER } from '../history/base.ts';
 import { withFifoGuard } from '../tree/fifos.ts';
 import { waitForAutostash } from './busy-source.ts';
 import type { Files } from './snapshot.ts';
-import {
-  type CacheCheck,
-  logFailure,
-  readCachedSnapshot,
-  stampsMatch,
-  startCacheCheck,
-  statusMatches,
-} from './snapshot-cache.ts';
+import { type CacheCheck, logFailure, readCachedSnapshot, startCacheCheck, statusMatches } from './snapshot-cache.ts';
 import { fifosInSource } from './source-rules.ts';
 import { type CapturedSource, takeSnapshot } from './take.ts';
 import { confirmUnchanged, SourceChanged, type Watch, watchCheckout } from './watch.ts';
@@ -91,24 +74,11 @@ export async function guessBaseline(request: CreateRequest, start: string): Prom
   const watch = watchSource(request);
   const check = startCacheCheck(git, cached, watch.indexStamp);
   if (!check) return undefined;
-  if (!stampsMatch(check)) return { check, watch, replay: undefined };
+  if (!check.stampsMatch) return { check, watch, replay: undefined };
   // The commit also shows that the snapshot's objects are still there.
   const taken = { ...check.cached, hasGitlinks: false, submoduleBaselines: new Map() };
   const committing = commitSnapshot(request, withoutLazyFetch(git), start, taken);
   return { check, watch, replay: await committing.catch((error: unknown) => logFailure(git, error)) };
-}
-
-/** A tree-ish of the worktree's first commit. Unlike the baseline's id, it is the same for the same files. */
-export function nameTree(start: string, { tree, changes }: Files): string {
-  return changes.length > 0 ? tree : start;
-}
-
-/** How the worktree's first commit differs from `from`, a name that `nameTree` gave. Mostly that takes no process. */
-export async function diffToReplay(git: Git, from: string, start: string, replay: Replay): Promise<TreeChange[]> {
-  const { previous, changes } = replay;
-  if (from === start) return changes;
-  if (from === previous?.tree) return compareChanges(previous.changes, changes);
-  return diffTrees(git, from, nameTree(start, replay));
 }
 
 function watchSource(request: CreateRequest): Watch {

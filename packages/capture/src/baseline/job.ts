@@ -3,7 +3,8 @@ import { type CoppiceError, count, formatBytes, listNames, statIfPresent } from 
 import { type Environment, type FileListing, fillIdentity, type Status, type TreeChange } from '@coppice/git';
 import { type Config, type CreateRequest, type Matcher, matcherFor } from '@coppice/store';
 import { isPortableLink } from '../tree/links.ts';
-import { type Checkout, findUnreadableFolders } from '../tree/private-index.ts';
+import type { Checkout } from '../tree/private-index.ts';
+import { findUnreadableFolders } from '../tree/unreadable.ts';
 import { replayFailed, sourceSidecarMatcher } from './source-rules.ts';
 import { withoutSpecialFiles } from './special-files.ts';
 import type { Watch } from './watch.ts';

@@ -19,6 +19,8 @@ export interface CacheCheck {
   index: string;
   /** The cached changes whose files are still the same. */
   unchanged: TreeChange[];
+  /** Whether that is all of them, and the index is the same too. */
+  stampsMatch: boolean;
   /** Undefined if git fails. */
   status: Promise<Status | undefined>;
 }
@@ -40,22 +42,18 @@ export function readCachedSnapshot(request: CreateRequest): CachedSnapshot | und
   }
 }
 
-/** Compares the stamps and starts `git status`. `index` is the stamp of the source's index. */
+/** Step 2, which also starts `git status`. `index` is the stamp of the source's index. */
 export function startCacheCheck(git: Git, cached: CachedSnapshot, index: string): CacheCheck | undefined {
   try {
     const startedAt = Date.now();
     const stampOf = stamperFor(git.cwd);
     const unchanged = cached.changes.filter(({ path }, at) => cached.stamps[at] === stampOf(path).text);
     const status = shareStatus(cached.basis, () => readStatus(git)).catch((error: unknown) => logFailure(git, error));
-    return { cached, startedAt, index, unchanged, status };
+    const stampsMatch = cached.index === index && unchanged.length === cached.changes.length;
+    return { cached, startedAt, index, unchanged, stampsMatch, status };
   } catch (error) {
     return logFailure(git, error);
   }
-}
-
-/** Step 2. */
-export function stampsMatch({ cached, index, unchanged }: CacheCheck): boolean {
-  return cached.index === index && unchanged.length === cached.changes.length;
 }
 
 /** Whether git finds no change and no untracked file beyond those in the cached snapshot. */

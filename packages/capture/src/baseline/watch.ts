@@ -4,6 +4,7 @@
 //   2. No git may have been writing files without that lock, as `git stash` and `git apply` do.
 //   3. HEAD must be where it was, and must not have been elsewhere in between.
 //   4. The index must be as it was, or only refreshed, as an editor's `git status` does all the time.
+
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allOf, CoppiceError, ifPresent, isPresent, parentOf, randomId, statIfPresent } from '@coppice/core';

@@ -5,15 +5,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { ignoreCodes, isPresent, readIfPresent, removeFile, statIfPresent } from '@coppice/core';
-import {
-  diffTrees,
-  type GitConfig,
-  hashFile,
-  isFileMode,
-  readLargeFilePointers,
-  resolveCommit,
-  type TreeChange,
-} from '@coppice/git';
+import { diffTrees, type GitConfig, hashFile, isFileMode, readLargeFilePointers, resolveCommit } from '@coppice/git';
 import { objectsMissing } from '@coppice/store';
 import { UNREADABLE } from '../sidecars/folders.ts';
 import type { Checkout } from './private-index.ts';
@@ -43,9 +35,9 @@ export function findLfsStore({ git, gitDir }: Checkout, config: GitConfig, folde
 export async function restoreLfs(checkout: Checkout, store: string, start: string, tree: string): Promise<LargeFile[]> {
   const { git, prefix } = checkout;
   const base = (await resolveCommit(git, start)) ?? (await resolveCommit(git, 'HEAD'));
+  const all = base ? await diffTrees(git, base, tree) : [];
   // A partial clone would have to fetch the blobs of files that are not checked out.
-  const isHere = ({ path, mode }: TreeChange): boolean => isFileMode(mode) && isPresent(join(git.cwd, path));
-  const changes = base ? (await diffTrees(git, base, tree)).filter(isHere) : [];
+  const changes = all.filter(({ path, mode }) => isFileMode(mode) && isPresent(join(git.cwd, path)));
   const blobs = changes.map(({ oid }) => oid);
   const pointers = await readLargeFilePointers(git, blobs);
   const byBlob = new Map(pointers.map((pointer) => [pointer.oid, pointer]));

@@ -1,5 +1,14 @@
 import { allOf } from '@coppice/core';
-import { type Git, listRefs, type ReflogEntry, readReflog } from '@coppice/git';
+import {
+  branchRef,
+  type Git,
+  listRefs,
+  mayHaveSideRefs,
+  type ReflogEntry,
+  readHeadBranch,
+  readReflog,
+} from '@coppice/git';
+import { type Run, STASH_REF } from '@coppice/store';
 
 export const PRIVATE_REFS = 'refs/worktree/';
 
@@ -51,4 +60,13 @@ export function listVisits(reflog: readonly ReflogEntry[]): Visit[] {
 
 export function wasMadeHere({ subject }: ReflogEntry): boolean {
   return MADE_HERE.test(subject);
+}
+
+type Refs = { headBranch: string | null; refs: Map<string, string> };
+
+/** The usual worktree, on its own branch and with no stash, takes no process. */
+export async function readRefs({ clone, branch }: Run, git: Git, gitDir: string): Promise<Refs> {
+  const headBranch = await readHeadBranch(git, gitDir);
+  const isUsual = headBranch === branch && !mayHaveSideRefs(clone.commonDir, gitDir);
+  return { headBranch, refs: isUsual ? new Map() : await listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS]) };
 }

@@ -1,8 +1,6 @@
-import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
-import { fsPath, hasCode, ifPresent, isPresent, randomId, readEntries } from '@coppice/core';
+import { randomId } from '@coppice/core';
 import { clearFlag, copyIndex, type FileListing, type Git, isSparse, readConfig, readTree } from '@coppice/git';
-import type { Matcher } from '@coppice/store';
 
 /** A checkout of the source, of a worktree or of a submodule. `git.cwd` is its top. */
 export interface Checkout {
@@ -30,17 +28,4 @@ export async function revealHiddenEdits(git: PrivateGit, listing: FileListing): 
   await clearFlag(git, 'assume-unchanged', assumeUnchanged);
   await clearFlag(git, 'skip-worktree', skipped);
   return [...assumeUnchanged, ...skipped];
-}
-
-/** Git passes over a folder that it cannot open, and still exits 0. `skip` prunes the walk. */
-export function findUnreadableFolders(top: string, skip: Matcher, folder = ''): string[] {
-  try {
-    accessSync(fsPath(join(top, folder)), constants.R_OK | constants.X_OK);
-  } catch (error) {
-    return hasCode(error, 'EACCES') ? [folder] : [];
-  }
-  if (folder !== '' && isPresent(join(top, folder, '.git'))) return [];
-  return (ifPresent(() => readEntries(join(top, folder))) ?? [])
-    .filter(({ name, isFolder }) => isFolder && name !== '.git' && !skip(`${folder}${name}/`))
-    .flatMap(({ name }) => findUnreadableFolders(top, skip, `${folder}${name}/`));
 }

@@ -8,13 +8,8 @@ import { sidecarMatcher } from '../sidecars/matcher.ts';
 import type { LargeFile } from './large-files.ts';
 import { hasGitEntry, withoutLinkedFolders } from './links.ts';
 import { leaveOutLocalLinks } from './local-links.ts';
-import {
-  type Checkout,
-  findUnreadableFolders,
-  type PrivateGit,
-  revealHiddenEdits,
-  withPrivateIndex,
-} from './private-index.ts';
+import { type Checkout, type PrivateGit, revealHiddenEdits, withPrivateIndex } from './private-index.ts';
+import { findUnreadableFolders } from './unreadable.ts';
 
 /** What a scan finds in a worktree and its submodules. Paths are relative to the top of the worktree. */
 export class Findings {

@@ -9,23 +9,12 @@ import {
   type Git,
   type GitConfig,
   identityVariables,
-  listRefs,
-  mayHaveSideRefs,
   type ReflogEntry,
   readConfig,
-  readHeadBranch,
   readHeadLog,
 } from '@coppice/git';
-import {
-  gitIn,
-  makeScratch,
-  type Recovered,
-  type Run,
-  readCommitSettings,
-  STASH_REF,
-  withSyncedWrites,
-} from '@coppice/store';
-import { PRIVATE_REFS, pickLeftBehind } from './left-behind.ts';
+import { gitIn, makeScratch, type Recovered, readCommitSettings, STASH_REF, withSyncedWrites } from '@coppice/store';
+import { pickLeftBehind, readRefs } from './left-behind.ts';
 import { type Capture, readWorktree } from './read-worktree.ts';
 import type { Findings } from './scan.ts';
 import { findSubmoduleWork, type SubmoduleWork } from './submodule-work.ts';
@@ -87,13 +76,4 @@ export async function surveyWorktree({ run, gitDir }: Recovered, options: Survey
   const tip = headBranch === branch ? (capture.head ?? undefined) : refs.get(branchRef(branch));
   const refFacts = { headBranch, tip, leftBehind: pickLeftBehind(reflog, refs), hasStashes: refs.has(STASH_REF) };
   return { ...capture, ...refFacts, git, gitDir, scratch, committer, operation, reflog, submoduleWork, takenAt };
-}
-
-type Refs = { headBranch: string | null; refs: Map<string, string> };
-
-/** The usual worktree, on its own branch and with no stash, takes no process. */
-async function readRefs({ clone, branch }: Run, git: Git, gitDir: string): Promise<Refs> {
-  const headBranch = await readHeadBranch(git, gitDir);
-  const isUsual = headBranch === branch && !mayHaveSideRefs(clone.commonDir, gitDir);
-  return { headBranch, refs: isUsual ? new Map() : await listRefs(git, [branchRef(branch), STASH_REF, PRIVATE_REFS]) };
 }

@@ -19,8 +19,10 @@ import {
 } from '@coppice/store';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearStaleWorktrees, mayRevoke } from '../recovery/stale-worktrees.ts';
-import { type Equipment, equipRun } from '../run/equip.ts';
+import { equipRun } from '../run/equip.ts';
+import type { Equipment } from '../run/equipment.ts';
 import { stopRun } from '../run/stop.ts';
+import { adoptWorktree } from './adopt.ts';
 import { type Attempt, withAttempts } from './attempts.ts';
 import { copyIgnoredFiles } from './copy/copy.ts';
 import { startEarly } from './early-checkout.ts';
@@ -29,7 +31,7 @@ import { runCheckoutHook, runSetup, warnOfAbsentHooks } from './hooks.ts';
 import { warnOfOutwardLinks } from './outward-links.ts';
 import { planBranch } from './plan.ts';
 import { populateWorktree } from './populate.ts';
-import { adoptWorktree, beginRecord, carrySettings, registerWorktree } from './register.ts';
+import { beginRecord, carrySettings, registerWorktree } from './register.ts';
 import { replaySource, skipReplay } from './replay.ts';
 import { prepareRequest } from './request.ts';
 

@@ -1,16 +1,7 @@
 import { basename } from 'node:path';
 import { copyFilterState } from '@coppice/capture';
 import { CoppiceError, hasCode, listFolder, type OnFailure, printable, statIfPresent } from '@coppice/core';
-import {
-  addWorktree,
-  branchRef,
-  listRefs,
-  misleadsWorktrees,
-  pinWorkTree,
-  readRegistration,
-  setLockReason,
-  updateRefs,
-} from '@coppice/git';
+import { addWorktree, branchRef, listRefs, misleadsWorktrees, pinWorkTree, updateRefs } from '@coppice/git';
 import {
   type CreateRequest,
   carryCommitSettings,
@@ -19,21 +10,17 @@ import {
   invalidBranch,
   locateWorktree,
   lockReasonFor,
-  lockRegistration,
   markRegistration,
-  markUntrusted,
-  type Recovered,
   type Run,
   recordTrust,
   saveRecord,
   type WorktreeRecord,
-  warnOfIgnoredSettings,
   withRepositoryLock,
 } from '@coppice/store';
 import { removeHalfMade } from '../recovery/recover.ts';
-import { mayFold, refuseFoldedName } from './folded-names.ts';
+import { mayFold, refuseFoldedName } from './branch-name.ts';
 import { choosePath, prepareFolder } from './folder.ts';
-import { type Plan, warnOfUnusedStart } from './plan.ts';
+import type { Plan } from './plan.ts';
 
 /** Records what is about to be made, so that the same code can undo it after a failure and after a crash. */
 export function beginRecord(request: CreateRequest, hold: Hold, plan: Plan, onFailure: OnFailure): Run {
@@ -68,7 +55,13 @@ type Starter = Pick<CreateRequest, 'runId' | 'branch' | 'command' | 'client' | '
 type RunField = 'runId' | 'command' | 'client' | 'source' | 'usedAt' | 'state' | 'reason' | 'identity';
 
 /** The fields of a record that each run writes anew. */
-function describeLatestRun({ runId, command, client, source, options }: Starter): Pick<WorktreeRecord, RunField> {
+export function describeLatestRun({
+  runId,
+  command,
+  client,
+  source,
+  options,
+}: Starter): Pick<WorktreeRecord, RunField> {
   const [usedAt, identity] = [new Date().toISOString(), options.identity ?? null];
   return { runId, command, client, source: source.top, usedAt, state: 'active', reason: null, identity };
 }
@@ -139,31 +132,4 @@ export async function carrySettings({ source, gitConfig }: CreateRequest, run: R
   const origin = { git: source.git, config: gitConfig };
   const worktree = { git: gitIn(clone, record.path), gitDir };
   run.warnings.push(...(await carryCommitSettings(origin, worktree, { withIdentity: !record.identity })));
-}
-
-/** Continues a worktree with its files and its base as they are. */
-export function adoptWorktree(request: CreateRequest, { run, gitDir }: Recovered, onFailure: OnFailure): void {
-  const { runId, config, options } = request;
-  const before = run.record;
-  const { lockReason } = readRegistration(gitDir);
-  onFailure(() => {
-    saveRecord(run, before);
-    setLockReason(gitDir, lockReason);
-  });
-  saveRecord(run, {
-    ...describeLatestRun(request),
-    untrusted: before.untrusted || options.pr !== undefined,
-    sidecarPatterns: [...new Set([...before.sidecarPatterns, ...config.sidecars])],
-    cachePatterns: config.caches,
-  });
-  lockRegistration(gitDir, runId);
-  if (before.identity && options.identity === undefined) {
-    const { name, email } = before.identity;
-    run.warnings.push(
-      `The last run here committed as ${printable(`${name} <${email}>`)}, and this one does not. Give identity to each run.`,
-    );
-  }
-  if (run.record.untrusted) markUntrusted(run);
-  warnOfIgnoredSettings(request, run);
-  warnOfUnusedStart(request, run, 'worktree');
 }

@@ -1,5 +1,4 @@
 import { CoppiceError, invalidArgument, parseDuration, printable, randomId, throwIfAborted } from '@coppice/core';
-import { findBranchNameFault } from '@coppice/git';
 import type { HandOver } from '@coppice/lease';
 import { identifyProcess } from '@coppice/processes';
 import { describeCommand } from '@coppice/runtime';
@@ -8,13 +7,10 @@ import {
   type CreateOptions,
   type CreateRequest,
   findTrustedCheckout,
-  invalidBranch,
   loadConfig,
   openSourceWithConfig,
 } from '@coppice/store';
-
-/** A loose ref is a file, and its lock file's name is five bytes longer. */
-const LONGEST_PART = 250;
+import { checkBranch } from './branch-name.ts';
 
 export async function prepareRequest(context: Context, options: CreateOptions): Promise<CreateRequest> {
   throwIfAborted(options.signal);
@@ -47,16 +43,6 @@ async function readSource(context: Context, options: CreateOptions): Promise<Sou
   const trustedTop = await findTrustedCheckout(source);
   const config = await loadConfig(context, trustedTop, options);
   return { source, head: source.head, trustedTop, config, gitConfig };
-}
-
-function checkBranch(branch: string): string {
-  const hint = 'Pick a name such as fix/issue-123.';
-  if (typeof branch !== 'string') throw invalidBranch(String(branch), 'it is not a string', hint);
-  const tooLong = branch.split('/').some((part) => Buffer.byteLength(part) > LONGEST_PART);
-  const fault =
-    findBranchNameFault(branch) ?? (tooLong ? `a part of it is longer than ${LONGEST_PART} bytes` : undefined);
-  if (fault) throw invalidBranch(branch, fault, hint);
-  return branch;
 }
 
 function planHandOver({ detach, ownerPid, ttl }: CreateOptions): HandOver | undefined {

@@ -1,35 +1,11 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { makeBaseline } from '@coppice/capture';
-import { count as countOf, deleteTree, invalidArgument, randomId, throwIfAborted } from '@coppice/core';
-import { checkOutTree, countIndexEntries } from '@coppice/git';
-import {
-  type Clone,
-  type Context,
-  type CreateRequest,
-  rememberClone,
-  reportStep,
-  type SpareRecord,
-  type Warmed,
-  type WarmOptions,
-} from '@coppice/store';
+import { count as countOf, invalidArgument } from '@coppice/core';
+import { type Context, rememberClone, reportStep, type Warmed, type WarmOptions } from '@coppice/store';
 import { type Conditions, readConditions } from '../pool/conditions.ts';
-import { readFileClock } from '../pool/file-times.ts';
 import { maintainPool } from '../pool/pool.ts';
 import { emptyRemovedFolder } from '../pool/removed-folder.ts';
-import { scrubSpare } from '../pool/scrub.ts';
-import {
-  describeSpares,
-  dropSpare,
-  gitInSpare,
-  listSpares,
-  makeSpareFolder,
-  poolOf,
-  readSpare,
-  writeSpare,
-} from '../pool/spare-folders.ts';
-import { ifCode } from '../run/fallbacks.ts';
+import { describeSpares, dropSpare, listSpares, poolOf, readSpare } from '../pool/spare-folders.ts';
 import { choosePath } from './folder.ts';
+import { makeSpare, planSpare } from './new-spare.ts';
 import { prepareRequest } from './request.ts';
 
 /** Fills the clone's pool with checkouts of what the next create would start from. */
@@ -61,39 +37,6 @@ export async function warmPool(context: Context, options: WarmOptions): Promise<
   }
   emptyRemovedFolder(context.home, context.logger);
   return { spares: describeSpares(clone), warnings: explainShortfall(count ?? size, size, conditions) };
-}
-
-async function planSpare(request: CreateRequest, conditions: Conditions): Promise<SpareRecord> {
-  const { source, head, config } = request;
-  const scratch = join(source.clone.store, 'scratch', randomId());
-  mkdirSync(scratch, { recursive: true });
-  try {
-    // If this fails, a spare at HEAD is nearly as good.
-    const capturing = source.top ? makeBaseline(request, () => scratch, { start: head }) : undefined;
-    const replay = await capturing?.catch(ifCode('REPLAY_FAILED', undefined));
-    const checkout = replay?.baseline ? { commit: replay.baseline, tree: replay.tree } : { commit: head, tree: head };
-    const unfilled = { keep: [], inherited: null, checkedOutAt: 0, files: 0 };
-    return { ...conditions, ...checkout, ...unfilled, commonDir: source.commonDir, poolSize: config.pool.size };
-  } finally {
-    deleteTree(scratch);
-  }
-}
-
-async function makeSpare(clone: Clone, record: SpareRecord, signal: AbortSignal | undefined): Promise<void> {
-  const spareFolder = makeSpareFolder(poolOf(clone));
-  try {
-    const git = { ...gitInSpare(spareFolder, record, clone.git), signal };
-    mkdirSync(git.cwd);
-    await checkOutTree(git, record.commit);
-    const files = countIndexEntries(join(spareFolder.path, 'index'));
-    const spare = { ...record, checkedOutAt: readFileClock(spareFolder.path), files };
-    writeSpare(spareFolder, spare);
-    throwIfAborted(signal);
-  } catch (error) {
-    deleteTree(spareFolder.path);
-    throw error;
-  }
-  await scrubSpare(spareFolder, clone.git);
 }
 
 function explainShortfall(count: number, size: number, conditions: Conditions | undefined): string[] {

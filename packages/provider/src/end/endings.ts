@@ -25,7 +25,7 @@ import {
   worktreeBroken,
 } from '@coppice/store';
 import { clearMissing, resetAfterFailedEnding } from '../recovery/recover.ts';
-import type { Equipment } from '../run/equip.ts';
+import type { Equipment } from '../run/equipment.ts';
 import { logFailure } from '../run/fallbacks.ts';
 import { stopRun } from '../run/stop.ts';
 import { withHold } from '../run/with-hold.ts';

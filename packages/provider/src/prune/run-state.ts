@@ -17,7 +17,7 @@ import {
   readKeptFolders,
   removeKeptFolders,
 } from '../run/kept-folders.ts';
-import { pruneTaskFolders } from '../run/tasks.ts';
+import { pruneTaskFolders } from '../run/prune-tasks.ts';
 import { whileUnused } from './branches.ts';
 import { keep, keepOnFailure, measurePaths, type PruneJob, removeAndList } from './job.ts';
 import { pruneLeftover } from './leftovers.ts';

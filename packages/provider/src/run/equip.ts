@@ -13,29 +13,17 @@ import {
   resolveSharedPaths,
   tagPane,
 } from '@coppice/runtime';
-import {
-  type CreateRequest,
-  type EquipmentRecord,
-  equipmentRecords,
-  leaseSlot,
-  type Run,
-  type RunReport,
-} from '@coppice/store';
-import { homeFolder, readEquipment, runFolder, stateFolder } from './equipment.ts';
+import { type CreateRequest, type EquipmentRecord, equipmentRecords, leaseSlot, type Run } from '@coppice/store';
+import { type Equipment, homeFolder, readEquipment, runFolder, stateFolder } from './equipment.ts';
 import { findFolderUsers } from './kept-folders.ts';
+import { findOptionWarnings } from './option-warnings.ts';
 import { noteOverlaps } from './overlaps.ts';
-import { openRunner, type RunControl } from './processes.ts';
-import { findOptionWarnings, saveRunOptions } from './run-options.ts';
+import { openRunner } from './processes.ts';
+import { saveRunOptions } from './run-options.ts';
 import { stopRun } from './stop.ts';
 import { openTaskFolder, taskFolder } from './tasks.ts';
 import { planTeardown } from './teardown.ts';
-import { describeEnvironment, type GuardedEnvironment } from './variables.ts';
-
-/** Only the process that started the run has this object. Other processes have only the record. */
-export interface Equipment extends GuardedEnvironment, RunControl {
-  /** Set when the run is stopped, since its files may be removed next. */
-  report?: RunReport;
-}
+import { describeEnvironment } from './variables.ts';
 
 /** Needs none of the worktree's files. Starts no process, unless it is asked for a private home or a tag on the pane. */
 export async function equipRun(request: CreateRequest, run: Run, onFailure: OnFailure): Promise<Equipment> {

@@ -1,8 +1,28 @@
 // A run's equipment is what it has beside its files: ports, a TMPDIR, state and task folders, a private home and guards.
+
 import { basename, join } from 'node:path';
 import { attemptOrLog } from '@coppice/core';
 import { isHeldBy } from '@coppice/lease';
-import { type Clone, type EquipmentRecord, equipmentRecords, leaseSlot, type Run } from '@coppice/store';
+import type { CommandRunner, RunEnvironment } from '@coppice/runtime';
+import {
+  type Clone,
+  type EquipmentRecord,
+  equipmentRecords,
+  leaseSlot,
+  type Run,
+  type RunReport,
+} from '@coppice/store';
+
+/** What it takes to run a command for a run, and to stop it. */
+export type RunControl = { given: EquipmentRecord; runner: CommandRunner };
+
+/** Only the process that started the run has this object. Other processes have only the record. */
+export interface Equipment extends RunEnvironment, RunControl {
+  /** The folder that is first on the PATH, if there are guards. */
+  guards: string | undefined;
+  /** Set when the run is stopped, since its files may be removed next. */
+  report?: RunReport;
+}
 
 /** Also undefined if the record is damaged, so that the run's work can still be delivered. */
 export function readEquipment({ clone, record }: Pick<Run, 'clone' | 'record'>): EquipmentRecord | undefined {

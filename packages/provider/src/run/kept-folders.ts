@@ -3,16 +3,7 @@
 // and the first ending or prune after the last such process deletes them.
 
 import { basename, join } from 'node:path';
-import { readEntriesIfAllowed } from '@coppice/capture';
-import {
-  attemptOrLog,
-  deleteTree,
-  ignoreCodes,
-  listRecordFiles,
-  readRecord,
-  removeFile,
-  writeRecord,
-} from '@coppice/core';
+import { attemptOrLog, listRecordFiles, readRecord, removeFile, writeRecord } from '@coppice/core';
 import {
   findMarkedProcesses,
   isEarlierBoot,
@@ -22,8 +13,7 @@ import {
   thisMachine,
 } from '@coppice/processes';
 import { type Context, type EquipmentRecord, type KeptFolders, STORED, storedFile } from '@coppice/store';
-import { FEW_FILES, moveAside } from '../pool/removed-folder.ts';
-import { deleteInBackground } from '../pool/start-janitor.ts';
+import { deleteRunFolder } from './delete-run-folder.ts';
 import { stateFolder } from './equipment.ts';
 
 type Folders = Pick<EquipmentRecord, 'id' | 'folder' | 'tmpDir' | 'survivors'>;
@@ -88,25 +78,4 @@ export function listRunFolders({ id, folder, tmpDir }: Folders): string[] {
 
 function keptFile(home: string, id: string): string {
   return storedFile(STORED.kept, home, basename(id));
-}
-
-/** Deletes a run's state folder or TMPDIR. A large one is left to a janitor. */
-function deleteRunFolder(home: string, folder: string): void {
-  // A folder on another file system or a full disk cannot be moved, and is deleted in place.
-  const cannotMove = ['EXDEV', 'ENOSPC', 'EDQUOT', 'EROFS', 'EACCES', 'EPERM', 'EBUSY', 'ENOENT'] as const;
-  if (holdsMany(folder) && ignoreCodes(cannotMove, () => moveAside(home, folder))) deleteInBackground(home);
-  else deleteTree(folder);
-}
-
-/** A private home may hold a package manager's whole cache. */
-function holdsMany(top: string): boolean {
-  const folders = [top];
-  let seen = 0;
-  for (const folder of folders) {
-    const entries = readEntriesIfAllowed(folder);
-    seen += entries.length;
-    if (seen > FEW_FILES) return true;
-    folders.push(...entries.filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name)));
-  }
-  return false;
 }

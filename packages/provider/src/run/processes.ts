@@ -14,9 +14,6 @@ import {
 import { type CommandRunner, createRunner, markOf } from '@coppice/runtime';
 import { type Clone, type EquipmentRecord, leaseSlot, type Run } from '@coppice/store';
 
-/** What it takes to run a command for a run, and to stop it. */
-export type RunControl = { given: EquipmentRecord; runner: CommandRunner };
-
 /** The one place that makes a run's runner. It needs only the run's record, so any process can run the teardown. */
 export function openRunner({ clone, lease }: Run, given: EquipmentRecord): CommandRunner {
   return createRunner({ mark: markOf(given.runId), lease, mayOutliveLease: () => wasEndedFromInside(clone, given) });

@@ -3,9 +3,7 @@ import { CoppiceError, printable, randomId } from '@coppice/core';
 import { readStatus } from '@coppice/git';
 import { describeCommand, runScript } from '@coppice/runtime';
 import { gitIn, type LongCallOptions, type Run, reportStep, type ScriptCommand } from '@coppice/store';
-import type { Equipment } from './equip.ts';
-import { runFolder } from './equipment.ts';
-import type { RunControl } from './processes.ts';
+import { type Equipment, type RunControl, runFolder } from './equipment.ts';
 
 interface Stage extends RunControl, Pick<Equipment, 'env'> {
   name: 'setup' | 'teardown';

@@ -2,17 +2,10 @@ import { attemptOrLog, messageOf } from '@coppice/core';
 import type { EndedProcess } from '@coppice/processes';
 import { describeBlockedCalls, readBlockedCalls, releasePorts, untagPane } from '@coppice/runtime';
 import { emptyReport, equipmentRecords, type LongCallOptions, type Run, type RunReport } from '@coppice/store';
-import { readEquipment, runFolder } from './equipment.ts';
+import { type RunControl, readEquipment, runFolder } from './equipment.ts';
 import { deleteOrKeepFolders, mergeSurvivors, removeUnusedKeptFolders } from './kept-folders.ts';
 import { readOverlaps } from './overlaps.ts';
-import {
-  endCommands,
-  endRunProcesses,
-  forgetEndingFromInside,
-  noteEndingFromInside,
-  openRunner,
-  type RunControl,
-} from './processes.ts';
+import { endCommands, endRunProcesses, forgetEndingFromInside, noteEndingFromInside, openRunner } from './processes.ts';
 import { touchTaskFolder } from './tasks.ts';
 import { hasTeardown, runTeardown } from './teardown.ts';
 

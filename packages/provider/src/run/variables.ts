@@ -1,21 +1,12 @@
 import { isAbsolute, join } from 'node:path';
 import { identityVariables } from '@coppice/git';
-import {
-  buildEnvironment,
-  guardsFolder,
-  lockVariables,
-  privateHomeVariables,
-  type RunEnvironment,
-} from '@coppice/runtime';
+import { buildEnvironment, guardsFolder, lockVariables, privateHomeVariables } from '@coppice/runtime';
 import { branchKey, type Config, type EquipmentRecord, includeCommitSettings, type Run } from '@coppice/store';
-import { homeFolder, runFolder, stateFolder } from './equipment.ts';
+import { type Equipment, homeFolder, type RunControl, runFolder, stateFolder } from './equipment.ts';
 
-export interface GuardedEnvironment extends RunEnvironment {
-  /** The folder that is first on the PATH, if there are guards. */
-  guards: string | undefined;
-}
+type EquipmentEnvironment = Omit<Equipment, keyof RunControl>;
 
-export function describeEnvironment(run: Run, given: EquipmentRecord, config: Config): GuardedEnvironment {
+export function describeEnvironment(run: Run, given: EquipmentRecord, config: Config): EquipmentEnvironment {
   const { clone, runId, branch, record } = run;
   const { ports, tmpDir, taskDir } = given;
   const inherited = clone.git.env;

@@ -1,17 +1,7 @@
 import { dirname, join } from 'node:path';
-import {
-  attemptOrLog,
-  type CoppiceError,
-  isPresent,
-  listRecordFiles,
-  readRecord,
-  removeFile,
-  toCoppiceError,
-  writeRecord,
-} from '@coppice/core';
-import type { Context } from '../config/context.ts';
+import { type CoppiceError, listRecordFiles, readRecord, removeFile, toCoppiceError, writeRecord } from '@coppice/core';
 import { STORED, type StoredFormat, storedFile } from '../formats/table.ts';
-import { type Clone, cloneAt } from './clone.ts';
+import type { Clone } from './clone.ts';
 import { branchKey } from './layout.ts';
 
 export interface UnreadableRecord {
@@ -64,21 +54,4 @@ function branchRecords<T extends { branch: string }>(format: StoredFormat<T>): B
       return { records, unreadable };
     },
   };
-}
-
-/** Lets `--all` find the clone. */
-export function rememberClone({ context, key, commonDir }: Clone): void {
-  const file = storedFile(STORED.clone, context.home, key);
-  if (!isPresent(file)) writeRecord(file, STORED.clone, { commonDir });
-}
-
-/** The clones that have used this home and are still where they were. */
-export function listKnownClones(context: Context): Clone[] {
-  const { home, logger } = context;
-  const folder = dirname(storedFile(STORED.clone, home));
-  const open = (name: string): Clone[] => {
-    const record = readRecord(join(folder, name), STORED.clone);
-    return record && isPresent(record.commonDir) ? [cloneAt(context, record.commonDir)] : [];
-  };
-  return listRecordFiles(folder).flatMap((name) => attemptOrLog(logger, 'skipped a clone', () => open(name)) ?? []);
 }

@@ -1,21 +1,11 @@
 import { chmodSync, constants, lstatSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { foldersAbove, followLink, readTarget, recordSidecars, UNREADABLE } from '@coppice/capture';
-import {
-  fsPath,
-  hasCode,
-  ignoreCodes,
-  isInside,
-  listNames,
-  mapLimited,
-  realPath,
-  statIfPresent,
-  staysInside,
-  throwIfAborted,
-} from '@coppice/core';
+import { dirname, join } from 'node:path';
+import { foldersAbove, recordSidecars } from '@coppice/capture';
+import { fsPath, hasCode, listNames, mapLimited, statIfPresent, throwIfAborted } from '@coppice/core';
 import { type CreateRequest, gitIn, matcherFor, type Run, reportStep } from '@coppice/store';
 import { findMatches, listEntries } from './find.ts';
+import { findOriginal, retarget } from './links.ts';
 import { readCopyRules } from './rules.ts';
 
 interface Job {
@@ -31,8 +21,6 @@ interface Job {
 }
 
 const PARALLEL_COPIES = 8;
-/** A larger file is usually linked so that it need not be copied. */
-const LARGEST_LINKED_COPY = 64 << 20;
 
 /** Copies the ignored files that `.worktreeinclude` and `copyFiles` name into a new worktree, as sidecars. */
 export async function copyIgnoredFiles({ trustedTop: top, config, options }: CreateRequest, run: Run): Promise<void> {
@@ -90,10 +78,10 @@ async function copyAll(job: Job, paths: readonly string[]): Promise<void> {
 
 /** Sockets, pipes and devices are left out. Inside a copied folder, a running program's socket or pipe is not worth a warning. */
 async function copyEntry(job: Job, path: string): Promise<void> {
-  const [from, to] = [fsPath(findOriginal(job, withoutSlash(path))), fsPath(join(job.to, withoutSlash(path)))];
+  const [from, to] = [fsPath(findOriginal(job.from, withoutSlash(path))), fsPath(join(job.to, withoutSlash(path)))];
   const stats = lstatSync(from);
   if (stats.isSymbolicLink()) {
-    symlinkSync(fsPath(retarget(job, path, readTarget(join(job.from, withoutSlash(path))))), to);
+    symlinkSync(fsPath(retarget(job.from, withoutSlash(path), job.misdirected)), to);
   } else if (stats.isFile()) {
     await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
     utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
@@ -105,32 +93,6 @@ async function copyEntry(job: Job, path: string): Promise<void> {
     await copyAll(job, entries);
     chmodSync(to, stats.mode);
   } else if (job.named.has(path) || !(stats.isSocket() || stats.isFIFO())) job.skipped.push(path);
-}
-
-/**
- * What to copy for a path. A link to a file outside the source stands for that file, so that the run gets its own.
- * A program stays a link, since it may look for its libraries beside itself.
- */
-function findOriginal({ from }: Job, path: string): string {
-  const entry = join(from, path);
-  if (!statIfPresent(entry)?.isSymbolicLink()) return entry;
-  const place = ignoreCodes(UNREADABLE, () => followLink(entry));
-  const stats = place && !isInside(from, place) ? ignoreCodes(UNREADABLE, () => statIfPresent(place)) : undefined;
-  const isProgram = basename(dirname(place ?? '')).endsWith('bin') && ((stats?.mode ?? 0) & 0o111) !== 0;
-  return place && stats?.isFile() && stats.size <= LARGEST_LINKED_COPY && !isProgram ? place : entry;
-}
-
-/** Through a link that leaves the source and comes back, the run would write into the user's checkout. */
-function retarget({ from, misdirected }: Job, path: string, target: string): string {
-  const folder = dirname(join(from, path));
-  if (staysInside(path, target)) return target;
-  const named = resolve(folder, target);
-  const inSource = [join(realPath(dirname(named)), basename(named)), realPath(named)].find((place) =>
-    isInside(from, place),
-  );
-  if (inSource) return relative(folder, inSource) || '.';
-  if (!isAbsolute(target)) misdirected.push(path);
-  return target;
 }
 
 /** With its slash, a path would be followed if it is a link. */

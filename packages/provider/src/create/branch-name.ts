@@ -1,9 +1,23 @@
-// A loose ref is a file. Where the disk takes two names for one, git does too, but only for as long as the ref is not packed.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isPresent, listFolder, printable } from '@coppice/core';
-import { branchOf, listRefs } from '@coppice/git';
+import { branchOf, findBranchNameFault, listRefs } from '@coppice/git';
 import { type Hold, invalidBranch, makeScratch } from '@coppice/store';
+
+/** A loose ref is a file, and its lock file's name is five bytes longer. */
+const LONGEST_PART = 250;
+
+export function checkBranch(branch: string): string {
+  const hint = 'Pick a name such as fix/issue-123.';
+  if (typeof branch !== 'string') throw invalidBranch(String(branch), 'it is not a string', hint);
+  const tooLong = branch.split('/').some((part) => Buffer.byteLength(part) > LONGEST_PART);
+  const fault =
+    findBranchNameFault(branch) ?? (tooLong ? `a part of it is longer than ${LONGEST_PART} bytes` : undefined);
+  if (fault) throw invalidBranch(branch, fault, hint);
+  return branch;
+}
+
+// A loose ref is a file. Where the disk takes two names for one, git does too, but only for as long as the ref is not packed.
 
 /** False for the usual name on a disk that tells case apart, and for refs that are not files. Starts no process. */
 export function mayFold({ clone: { commonDir }, branch }: Hold): boolean {
