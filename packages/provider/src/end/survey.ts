@@ -18,6 +18,7 @@ import {
   readReflog,
 } from '@coppice/git';
 import { checkStashes, isCollecting, type Recovered, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
+import { noteEnding } from '../pool/recent-changes.ts';
 import { resetAfterFailedEnding } from '../recovery/recover.ts';
 import { saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import type { Captured } from '../removal/remove.ts';
@@ -40,6 +41,7 @@ export async function withSurvey<T>(
     let survey: Survey | undefined;
     try {
       survey = await surveyWorktree(worktree, options);
+      noteEnding(run.clone, survey.tree);
       const result = await steps(survey);
       run.warnings.splice(0, run.warnings.length, ...new Set(run.warnings));
       return result;

@@ -15,6 +15,7 @@ import {
 import type { CreateRequest, Origin, Run, SpareRecord } from '@coppice/store';
 import { type Conditions, readConditions } from './conditions.ts';
 import { type DatedBetween, dateFiles } from './file-times.ts';
+import { listRecentChanges } from './recent-changes.ts';
 import { recordCtimes } from './scrub.ts';
 import {
   changeState,
@@ -56,20 +57,24 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
     if (!seal?.links) throw new Error('an earlier version scrubbed it');
     const git = gitInSpare(spareFolder, record, clone.git);
     const index = readSpareIndex(spareFolder, record);
-    const checking = allOf([listStaleEntries(git), listIgnoredPaths(git, seal.kept)]);
+    const checking = allOf([
+      listStaleEntries(git),
+      listIgnoredPaths(git, seal.kept),
+      listRecentChanges(request, run, record),
+    ]);
     const folders: string[] = [];
     const intact = seal.watched.every(([path, ctime]) => {
       const stats = statIfPresent(`${git.cwd}/${path}`);
       if (stats?.isDirectory()) folders.push(path);
       return stats?.ctimeMs === ctime;
     });
-    const [changedFiles, ignored] = await checking;
+    const [changedFiles, ignored, recent] = await checking;
     if (!intact) throw new Error('something in it has changed since its scrub');
     // Its caches would seem newer than any source.
     if (seal.kept.length > 0 && seal.watched.some(([, ctime]) => ctime > Date.now() + 1))
       throw new Error('the clock was set back since its scrub');
     if (ignored.length < seal.kept.length) throw new Error('git no longer ignores one of its caches');
-    const dated = await dateFiles(spareFolder, index, folders, new Set(changedFiles));
+    const dated = await dateFiles(spareFolder, index, folders, new Set(changedFiles), recent && new Set(recent));
     onFailure(() => putBack(spareFolder, record));
     return { spareFolder, record, changedFiles, dated };
   } catch (error) {

@@ -47,10 +47,14 @@ test.each([
 test('a large spare is newer than what the run just before it built, and git sees an edit at once', async () => {
   const [repo, shared] = [makeRepo({ ...FILES, ...MANY }), freshPath()];
   await new WorktreeProvider().warm({ repo: repo.path });
+  setBack(repo.file('.git/index'), HOUR_MS);
   const first = await startRun(repo);
+  const next = Math.ceil(Date.now() / 1000);
+  await until(() => Date.now() > next * 1000 + 20);
   build(first.tree.write({ 'word.txt': 'by first\n' }), shared);
   await first.discard();
-  const began = Date.now();
+  // Most files get the end of the last second, so that git need not read them.
+  const began = Math.floor(Date.now() / 1000) * 1000;
 
   const second = await startRun(repo);
   second.tree.write({ 'many/7': 'x' });

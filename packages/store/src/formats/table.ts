@@ -1,8 +1,8 @@
 // Every stored JSON format. docs/safety.md describes them for users.
 //
 // The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
-// `coppice-files-*` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`.
-// Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
+// `coppice-files-*` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`; in the store,
+// `last-ending`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
 
 import { join } from 'node:path';
 import type { RecordFormat } from '@coppice/core';
