@@ -2,9 +2,9 @@ export { type Guess, guessBaseline, makeBaseline, type Replay } from './baseline
 export { diffToReplay, nameTree } from './baseline/first-tree.ts';
 export { forgetSnapshot } from './baseline/snapshot-cache.ts';
 export { describeConversions, isSourceDirty } from './baseline/source-rules.ts';
-export { describeSpecialFiles, findUnlistedSpecialFiles, refuseBlockingFifos } from './baseline/special-files.ts';
+export { describeSpecialFiles, refuseBlockingFifos } from './baseline/special-files.ts';
 export { SourceChanged } from './baseline/watch.ts';
-export { continues, findBaselines, findRunBase } from './history/base.ts';
+export { findBaselines, findRunBase, isAncestorIfPresent } from './history/base.ts';
 export { type BranchStart, findMergeTarget } from './history/merged.ts';
 export { readHistory } from './history/run-history.ts';
 export { findWork } from './history/work.ts';

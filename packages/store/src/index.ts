@@ -27,7 +27,7 @@ export {
   submoduleBaselineRef,
   worktreeIdOfPin,
 } from './clone/ref-names.ts';
-export { openSource, openSourceWithConfig, type Source } from './clone/source.ts';
+export { openSource, type Source } from './clone/source.ts';
 export { type Context, createContext, reportStep } from './config/context.ts';
 export { fromArchonKeys, loadConfig } from './config/load.ts';
 export { type Matcher, matcherFor } from './config/patterns.ts';
@@ -62,6 +62,7 @@ export {
 export {
   type Broken,
   clearGitLocks,
+  effectivePlace,
   findOwnRecord,
   isLockedByUser,
   locateWorktree,
@@ -72,11 +73,10 @@ export {
   type Place,
   type Present,
   readMark,
-  standingOf,
   worktreeBroken,
 } from './run/locate.ts';
 export { isCollecting, moveRefDurably, objectsMissing, proveWork, takeBack, withSyncedWrites } from './run/proof.ts';
-export type { CreateRequest } from './run/request.ts';
+export { type CreateRequest, readSourceFacts } from './run/request.ts';
 export {
   findUnreachable,
   isOnlyOn,
@@ -91,7 +91,6 @@ export {
   findTrustedRoot,
   isSourceUntrusted,
   isUntrusted,
-  markUntrusted,
   recordTrust,
   warnOfIgnoredSettings,
 } from './run/trust.ts';

@@ -42,11 +42,8 @@ export function makeBaseline(request: CreateRequest, scratch: () => string, plan
   );
 }
 
-async function commitSource(
-  request: CreateRequest,
-  scratch: () => string,
-  { start, guess }: Starting,
-): Promise<Replay> {
+async function commitSource(request: CreateRequest, scratch: () => string, plan: Starting): Promise<Replay> {
+  const { start, guess } = plan;
   const git = sourceGit(request);
   const watch = guess?.watch ?? watchSource(request);
   const stashed = await waitForAutostash(watch);

@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { ignoreCodes, listNames, statIfPresent } from '@coppice/core';
+import { allOf, ignoreCodes, listNames, statIfPresent } from '@coppice/core';
 import { indexHasPath, listIgnoredPaths, type TreeChange } from '@coppice/git';
 import { type CreateRequest, matcherFor } from '@coppice/store';
 import { UNREADABLE } from '../sidecars/folders.ts';
@@ -11,6 +11,7 @@ import { findRuleFifos, RULE_FILES, withFifoGuard } from '../tree/fifos.ts';
 import type { Checkout } from '../tree/private-index.ts';
 import type { SnapshotJob } from './job.ts';
 import { fifosInSource, replayFailed, sourceSidecarMatcher } from './source-rules.ts';
+import type { CapturedSource } from './take.ts';
 
 /** The search for those that git does not list ends after this many names, so that it costs a create next to nothing. */
 const MOST_NAMES = 2000;
@@ -56,8 +57,15 @@ export async function refuseMaskedRules(checkout: Checkout, changes: TreeChange[
   }
 }
 
+/** The warning for those that a capture, which is under way, leaves out. */
+export async function describeSpecialFiles(request: CreateRequest, taking: Promise<CapturedSource>): Promise<string[]> {
+  const [{ special = [] }, unlisted] = await allOf([taking, findUnlistedSpecialFiles(request)]);
+  const paths = [...new Set([...special, ...unlisted])].sort();
+  return paths.length > 0 ? [`Not replayed, because each is a device, a FIFO or a socket: ${listNames(paths)}.`] : [];
+}
+
 /** Git passes over an untracked one in silence, unless it is mounted over a file. Searches from the top down. */
-export async function findUnlistedSpecialFiles({ source, config, options }: CreateRequest): Promise<string[]> {
+async function findUnlistedSpecialFiles({ source, config, options }: CreateRequest): Promise<string[]> {
   // The capture's gits are started first.
   await setImmediate();
   const skips = [matcherFor([...config.caches, ...config.replay.exclude]), sourceSidecarMatcher(source, config)];
@@ -81,9 +89,4 @@ export async function findUnlistedSpecialFiles({ source, config, options }: Crea
   const git = { ...source.git, signal: options.signal };
   const ignored = new Set(await withFifoGuard(git.cwd, fifosInSource, () => listIgnoredPaths(git, wanted)));
   return wanted.filter((path) => !ignored.has(path));
-}
-
-export function describeSpecialFiles(paths: readonly string[]): string[] {
-  if (paths.length === 0) return [];
-  return [`Not replayed, because each is a device, a FIFO or a socket: ${listNames([...new Set(paths)].sort())}.`];
 }

@@ -39,11 +39,14 @@ export async function takeSnapshot(
   });
   const { tree, changes, hasGitlinks, untracked } = snapshot;
   const busyWarnings: string[] = [];
+  // The cached snapshot's files have passed their filters.
+  const tried = new Set(check?.unchanged.map(({ path, oid }) => oid + path));
+  const isUntried = ({ path, mode, oid }: TreeChange): boolean => isFileMode(mode) && !tried.has(oid + path);
   // All at the end, since one git command can go through several submodules.
   for (const each of [...job.submodules, { watch, changes }]) {
     busyWarnings.push(...(await confirmUnchanged(each.watch, each.changes, () => scratch)));
     await refuseMaskedRules(each.watch, each.changes, job.special);
-    const files = each.changes.filter(({ mode }) => isFileMode(mode)).map(({ path }) => path);
+    const files = each.changes.filter(isUntried).map(({ path }) => path);
     const config = each.watch === watch || files.length === 0 ? request.gitConfig : await readConfig(each.watch.git);
     const [failure] = await tryFilters(each.watch.git, config, files, scratch);
     const message = `A clean filter failed, so files would be replayed unfiltered (${printable(failure ?? '')}).`;
@@ -107,7 +110,6 @@ function describeLeftOut({ nestedRepositories, excluded, unreadable, refused }: 
     [unreadable, 'it cannot be read'],
     [refused, 'git cannot track it'],
   ];
-  return groups.flatMap(([paths, why]) =>
-    paths.length > 0 ? [`Not replayed, because ${why}: ${listNames(paths)}.`] : [],
-  );
+  const found = groups.filter(([paths]) => paths.length > 0);
+  return found.map(([paths, why]) => `Not replayed, because ${why}: ${listNames(paths)}.`);
 }

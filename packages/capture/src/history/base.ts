@@ -63,22 +63,24 @@ export function findBaselines(git: Git, revisions: readonly string[]): Promise<s
 }
 
 /** Whether `tip` has `older` in its history. False too if git has since collected that commit. */
-export function continues(git: Git, older: string, tip: string): Promise<boolean> {
+export function isAncestorIfPresent(git: Git, older: string, tip: string): Promise<boolean> {
   return isAncestor(git, older, tip).catch((error: unknown) => {
     if (hasCode(error, 'GIT_FAILED')) return false;
     throw error;
   });
 }
 
-type ExactBase = Omit<Base, 'isMixed'>;
+export type ExactBase = Omit<Base, 'isMixed'>;
 
 /** Step 1 after a delivery. If the target was merged in on a baseline, no commit has both without the run's work. */
 async function followDelivery(git: Git, tip: string, { delivered }: Delivered): Promise<Base | undefined> {
-  if (!delivered || !(await continues(git, delivered.commit, tip))) return undefined;
+  if (!delivered || !(await isAncestorIfPresent(git, delivered.commit, tip))) return undefined;
   const { commit, baseCommit } = delivered;
   const target = tip !== commit && (await readTarget(git, delivered));
   const shared = target && (await findMergeBase(git, tip, target));
-  const wasMergedIn = !!shared && !(await continues(git, shared, commit)) && !(await continues(git, commit, shared));
+  const isRelated = async (other: string): Promise<boolean> =>
+    (await isAncestorIfPresent(git, other, commit)) || isAncestorIfPresent(git, commit, other);
+  const wasMergedIn = !!shared && !(await isRelated(shared));
   const movesUp = wasMergedIn && (await isAncestor(git, baseCommit, shared));
   return { baseCommit: movesUp ? shared : baseCommit, baseline: null, isMixed: wasMergedIn && !movesUp };
 }

@@ -3,16 +3,14 @@ import { type CommitNode, listCommits, tipsOf } from '@coppice/git';
 import type { Run } from '@coppice/store';
 import { wasMadeHere } from '../tree/left-behind.ts';
 import type { Survey } from '../tree/survey.ts';
-import { findRunBase } from './base.ts';
+import { type ExactBase, findRunBase } from './base.ts';
 
 /** What the run did to the branch's history. */
-export interface History {
+export interface History extends ExactBase {
   /** The commits that it made, parents first. */
   own: CommitNode[];
   /** The newest commits that it took in from other branches. */
   upstream: string[];
-  baseCommit: string;
-  baseline: string | null;
 }
 
 /** Finds where the run's work begins, also after it rebased, merged or reset. `files` is the tree-ish that it ends with. */

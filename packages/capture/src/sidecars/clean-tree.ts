@@ -115,6 +115,8 @@ export async function rewriteHistory(
   const unpushed = new Set(
     (await listCommits(git, [tip, '--not', record.initialCommit, '--remotes'])).map(({ commit }) => commit),
   );
+  const changesNothing = async ([parent, ...others]: readonly string[], tree: string): Promise<boolean> =>
+    parent !== undefined && others.length === 0 && (await diffTrees(git, parent, tree)).length === 0;
   for (const commit of commits) {
     const old = await readCommit(git, commit);
     const { tree } = await cleanTree(cleaner, old.tree);
@@ -124,12 +126,8 @@ export async function rewriteHistory(
     }
     const parents = [...new Set(old.parents.map((parent) => replaced.get(parent) ?? parent))];
     if (tree === old.tree && parents.join() === old.parents.join()) continue;
-    const emptied =
-      (await changesNothing(cleaner, parents, tree)) && !(await changesNothing(cleaner, old.parents, old.tree));
-    replaced.set(
-      commit,
-      emptied && parents[0] ? parents[0] : await writeCommit(git, { ...old, tree, parents }, committer),
-    );
+    const isEmptied = (await changesNothing(parents, tree)) && !(await changesNothing(old.parents, old.tree));
+    replaced.set(commit, (isEmptied && parents[0]) || (await writeCommit(git, { ...old, tree, parents }, committer)));
   }
 
   const result = { tip: replaced.get(tip) ?? tip, replaced, published: [...published] };
@@ -138,8 +136,4 @@ export async function rewriteHistory(
   const { tree } = await cleanTree(cleaner, before);
   const removal = { tree, parents: [result.tip], message: "Remove the engine's files\n" };
   return tree === before ? result : { ...result, tip: await writeCommit(git, removal, committer) };
-}
-
-async function changesNothing({ git }: Cleaner, parents: readonly string[], tree: string): Promise<boolean> {
-  return parents[0] !== undefined && parents.length === 1 && (await diffTrees(git, parents[0], tree)).length === 0;
 }

@@ -10,7 +10,7 @@ import {
 } from '@coppice/git';
 import { type Run, STASH_REF } from '@coppice/store';
 
-export const PRIVATE_REFS = 'refs/worktree/';
+const PRIVATE_REFS = 'refs/worktree/';
 
 /** How git's log of HEAD words a commit that was made there. These words are not translated. */
 const MADE_HERE =

@@ -37,10 +37,8 @@ export function followLink(link: string): string {
     const name = steps.pop() ?? '';
     // Step by step, since `..` after a link to a folder is the parent of that folder.
     const start = isAbsolute(target) ? '/' : realPath(dirname(place));
-    place = join(
-      steps.reduce((folder, step) => realPath(join(folder, step)), start),
-      name,
-    );
+    const folder = steps.reduce((parent, step) => realPath(join(parent, step)), start);
+    place = join(folder, name);
   }
   return place;
 }

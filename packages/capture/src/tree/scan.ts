@@ -158,12 +158,11 @@ function findGitEntries(top: string, entries: readonly string[], isKnown: Matche
   });
 }
 
+type Replaced = { repositories: string[]; special: string[] };
+
 /** Tracked files in whose place there is now what git cannot add: a repository, or a pipe or a socket. */
-function findReplacedFiles(
-  top: string,
-  { modified, deleted, untracked }: Status,
-  { gitlinks }: FileListing,
-): { repositories: string[]; special: string[] } {
+function findReplacedFiles(top: string, status: Status, { gitlinks }: FileListing): Replaced {
+  const { modified, deleted, untracked } = status;
   const paths = withoutLinkedFolders(top, [...modified, ...deleted]).filter((path) => !gitlinks.has(path));
   const isSpecial = (stats: Stats | undefined): boolean => stats !== undefined && (stats.isFIFO() || stats.isSocket());
   return {

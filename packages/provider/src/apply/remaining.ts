@@ -1,6 +1,6 @@
 // A branch may go on after the user has taken its work. Their later edits to that work must not conflict with the rest.
 
-import { continues } from '@coppice/capture';
+import { isAncestorIfPresent } from '@coppice/capture';
 import { listNames } from '@coppice/core';
 import { diffTrees, findMergeBase, hasObject, isAncestor, withoutLazyFetch } from '@coppice/git';
 import { type AppliedNote, type BranchWork, deliveryRecords, readWorktreeNote } from '@coppice/store';
@@ -45,9 +45,10 @@ async function findApplied({ clone, branch, git, top }: ApplyJob, work: BranchWo
   const delivered = deliveryRecords.read(clone, branch);
   const applied = own ?? delivered?.applied;
   if (applied?.path !== top || !(await hasObject(withoutLazyFetch(git), applied.commit))) return undefined;
-  if (await continues(git, applied.commit, work.commit)) return applied;
+  if (await isAncestorIfPresent(git, applied.commit, work.commit)) return applied;
   // What was uncommitted in a worktree is in no history, and a later branch of the same name must not undo it.
-  const isSameBranch = own !== undefined || (delivered && (await continues(git, delivered.commit, work.commit)));
+  const isSameBranch =
+    own !== undefined || (delivered && (await isAncestorIfPresent(git, delivered.commit, work.commit)));
   return isSameBranch && applied.baseCommit === work.baseCommit ? applied : undefined;
 }
 

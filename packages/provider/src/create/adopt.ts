@@ -3,9 +3,9 @@ import { readRegistration, setLockReason } from '@coppice/git';
 import {
   type CreateRequest,
   lockRegistration,
-  markUntrusted,
   type Recovered,
   saveRecord,
+  untrustedMarks,
   warnOfIgnoredSettings,
 } from '@coppice/store';
 import { warnOfUnusedStart } from './plan.ts';
@@ -33,7 +33,7 @@ export function adoptWorktree(request: CreateRequest, { run, gitDir }: Recovered
       `The last run here committed as ${printable(`${name} <${email}>`)}, and this one does not. Give identity to each run.`,
     );
   }
-  if (run.record.untrusted) markUntrusted(run);
+  if (run.record.untrusted) untrustedMarks.write(run.clone, { branch: run.branch });
   warnOfIgnoredSettings(request, run);
   warnOfUnusedStart(request, run, 'worktree');
 }

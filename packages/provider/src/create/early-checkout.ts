@@ -7,16 +7,10 @@ import { type CreateRequest, gitIn, type Run, worktreeRecords } from '@coppice/s
 import { claimSpare, type Spare } from '../pool/claim.ts';
 import type { Plan } from './plan.ts';
 
-/** A checkout of the likely tree, under way in the worktree. */
-export interface EarlyCheckout {
-  tree: string;
-  /** False if it failed. */
-  done: Promise<boolean>;
-}
-
 export interface EarlyStart {
   spare?: Spare;
-  early?: EarlyCheckout;
+  /** A checkout of the likely tree, under way in the worktree. `done` gives false if it failed. */
+  early?: { tree: string; done: Promise<boolean> };
 }
 
 type Begun = { request: CreateRequest; run: Run; plan: Plan; registered: Promise<unknown> };

@@ -1,4 +1,4 @@
-import { continues, findBaselines, type Guess, guessBaseline, refuseBlockingFifos } from '@coppice/capture';
+import { findBaselines, type Guess, guessBaseline, isAncestorIfPresent, refuseBlockingFifos } from '@coppice/capture';
 import { allOf, CoppiceError, printable, shellWord } from '@coppice/core';
 import { branchOf, branchRef, describeRefs, findCheckouts, resolveBranchRef, resolveCommit } from '@coppice/git';
 import {
@@ -23,6 +23,7 @@ interface EarlierWork {
   /** Where their work begins; the branch's start if there were none. */
   baseCommit: string;
   baseline: string | null;
+  /** The full name of the branch that the work is meant for. */
   target: string | null;
 }
 
@@ -78,17 +79,12 @@ async function planContinuation(request: CreateRequest, tip: string): Promise<Ea
   if (checkout) throw branchInUse(branch, checkout);
 
   const delivered = deliveryRecords.read(clone, branch);
-  if (delivered && (await continues(clone.git, delivered.commit, tip))) return delivered;
+  if (delivered && (await isAncestorIfPresent(clone.git, delivered.commit, tip))) return delivered;
   const [baseline = null] = await findBaselines(clone.git, [tip, '--not', head]);
   return { baseCommit: baseline ?? tip, baseline, target: delivered?.target ?? defaultTarget(request) };
 }
 
-interface Start {
-  start: string;
-  /** The full name of the branch that the work is meant for. */
-  target: string | null;
-  untrusted: boolean;
-}
+type Start = Pick<Plan, 'start' | 'target' | 'untrusted'>;
 
 /** A new branch begins at the first that is given of `from`, `pr` and `base`, or else at the source's HEAD. */
 async function resolveStart(request: CreateRequest): Promise<Start> {

@@ -67,10 +67,8 @@ async function keepLineEndings(git: Git, source: string, baseline: string, files
   // The user may have edited one since the snapshot, and that edit must not be taken for the run's.
   const edited = await diffTrees(git, baseline, await writeTree(git));
   await setEntries(git, edited.map(revertOf));
-  await checkOutPaths(
-    git,
-    edited.map(({ path }) => path),
-  );
+  const paths = edited.map(({ path }) => path);
+  await checkOutPaths(git, paths);
 }
 
 /** What the steps that ran side by side have made. */

@@ -1,10 +1,4 @@
-import {
-  describeSpecialFiles,
-  findUnlistedSpecialFiles,
-  isSourceDirty,
-  makeBaseline,
-  type Replay,
-} from '@coppice/capture';
+import { describeSpecialFiles, isSourceDirty, makeBaseline, type Replay } from '@coppice/capture';
 import { allOf, printable } from '@coppice/core';
 import { type CreateRequest, makeScratch, type Run, reportStep } from '@coppice/store';
 import { describeContinued, type Plan } from './plan.ts';
@@ -14,11 +8,9 @@ export async function replaySource(request: CreateRequest, run: Run, plan: Plan)
   const { source, options } = request;
   if (!plan.replay || !source.top) return skipReplay(request, run, plan.isNewBranch ? undefined : 'branch');
   reportStep(options, 'replay', 'Capturing uncommitted work');
-  const [replay, unlisted] = await allOf([
-    makeBaseline(request, () => makeScratch(run), plan),
-    findUnlistedSpecialFiles(request),
-  ]);
-  run.warnings.push(...replay.warnings, ...describeSpecialFiles([...(replay.special ?? []), ...unlisted]));
+  const making = makeBaseline(request, () => makeScratch(run), plan);
+  const [special, replay] = await allOf([describeSpecialFiles(request, making), making]);
+  run.warnings.push(...replay.warnings, ...special);
   return replay;
 }
 

@@ -1,15 +1,8 @@
-import { CoppiceError, invalidArgument, parseDuration, printable, randomId, throwIfAborted } from '@coppice/core';
+import { invalidArgument, parseDuration, printable, randomId, throwIfAborted } from '@coppice/core';
 import type { HandOver } from '@coppice/lease';
 import { identifyProcess } from '@coppice/processes';
 import { describeCommand } from '@coppice/runtime';
-import {
-  type Context,
-  type CreateOptions,
-  type CreateRequest,
-  findTrustedCheckout,
-  loadConfig,
-  openSourceWithConfig,
-} from '@coppice/store';
+import { type Context, type CreateOptions, type CreateRequest, readSourceFacts } from '@coppice/store';
 import { checkBranch } from './branch-name.ts';
 
 export async function prepareRequest(context: Context, options: CreateOptions): Promise<CreateRequest> {
@@ -19,7 +12,7 @@ export async function prepareRequest(context: Context, options: CreateOptions): 
   const handOver = planHandOver(options);
   checkOptions(options);
   const command = options.command ?? describeCommand();
-  return { options, runId, branch, command, handOver, ...(await readSource(context, options)) };
+  return { options, runId, branch, command, handOver, ...(await readSourceFacts(context, options)) };
 }
 
 /** The same create, with the source and its settings as they are now. */
@@ -27,22 +20,8 @@ export async function renewRequest(request: CreateRequest): Promise<CreateReques
   const { options, source } = request;
   throwIfAborted(options.signal);
   // The subfolder may have gone with a switch of branch.
-  const renewed = await readSource(source.clone.context, { ...options, repo: source.top ?? source.gitDir });
+  const renewed = await readSourceFacts(source.clone.context, { ...options, repo: source.top ?? source.gitDir });
   return { ...request, ...renewed, source: { ...renewed.source, subfolder: source.subfolder } };
-}
-
-type SourceFacts = Pick<CreateRequest, 'source' | 'head' | 'trustedTop' | 'config' | 'gitConfig'>;
-
-async function readSource(context: Context, options: CreateOptions): Promise<SourceFacts> {
-  const [source, gitConfig] = await openSourceWithConfig(context, options.repo);
-  if (!source.head) {
-    throw new CoppiceError('NO_COMMITS', `${source.top ?? source.commonDir} has no commit to start from.`, {
-      hint: 'Make one first: `git add -A && git commit -m "First commit"`.',
-    });
-  }
-  const trustedTop = await findTrustedCheckout(source);
-  const config = await loadConfig(context, trustedTop, options);
-  return { source, head: source.head, trustedTop, config, gitConfig };
 }
 
 function planHandOver({ detach, ownerPid, ttl }: CreateOptions): HandOver | undefined {

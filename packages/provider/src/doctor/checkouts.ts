@@ -2,7 +2,7 @@
 
 import { writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { continues, findRepositories } from '@coppice/capture';
+import { findRepositories, isAncestorIfPresent } from '@coppice/capture';
 import { isInside, isPresent, listNames, messageOf, printable, readIfPresent, statIfPresent } from '@coppice/core';
 import {
   attachHead,
@@ -129,7 +129,9 @@ async function findLastHead(clone: Clone, { branch, path, gitDir, outer }: Check
     .find(Boolean);
   const ref = branchRef(switched ?? branch);
   const tip = await readRef(clone.git, ref).catch(ifGitFails(undefined));
-  return !last || tip === last || (!switched && (!tip || (await continues(clone.git, last, tip)))) ? ref : last;
+  return !last || tip === last || (!switched && (!tip || (await isAncestorIfPresent(clone.git, last, tip))))
+    ? ref
+    : last;
 }
 
 async function checkIndex(clone: Clone, checkout: Checkout): ReturnType<Check> {

@@ -2,7 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { continues, findBaselines, findRunBase, markerPattern } from '@coppice/capture';
+import { findBaselines, findRunBase, isAncestorIfPresent, markerPattern } from '@coppice/capture';
 import { attemptOrLog, randomId, readRecord } from '@coppice/core';
 import {
   branchRef,
@@ -125,7 +125,7 @@ async function findStart(clone: Clone, worktree: Examined, delivered?: DeliveryR
     (await readHeadLog(git, worktree.gitDir)).at(-1)?.commit ??
     (main && (await findMergeBase(git, head, main)));
   if (!initialCommit) return undefined;
-  if (delivered && (await continues(git, delivered.commit, head))) {
+  if (delivered && (await isAncestorIfPresent(git, delivered.commit, head))) {
     const { commit, baseCommit, baseline } = delivered;
     return { startCommit: commit, initialCommit: commit, baseCommit, baseline };
   }

@@ -2,7 +2,7 @@
 
 import { renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { continues } from '@coppice/capture';
+import { isAncestorIfPresent } from '@coppice/capture';
 import { isPresent, printable } from '@coppice/core';
 import {
   branchOf,
@@ -121,7 +121,7 @@ async function findLastValue(clone: Clone, ref: string): Promise<string | undefi
   const delivered = await findDelivered(clone, branch, entries);
   const seen = worktree ? isOnBranch && readLogFile(worktree.gitDir, 'HEAD')[0]?.commit : delivered;
   // The log may have lost its end too.
-  if (seen && !log.includes(seen) && !(log[0] && (await continues(clone.git, seen, log[0])))) return seen;
+  if (seen && !log.includes(seen) && !(log[0] && (await isAncestorIfPresent(clone.git, seen, log[0])))) return seen;
   return log[0] ?? worktree?.record?.delivering ?? worktree?.record?.initialCommit ?? delivered;
 }
 
@@ -131,7 +131,7 @@ async function findDelivered(clone: Clone, branch: string, log: readonly ReflogE
   if (!delivery || !log[0]) return delivery?.commit;
   const isSameBranch = delivery.madeBranch
     ? showsOwnBranch(log)
-    : await continues(clone.git, log[0].commit, delivery.commit);
+    : await isAncestorIfPresent(clone.git, log[0].commit, delivery.commit);
   return isSameBranch ? delivery.commit : undefined;
 }
 
@@ -168,6 +168,6 @@ async function moveForward({ git }: Clone, branch: string, to: string | undefine
   if (!to || !(await hasObject(withoutLazyFetch(git), to))) return;
   const ref = branchRef(branch);
   const from = (await readRef(git, ref)) ?? null;
-  if (from !== to && (from === null || (await continues(git, from, to))))
+  if (from !== to && (from === null || (await isAncestorIfPresent(git, from, to))))
     await updateRefs(git, [{ ref, from, to }], 'restore');
 }

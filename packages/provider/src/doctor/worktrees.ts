@@ -4,12 +4,12 @@ import { listRegistrations } from '@coppice/git';
 import {
   type Broken,
   type Clone,
+  effectivePlace,
   isLockedByUser,
   listRecordKeys,
   locateWorktree,
   lockRegistration,
   readMark,
-  standingOf,
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
@@ -70,7 +70,7 @@ function checkWorktree(clone: Clone, record: WorktreeRecord): Problem | undefine
     }
   }
   if (place.kind === 'broken') return describeBroken(clone, record, place);
-  if (!needsClearing(clone, record) || standingOf(place, mayBeHeld(clone, branch)) !== 'missing') return undefined;
+  if (!needsClearing(clone, record) || effectivePlace(place, mayBeHeld(clone, branch)) !== 'missing') return undefined;
   return {
     problem: 'missing-worktree',
     message: `The worktree for ${name} is registered, but its folder ${path} is gone.`,

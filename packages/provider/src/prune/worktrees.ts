@@ -6,13 +6,13 @@ import {
   type Clone,
   decideState,
   deliveryRecords,
+  effectivePlace,
   type Hold,
   holdBriefly,
   isLockedByUser,
   leaseSlot,
   locateWorktree,
   type Recovered,
-  standingOf,
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
@@ -83,7 +83,7 @@ async function decideFate(job: PruneJob, clone: Clone, record: WorktreeRecord, l
   const place = locateWorktree(clone, record);
   const where = { path: place.kind === 'present' ? place.path : record.path, gitDir: place.gitDir };
   const liveness = lease?.liveness;
-  const state = decideState({ ...record, place: standingOf(place, liveness === 'live'), liveness });
+  const state = decideState({ ...record, place: effectivePlace(place, liveness === 'live'), liveness });
   const facts = {
     state,
     phase: record.phase,

@@ -3,11 +3,11 @@ import { isPresent, messageOf } from '@coppice/core';
 import type { LeaseStatus } from '@coppice/lease';
 import {
   type Clone,
+  effectivePlace,
   type Hold,
   holdBriefly,
   isLockedByUser,
   locateWorktree,
-  standingOf,
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
@@ -38,7 +38,7 @@ export async function clearStale(clone: Clone, { branch }: WorktreeRecord): Prom
 export function mayRevoke(clone: Clone, branch: string, { holder }: LeaseStatus): boolean {
   const record = worktreeRecords.read(clone, branch);
   if (record?.phase !== 'ready' || record.runId !== holder.runId) return false;
-  if (standingOf(locateWorktree(clone, record), true) !== 'missing') return false;
+  if (effectivePlace(locateWorktree(clone, record), true) !== 'missing') return false;
   // A holder writes `removing` before it moves its folder, so this second look tells that apart from a deletion.
   return worktreeRecords.read(clone, branch)?.phase === 'ready';
 }

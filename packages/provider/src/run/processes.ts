@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { attemptOrLog, isPresent, realPath, removeFile } from '@coppice/core';
+import { attemptOrLog, isPresent, realPath } from '@coppice/core';
 import { readLease } from '@coppice/lease';
 import {
   type EndedProcess,
@@ -66,10 +66,6 @@ function wasEndedFromInside(clone: Clone, given: EquipmentRecord): boolean {
   );
 }
 
-export function forgetEndingFromInside(given: EquipmentRecord): void {
-  removeFile(endedFromInsideFile(given));
-}
-
 /** A group counts only while its leader is seen to be the run's command, since its number may have been reused. */
 function describeFromLease({ lease }: Run, runId: string): Omit<Membership, 'keep'> {
   const claim = lease.previous?.claim;
@@ -78,6 +74,6 @@ function describeFromLease({ lease }: Run, runId: string): Omit<Membership, 'kee
   return { commands: pids, groups: pids };
 }
 
-function endedFromInsideFile({ tmpDir, runId }: EquipmentRecord): string {
+export function endedFromInsideFile({ tmpDir, runId }: EquipmentRecord): string {
   return `${tmpDir}.${runId}-ended-itself`;
 }

@@ -24,20 +24,20 @@ export interface TaskFolder {
   reason: 'empty' | 'old' | 'in-use' | 'has-content';
 }
 
+type Rules = { olderThanMs?: number | undefined; dryRun?: boolean | undefined };
+type Sorted = { removed: TaskFolder[]; kept: TaskFolder[] };
+
 /** Removes a clone's task folders that are empty or past `olderThanMs`, and never one that a live run uses. */
-export async function pruneTaskFolders(
-  clone: Clone,
-  { olderThanMs, dryRun }: { olderThanMs?: number | undefined; dryRun?: boolean | undefined } = {},
-): Promise<{ removed: TaskFolder[]; kept: TaskFolder[] }> {
+export async function pruneTaskFolders(clone: Clone, { olderThanMs, dryRun }: Rules = {}): Promise<Sorted> {
   const paths = listOwnFolders(tasksFolder(clone)).map((name) => join(tasksFolder(clone), name));
   // Measured before the lock is taken, since that may be slow.
   const measured = paths.map((path) => ({ path, newest: olderThanMs === undefined ? 0 : findNewest(path) }));
   const { home, logger } = clone.context;
   const remove = (path: string): unknown =>
     attemptOrLog(logger, 'could not remove a task folder', () => removeIfEmpty(path) || moveAside(home, path));
-  const prune = (): { removed: TaskFolder[]; kept: TaskFolder[] } => {
+  const prune = (): Sorted => {
     const inUse = new Set(listLiveRuns(clone).map(({ taskDir }) => taskDir));
-    const result = { removed: [] as TaskFolder[], kept: [] as TaskFolder[] };
+    const result: Sorted = { removed: [], kept: [] };
     for (const { path, newest } of measured) {
       const used = Math.max(newest, statIfPresent(path)?.mtimeMs ?? 0);
       const isOld = olderThanMs !== undefined && Date.now() - Math.floor(used) >= olderThanMs;

@@ -1,11 +1,11 @@
-import { attemptOrLog, messageOf } from '@coppice/core';
+import { attemptOrLog, messageOf, removeFile } from '@coppice/core';
 import type { EndedProcess } from '@coppice/processes';
 import { describeBlockedCalls, readBlockedCalls, releasePorts, untagPane } from '@coppice/runtime';
 import { emptyReport, equipmentRecords, type LongCallOptions, type Run, type RunReport } from '@coppice/store';
 import { type RunControl, readEquipment, runFolder } from './equipment.ts';
 import { deleteOrKeepFolders, mergeSurvivors, removeUnusedKeptFolders } from './kept-folders.ts';
 import { readOverlaps } from './overlaps.ts';
-import { endCommands, endRunProcesses, forgetEndingFromInside, noteEndingFromInside, openRunner } from './processes.ts';
+import { endCommands, endedFromInsideFile, endRunProcesses, noteEndingFromInside, openRunner } from './processes.ts';
 import { touchTaskFolder } from './tasks.ts';
 import { hasTeardown, runTeardown } from './teardown.ts';
 
@@ -20,7 +20,7 @@ export async function stopRun(run: Run, own: RunControl | undefined, teardown?: 
     const { ended } = await endRunProcesses(run, { runId: run.record.runId, keepProcesses: [] }, undefined);
     return { ...emptyReport(), endedProcesses: ended };
   }
-  if (own) forgetEndingFromInside(given);
+  if (own) removeFile(endedFromInsideFile(given));
   else noteEndingFromInside(run, given);
 
   let { tornDown } = given;

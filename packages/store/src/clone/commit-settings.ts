@@ -1,9 +1,10 @@
 // Some git settings work in the user's checkout and not in a worktree. They are carried over in a file in its git directory:
 //   - Identity and signing from a conditional include that does not match the worktree.
 //   - Filters and signing keys that are named by a relative path, such as one in `.git/`, which is a file in a worktree.
-import { readFileSync, writeFileSync } from 'node:fs';
+
+import { writeFileSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { encodeBytes, expandHome, ifPresent, isPresent, listNames, removeFile, shellWord } from '@coppice/core';
+import { encodeBytes, expandHome, isPresent, listNames, readIfPresent, removeFile, shellWord } from '@coppice/core';
 import {
   configVariables,
   type Environment,
@@ -48,8 +49,9 @@ export async function carryCommitSettings(
     const entries = carried.map(([key, value]) => [key, value.startsWith('~/') ? expandHome(value) : value] as const);
     writeFileSync(join(gitDir, FILE), encodeBytes(formatConfig(entries)));
     // A submodule's config is the run's own. A worktree has a config of its own only if the clone allows that.
-    if (!isWorktree) includeIn(join(gitDir, 'config'));
-    else if (isEnabled(origin.config, 'extensions.worktreeconfig')) includeIn(join(gitDir, 'config.worktree'));
+    const own = join(gitDir, isWorktree ? 'config.worktree' : 'config');
+    const isRead = !isWorktree || isEnabled(origin.config, 'extensions.worktreeconfig');
+    if (isRead && !readIfPresent(own)?.includes(INCLUDE)) writeFileSync(own, `\n${INCLUDE}`, { flag: 'a' });
   }
   const notable = lacking.map(([key]) => key).filter((key) => NOTABLE_KEYS.test(key));
   if (notable.length === 0) return [];
@@ -110,9 +112,4 @@ async function findLackingSettings(origin: Git, config: GitConfig, git: Git): Pr
   return differing.filter(
     ([key]) => !own.has(key) || all.some(([other, value]) => other === key && value === own.get(key)),
   );
-}
-
-function includeIn(file: string): void {
-  const text = ifPresent(() => readFileSync(file));
-  if (!text?.includes(INCLUDE)) writeFileSync(file, `\n${INCLUDE}`, { flag: 'a' });
 }

@@ -6,13 +6,21 @@ import type { Context } from './context.ts';
 import { type Config, type Layer, resolveConfig } from './resolve.ts';
 import { archonSchema, RUN_KEYS, settingsSchema } from './schema.ts';
 import { invalidFile, readTextFile } from './text-file.ts';
-import { validate } from './validate.ts';
+import { type Fault, validate } from './validate.ts';
 
 /** `checkout` is the top of the source checkout; a bare clone has none. `given` are the options of one create. */
 export async function loadConfig(context: Context, checkout: string | null, given: RunSettings = {}): Promise<Config> {
   const layers = [await readLayer(context.home, 'config.yaml')];
   if (checkout) layers.push(await readArchonLayer(checkout), await readLayer(checkout, '.coppice.yaml'));
-  return resolveConfig([...layers, providerLayer(context.overrides), optionsLayer(given)]);
+  const inConfig = ({ message, hint }: Fault): Error =>
+    new CoppiceError('INVALID_CONFIG', `The provider's config: ${message}`, { hint });
+  const inOption = ({ message, hint }: Fault): Error => invalidArgument(`The option ${message}`, hint);
+  const options = Object.fromEntries(Object.entries(given).filter(([key]) => RUN_KEYS.includes(key)));
+  return resolveConfig([
+    ...layers,
+    { origin: "the provider's config", folder: '.', settings: validate(settingsSchema, context.overrides, inConfig) },
+    { origin: 'an option of this run', folder: '.', settings: validate(settingsSchema, options, inOption) },
+  ]);
 }
 
 /** Translates the `worktree:` keys of Archon's config, where blank text means that a key is not set. */
@@ -46,21 +54,4 @@ async function readSettings<T>(file: string, schema: z.ZodMiniType<T>): Promise<
   const { parseYaml } = await import('./yaml-file.ts');
   const { content, lineOf } = parseYaml(file, text);
   return validate(schema, content, ({ path, message, hint }) => invalidFile(file, message, hint, lineOf(path)));
-}
-
-function providerLayer(overrides: Settings): Layer {
-  const settings = validate(
-    settingsSchema,
-    overrides,
-    ({ message, hint }) => new CoppiceError('INVALID_CONFIG', `The provider's config: ${message}`, { hint }),
-  );
-  return { origin: "the provider's config", folder: '.', settings };
-}
-
-function optionsLayer(options: RunSettings): Layer {
-  const given = Object.fromEntries(Object.entries(options).filter(([key]) => RUN_KEYS.includes(key)));
-  const settings = validate(settingsSchema, given, ({ message, hint }) =>
-    invalidArgument(`The option ${message}`, hint),
-  );
-  return { origin: 'an option of this run', folder: '.', settings };
 }

@@ -62,7 +62,7 @@ export function locateWorktree(clone: Clone, record: WorktreeRecord): Place {
 }
 
 /** A held worktree that this process cannot see counts as present, since its holder may see it. */
-export function standingOf(place: Place, isHeld: boolean): Place['kind'] {
+export function effectivePlace(place: Place, isHeld: boolean): Place['kind'] {
   return isHeld && place.kind === 'missing' && place.unseen ? 'present' : place.kind;
 }
 

@@ -1,8 +1,12 @@
+import { CoppiceError } from '@coppice/core';
 import type { GitConfig } from '@coppice/git';
 import type { HandOver } from '@coppice/lease';
-import type { Source } from '../clone/source.ts';
+import { openSourceWithConfig, type Source } from '../clone/source.ts';
+import type { Context } from '../config/context.ts';
+import { loadConfig } from '../config/load.ts';
 import type { Config } from '../config/resolve.ts';
 import type { CreateOptions } from '../types/create.ts';
+import { findTrustedCheckout } from './trust.ts';
 
 /** A create's options, checked, with everything that can be known before the lease is taken. */
 export interface CreateRequest {
@@ -21,4 +25,18 @@ export interface CreateRequest {
   gitConfig: GitConfig;
   /** Set if the lease is to outlive this process. */
   handOver: HandOver | undefined;
+}
+
+type SourceFacts = Pick<CreateRequest, 'source' | 'head' | 'trustedTop' | 'config' | 'gitConfig'>;
+
+export async function readSourceFacts(context: Context, options: CreateOptions): Promise<SourceFacts> {
+  const [source, gitConfig] = await openSourceWithConfig(context, options.repo);
+  if (!source.head) {
+    throw new CoppiceError('NO_COMMITS', `${source.top ?? source.commonDir} has no commit to start from.`, {
+      hint: 'Make one first: `git add -A && git commit -m "First commit"`.',
+    });
+  }
+  const trustedTop = await findTrustedCheckout(source);
+  const config = await loadConfig(context, trustedTop, options);
+  return { source, head: source.head, trustedTop, config, gitConfig };
 }

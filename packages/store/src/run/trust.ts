@@ -35,15 +35,11 @@ export function warnOfIgnoredSettings({ source, trustedTop }: CreateRequest, { w
   warnings.push(`The settings in ${source.top} were not read, because it holds a pull request; ${instead}.`);
 }
 
-export function markUntrusted({ clone, branch }: Hold): void {
-  untrustedMarks.write(clone, { branch });
-}
-
 /** For a new worktree, whose branch may have the name of an earlier one. Also forgets branches that are gone. */
 export async function recordTrust(run: Run): Promise<void> {
   const { clone, branch, record } = run;
   if (!record.untrusted) return untrustedMarks.remove(clone, branch);
-  markUntrusted(run);
+  untrustedMarks.write(clone, { branch });
   const marked = untrustedMarks.list(clone).records.map((mark) => mark.branch);
   const refs = await listRefs(clone.git, ['refs/heads']);
   for (const other of marked) {
