@@ -35,9 +35,7 @@ export function findLfsStore({ git, gitDir }: Checkout, config: GitConfig, folde
 export async function restoreLfs(checkout: Checkout, store: string, start: string, tree: string): Promise<LargeFile[]> {
   const { git, prefix } = checkout;
   const base = (await resolveCommit(git, start)) ?? (await resolveCommit(git, 'HEAD'));
-  const all = base ? await diffTrees(git, base, tree) : [];
-  // A partial clone would have to fetch the blobs of files that are not checked out.
-  const changes = all.filter(({ path, mode }) => isFileMode(mode) && isPresent(join(git.cwd, path)));
+  const changes = base ? (await diffTrees(git, base, tree)).filter(({ mode }) => isFileMode(mode)) : [];
   const blobs = changes.map(({ oid }) => oid);
   const pointers = await readLargeFilePointers(git, blobs);
   const byBlob = new Map(pointers.map((pointer) => [pointer.oid, pointer]));
