@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freshPath, PROJECT } from '../../fixtures/index.ts';
 import { readRecord } from '../../packages/core/src/index.ts';
-import { readOverlaps } from '../../packages/provider/src/run/overlaps.ts';
+import { readOverlaps } from '../../packages/provider/src/equipment/overlaps.ts';
 import { STORED } from '../../packages/store/src/index.ts';
 
 /** Samples keep the name that their format had when they were recorded. */

@@ -43,6 +43,7 @@ import { createWorktree } from './create/create.ts';
 import { warmPool } from './create/warm.ts';
 import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
+import { withSharedLock } from './equipment/shared-lock.ts';
 import { type Method, warnOfUnknownOptions } from './method-options.ts';
 import { describeSpares } from './pool/spare-folders.ts';
 import { prune } from './prune/prune.ts';
@@ -50,7 +51,6 @@ import { diffBranch, measureDiff } from './query/diff.ts';
 import { checkHealth, findPath, getWorktree, identifyRun } from './query/inspect.ts';
 import { chooseClones, describeWorktrees } from './query/list.ts';
 import { listDelivered } from './query/list-delivered.ts';
-import { withSharedLock } from './run/shared-lock.ts';
 import { openHandle } from './worktree.ts';
 
 /** Holds no state of its own: any number of providers, in any number of processes, may serve one clone. */

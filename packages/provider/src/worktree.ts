@@ -22,9 +22,9 @@ import {
   type RunToEnd,
   refuseGone,
 } from './end/endings.ts';
+import { commandEnvironment } from './equipment/equip.ts';
+import { ifCode } from './equipment/fallbacks.ts';
 import { FINALIZE, LONG_CALL } from './method-options.ts';
-import { commandEnvironment } from './run/equip.ts';
-import { ifCode } from './run/fallbacks.ts';
 
 type EndResult =
   { by: 'finalize'; result: Outcome } | { by: 'discard'; result: Removed } | { by: 'release'; result: Released };

@@ -38,12 +38,7 @@ export { endOfTick, isSameFileTime, isWholeSecond, settledAt, waitForNextSecond,
 export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, WorktreeRecord } from './formats/branch.ts';
 export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
 export { STORED, type StoredIn, storedFile } from './formats/table.ts';
-export { listBranches, suggestBranch } from './lookup/branch-names.ts';
-export { type Found, findWorktree, notAWorktree, openClone, requireWorktree } from './lookup/find-worktree.ts';
-export { decideState } from './lookup/state.ts';
-export { fetchBranch, fetchBranchIfPresent, fetchPullRequest } from './remote/fetch.ts';
-export { chooseRemote, openRemote, type Remote, trackingRef } from './remote/remote.ts';
-export { readWorktreeNote, rememberApplied } from './run/applied.ts';
+export { readWorktreeNote, rememberApplied } from './hold/applied.ts';
 export {
   branchInUse,
   clearScratch,
@@ -53,12 +48,12 @@ export {
   holdBriefly,
   invalidBranch,
   makeScratch,
-  type Recovered,
+  type PresentWorktree,
   type Run,
   releaseHold,
   saveRecord,
   worktreeHeld,
-} from './run/hold.ts';
+} from './hold/hold.ts';
 export {
   type Broken,
   clearGitLocks,
@@ -74,9 +69,9 @@ export {
   type Present,
   readMark,
   worktreeBroken,
-} from './run/locate.ts';
-export { isCollecting, moveRefDurably, objectsMissing, proveWork, takeBack, withSyncedWrites } from './run/proof.ts';
-export { type CreateRequest, readSourceFacts } from './run/request.ts';
+} from './hold/locate.ts';
+export { isCollecting, moveRefDurably, objectsMissing, proveWork, takeBack, withSyncedWrites } from './hold/proof.ts';
+export { type CreateRequest, readSourceFacts } from './hold/request.ts';
 export {
   findUnreachable,
   isOnlyOn,
@@ -84,8 +79,8 @@ export {
   saveCommit,
   saveUnreachable,
   setSavedRef,
-} from './run/saved-refs.ts';
-export { checkStashes, pinStashes, STASH_REF, unpinStashes } from './run/stashes.ts';
+} from './hold/saved-refs.ts';
+export { checkStashes, pinStashes, STASH_REF, unpinStashes } from './hold/stashes.ts';
 export {
   findTrustedCheckout,
   findTrustedRoot,
@@ -93,5 +88,10 @@ export {
   isUntrusted,
   recordTrust,
   warnOfIgnoredSettings,
-} from './run/trust.ts';
+} from './hold/trust.ts';
+export { listBranches, suggestBranch } from './lookup/branch-names.ts';
+export { type Found, findWorktree, notAWorktree, openClone, requireWorktree } from './lookup/find-worktree.ts';
+export { decideState } from './lookup/state.ts';
+export { fetchBranch, fetchBranchIfPresent, fetchPullRequest } from './remote/fetch.ts';
+export { chooseRemote, openRemote, type Remote, trackingRef } from './remote/remote.ts';
 export type * from './types.ts';

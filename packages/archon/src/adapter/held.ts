@@ -9,7 +9,7 @@ import {
   letGo,
   type Run,
   type Started,
-} from '@coppice/provider/adapter';
+} from '../../../provider/src/adapter.ts';
 import type { AdapterOptions, RepoConfigLoader } from '../common/types.ts';
 import { findHost, type Host } from './host.ts';
 

@@ -9,7 +9,7 @@ import {
   isFromClient,
   type Run,
   readHolder,
-} from '@coppice/provider/adapter';
+} from '../../../provider/src/adapter.ts';
 import { ARCHON_SERVER } from '../common/client.ts';
 import { inTurn, readHeld, release, remember } from './held.ts';
 

@@ -11,7 +11,7 @@ import {
   readHolder,
   resumeWorktree,
   stopCommands,
-} from '@coppice/provider/adapter';
+} from '../../../provider/src/adapter.ts';
 import { ARCHON } from '../common/client.ts';
 import type { AdapterOptions } from '../common/types.ts';
 import { withArchonErrors } from './errors.ts';

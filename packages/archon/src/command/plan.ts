@@ -6,7 +6,7 @@ import {
   isFromClient,
   openSource,
   scrubEnvironment,
-} from '@coppice/provider/adapter';
+} from '../../../provider/src/adapter.ts';
 import { ARCHON } from '../common/client.ts';
 import { type CommandLine, hasOption } from './arguments.ts';
 import { type ArchonRun, isResumable, listRuns, predates, withParents } from './runs.ts';

@@ -13,7 +13,14 @@ import {
   readConfig,
   readHeadLog,
 } from '@coppice/git';
-import { gitIn, makeScratch, type Recovered, readCommitSettings, STASH_REF, withSyncedWrites } from '@coppice/store';
+import {
+  gitIn,
+  makeScratch,
+  type PresentWorktree,
+  readCommitSettings,
+  STASH_REF,
+  withSyncedWrites,
+} from '@coppice/store';
 import { pickLeftBehind, readRefs } from './left-behind.ts';
 import { type Capture, readWorktree } from './read-worktree.ts';
 import type { Findings } from './scan.ts';
@@ -48,7 +55,7 @@ export interface SurveyOptions {
 }
 
 /** Changes no file, index or branch. */
-export async function surveyWorktree({ run, gitDir }: Recovered, options: SurveyOptions): Promise<Survey> {
+export async function surveyWorktree({ run, gitDir }: PresentWorktree, options: SurveyOptions): Promise<Survey> {
   const { message, sign, signal } = options;
   const { clone, record, branch } = run;
   const takenAt = Date.now();

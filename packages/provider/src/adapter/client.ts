@@ -13,8 +13,8 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { newRecord } from '../create/register.ts';
+import { withHold } from '../equipment/with-hold.ts';
 import { takeInventory, type Unrecorded } from '../query/list.ts';
-import { withHold } from '../run/with-hold.ts';
 
 /** The program that an adapter serves. */
 export interface Client {

@@ -23,8 +23,8 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { createWorktree, type Started } from '../create/create.ts';
-import { ifCode } from '../run/fallbacks.ts';
-import { stopRun } from '../run/stop.ts';
+import { ifCode } from '../equipment/fallbacks.ts';
+import { stopRun } from '../equipment/stop.ts';
 import { type Client, findForeign, importWorktree, leaseRequestFor } from './client.ts';
 
 /** Starts a run in the branch's worktree, new or adopted. The process holds it until `letGo`. */

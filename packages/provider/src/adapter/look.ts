@@ -17,8 +17,8 @@ import {
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
-import { readEquipment, runFolder } from '../run/equipment.ts';
-import { ifCode } from '../run/fallbacks.ts';
+import { readEquipment, runFolder } from '../equipment/equipment.ts';
+import { ifCode } from '../equipment/fallbacks.ts';
 import { findForeign } from './client.ts';
 
 export interface LinkedWorktree extends Source {

@@ -30,11 +30,11 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { discardWorktree } from '../end/discard.ts';
+import { stopRun } from '../equipment/stop.ts';
+import { withHold } from '../equipment/with-hold.ts';
 import { describeWorktree, takeInventory } from '../query/list.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
-import { stopRun } from '../run/stop.ts';
-import { withHold } from '../run/with-hold.ts';
 import { type Client, importWorktree, leaseRequestFor } from './client.ts';
 import { openConfiguredRemote, openWorktree } from './look.ts';
 

@@ -4,7 +4,7 @@ import { isAncestorIfPresent } from '@coppice/capture';
 import { listNames } from '@coppice/core';
 import { diffTrees, findMergeBase, hasObject, isAncestor, withoutLazyFetch } from '@coppice/git';
 import { type AppliedNote, type BranchWork, deliveryRecords, readWorktreeNote } from '@coppice/store';
-import { ifGitFails } from '../run/fallbacks.ts';
+import { ifGitFails } from '../equipment/fallbacks.ts';
 import { type ApplyJob, type ApplyPlan, planApply } from './plan.ts';
 
 type Taken = Pick<AppliedNote, 'commit' | 'baseCommit'>;

@@ -12,8 +12,8 @@ import {
   worktreePath,
   worktreeRecords,
 } from '@coppice/store';
+import { withHold } from '../equipment/with-hold.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
-import { withHold } from '../run/with-hold.ts';
 
 /** A hold on a branch that was delivered and has no worktree. */
 export interface HeldDelivery extends Hold {

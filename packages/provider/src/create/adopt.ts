@@ -3,7 +3,7 @@ import { readRegistration, setLockReason } from '@coppice/git';
 import {
   type CreateRequest,
   lockRegistration,
-  type Recovered,
+  type PresentWorktree,
   saveRecord,
   untrustedMarks,
   warnOfIgnoredSettings,
@@ -12,7 +12,7 @@ import { warnOfUnusedStart } from './plan.ts';
 import { describeLatestRun } from './register.ts';
 
 /** Continues a worktree with its files and its base as they are. */
-export function adoptWorktree(request: CreateRequest, { run, gitDir }: Recovered, onFailure: OnFailure): void {
+export function adoptWorktree(request: CreateRequest, { run, gitDir }: PresentWorktree, onFailure: OnFailure): void {
   const { runId, config, options } = request;
   const before = run.record;
   const { lockReason } = readRegistration(gitDir);

@@ -1,7 +1,7 @@
 import { CoppiceError } from '@coppice/core';
 import { type AdoptOptions, type Context, type Found, openSource, requireWorktree } from '@coppice/store';
-import { readEquipment } from '../run/equipment.ts';
-import { readRunOptions } from '../run/run-options.ts';
+import { readEquipment } from '../equipment/equipment.ts';
+import { readRunOptions } from '../equipment/run-options.ts';
 import { createWorktree, type Started } from './create.ts';
 
 /** A path finds its own clone, unless the caller has said which clone it works for. */

@@ -10,18 +10,18 @@ import {
   dependsOnCheckout,
   type Hold,
   holdBranch,
+  type PresentWorktree,
   pinStashes,
-  type Recovered,
   type Run,
   releaseHold,
   rememberClone,
   saveRecord,
 } from '@coppice/store';
+import { equipRun } from '../equipment/equip.ts';
+import type { Equipment } from '../equipment/equipment.ts';
+import { stopRun } from '../equipment/stop.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearStaleWorktrees, mayRevoke } from '../recovery/stale-worktrees.ts';
-import { equipRun } from '../run/equip.ts';
-import type { Equipment } from '../run/equipment.ts';
-import { stopRun } from '../run/stop.ts';
 import { adoptWorktree } from './adopt.ts';
 import { type Attempt, withAttempts } from './attempts.ts';
 import { copyIgnoredFiles } from './copy/copy.ts';
@@ -107,7 +107,11 @@ async function makeCheckout(attempt: Attempt, hold: Hold, onFailure: OnFailure):
   return { request, run, equipment, replay, adopted: false };
 }
 
-async function continueWorktree(request: CreateRequest, existing: Recovered, onFailure: OnFailure): Promise<Prepared> {
+async function continueWorktree(
+  request: CreateRequest,
+  existing: PresentWorktree,
+  onFailure: OnFailure,
+): Promise<Prepared> {
   const { run } = existing;
   run.warnings.push(...describeEndedProcesses((await stopRun(run, undefined)).endedProcesses));
   adoptWorktree(request, existing, onFailure);

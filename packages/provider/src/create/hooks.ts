@@ -4,8 +4,8 @@ import { recordPreparedFiles } from '@coppice/capture';
 import { isInside, isPresent, type OnFailure, printable } from '@coppice/core';
 import { type GitConfig, hasConfiguredHooks, hooksFolder, runPostCheckout } from '@coppice/git';
 import { type CreateRequest, equipmentRecords, gitIn, makeScratch, type Run, reportStep } from '@coppice/store';
-import { listUntrackedAndIgnored, runCommand } from '../run/scripts.ts';
-import { hasTeardown, runTeardown } from '../run/teardown.ts';
+import { listUntrackedAndIgnored, runCommand } from '../equipment/scripts.ts';
+import { hasTeardown, runTeardown } from '../equipment/teardown.ts';
 import type { Prepared } from './create.ts';
 
 export function mayHaveCheckoutHook(config: GitConfig, { clone, record }: Run): boolean {

@@ -4,11 +4,11 @@ import { makeBaseline } from '@coppice/capture';
 import { deleteTree, randomId, throwIfAborted } from '@coppice/core';
 import { checkOutTree, countIndexEntries } from '@coppice/git';
 import type { Clone, CreateRequest, SpareRecord } from '@coppice/store';
+import { ifCode } from '../equipment/fallbacks.ts';
 import type { Conditions } from '../pool/conditions.ts';
 import { readFileClock } from '../pool/file-times.ts';
 import { scrubSpare } from '../pool/scrub.ts';
 import { gitInSpare, makeSpareFolder, poolOf, writeSpare } from '../pool/spare-folders.ts';
-import { ifCode } from '../run/fallbacks.ts';
 
 export async function planSpare(request: CreateRequest, conditions: Conditions): Promise<SpareRecord> {
   const { source, head, config } = request;

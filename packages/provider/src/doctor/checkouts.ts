@@ -27,7 +27,7 @@ import {
   writeTableList,
 } from '@coppice/git';
 import { type Clone, gitIn } from '@coppice/store';
-import { ifGitFails } from '../run/fallbacks.ts';
+import { ifGitFails } from '../equipment/fallbacks.ts';
 import { type Examined, gitOf, listExamined } from './examined.ts';
 import { writeGitLink } from './links.ts';
 import { type Problem, setAside } from './problem.ts';

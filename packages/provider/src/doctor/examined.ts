@@ -25,7 +25,7 @@ import {
   worktreePath,
   worktreeRecords,
 } from '@coppice/store';
-import { ifGitFails } from '../run/fallbacks.ts';
+import { ifGitFails } from '../equipment/fallbacks.ts';
 import { mayBeHeld } from './problem.ts';
 
 export interface Examined {

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { attemptOrLog, CoppiceError, printable, randomId, removeFile, statIfPresent } from '@coppice/core';
 import { readLease } from '@coppice/lease';
 import { type Clone, type Finding, type Hold, holdBriefly, leaseSlot } from '@coppice/store';
-import { withHold } from '../run/with-hold.ts';
+import { withHold } from '../equipment/with-hold.ts';
 
 /** A finding, with its repair if there is one that can lose nothing. A repair may return warnings. */
 export interface Problem extends Pick<Finding, 'problem' | 'message' | 'hint' | 'path'> {

@@ -23,7 +23,7 @@ import {
 } from '@coppice/git';
 import { type Clone, deliveryRecords } from '@coppice/store';
 import { showsOwnBranch } from '../branches/delivered.ts';
-import { ifGitFails } from '../run/fallbacks.ts';
+import { ifGitFails } from '../equipment/fallbacks.ts';
 import { type Examined, findExamined, gitOf, listExamined, readBranchOf } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
 import { noteMixedStart } from './rebuild.ts';

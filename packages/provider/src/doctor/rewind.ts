@@ -18,7 +18,7 @@ import {
   writePack,
 } from '@coppice/git';
 import { type Clone, type WorktreeRecord, worktreeRecords } from '@coppice/store';
-import { ifGitFails } from '../run/fallbacks.ts';
+import { ifGitFails } from '../equipment/fallbacks.ts';
 import { type Examined, gitOf } from './examined.ts';
 import { damagedFolder, setAside, unlessRunning } from './problem.ts';
 import { noteMixedStart } from './rebuild.ts';

@@ -4,15 +4,15 @@ import { diffTrees, isAncestor, writeCommit } from '@coppice/git';
 import {
   findUnreachable,
   type LongCallOptions,
-  type Recovered,
+  type PresentWorktree,
   type Removed,
   type Run,
   reportStep,
   saveCommit,
 } from '@coppice/store';
 import { saveDiscarded } from '../branches/delivered.ts';
+import { ifCode } from '../equipment/fallbacks.ts';
 import { removeWorktree } from '../removal/remove.ts';
-import { ifCode } from '../run/fallbacks.ts';
 import { saveOtherWork, withSurvey } from './survey.ts';
 
 export interface DiscardOptions extends LongCallOptions {
@@ -23,7 +23,7 @@ export interface DiscardOptions extends LongCallOptions {
 }
 
 /** Removes a worktree without delivering it. The run's processes must have ended. */
-export function discardWorktree(worktree: Recovered, options: DiscardOptions): Promise<Removed> {
+export function discardWorktree(worktree: PresentWorktree, options: DiscardOptions): Promise<Removed> {
   const { run } = worktree;
   const message = `Discarded work of run ${run.record.runId} on ${run.branch}\n`;
   reportStep(options, 'save', "Saving the run's work");

@@ -15,8 +15,8 @@ import {
   locateWorktree,
   lockRegistration,
   type Outcome,
+  type PresentWorktree,
   proveWork,
-  type Recovered,
   type Released,
   type Removed,
   type Run,
@@ -24,11 +24,11 @@ import {
   saveRecord,
   worktreeBroken,
 } from '@coppice/store';
+import type { Equipment } from '../equipment/equipment.ts';
+import { logFailure } from '../equipment/fallbacks.ts';
+import { stopRun } from '../equipment/stop.ts';
+import { withHold } from '../equipment/with-hold.ts';
 import { clearMissing, resetAfterFailedEnding } from '../recovery/recover.ts';
-import type { Equipment } from '../run/equipment.ts';
-import { logFailure } from '../run/fallbacks.ts';
-import { stopRun } from '../run/stop.ts';
-import { withHold } from '../run/with-hold.ts';
 import { type DiscardOptions, discardWorktree } from './discard.ts';
 import { finalizeWorktree } from './finalize.ts';
 
@@ -100,7 +100,7 @@ function end<T>(
 }
 
 /** If the folder is gone, clears what is left and says so. */
-async function findOrClear(run: Run): Promise<Recovered | Removed> {
+async function findOrClear(run: Run): Promise<PresentWorktree | Removed> {
   const { clone, branch, record, warnings } = run;
   const place = locateWorktree(clone, record);
   if (place.kind === 'broken') throw worktreeBroken(record, place);

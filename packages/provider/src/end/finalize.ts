@@ -7,7 +7,7 @@ import {
   emptyReport,
   type FinalizeOptions,
   type Outcome,
-  type Recovered,
+  type PresentWorktree,
   type Run,
   readWorktreeNote,
   reportStep,
@@ -22,7 +22,7 @@ import { composeDelivery, type Delivery } from './compose.ts';
 import { saveOtherWork, withSurvey } from './survey.ts';
 
 /** The run's processes must have ended. */
-export async function finalizeWorktree(worktree: Recovered, options: PushOptions): Promise<Outcome> {
+export async function finalizeWorktree(worktree: PresentWorktree, options: PushOptions): Promise<Outcome> {
   const { clone, branch } = worktree.run;
   // Chosen now, while the worktree's record still says where the run was started.
   const remote = options.push ? await openPushRemote(clone, branch, options) : undefined;
@@ -37,7 +37,7 @@ export async function finalizeWorktree(worktree: Recovered, options: PushOptions
  * branch that was made with the worktree goes with it if the run changed nothing.
  */
 export function deliverWorktree(
-  worktree: Recovered,
+  worktree: PresentWorktree,
   options: FinalizeOptions,
   { keepBranch }: { keepBranch: boolean },
 ): Promise<{ outcome: Outcome; delivered: DeliveryRecord; committer: Committer }> {

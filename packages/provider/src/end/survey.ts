@@ -17,7 +17,7 @@ import {
   readOperationCommits,
   readReflog,
 } from '@coppice/git';
-import { checkStashes, isCollecting, type Recovered, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
+import { checkStashes, isCollecting, type PresentWorktree, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
 import { noteEnding } from '../pool/recent-changes.ts';
 import { resetAfterFailedEnding } from '../recovery/recover.ts';
 import { saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
@@ -31,7 +31,7 @@ const ATTEMPTS = 5;
  * take them. If it does, the files are still there, so the survey and `steps` are repeated.
  */
 export async function withSurvey<T>(
-  worktree: Recovered,
+  worktree: PresentWorktree,
   options: SurveyOptions,
   steps: (survey: Survey) => Promise<T>,
 ): Promise<T> {

@@ -9,8 +9,8 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { isOwnBranch } from '../branches/delivered.ts';
+import { withHold } from '../equipment/with-hold.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
-import { withHold } from '../run/with-hold.ts';
 import { shortRef } from './decide.ts';
 import { keep, keepOnFailure, type PruneJob, removeAndList } from './job.ts';
 

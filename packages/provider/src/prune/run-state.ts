@@ -16,8 +16,8 @@ import {
   listRunFolders,
   readKeptFolders,
   removeKeptFolders,
-} from '../run/kept-folders.ts';
-import { pruneTaskFolders } from '../run/prune-tasks.ts';
+} from '../equipment/kept-folders.ts';
+import { pruneTaskFolders } from '../equipment/prune-tasks.ts';
 import { whileUnused } from './branches.ts';
 import { keep, keepOnFailure, measurePaths, type PruneJob, removeAndList } from './job.ts';
 import { pruneLeftover } from './leftovers.ts';

@@ -12,22 +12,22 @@ import {
   isLockedByUser,
   leaseSlot,
   locateWorktree,
-  type Recovered,
+  type PresentWorktree,
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
 import { isOwnBranch } from '../branches/delivered.ts';
 import { discardWorktree } from '../end/discard.ts';
 import { deliverWorktree, describeDelivery } from '../end/finalize.ts';
+import { readEquipment } from '../equipment/equipment.ts';
+import { logFailure } from '../equipment/fallbacks.ts';
+import { stopRun } from '../equipment/stop.ts';
+import { withHold } from '../equipment/with-hold.ts';
 import { keepOutOfPool } from '../pool/recycle.ts';
 import { takeInventory } from '../query/list.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { mayRevoke } from '../recovery/stale-worktrees.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
-import { readEquipment } from '../run/equipment.ts';
-import { logFailure } from '../run/fallbacks.ts';
-import { stopRun } from '../run/stop.ts';
-import { withHold } from '../run/with-hold.ts';
 import { type Inspection, inspectContents } from './contents.ts';
 import { type Decision, decideByContents, decideFromOutside } from './decide.ts';
 import { keep, keepOnFailure, measurePaths, type PruneJob, type Subject } from './job.ts';
@@ -128,7 +128,7 @@ function subjectOf({ path, branch }: WorktreeRecord): Subject {
 }
 
 /** Carries out a decision on a whole worktree. Each action reads its files again, so a late edit is committed or stops it. */
-async function endWorktree(job: PruneJob, worktree: Recovered, { action, contents }: Verdict): Promise<void> {
+async function endWorktree(job: PruneJob, worktree: PresentWorktree, { action, contents }: Verdict): Promise<void> {
   if (action === 'keep' || !contents) return;
   const { tip, mergedInto } = contents;
   const { run } = worktree;

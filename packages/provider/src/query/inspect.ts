@@ -16,7 +16,7 @@ import {
   worktreeBroken,
   worktreeRecords,
 } from '@coppice/store';
-import { readEquipment, stateFolder } from '../run/equipment.ts';
+import { readEquipment, stateFolder } from '../equipment/equipment.ts';
 import { describeWorktree } from './list.ts';
 
 export async function getWorktree(context: Context, name: string, given: ListOptions): Promise<WorktreeInfo | null> {

@@ -9,7 +9,7 @@ import {
   deliveryRecords,
   type ListOptions,
 } from '@coppice/store';
-import { ifGitFails } from '../run/fallbacks.ts';
+import { ifGitFails } from '../equipment/fallbacks.ts';
 import { chooseClones, PARALLEL_DETAILS } from './list.ts';
 
 /** Oldest first. Takes no lock and moves no ref. A branch that the user has deleted is left out. */

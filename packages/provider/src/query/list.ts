@@ -27,8 +27,8 @@ import {
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
-import { readEquipment } from '../run/equipment.ts';
-import { logFailure } from '../run/fallbacks.ts';
+import { readEquipment } from '../equipment/equipment.ts';
+import { logFailure } from '../equipment/fallbacks.ts';
 
 export const PARALLEL_DETAILS = 8;
 

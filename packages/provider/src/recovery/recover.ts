@@ -30,7 +30,7 @@ import {
   locateWorktree,
   type Missing,
   makeScratch,
-  type Recovered,
+  type PresentWorktree,
   type Run,
   saveCommit,
   saveRecord,
@@ -40,9 +40,9 @@ import {
   worktreeBroken,
   worktreeRecords,
 } from '@coppice/store';
+import { ifGitFails } from '../equipment/fallbacks.ts';
 import { listOwnCommits, saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import { removeWorktree } from '../removal/remove.ts';
-import { ifGitFails } from '../run/fallbacks.ts';
 
 /** A daemon that git started, such as a signing agent, has the variable too and never ends. */
 const LONGEST_WAIT_MS = 10_000;
@@ -51,7 +51,7 @@ const LONGEST_WAIT_MS = 10_000;
  * Comes before a worktree is used or ended. Finishes or undoes whatever the last holder was cut off in.
  * Returns undefined if the branch then has no worktree.
  */
-export async function recoverWorktree(hold: Hold): Promise<Recovered | undefined> {
+export async function recoverWorktree(hold: Hold): Promise<PresentWorktree | undefined> {
   const { clone, branch, lease } = hold;
   const record = worktreeRecords.read(clone, branch);
   if (!record) return undefined;

@@ -11,7 +11,7 @@ import {
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
-import { withHold } from '../run/with-hold.ts';
+import { withHold } from '../equipment/with-hold.ts';
 import { recoverWorktree } from './recover.ts';
 
 /** Clears the clone's other worktrees that are half-made or whose folder is gone. A failure is only logged. */

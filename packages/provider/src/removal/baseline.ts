@@ -13,7 +13,7 @@ import {
   setEntries,
 } from '@coppice/git';
 import { findUnreachable, gitIn, makeScratch, type Run, saveCommit } from '@coppice/store';
-import { ifGitFails } from '../run/fallbacks.ts';
+import { ifGitFails } from '../equipment/fallbacks.ts';
 
 /** Saves a baseline that its branch is losing, if the checkout no longer has that work. Returns whether it is needed. */
 export async function keepLastCopy(run: Run): Promise<boolean> {

@@ -15,8 +15,8 @@ import {
   resolveCommit,
 } from '@coppice/git';
 import { gitIn, makeScratch, type Run, readMark, saveCommit, saveUnreachable } from '@coppice/store';
-import { readEquipment } from '../run/equipment.ts';
-import { listRunFolders } from '../run/kept-folders.ts';
+import { readEquipment } from '../equipment/equipment.ts';
+import { listRunFolders } from '../equipment/kept-folders.ts';
 import { removeRegistration } from './folders.ts';
 import { findUndelivered, moveToTrash } from './trash.ts';
 

@@ -29,10 +29,10 @@ import {
   worktreeBroken,
   worktreeRecords,
 } from '@coppice/store';
+import { removeEquipment } from '../equipment/stop.ts';
 import { FEW_FILES } from '../pool/removed-folder.ts';
 import { poolOf } from '../pool/spare-folders.ts';
 import { cleanUpNow, scrubInBackground } from '../pool/start-janitor.ts';
-import { removeEquipment } from '../run/stop.ts';
 import { keepLastCopy } from './baseline.ts';
 import { deleteBranch } from './delete-branch.ts';
 import { removeCheckout, removeRegistration } from './folders.ts';

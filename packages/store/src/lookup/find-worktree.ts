@@ -7,7 +7,7 @@ import { deliveryRecords, worktreeRecords } from '../clone/records.ts';
 import { openSource } from '../clone/source.ts';
 import type { Context } from '../config/context.ts';
 import type { WorktreeRecord } from '../formats/branch.ts';
-import { locateWorktree } from '../run/locate.ts';
+import { locateWorktree } from '../hold/locate.ts';
 import { suggestBranch } from './branch-names.ts';
 
 export interface Found {

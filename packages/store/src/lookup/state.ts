@@ -1,6 +1,6 @@
 import type { LeaseStatus } from '@coppice/lease';
 import type { WorktreeRecord } from '../formats/branch.ts';
-import type { Place } from '../run/locate.ts';
+import type { Place } from '../hold/locate.ts';
 import type { WorktreeState } from '../types/listing.ts';
 
 export interface StateFacts extends Pick<WorktreeRecord, 'phase' | 'state'> {

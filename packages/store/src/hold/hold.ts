@@ -26,7 +26,7 @@ export interface Run extends Hold {
 }
 
 /** A run whose worktree is whole, and proved to be this clone's. */
-export interface Recovered {
+export interface PresentWorktree {
   run: Run;
   gitDir: string;
 }
