@@ -10,7 +10,7 @@ import {
   startWorktree,
   stopCommands,
   takeOverWorktree,
-} from '../../../provider/src/adapter.ts';
+} from '@coppice/provider/adapter';
 import { ARCHON } from '../common/client.ts';
 import type { IsolatedEnvironment, IsolationRequest } from '../common/types.ts';
 import { toEnvironment } from './environments.ts';

@@ -10,7 +10,7 @@ import {
   removeLocalBranch,
   removeRemoteBranch,
   type Source,
-} from '../../../provider/src/adapter.ts';
+} from '@coppice/provider/adapter';
 import { ARCHON } from '../common/client.ts';
 import type { DestroyOptions, DestroyResult } from '../common/types.ts';
 import { otherClone } from './errors.ts';

@@ -8,7 +8,7 @@ import {
   type LinkedWorktree,
   openWorktree,
   resumeWorktree,
-} from '../../../provider/src/adapter.ts';
+} from '@coppice/provider/adapter';
 import { ARCHON } from '../common/client.ts';
 import type { IsolatedEnvironment } from '../common/types.ts';
 import { type Adapter, inTurn, leaseTerm, remember } from './held.ts';

@@ -9,7 +9,7 @@ import {
   letGo,
   type Run,
   type Started,
-} from '../../../provider/src/adapter.ts';
+} from '@coppice/provider/adapter';
 import type { AdapterOptions, RepoConfigLoader } from '../common/types.ts';
 import { findHost, type Host } from './host.ts';
 

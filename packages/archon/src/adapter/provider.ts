@@ -1,5 +1,5 @@
 import { invalidArgument } from '@coppice/core';
-import { createContext } from '../../../provider/src/adapter.ts';
+import { createContext } from '@coppice/provider/adapter';
 import type {
   AdapterOptions,
   DestroyOptions,

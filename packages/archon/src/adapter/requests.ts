@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { isAbsolute, resolve } from 'node:path';
 import { CoppiceError, invalidArgument, isInside, messageOf, printable } from '@coppice/core';
 import type { CreateOptions, Settings } from '@coppice/provider';
-import { fetchNamesake, findStart, fromArchonKeys, hasBranch, type Source } from '../../../provider/src/adapter.ts';
+import { fetchNamesake, findStart, fromArchonKeys, hasBranch, type Source } from '@coppice/provider/adapter';
 import type { IsolationRequest, RepoConfigLoader } from '../common/types.ts';
 
 const LONGEST_SLUG = 50;

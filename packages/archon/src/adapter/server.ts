@@ -9,7 +9,7 @@ import {
   isFromClient,
   type Run,
   readHolder,
-} from '../../../provider/src/adapter.ts';
+} from '@coppice/provider/adapter';
 import { ARCHON_SERVER } from '../common/client.ts';
 import { inTurn, readHeld, release, remember } from './held.ts';
 

@@ -11,7 +11,7 @@ import {
   readHolder,
   resumeWorktree,
   stopCommands,
-} from '../../../provider/src/adapter.ts';
+} from '@coppice/provider/adapter';
 import { ARCHON } from '../common/client.ts';
 import type { AdapterOptions } from '../common/types.ts';
 import { withArchonErrors } from './errors.ts';

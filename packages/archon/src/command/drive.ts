@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ifPresent, messageOf, printable, shellWord } from '@coppice/core';
 import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
-import { createContext, openSource, type RunFacts, readRunFacts } from '../../../provider/src/adapter.ts';
+import { createContext, openSource, type RunFacts, readRunFacts } from '@coppice/provider/adapter';
 import { hasOption } from './arguments.ts';
 import type { Job } from './plan.ts';
 import { findProject, registerProject, resumeInProject } from './project.ts';

@@ -6,7 +6,7 @@ import {
   isFromClient,
   openSource,
   scrubEnvironment,
-} from '../../../provider/src/adapter.ts';
+} from '@coppice/provider/adapter';
 import { ARCHON } from '../common/client.ts';
 import { type CommandLine, hasOption } from './arguments.ts';
 import { type ArchonRun, isResumable, listRuns, predates, withParents } from './runs.ts';

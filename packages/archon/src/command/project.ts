@@ -3,7 +3,7 @@ import { readlinkSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ifPresent, nameWithHash, realPath, removeFile, statIfPresent } from '@coppice/core';
-import { type Context, readOriginUrl, type Source, withHomeLock } from '../../../provider/src/adapter.ts';
+import { type Context, readOriginUrl, type Source, withHomeLock } from '@coppice/provider/adapter';
 import { archonHome, askArchon, type Place } from './program.ts';
 import { isResumable, listRuns } from './runs.ts';
 

@@ -1,4 +1,4 @@
-import type { Client } from '../../../provider/src/adapter.ts';
+import type { Client } from '@coppice/provider/adapter';
 
 /** The commands are also how the first version marked its leases and records, so they cannot change. */
 export const ARCHON: Client = {

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { Driven, Job } from '@coppice/archon/command';
 import { describeCommand } from '@coppice/runtime';
 import { Command } from 'commander';
-import type { Driven, Job } from '../../../archon/src/command.ts';
 import {
   addCommand,
   addCommonOptions,
@@ -38,9 +38,7 @@ export function addArchonCommand(program: Command, launch: Launch): void {
 }
 
 async function dispatch(program: Command, command: Command, launch: Launch): Promise<number> {
-  const { findArchon, hasOption, passThrough, planJob, splitArguments } = await import(
-    '../../../archon/src/command.ts'
-  );
+  const { findArchon, hasOption, passThrough, planJob, splitArguments } = await import('@coppice/archon/command');
   const words = [...toWords(program.opts<CommonFlags>()), ...command.args];
   const line = splitArguments(words, command.options);
   const isOurs = line.operands.length === 0 || (line.operands[0] === 'workflow' && line.operands[1] === 'run');
@@ -77,7 +75,7 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
         command: describeCommand(['archon', ...words]),
         async drive(worktree, startCommand) {
           if (flags.base !== undefined) note("--base does not reach Archon's $BASE_BRANCH; `worktree.baseBranch` does");
-          const { driveArchon } = await import('../../../archon/src/command.ts');
+          const { driveArchon } = await import('@coppice/archon/command');
           driven = await driveArchon(job, worktree, startCommand, warn);
           if (driven.remark) note(...driven.remark);
           return driven;

@@ -18,7 +18,7 @@ export interface Hold {
   warnings: string[];
 }
 
-/** A hold on a branch that has a worktree. */
+/** A hold on a branch that has a worktree. Prune and the endings by name have one too, although nothing runs. */
 export interface Run extends Hold {
   record: WorktreeRecord;
   /** Index in `warnings` of the warning about tracked files that a hook or setup changed. */
