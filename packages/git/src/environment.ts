@@ -81,6 +81,7 @@ const SMALL_WINDOWS = ['core.packedGitWindowSize=32m', 'core.packedGitLimit=96m'
 export const COMMAND_SETTINGS: Readonly<Record<string, readonly string[]>> = {
   status: ONLY_HASHING,
   'diff-files': ONLY_HASHING,
+  'rev-list': SMALL_WINDOWS,
   reset: SMALL_WINDOWS,
   checkout: SMALL_WINDOWS,
   'read-tree': SMALL_WINDOWS,

@@ -108,8 +108,8 @@ export async function pushDelivered(
     const { commit, baseCommit, baseline, warnings } = outcome;
     const message = `The work is delivered on ${name}, but was not pushed to ${where}: ${why}`;
     const facts = { branch: held.branch, commit, baseCommit, baseline, remote, warnings };
-    const code = hasCode(cause, 'CANCELLED') ? 'CANCELLED' : 'PUSH_FAILED';
-    return new CoppiceError(code, message, { hint, cause, ...facts });
+    const details = { hint, cause, ...facts };
+    return new CoppiceError(hasCode(cause, 'CANCELLED') ? 'CANCELLED' : 'PUSH_FAILED', message, details);
   };
 
   const risk = options.pushBaseline ? undefined : await findBaselineRisk(held, trackedAs);
