@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inside, PROJECT, type Repo, readFiles, sandbox, start, until } from '../../fixtures/index.ts';
+import { beforeGit } from '../../fixtures/git-wrapper.ts';
+import { failureOf, inside, PROJECT, type Repo, readFiles, sandbox, start, until } from '../../fixtures/index.ts';
 import { create, provider, THOROUGH } from '../../fixtures/worktrees.ts';
 import { choose, countGits, FAULTS, makeSource, play, SCENES, type Scene, sample } from './scenes.ts';
 
@@ -83,6 +84,13 @@ test.for(THOROUGH ? Object.keys(SCENES).filter((name) => name !== 'prune') : ['f
     await annotate(`${points.length * 2} kills, at ${failed} of which the command failed`);
   },
 );
+
+test('a create whose git is killed just after it made the branch leaves no branch', async () => {
+  const repo = makeSource();
+  const hasRun = beforeGit('update-ref', `git -C '${repo.path}' branch work; kill -9 $$`);
+  expect((await failureOf(create(repo))).message).toContain('killed');
+  expect([hasRun(), repo.branches()]).toEqual([true, ['main']]);
+});
 
 test('after SIGKILL at any step of a janitor, no file of the last run reaches the next', LONG, async ({ annotate }) => {
   const steps = /^steps: (.*)$/m.exec((await scrubWithFault('count')).stderr)?.[1].split(',') ?? [];

@@ -142,7 +142,7 @@ export {
   type PushFailure,
   pushBranch,
 } from './remote.ts';
-export type { Git } from './run.ts';
+export { type Git, wasKilled } from './run.ts';
 export { resumingGitsOnAbort } from './signals.ts';
 export { stashTrackedFiles } from './stash.ts';
 export { changedPaths, readStatus, type Status } from './status.ts';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { copyFilterState } from '@coppice/capture';
 import { CoppiceError, hasCode, listFolder, type OnFailure, printable, statIfPresent } from '@coppice/core';
-import { addWorktree, branchRef, listRefs, misleadsWorktrees, pinWorkTree, updateRefs } from '@coppice/git';
+import { addWorktree, branchRef, listRefs, misleadsWorktrees, pinWorkTree, updateRefs, wasKilled } from '@coppice/git';
 import {
   type CreateRequest,
   carryCommitSettings,
@@ -110,7 +110,8 @@ async function createBranch(run: Run): Promise<void> {
   try {
     await updateRefs(clone.git, [{ ref, from: null, to: record.initialCommit }], 'create');
   } catch (error) {
-    // Whatever has that name now is someone else's.
+    // A git that was killed may have made the branch. After any other failure, a branch of that name is someone else's.
+    if (wasKilled(error)) throw error;
     saveRecord(run, { madeBranch: false });
     if (!hasCode(error, 'GIT_FAILED')) throw error;
     const folded = `${ref.toLowerCase()}/`;
