@@ -11,7 +11,13 @@ export async function readObjects(git: Git, revisions: readonly string[]): Promi
   // A partial clone may lack what its remote has promised.
   const flags = ['--objects', '--no-object-names', '--verify-objects', '--missing=allow-promisor'];
   try {
-    return await readLines(git, ['rev-list', ...flags, ...revisions, '--'], { env: { GIT_NO_REPLACE_OBJECTS: '1' } });
+    const env = { GIT_NO_REPLACE_OBJECTS: '1', GIT_NO_LAZY_FETCH: '1' };
+    const objects = await readLines(git, ['rev-list', ...flags, ...revisions, '--'], { env });
+    // With `--missing`, git 2.45 and later pass over a starting point that is missing.
+    const tips = revisions.slice(0, revisions.includes('--not') ? revisions.indexOf('--not') : undefined);
+    if (tips.length === 1 && objects.length > 0) return objects;
+    const found = await readLines(git, ['cat-file', '--batch-check'], { input: toLines(tips), env });
+    return found.some((line) => line.endsWith(' missing')) ? undefined : objects;
   } catch (error) {
     if (hasCode(error, 'GIT_FAILED') && !wasKilled(error)) return undefined;
     throw error;

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { beforeGit } from '../../../../fixtures/git-wrapper.ts';
-import { failureOf, makeRepo, startRun } from '../../../../fixtures/index.ts';
+import { failureOf, makeRepo, needsGit, startRun } from '../../../../fixtures/index.ts';
 import { provider, released } from '../../../../fixtures/worktrees.ts';
 
 describe('objects that git collects during an ending', () => {
@@ -15,6 +15,14 @@ describe('objects that git collects during an ending', () => {
     });
     expect(hasRun()).toBe(true);
     expect([repo.show('work', 'new.txt'), repo.git('fsck', '--no-dangling')]).toEqual(['n\n', '']);
+  });
+
+  test('are written again under a git that passes over a missing starting point', needsGit(2, 45), async () => {
+    const repo = makeRepo();
+    await released(repo, 'work', (tree) => tree.write({ 'new.txt': 'n\n' }));
+    const hasRun = beforeGit('commit-tree', `git -C '${repo.path}' gc --prune=now`);
+    await provider().finalize('work', { repo: repo.path });
+    expect([hasRun(), repo.show('work', 'new.txt')]).toEqual([true, 'n\n']);
   });
 
   test.for(['finalize', 'discard'])('at every try of %s keep the worktree, and break no ref', async (ending) => {
