@@ -1,5 +1,14 @@
 /** @module-tag disk */
-import { chmodSync, existsSync, lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import {
@@ -193,7 +202,7 @@ test('a link that has come to lead back into the source is refused', async () =>
   await until(() => Date.now() > lstatSync(repo.file('data')).ctimeMs + 100);
   await replay(repo);
 
-  rmSync(outside);
+  unlinkSync(outside);
   symlinkSync(repo.path, outside);
 
   expect(await failureOf(replay(repo))).toMatchObject({ code: 'REPLAY_FAILED', files: ['data'] });
