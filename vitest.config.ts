@@ -11,7 +11,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: mode === 'long' ? ['test/**/*.long.ts'] : ['test/**/*.test.ts', 'packages/*/test/**/*.test.ts'],
     setupFiles: ['fixtures/setup.ts'],
-    tags: [{ name: 'disk', description: 'Depends on a real file system, so its sandbox is never in memory.' }],
+    tags: [{ name: 'disk', description: 'Depends on a real file system, so its test home is never in memory.' }],
     // Tests wait on git and other processes, so every core can take a worker.
     maxWorkers: '100%',
     isolate: false,

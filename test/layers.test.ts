@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PROJECT, start } from '../fixtures/processes.ts';
 import { inside } from '../fixtures/repo.ts';
-import { freshPath } from '../fixtures/sandbox.ts';
+import { freshPath } from '../fixtures/test-home.ts';
 
 const SOUND = {
   'layers.json': JSON.stringify({ low: ['.'], high: ['first', 'second', '.'] }),

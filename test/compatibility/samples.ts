@@ -11,9 +11,9 @@ import {
   freshPath,
   makeRepo,
   type Repo,
-  sandbox,
   start,
   startRun,
+  testHome,
   writeScript,
 } from '../../fixtures/index.ts';
 import { Origin } from '../../fixtures/remotes.ts';
@@ -33,7 +33,7 @@ export function placeholdersFor(repo: Repo): [string, string][] {
   const key = `${basename(repo.path)}-${createHash('sha256').update(repo.path).digest('hex').slice(0, 10)}`;
   return [
     ['{source}', repo.path],
-    ['{home}', sandbox().coppiceHome],
+    ['{home}', testHome().coppiceHome],
     ['{runtime}', process.env.COPPICE_RUNTIME_DIR],
     ['{clone}', key],
   ];
@@ -61,7 +61,7 @@ export async function recordFormats(): Promise<void> {
   await barrier.reached();
   await editing.discard();
 
-  const files = listFiles(sandbox().root);
+  const files = listFiles(testHome().root);
   for (const [name, { at }] of Object.entries(FORMATS)) {
     const text = files.filter((file) => at.test(file)).map((file) => readFileSync(file, 'utf8'))[0];
     if (text) keep(`${name}.v${/"format": ?(\d+)/.exec(text)[1]}.txt`, text, repo);
@@ -77,10 +77,10 @@ export async function recordReleasedWorktree(): Promise<void> {
   await run.release();
 
   const isOurs = (file: string) =>
-    file.startsWith(sandbox().coppiceHome)
+    file.startsWith(testHome().coppiceHome)
       ? !file.endsWith('/.git')
       : /\/\.git\/(coppice\/|.*\/coppice-id$)/.test(file);
-  const files = listFiles(sandbox().root)
+  const files = listFiles(testHome().root)
     .filter(isOurs)
     .map((file) => [file, readFileSync(file, 'utf8')]);
   const history = `${repo.git('fast-export', '--all')}\n`;

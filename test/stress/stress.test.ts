@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { freshPath, makeRepo, onCleanup, PROJECT, sandbox, start } from '../../fixtures/index.ts';
+import { freshPath, makeRepo, onCleanup, PROJECT, start, testHome } from '../../fixtures/index.ts';
 import { check, readJournal, readSource } from './checker.mjs';
 
 test('processes that are killed and paused at random never share a worktree or lose a write', async () => {
@@ -10,7 +10,7 @@ test('processes that are killed and paused at random never share a worktree or l
     join(PROJECT, 'test/stress/main.mjs'),
     ...'--workers 3 --operations 40 --kills 4 --pauses 2'.split(' '),
   ];
-  const { status, stdout } = await start(process.execPath, args, { env: { TMPDIR: sandbox().root } }).done;
+  const { status, stdout } = await start(process.execPath, args, { env: { TMPDIR: testHome().root } }).done;
   const report = JSON.parse(stdout);
   expect(report).toMatchObject({ kills: 4, violations: [] });
   expect([status, report.writes > 0]).toEqual([0, true]);
@@ -31,7 +31,7 @@ test('the checker finds two holders once the lease is turned off', async () => {
 
   const violations = check({
     repo: repo.path,
-    home: sandbox().coppiceHome,
+    home: testHome().coppiceHome,
     events: readJournal(journal),
     source,
     listed: [],
@@ -45,7 +45,7 @@ test('the checker finds a lost write, a changed source and a damaged object stor
   const source = readSource(repo.path);
   repo.write({ 'a.txt': 'changed\n', [`.git/objects/00/${'1'.repeat(38)}`]: 'garbage' });
 
-  expect(check({ repo: repo.path, home: sandbox().coppiceHome, events, source, listed: [] })).toEqual([
+  expect(check({ repo: repo.path, home: testHome().coppiceHome, events, source, listed: [] })).toEqual([
     'lost write: write-1-2. on b',
     'source changed',
     expect.stringContaining('git fsck'),

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { beforeGit } from '../../fixtures/git-wrapper.ts';
-import { failureOf, inside, PROJECT, type Repo, readFiles, sandbox, start, until } from '../../fixtures/index.ts';
+import { failureOf, inside, PROJECT, type Repo, readFiles, start, testHome, until } from '../../fixtures/index.ts';
 import { create, provider, THOROUGH } from '../../fixtures/worktrees.ts';
 import { choose, countGits, FAULTS, makeSource, play, SCENES, type Scene, sample } from './scenes.ts';
 
@@ -104,7 +104,7 @@ test('after SIGKILL at any step of a janitor, no file of the last run reaches th
 async function scrubWithFault(fault: string) {
   const repo = makeSource();
   const pool = await leaveUsedSpare(repo);
-  const janitor = [join(PROJECT, 'dist/coppice-janitor.js'), sandbox().coppiceHome, pool];
+  const janitor = [join(PROJECT, 'dist/coppice-janitor.js'), testHome().coppiceHome, pool];
   const ended = await start(process.execPath, ['--require', FAULTS, ...janitor], { env: { FAULT: fault }, input: '\n' })
     .done;
 

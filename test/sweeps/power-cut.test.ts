@@ -2,7 +2,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CAN_MOUNT, Disk } from '../../fixtures/disk.ts';
-import { closeSandbox, findProgram, inside, makeRepo, openSandbox, Repo, readFiles } from '../../fixtures/index.ts';
+import { closeTestHome, findProgram, inside, makeRepo, openTestHome, Repo, readFiles } from '../../fixtures/index.ts';
 import { create, provider, THOROUGH } from '../../fixtures/worktrees.ts';
 import { choose, runWithFault } from './scenes.ts';
 
@@ -54,8 +54,8 @@ describe.skipIf(!CAN_MOUNT)('a power cut', () => {
 });
 
 async function cutDuring(ending: string, fault: string): Promise<string> {
-  await closeSandbox();
-  openSandbox();
+  await closeTestHome();
+  openTestHome();
   const { disk, repo } = onDisk(makeRepo());
   const tree = inside(await create(repo, 'work', { ttl: 0 })).write({ 'new.txt': 'n\n' });
   disk.flush();

@@ -12,9 +12,9 @@ import {
   type Repo,
   readCheckout,
   readFiles,
-  renewSandbox,
-  sandbox,
+  renewTestHome,
   start,
+  testHome,
 } from '../../fixtures/index.ts';
 import { abandoned, create, provider, released, THOROUGH, untilSnapshotHolds } from '../../fixtures/worktrees.ts';
 
@@ -51,7 +51,7 @@ export async function prepareWork(repo: Repo): Promise<void> {
 export function expectWorkAt(repo: Repo, revision: string): void {
   expect(repo.filesAt(revision)).toEqual(['.gitignore', 'a.txt', 'committed.txt', 'mine.txt', 'new.txt']);
   expect(repo.show(revision, 'a.txt')).toBe('by the run\n');
-  const trash = join(sandbox().coppiceHome, 'trash');
+  const trash = join(testHome().coppiceHome, 'trash');
   const copies = readdirSync(trash).map((entry) => join(trash, entry, 'files/out.log'));
   expect(copies.filter(existsSync).map((file) => readFileSync(file, 'utf8'))).toEqual(['ignored\n']);
 }
@@ -135,9 +135,9 @@ export const SCENES: Record<string, Scene> = {
   },
 };
 
-/** Plays the scene in a sandbox of its own, with one fault. `script` is what the user does, for the fault `user`. */
+/** Plays the scene in a test home of its own, with one fault. `script` is what the user does, for the fault `user`. */
 export async function play(scene: Scene, fault: string, turn: number, script = ''): Promise<Ended> {
-  await renewSandbox();
+  await renewTestHome();
   const repo = makeSource();
   await scene.prepare(repo);
   const untouched = readCheckout(repo);

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { freshPath } from '../../../fixtures/sandbox.ts';
+import { freshPath } from '../../../fixtures/test-home.ts';
 import { readRecord, writeRecord } from '../src/records.ts';
 
 test('a record that is damaged or newer is refused, not guessed at', () => {

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { makeRepo, Repo } from '../../../fixtures/repo.ts';
-import { freshPath } from '../../../fixtures/sandbox.ts';
+import { freshPath } from '../../../fixtures/test-home.ts';
 import { discover } from '../src/index.ts';
 import { gitAt } from './helpers.ts';
 

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { freshPath } from '../../../fixtures/sandbox.ts';
+import { freshPath } from '../../../fixtures/test-home.ts';
 import { type Lease, readLease, tryLease, tryToFollow } from '../src/index.ts';
 import { claimFile } from '../src/slot.ts';
 

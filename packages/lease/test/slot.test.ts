@@ -1,7 +1,7 @@
 import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { freshPath } from '../../../fixtures/sandbox.ts';
+import { freshPath } from '../../../fixtures/test-home.ts';
 import { tryLease } from '../src/acquire.ts';
 import { readLease } from '../src/read.ts';
 import { heartbeatFolder, replaceHolder } from '../src/slot.ts';

@@ -2,7 +2,16 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
-import { failureOf, findLitter, inside, makeRepo, PROJECT, sandbox, startRun, until } from '../../../fixtures/index.ts';
+import {
+  failureOf,
+  findLitter,
+  inside,
+  makeRepo,
+  PROJECT,
+  startRun,
+  testHome,
+  until,
+} from '../../../fixtures/index.ts';
 
 const CLEAN = '# für alle\nenv:\n  WORD: süß\n  LINES: |\n    one\n    two\n';
 const utf16 = (text) => Buffer.from(text, 'utf16le');
@@ -48,7 +57,7 @@ test('each value keeps its own encoding, and one that mixes two is refused with 
 
 test("a Latin-1 comment changes no value in the home's config, Archon's or .worktreeinclude", async () => {
   const mixed = (text) => joined(latin1('# café\n'), text);
-  inside({ path: sandbox().coppiceHome }).write({ 'config.yaml': mixed('env: { WORD: süß }\n') });
+  inside({ path: testHome().coppiceHome }).write({ 'config.yaml': mixed('env: { WORD: süß }\n') });
   const repo = makeRepo({
     '.gitignore': '*.local\n',
     '.worktreeinclude': mixed('ä.local\n'),
@@ -106,7 +115,7 @@ test('a file that is too large, has runaway aliases or is no text is refused, an
 
 test("options beat the provider's config, the checkout's files and the home's, in that order", async () => {
   const layer = (name, keys) => ({ env: Object.fromEntries([...keys].map((key) => [key, name])) });
-  inside({ path: sandbox().coppiceHome }).write({
+  inside({ path: testHome().coppiceHome }).write({
     'config.yaml': JSON.stringify({ ...layer('home', 'ABCD'), copyFiles: ['home.local'] }),
   });
   const repo = makeRepo({

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
-import { makeRepo, sandbox, startRun } from '../../../fixtures/index.ts';
+import { makeRepo, startRun, testHome } from '../../../fixtures/index.ts';
 import { claimPortRange } from '../../../fixtures/runtime.ts';
 import { listOwnFolders } from '../../core/src/files.ts';
 
@@ -27,7 +27,7 @@ test("stray files in the store, the runtime folder and a run's folders are passe
   const run = await provider.create({ ...options, branch: 'work' });
   mkdirSync(join(store, 'scratch'), { recursive: true });
   await provider.withLock('db', () => {
-    for (const top of [store, process.env.COPPICE_RUNTIME_DIR, join(sandbox().coppiceHome, 'runs')]) litter(top);
+    for (const top of [store, process.env.COPPICE_RUNTIME_DIR, join(testHome().coppiceHome, 'runs')]) litter(top);
   });
 
   await expect(provider.adopt('work', options)).rejects.toMatchObject({ code: 'WORKTREE_HELD' });

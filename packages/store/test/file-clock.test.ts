@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { freshPath } from '../../../fixtures/sandbox.ts';
+import { freshPath } from '../../../fixtures/test-home.ts';
 import { settledAt, waitForTick } from '../src/file-clock.ts';
 
 test('a time in whole seconds may hide a change for two seconds, and a finer one only for a tick', () => {

@@ -17,8 +17,8 @@ import {
   makeRepo,
   readCheckout,
   readFiles,
-  sandbox,
   startRun,
+  testHome,
 } from '../../../../fixtures/index.ts';
 
 /** Starts a run, and checks that it sees what the user sees, with a clean status, and that the source is untouched. */
@@ -103,7 +103,7 @@ describe('the run sees the working tree with', () => {
     'links within the tree and to a file outside it': (repo) => [
       symlinkSync('../a.txt', repo.file('src/up')),
       symlinkSync('nowhere', repo.file('dangling')),
-      symlinkSync(sandbox().gitConfig, repo.file('outside')),
+      symlinkSync(testHome().gitConfig, repo.file('outside')),
     ],
     'a locked index': (repo) => repo.write({ 'a.txt': 'edited\n', '.git/index.lock': '' }),
     'a stash': (repo) => [repo.write({ 'a.txt': 'stashed\n' }).git('stash', '-q'), repo.write({ 'a.txt': 'edited\n' })],
@@ -147,14 +147,14 @@ test('a same-size edit that only the age of the index gives away is replayed', a
 
 test('no git identity is needed, and none is written', async () => {
   const repo = makeRepo().write({ 'a.txt': 'edited\n' });
-  writeFileSync(sandbox().gitConfig, '[user]\nuseConfigOnly = true\n');
+  writeFileSync(testHome().gitConfig, '[user]\nuseConfigOnly = true\n');
 
   const run = await expectReplayed(repo);
   run.tree.write({ 'new.txt': 'new\n' });
   await run.finalize();
 
   expect(repo.lines('log', '--format=%an <%ce>', 'main..work')).toEqual(Array(2).fill('Coppice <coppice@localhost>'));
-  expect(readFileSync(sandbox().gitConfig, 'utf8')).toBe('[user]\nuseConfigOnly = true\n');
+  expect(readFileSync(testHome().gitConfig, 'utf8')).toBe('[user]\nuseConfigOnly = true\n');
 });
 
 test('ignored files stay behind', async () => {

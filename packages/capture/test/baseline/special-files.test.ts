@@ -28,16 +28,20 @@ test('a FIFO on which git would wait for ever fails a replay by name, and not a 
   expect(await create(repo, 'work', { replay: false })).toMatchObject({ sourceDirty: true });
 });
 
-test.skipIf(!canMount)('files that a sandbox masks are left out and named, and replayed again outside it', async () => {
-  const repo = makeSuperproject().write({ 'a.txt': 'edited\n', '.bashrc': 'mine\n', '.coppice.yaml': '' });
-  const masked = ['.bashrc', '.coppice.yaml', '.gitmodules', 'lib/lib.txt'];
-  const script = `for file in ${masked.join(' ')}; do mount --bind /dev/null $file; done; exec "$@"`;
-  const command = [process.execPath, BIN, 'run', '--', 'cat', 'a.txt', 'lib/lib.txt'];
+test.skipIf(!canMount)(
+  'files that a test home masks are left out and named, and replayed again outside it',
+  async () => {
+    const repo = makeSuperproject().write({ 'a.txt': 'edited\n', '.bashrc': 'mine\n', '.coppice.yaml': '' });
+    const masked = ['.bashrc', '.coppice.yaml', '.gitmodules', 'lib/lib.txt'];
+    const script = `for file in ${masked.join(' ')}; do mount --bind /dev/null $file; done; exec "$@"`;
+    const command = [process.execPath, BIN, 'run', '--', 'cat', 'a.txt', 'lib/lib.txt'];
 
-  const { stdout, stderr } = await start('unshare', ['-rm', 'sh', '-ec', script, 'sh', ...command], { cwd: repo.path })
-    .done;
+    const { stdout, stderr } = await start('unshare', ['-rm', 'sh', '-ec', script, 'sh', ...command], {
+      cwd: repo.path,
+    }).done;
 
-  expect(stdout).toBe('edited\nlib\n');
-  expect(stderr).toContain(`a socket: ${masked.join(', ')}.`);
-  expect(inside(await create(repo)).read('.bashrc')).toBe('mine\n');
-});
+    expect(stdout).toBe('edited\nlib\n');
+    expect(stderr).toContain(`a socket: ${masked.join(', ')}.`);
+    expect(inside(await create(repo)).read('.bashrc')).toBe('mine\n');
+  },
+);

@@ -10,7 +10,7 @@ import {
   makeRepo,
   Repo,
   readCheckout,
-  sandbox,
+  testHome,
 } from '../../../../fixtures/index.ts';
 import { addGitConfig, create, expectRoundTrip, provider } from '../../../../fixtures/worktrees.ts';
 
@@ -79,7 +79,7 @@ test.skipIf(!findProgram('ssh-keygen')).each(Object.keys(WAYS))(
     const [repo, key] = [makeRepo(), freshPath('key')];
     execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
     WAYS[way](repo, `${AT_WORK}signingKey = ${key}\n[gpg]\nformat = ssh\n[commit]\ngpgSign = true\n`);
-    const readUsers = () => [readCheckout(repo), readFileSync(sandbox().gitConfig, 'utf8')];
+    const readUsers = () => [readCheckout(repo), readFileSync(testHome().gitConfig, 'utf8')];
     const before = readUsers();
 
     const worktree = await create(repo);

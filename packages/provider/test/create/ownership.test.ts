@@ -10,9 +10,9 @@ import {
   inside,
   killAll,
   makeRepo,
-  sandbox,
   startCoppice,
   startRun,
+  testHome,
 } from '../../../../fixtures/index.ts';
 
 test("two clones of one remote get different worktrees, and neither adopts the other's", async () => {
@@ -27,7 +27,7 @@ test("two clones of one remote get different worktrees, and neither adopts the o
   expect(second.adopted).toBe(false);
   expect(second.tree.status()).toEqual([]);
   expect(dirname(second.path)).not.toBe(dirname(first.path));
-  expect(second.path).toMatch(new RegExp(`^${sandbox().coppiceHome}/worktrees/repo-[0-9a-f]+/work-[0-9a-f]+$`));
+  expect(second.path).toMatch(new RegExp(`^${testHome().coppiceHome}/worktrees/repo-[0-9a-f]+/work-[0-9a-f]+$`));
   expect([one.worktrees(), two.worktrees()]).toEqual([[first.path], [second.path]]);
   expect((await failureOf(new WorktreeProvider().adopt(first.path, { repo: two.path }))).code).toBe('NOT_A_WORKTREE');
 });

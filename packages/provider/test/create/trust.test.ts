@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
-import { failureOf, freshPath, inside, makeRepo, sandbox } from '../../../../fixtures/index.ts';
+import { failureOf, freshPath, inside, makeRepo, testHome } from '../../../../fixtures/index.ts';
 import { Origin } from '../../../../fixtures/remotes.ts';
 
 const create = (repo, options = {}) => new WorktreeProvider().create({ repo: repo.path, ...options });
@@ -54,7 +54,7 @@ test('settings never come from a pull request, wherever it is checked out', asyn
   await review.finalize();
   repo.git('switch', '--quiet', '--force', 'review');
   expect(await create(repo)).toMatchObject({
-    path: expect.stringContaining(sandbox().coppiceHome),
+    path: expect.stringContaining(testHome().coppiceHome),
     warnings: [expect.stringContaining('were not read')],
   });
   expect(existsSync(theirs)).toBe(false);

@@ -12,7 +12,7 @@ import {
   onCleanup,
   Repo,
   readFiles,
-  sandbox,
+  testHome,
 } from '../../../../fixtures/index.ts';
 import { create, delivered, makeSuperproject, provider, recordFile, released } from '../../../../fixtures/worktrees.ts';
 
@@ -233,7 +233,7 @@ describe('records', () => {
     const { baseCommit, baseline } = await delivered(repo, 'done', (tree) => tree.write({ x: 'x\n' }));
     for (const file of [recordFile(repo, 'done', 'delivered'), recordFile(repo, 'work', 'equipment')]) damage(file);
     repo.write({ '.git/coppice/snapshot.json': '' });
-    new Repo(sandbox().coppiceHome).write({ 'trash/entry/trash.json': '' });
+    new Repo(testHome().coppiceHome).write({ 'trash/entry/trash.json': '' });
     expect((await doctor(repo)).findings).toHaveLength(4);
     await expectRepair(repo, 'damaged-record');
     expect(await provider().listDelivered({ repo: repo.path })).toMatchObject([
@@ -280,7 +280,7 @@ test.for(['an immutable file', 'a mount point'])(
   'remains that hold %s are named until they can go',
   async (kind, { skip }) => {
     const [repo, outside] = [makeRepo(), new Repo(freshPath()).write({ precious: 'p' })];
-    const remains = new Repo(join(sandbox().coppiceHome, 'removed/abc')).write({ file: 'f' });
+    const remains = new Repo(join(testHome().coppiceHome, 'removed/abc')).write({ file: 'f' });
     mkdirSync(remains.file('mounted'));
     const [block, free] =
       kind === 'a mount point'

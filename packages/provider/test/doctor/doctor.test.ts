@@ -9,7 +9,7 @@ import {
   makeRepo,
   Repo,
   readFiles,
-  sandbox,
+  testHome,
   writeScript,
 } from '../../../../fixtures/index.ts';
 import {
@@ -200,7 +200,7 @@ test('a stray folder, a stale git lock, bad settings and a home that is a file a
   expect(await problems(repo, { fix: true })).toEqual(['settings', 'git-lock', 'stray-folder']);
   expect([stray.file('x.txt'), repo.file('.git/packed-refs.lock')].every(existsSync)).toBe(true);
 
-  process.env.COPPICE_HOME = sandbox().gitConfig;
+  process.env.COPPICE_HOME = testHome().gitConfig;
   expect(await problems(makeRepo())).toEqual(['not-writable']);
 });
 
@@ -208,7 +208,7 @@ test('a worktree is found again in a home that was moved', async () => {
   const repo = makeRepo();
   await released(repo, 'work', (tree) => tree.write({ 'work.txt': 'w\n' }));
   const home = freshPath('home');
-  renameSync(sandbox().coppiceHome, home);
+  renameSync(testHome().coppiceHome, home);
   process.env.COPPICE_HOME = home;
 
   expect((await provider().prune({ repo: repo.path })).removed).toEqual([]);

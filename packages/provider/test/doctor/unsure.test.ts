@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { makeRepo, onCleanup, Repo, sandbox } from '../../../../fixtures/index.ts';
+import { makeRepo, onCleanup, Repo, testHome } from '../../../../fixtures/index.ts';
 import { delivered, provider, released } from '../../../../fixtures/worktrees.ts';
 
 const doctor = (repo: Repo, fix = true) => provider().doctor({ repo: repo.path, fix });
@@ -69,7 +69,7 @@ test('an empty packed-refs is reported, and the records of its branches stay', a
 
 test('without fix, remains are not deleted, and those with an immutable file are named', async ({ skip }) => {
   const repo = makeRepo();
-  const removed = new Repo(sandbox().coppiceHome).write({ 'removed/plain/file': 'f', 'removed/stuck/deep/file': 'f' });
+  const removed = new Repo(testHome().coppiceHome).write({ 'removed/plain/file': 'f', 'removed/stuck/deep/file': 'f' });
   const chattr = (flag: string) => spawnSync('chattr', [flag, removed.file('removed/stuck/deep/file')]).status;
   if (chattr('+i') !== 0) skip('this takes a privilege that the suite lacks');
   onCleanup(() => chattr('-i'));

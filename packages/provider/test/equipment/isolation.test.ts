@@ -13,9 +13,9 @@ import {
   makeRepo,
   onCleanup,
   PROJECT,
-  sandbox,
   start,
   startRun,
+  testHome,
   until,
   writeScript,
 } from '../../../../fixtures/index.ts';
@@ -49,7 +49,7 @@ test.each(Object.keys(WAYS))('two suites share neither a port nor a folder in th
     '.coppice.yaml': `ports: [PORT]\nprivateHome: true\nportRange: { from: ${from + 10}, to: ${to} }\n`,
   });
   expect(await runTwoSuites(way, repo, 'apart', from)).toEqual(['', '']);
-  expect(existsSync(join(sandbox().home, '.tool'))).toBe(false);
+  expect(existsSync(join(testHome().home, '.tool'))).toBe(false);
 
   repo.write({ '.coppice.yaml': null });
   expect(await runTwoSuites(way, repo, 'shared', from)).toEqual(['state overwritten\n', 'port taken\n']);

@@ -10,9 +10,9 @@ import {
   inside,
   killAll,
   makeRepo,
-  sandbox,
   startLiveRun,
   startRun,
+  testHome,
 } from '../../../../fixtures/index.ts';
 import { COPPICE, claimPortRange, listenOn } from '../../../../fixtures/runtime.ts';
 
@@ -21,7 +21,7 @@ const baseOf = ({ env }) => Number(env.COPPICE_PORT_BASE);
 /** Confines every clone of this test to so many blocks. */
 async function confine(blocks) {
   const portRange = await claimPortRange(blocks);
-  inside({ path: sandbox().coppiceHome }).write({ 'config.yaml': JSON.stringify({ portRange }) });
+  inside({ path: testHome().coppiceHome }).write({ 'config.yaml': JSON.stringify({ portRange }) });
   return portRange;
 }
 
@@ -53,7 +53,7 @@ test('named ports come from the block in order, and the block grows to hold them
   expect(json.env).not.toHaveProperty('HOME');
 
   const many = await startRun(repo, { ports: Array.from({ length: 9 }, (_, at) => `P${at}`) });
-  expect(many.env).toMatchObject({ COPPICE_PORT_COUNT: '20', P8: `${baseOf(many) + 10}`, HOME: sandbox().home });
+  expect(many.env).toMatchObject({ COPPICE_PORT_COUNT: '20', P8: `${baseOf(many) + 10}`, HOME: testHome().home });
 });
 
 const HAS_IPV6 = Object.values(networkInterfaces()).some((own) => own.some(({ address }) => address === '::1'));

@@ -8,19 +8,19 @@ import {
   inside,
   makeRepo,
   readFiles,
-  sandbox,
   startRun,
+  testHome,
 } from '../../../../fixtures/index.ts';
 import { COPPICE } from '../../../../fixtures/runtime.ts';
 
 const sh = async (run, script) => (await run.exec('sh', ['-ec', script])).stdout;
-const home = () => inside({ path: sandbox().home });
+const home = () => inside({ path: testHome().home });
 
 test('a private home leaves the real one untouched, and shares only what is listed', async () => {
   const repo = makeRepo();
   home().write({ '.agent/token': 'secret\n', '.agent/history': '', '.tool/db': 'mine\n', 'xdg/gh/hosts': 'host\n' });
   process.env.XDG_CONFIG_HOME = home().file('xdg');
-  const before = readFiles(sandbox().home);
+  const before = readFiles(testHome().home);
   const script = `cat ~/.agent/token "$XDG_CONFIG_HOME/gh/hosts"; ls ~/.agent; test ! -e ~/.tool
     mkdir ~/.tool; echo junk > ~/.tool/db; git config --global junk.key 1
     for d in "$XDG_CONFIG_HOME" "$XDG_CACHE_HOME" "$XDG_DATA_HOME" "$XDG_STATE_HOME"; do : > "$d/junk"; done
@@ -34,7 +34,7 @@ test('a private home leaves the real one untouched, and shares only what is list
 
   expect(ended).toMatchObject({ status: 0, stdout: 'secret\nhost\ntoken\n' });
   expect(ended.stderr).toMatch(/\.gone does not exist/);
-  expect(readFiles(sandbox().home)).toEqual(before);
+  expect(readFiles(testHome().home)).toEqual(before);
   expect(findLitter(repo)).toEqual([]);
 });
 

@@ -11,17 +11,17 @@ import {
   freshPath,
   killAll,
   makeRepo,
-  sandbox,
   start,
   startCoppice,
   startLiveRun,
   startRun,
+  testHome,
   until,
   untilRecorded,
 } from '../../../../fixtures/index.ts';
 import { COPPICE } from '../../../../fixtures/runtime.ts';
 
-const nowhere = () => ({ path: sandbox().root });
+const nowhere = () => ({ path: testHome().root });
 const withLock = (...args) => new WorktreeProvider().withLock(...args);
 const isFree = (name) => withLock(name, () => true, { wait: 0 }).catch(({ code }) => code !== 'LOCK_HELD');
 

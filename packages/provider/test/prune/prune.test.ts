@@ -12,8 +12,8 @@ import {
   inside,
   killAll,
   makeRepo,
-  sandbox,
   startCoppice,
+  testHome,
   writeScript,
 } from '../../../../fixtures/index.ts';
 import { branches, prune } from '../../../../fixtures/prune.ts';
@@ -162,7 +162,7 @@ test('a pruned worktree frees its space, runs its teardown, and leaves its task 
   });
 
   expect(await prune(repo)).toMatchObject({ removed: [{ branch: 'work' }], kept: [{ kind: 'task', path: task }] });
-  expect([log, state, join(sandbox().coppiceHome, 'spares')].filter(existsSync)).toEqual([log]);
+  expect([log, state, join(testHome().coppiceHome, 'spares')].filter(existsSync)).toEqual([log]);
 
   await provider().warm({ repo: repo.path, count: 1 });
   expect((await prune(repo, { olderThan: 0 })).removed).toMatchObject([{ kind: 'spare' }, { kind: 'task' }]);
@@ -220,7 +220,7 @@ test('the command prunes every clone with --all, and prints reasons and a total'
   rmSync(gone.path, { recursive: true });
 
   const { stdout } = await coppice(one, 'prune', '--dry-run');
-  const { json, status } = await coppiceJson({ path: sandbox().home }, 'prune', '--all');
+  const { json, status } = await coppiceJson({ path: testHome().home }, 'prune', '--all');
 
   expect(stdout).toMatch(/would remove +worktree +work .* abandoned, with no work in it.*would free [\d.]+ KiB/s);
   expect([status, branches(json.removed), json.kept]).toEqual([0, ['work', 'work'], []]);

@@ -11,8 +11,8 @@ import {
   makeRepo,
   readCheckout,
   readFiles,
-  sandbox,
   startRun,
+  testHome,
 } from '../../../../fixtures/index.ts';
 
 const pathsOf = ({ files }) => files.map(({ path }) => path);
@@ -45,7 +45,7 @@ test("in a pipe it is a patch for git apply, byte for byte, whatever the user's 
   });
   const plain = await diff(repo);
   const config = 'noprefix = true\ncontext = 0\nexternal = false\nrelative = true\nsuppressBlankEmpty = true';
-  appendFileSync(sandbox().gitConfig, `[diff]\n${config}\n[color]\nui = always\n[core]\nabbrev = 20\n`);
+  appendFileSync(testHome().gitConfig, `[diff]\n${config}\n[color]\nui = always\n[core]\nabbrev = 20\n`);
   Object.assign(process.env, { GIT_DIFF_OPTS: '-u0', FORCE_COLOR: '1' });
 
   const patch = execFileSync(process.execPath, [BIN, 'diff', 'work'], { cwd: repo.file('src') });

@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { failureOf, inside, makeRepo, sandbox } from '../../../../fixtures/index.ts';
+import { failureOf, inside, makeRepo, testHome } from '../../../../fixtures/index.ts';
 import { create, provider } from '../../../../fixtures/worktrees.ts';
 
 test('a held worktree that is out of sight keeps its lease and its registration', async () => {
@@ -9,7 +9,7 @@ test('a held worktree that is out of sight keeps its lease and its registration'
   const worktree = await create(repo, 'work', { detach: true });
   inside(worktree).write({ 'new.txt': 'n\n' });
   // Another container has a home of its own at the same path.
-  const home = sandbox().coppiceHome;
+  const home = testHome().coppiceHome;
   renameSync(home, `${home}.away`);
   mkdirSync(dirname(worktree.path), { recursive: true });
 

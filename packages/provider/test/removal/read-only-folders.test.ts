@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
-import { findLitter, inside, makeRepo, sandbox } from '../../../../fixtures/index.ts';
+import { findLitter, inside, makeRepo, testHome } from '../../../../fixtures/index.ts';
 import { coppiceAsOrdinaryUser, HAS_ORDINARY_USER } from '../../../../fixtures/ordinary-user.ts';
 
 const asOrdinaryUser = test.skipIf(!HAS_ORDINARY_USER);
@@ -38,7 +38,7 @@ asOrdinaryUser.each(['finalize', 'discard'])(
 
     expect((await coppiceAsOrdinaryUser(repo, end, 'work')).json.warnings).toEqual([]);
     expect([env.COPPICE_STATE_DIR, env.TMPDIR, path].filter(existsSync)).toEqual([]);
-    expect(readdirSync(sandbox().root, { recursive: true }).map((file) => basename(file))).not.toContain('locked-in');
+    expect(readdirSync(testHome().root, { recursive: true }).map((file) => basename(file))).not.toContain('locked-in');
     expect(findLitter(repo)).toEqual([]);
   },
 );
