@@ -21,11 +21,13 @@ export interface Config extends Required<Pick<Settings, SameShape>> {
   remote: string | undefined;
   baseBranch: string | undefined;
   path: string | undefined;
-  pool: { size: number; keep: string[] };
+  pool: { size: number; max: number; keep: string[] };
   ports: { names: string[]; count: number; from: number; to: number };
   /** In the order in which they are expanded. A name may come again, and then builds on its earlier value. */
   env: { name: string; template: string; origin: string }[];
   guards: Guard[];
+  /** `run` is empty if there is no install. */
+  install: { run: ScriptCommand[]; inputs: string[] | undefined; tools: string[]; cacheBytes: number };
   setup: ScriptCommand[];
   teardown: ScriptCommand[];
 }
@@ -48,6 +50,7 @@ export function resolveConfig(layers: readonly Layer[]): Config {
   ];
   const names = gather('ports');
   const keep = pick(({ pool }) => pool?.keep) ?? [];
+  const install = pick((settings) => settings.install);
   return {
     replay: {
       exclude: pick(({ replay }) => replay?.exclude) ?? [],
@@ -60,7 +63,7 @@ export function resolveConfig(layers: readonly Layer[]): Config {
     remote: pick(({ remote }) => remote),
     baseBranch: pick(({ baseBranch }) => baseBranch),
     path: pick(({ path }) => path),
-    pool: { size: pick(({ pool }) => pool?.size) ?? 2, keep },
+    pool: { size: pick(({ pool }) => pool?.size) ?? 2, max: pick(({ pool }) => pool?.max) ?? 0, keep },
     ports: {
       names,
       count: Math.max(pick(({ portCount }) => portCount) ?? 1, names.length),
@@ -72,6 +75,12 @@ export function resolveConfig(layers: readonly Layer[]): Config {
     shareHome: gather('shareHome'),
     guards: resolveGuards(layers),
     copyFiles: pick(({ copyFiles }) => copyFiles) ?? [],
+    install: {
+      run: toCommands(install?.run),
+      inputs: install?.inputs,
+      tools: install?.tools ?? [],
+      cacheBytes: toBytes(pick(({ installCacheSize }) => installCacheSize) ?? '5GiB'),
+    },
     setup: toCommands(pick(({ setup }) => setup)),
     teardown: toCommands(pick(({ teardown }) => teardown)),
     keepProcesses: gather('keepProcesses'),

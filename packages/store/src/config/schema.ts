@@ -19,6 +19,7 @@ const flag = z.boolean('true or false');
 const amount = between(0, Number.MAX_SAFE_INTEGER, 'a whole number, 0 or more');
 const port = between(1024, 65_535, 'a port from 1024 to 65535');
 const SIZE = 'a size, such as 1048576, 500MB or 1GiB';
+const size = z.union([amount, matching(BYTE_SIZE, SIZE)], SIZE);
 const variable = matching(
   /^(?!COPPICE_)[A-Za-z_][A-Za-z0-9_]*$/,
   "a variable's name (letters, digits and _) that does not start with COPPICE_",
@@ -45,25 +46,25 @@ export const RUN_KEYS: string[] = Object.keys(runKeys);
 export const settingsSchema = z.partial(
   z.strictObject(
     {
-      replay: z.partial(
-        z.strictObject(
-          { exclude: texts, maxFiles: amount, maxBytes: z.union([amount, matching(BYTE_SIZE, SIZE)], SIZE) },
-          MAPPING,
-        ),
-      ),
+      replay: z.partial(z.strictObject({ exclude: texts, maxFiles: amount, maxBytes: size }, MAPPING)),
       sidecars: texts,
       caches: texts,
       submodules: z.enum(['local', 'fetch', 'none'], 'local, fetch or none'),
       remote: text,
       baseBranch: text,
       path: text,
-      pool: z.partial(z.strictObject({ size: amount, keep: texts }, MAPPING)),
+      pool: z.partial(z.strictObject({ size: amount, max: amount, keep: texts }, MAPPING)),
       ...runKeys,
       portCount: between(1, 1000, 'a whole number from 1 to 1000'),
       portRange: z
         .strictObject({ from: port, to: port }, 'a mapping such as { from: 20000, to: 29999 }')
         .check(z.refine(({ from, to }) => to - from >= 9, 'a range of at least 10 ports')),
       copyFiles: texts,
+      install: z.strictObject(
+        { run: script, inputs: z.optional(texts), tools: z.optional(listOf(program)) },
+        'a mapping such as { run: npm ci, inputs: [package.json, package-lock.json] }',
+      ),
+      installCacheSize: size,
       setup: script,
       teardown: script,
       keepProcesses: listOf(program),

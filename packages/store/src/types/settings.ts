@@ -1,3 +1,5 @@
+import type { InstallSettings } from './install.ts';
+
 /** Bytes, or text with a unit: `500MB`, `1GiB`. */
 export type ByteSize = number | string;
 
@@ -47,6 +49,8 @@ export interface Settings extends RunSettings {
   pool?: {
     /** How many spares are kept. Default: 2. */
     size?: number;
+    /** Lets the pool grow beyond `size`, up to this, to as many runs as were live at once in the last day. */
+    max?: number;
     /** Ignored paths that stay in a spare, such as `node_modules`. */
     keep?: string[];
   };
@@ -56,6 +60,10 @@ export interface Settings extends RunSettings {
   portRange?: { from: number; to: number };
   /** Ignored files and folders that are copied from the source, by their paths from its top. */
   copyFiles?: string[];
+  /** Runs before `setup`, once for the same inputs. Later worktrees get a copy of the ignored files that it made. */
+  install?: InstallSettings;
+  /** The most disk space that a clone's cached installs take. Default: 5 GiB. */
+  installCacheSize?: ByteSize;
   /** Runs in a new worktree. A failure rolls the create back. */
   setup?: string | ScriptCommand[];
   /** Runs in a worktree before it is finalized or discarded. */
