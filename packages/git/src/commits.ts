@@ -3,7 +3,7 @@ import { isatty } from 'node:tty';
 import { CoppiceError, decodeBytes, hasCode, ifPresent, messageOf, preparePrompt } from '@coppice/core';
 import { fillIdentity, type GitConfig, isEnabled, readConfig } from './config.ts';
 import type { Environment } from './environment.ts';
-import { type Git, readGit, runGit, withSettings } from './run.ts';
+import { type Git, readGit, runGit, toLines, withSettings } from './run.ts';
 
 /** Who commits, and whether the commit is signed. */
 export interface Committer {
@@ -53,7 +53,29 @@ function commitTree(git: Git, content: CommitContent, committer: Committer, term
 }
 
 export async function readCommit(git: Git, commit: string): Promise<CommitContent> {
-  const text = decodeBytes((await runGit(git, ['cat-file', 'commit', commit])).stdout);
+  return parseCommit(decodeBytes((await runGit(git, ['cat-file', 'commit', commit])).stdout));
+}
+
+export interface StoredCommit extends CommitContent {
+  commit: string;
+  isSigned: boolean;
+}
+
+/** Reads many commits, which must exist, with one process. */
+export async function readCommits(git: Git, commits: readonly string[]): Promise<StoredCommit[]> {
+  if (commits.length === 0) return [];
+  const { stdout } = await runGit(git, ['cat-file', '--batch'], { input: toLines(commits) });
+  let at = 0;
+  return commits.map(() => {
+    const start = stdout.indexOf('\n', at) + 1;
+    const [commit = '', , size] = stdout.toString('latin1', at, start - 1).split(' ');
+    at = start + Number(size) + 1;
+    const text = decodeBytes(stdout.subarray(start, at - 1));
+    return { ...parseCommit(text), commit, isSigned: /^(?:.+\n)*gpgsig/.test(text) };
+  });
+}
+
+function parseCommit(text: string): CommitContent {
   const end = text.indexOf('\n\n');
   const header = (name: string): string[] =>
     (end < 0 ? text : text.slice(0, end))

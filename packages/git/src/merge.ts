@@ -3,15 +3,23 @@ import { decodeBytes } from '@coppice/core';
 import { type Committer, writeCommit } from './commits.ts';
 import { FALLBACK_IDENTITY, identityVariables, readConfig } from './config.ts';
 import { findMergeBase, isAncestor } from './history.ts';
+import type { IndexEdit } from './index-file.ts';
 import { type Git, readLines, runGit, toLines, withSettings } from './run.ts';
 import { diffTrees } from './trees.ts';
 
 export interface MergeSides {
-  /** A commit. */
-  base: string;
+  /** A commit, or several, which git then merges into one. */
+  base: string | readonly string[];
   /** Tree-ishes. */
   ours: string;
   theirs: string;
+  /** `theirs` is a commit whose only parent is `base`, as in a cherry-pick. That saves a process. */
+  isPick?: boolean;
+}
+
+/** One version of a path that is in conflict: 1 is the base's, 2 ours and 3 theirs. */
+export interface Stage extends IndexEdit {
+  stage: number;
 }
 
 export interface MergeResult {
@@ -19,21 +27,33 @@ export interface MergeResult {
   /** With conflict markers in it unless `clean`. */
   tree: string;
   conflicts: string[];
+  stages: Stage[];
 }
 
 /** For commits that are never delivered. */
 export const SCRATCH_COMMITTER: Committer = { env: identityVariables(FALLBACK_IDENTITY), sign: false };
 
 /** A three-way merge that touches no index, file or ref. */
-export async function mergeTrees(git: Git, { base, ours, theirs }: MergeSides): Promise<MergeResult> {
+export async function mergeTrees(git: Git, { base, ours, theirs, isPick }: MergeSides): Promise<MergeResult> {
   // Git 2.39 cannot be told the merge base, so each side becomes a child of it.
   const side = (tree: string): Promise<string> =>
-    writeCommit(git, { tree: `${tree}^{tree}`, parents: [base], message: 'side' }, SCRATCH_COMMITTER);
+    writeCommit(git, { tree: `${tree}^{tree}`, parents: [base].flat(), message: 'side' }, SCRATCH_COMMITTER);
   const merger = withSettings(git, 'merge.renames=true', 'merge.directoryRenames=false', 'merge.renormalize=false');
-  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages'];
-  const { exitCode, stdout } = await runGit(merger, [...args, await side(ours), await side(theirs)], { allow: [1] });
-  const [tree = '', ...conflicts] = decodeBytes(stdout).split('\0').filter(Boolean);
-  return { clean: exitCode === 0, tree, conflicts };
+  const args = [
+    'merge-tree',
+    '--write-tree',
+    '-z',
+    '--no-messages',
+    await side(ours),
+    isPick ? theirs : await side(theirs),
+  ];
+  const { exitCode, stdout } = await runGit(merger, args, { allow: [1] });
+  const [tree = '', ...entries] = decodeBytes(stdout).split('\0').filter(Boolean);
+  const stages = entries.map((entry): Stage => {
+    const [, mode = '', oid = '', stage, path = ''] = /^(\d+) (\w+) (\d)\t(.*)$/s.exec(entry) ?? [];
+    return { path, mode, oid, stage: Number(stage) };
+  });
+  return { clean: exitCode === 0, tree, conflicts: [...new Set(stages.map(({ path }) => path))], stages };
 }
 
 /** `base..tip`, as object ids. */
