@@ -12,7 +12,7 @@ export {
   runPostCheckout,
   switchTrees,
 } from './checkout.ts';
-export { type Committer, committerFor, readCommit, writeCommit } from './commits.ts';
+export { type Committer, committerFor, readCommit, readCommits, type StoredCommit, writeCommit } from './commits.ts';
 export {
   configVariables,
   fillIdentity,
@@ -86,7 +86,14 @@ export {
   listTreeEntries,
   walkObjects,
 } from './lost-objects.ts';
-export { isMergedInto, mergeTrees, SCRATCH_COMMITTER, withScratchObjects } from './merge.ts';
+export {
+  isMergedInto,
+  type MergeResult,
+  mergeTrees,
+  SCRATCH_COMMITTER,
+  type Stage,
+  withScratchObjects,
+} from './merge.ts';
 export {
   areObjectsWhole,
   keepNewObjects,

@@ -30,6 +30,7 @@ export interface Config extends Required<Pick<Settings, SameShape>> {
   install: { run: ScriptCommand[]; inputs: string[] | undefined; tools: string[]; cacheBytes: number };
   setup: ScriptCommand[];
   teardown: ScriptCommand[];
+  land: { check: ScriptCommand[] };
 }
 
 const SIDECARS = ['.agent_context/', '.multica/'];
@@ -84,6 +85,7 @@ export function resolveConfig(layers: readonly Layer[]): Config {
     setup: toCommands(pick(({ setup }) => setup)),
     teardown: toCommands(pick(({ teardown }) => teardown)),
     keepProcesses: gather('keepProcesses'),
+    land: { check: toCommands(pick(({ land }) => land?.check)) },
   };
 }
 

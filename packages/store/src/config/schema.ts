@@ -68,6 +68,7 @@ export const settingsSchema = z.partial(
       setup: script,
       teardown: script,
       keepProcesses: listOf(program),
+      land: z.partial(z.strictObject({ check: script }, MAPPING)),
     },
     MAPPING,
   ),

@@ -70,4 +70,8 @@ export interface Settings extends RunSettings {
   teardown?: string | ScriptCommand[];
   /** Programs that are not ended with a run, besides well-known editors and terminal multiplexers. */
   keepProcesses?: string[];
+  land?: {
+    /** Runs on the tree that a branch would give its target. If it fails, the branch does not land. */
+    check?: string | ScriptCommand[];
+  };
 }
