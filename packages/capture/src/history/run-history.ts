@@ -1,12 +1,13 @@
 import { printable } from '@coppice/core';
-import { type CommitNode, listCommits, tipsOf } from '@coppice/git';
-import type { Run } from '@coppice/store';
+import { type CommitNode, type Git, listCommits, tipsOf } from '@coppice/git';
+import { deliveryRecords, type Run } from '@coppice/store';
 import { wasMadeHere } from '../tree/left-behind.ts';
 import type { Survey } from '../tree/survey.ts';
-import { type ExactBase, findRunBase } from './base.ts';
+import { type Base, findRunBase } from './base.ts';
+import { findTakenIn, isAncestorIfPresent } from './taken-in.ts';
 
 /** What the run did to the branch's history. */
-export interface History extends ExactBase {
+export interface History extends Omit<Base, 'isMixed'> {
   /** The commits that it made, parents first. */
   own: CommitNode[];
   /** The newest commits that it took in from other branches. */
@@ -15,13 +16,15 @@ export interface History extends ExactBase {
 
 /** Finds where the run's work begins, also after it rebased, merged or reset. `files` is the tree-ish that it ends with. */
 export async function readHistory(
-  { record, branch, warnings }: Pick<Run, 'record' | 'branch' | 'warnings'>,
+  { clone, record, branch, warnings }: Pick<Run, 'clone' | 'record' | 'branch' | 'warnings'>,
   { git, reflog }: Pick<Survey, 'git' | 'reflog'>,
   tip: string,
   files: string,
 ): Promise<History> {
   const { initialCommit, baseCommit, baseline } = record;
-  if (tip === initialCommit) return { own: [], upstream: [], baseCommit, baseline };
+  const earlier = await findTakenInEarlier(git, { clone, record }, tip);
+  if (tip === initialCommit && earlier.length === 0)
+    return { own: [], upstream: [], baseCommit, recordedBase: baseCommit, takenIn: [], baseline };
 
   const range = [tip, '--not', initialCommit];
   const nodes = await listCommits(git, range);
@@ -30,15 +33,23 @@ export async function readHistory(
     [...(await listCommits(git, [...range, ...others])), ...reflog.filter(wasMadeHere)].map(({ commit }) => commit),
   );
   if (nodes.some(({ commit }) => !ours.has(commit))) {
-    // What a run merges from another worktree is its work too: made since it began, and not yet on its target or a remote.
+    // What a run merges from another worktree is its work too: made since it began, and not yet on its target,
+    // a remote or the main checkout's branch.
     const since = `--max-age=${Math.floor(Date.parse(record.createdAt) / 1000)}`;
-    const sideWork = [since, '--ignore-missing', ...range, '--remotes', ...(record.target ? [record.target] : [])];
+    const sideWork = [
+      since,
+      '--ignore-missing',
+      ...range,
+      '--remotes',
+      'main-worktree/HEAD',
+      ...(record.target ? [record.target] : []),
+    ];
     for (const { commit } of await listCommits(git, sideWork)) ours.add(commit);
   }
   const own = nodes.filter(({ commit }) => ours.has(commit));
   const upstream = tipsOf(nodes.filter(({ commit }) => !ours.has(commit)));
 
-  const { isMixed, ...base } = await findRunBase(git, tip, { record, files, upstream });
+  const { isMixed, ...base } = await findRunBase(git, tip, { record, files, upstream: [...earlier, ...upstream] });
   if (isMixed) {
     warnings.push(
       `The run rewrote or merged history, and its work can no longer be told apart: ${base.baseCommit.slice(0, 10)}..${printable(branch)} ` +
@@ -46,4 +57,24 @@ export async function readHistory(
     );
   }
   return { own, upstream, ...base };
+}
+
+/** What the branch had taken in before this worktree was made, and still has. */
+async function findTakenInEarlier(
+  git: Git,
+  { clone, record }: Pick<Run, 'clone' | 'record'>,
+  tip: string,
+): Promise<string[]> {
+  const { initialCommit, baseCommit, target } = record;
+  if (record.madeBranch || initialCommit === baseCommit) return [];
+  const delivered = deliveryRecords.read(clone, record.branch);
+  const isContinued =
+    delivered?.baseCommit === baseCommit && (await isAncestorIfPresent(git, delivered.commit, initialCommit));
+  const commits = await findTakenIn(
+    git,
+    initialCommit,
+    isContinued ? delivered : { commit: baseCommit, baseCommit, target },
+  );
+  const isKept = await Promise.all(commits.map((commit) => isAncestorIfPresent(git, commit, tip)));
+  return commits.filter((_commit, at) => isKept[at]);
 }

@@ -33,7 +33,7 @@ export function readWorkSoFar({ clone, record }: Found, place: Present, options:
     if (filterFailures.length > 0) warnings.push('A clean filter failed, so some files are taken unfiltered.');
     const head = capture.head ?? record.initialCommit;
     const reflog = await readReflog(git, 'HEAD');
-    const run = { record, branch, warnings };
+    const run = { clone, record, branch, warnings };
     const { baseCommit, upstream } = await readHistory(run, { git, reflog }, head, capture.tree);
     const { tree } = await cleanTree({ git, record, scratch, upstream }, capture.tree);
     const nested = [...new Set(capture.nestedRepositories)];

@@ -12,7 +12,8 @@ import {
 import { findRunBase } from './base.ts';
 import { type IfStopped, readWorkSoFar } from './work-so-far.ts';
 
-const MERGED_IN = 'Its target was merged into this branch, so this includes commits from there.';
+const MERGED_IN =
+  'A merge into this branch conflicted with both its base and its work, so this may include some of its base.';
 const MIXED_IN = 'A run rewrote the history of this branch, so this may include uncommitted work of your own.';
 
 /** Finds the work on a branch, with or without a worktree or a record. Takes no lease and moves no branch. */

@@ -38,7 +38,6 @@ describe('a run that changes history', () => {
   });
 
   test.each([
-    ['merges main over a baseline', (tree: Repo) => tree.git('merge', '-q', '--no-edit', 'main')],
     ['squashes the baseline into its work', (tree: Repo) => [tree.git('reset', '--soft', 'HEAD~2'), tree.commit()]],
     [
       'amends the baseline',

@@ -62,7 +62,11 @@ export async function applyBranch(context: Context, name: string, options: Apply
 }
 
 /** Two at once would each merge with files that the other is about to replace. */
-function oneAtATime<T>(clone: Clone, { signal }: ApplyOptions, steps: (scratch: string) => Promise<T>): Promise<T> {
+export function oneAtATime<T>(
+  clone: Clone,
+  { signal }: ApplyOptions,
+  steps: (scratch: string) => Promise<T>,
+): Promise<T> {
   const request = { runId: randomId(), purpose: 'coppice apply', signal };
   return withShortLock(join(clone.store, 'locks', 'apply'), request, async () => {
     const scratch = join(clone.store, 'apply');

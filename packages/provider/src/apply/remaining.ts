@@ -1,6 +1,6 @@
 // A branch may go on after the user has taken its work. Their later edits to that work must not conflict with the rest.
 
-import { isAncestorIfPresent } from '@coppice/capture';
+import { isAncestorIfPresent, joinCommits } from '@coppice/capture';
 import { listNames } from '@coppice/core';
 import { diffTrees, findMergeBase, hasObject, isAncestor, withoutLazyFetch } from '@coppice/git';
 import { type AppliedNote, type BranchWork, deliveryRecords, readWorktreeNote } from '@coppice/store';
@@ -27,7 +27,10 @@ export async function planRemainingWork(job: ApplyJob, work: BranchWork): Promis
       `You have changed the work that you took earlier in ${listNames(edited)}, so only what the branch has gained since is applied.`,
     );
   }
-  return planApply(job, taken.commit, commit);
+  // What the branch has merged from elsewhere since then is no more its work than the rest of its base.
+  const since =
+    taken.baseCommit === baseCommit ? taken : await joinCommits(job.git, taken.commit, [baseCommit], commit);
+  return planApply(job, since.commit, commit);
 }
 
 /** The last of the branch that was applied to this checkout, or merged into its HEAD. */

@@ -84,13 +84,10 @@ test('work that was merged with git and then edited is not applied again', async
   expect((await apply(repo)).files).toEqual([{ path: 'more', status: 'added' }]);
 });
 
-test.each([
-  ['clean', {}, ['run'], []],
-  ['dirty', { mine: 'm' }, ['other', 'run'], [expect.stringContaining('merged into this branch')]],
-])(
+test.each(['clean', 'dirty'])(
   'commits that the user merges into the branch of a %s source are told apart',
-  async (_how, edits, paths, warnings) => {
-    const repo = makeRepo().write(edits);
+  async (source) => {
+    const repo = makeRepo().write(source === 'dirty' ? { mine: 'm' } : {});
     await deliver(repo, { run: 'r' });
     repo.git('clean', '-qf');
     repo.commit({ other: 'o' });
@@ -98,7 +95,7 @@ test.each([
     repo.git('merge', '-q', '--no-edit', 'main');
     repo.git('switch', '-q', 'main');
 
-    expect(await diff(repo)).toMatchObject({ files: paths.map((path) => ({ path })), warnings });
+    expect(await diff(repo)).toMatchObject({ files: [{ path: 'run' }], warnings: [] });
   },
 );
 
