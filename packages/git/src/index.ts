@@ -29,6 +29,7 @@ export { misleadsWorktrees, pinWorkTree, removeBranchConfig, setUpstream, setWor
 export { findDamagedObjects, isIndexWhole, isRefFileWhole, listLooseRefs } from './damaged-files.ts';
 export { branchOf, discover, type Location, requireGit } from './discover.ts';
 export { CALLER_VARIABLE, type Environment, scrubEnvironment } from './environment.ts';
+export { findIndependent, listChangers, readLatestDate, writeEmptyTree } from './graph.ts';
 export {
   type CommitNode,
   countCommits,

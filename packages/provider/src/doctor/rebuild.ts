@@ -86,7 +86,7 @@ export async function rebuildDeliveryRecord(clone: Clone, branch: string): Promi
   const { git } = clone;
   const commit = await readRef(git, branchRef(branch));
   const head = (await resolveCommit(git, 'HEAD')) ?? null;
-  const baseCommit = commit && (await findRunBase(git, commit, { delivered: undefined, head }))?.baseCommit;
+  const baseCommit = commit && (await findRunBase(git, commit, { delivered: undefined, head }))?.recordedBase;
   if (!commit || !baseCommit) return undefined;
   const log = await readReflog(git, branchRef(branch));
   const earlier = log.map((entry) => entry.commit);

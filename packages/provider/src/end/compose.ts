@@ -1,6 +1,8 @@
 import {
   cleanTree,
   describeCommittedLinks,
+  describeStrayChanges,
+  findStrayChanges,
   obstacle,
   readHistory,
   rewriteHistory,
@@ -14,6 +16,8 @@ import { branchInUse, findUnreachable, type Run } from '@coppice/store';
 export interface Delivery {
   commit: string;
   baseCommit: string;
+  /** What the record keeps in place of `baseCommit`, which may be on no branch. */
+  recorded: { baseCommit: string; takenIn: string[] };
   baseline: string | null;
   autoCommitted: boolean;
   changes: TreeChange[];
@@ -43,11 +47,18 @@ export async function composeDelivery(run: Run, survey: Survey, message: string)
   const baseCommit = replaced.get(history.baseCommit) ?? history.baseCommit;
   const changes = await changesFrom(baseCommit);
   run.warnings.push(...(await describeCommittedLinks(record, survey, changes)));
+  const commit = autoCommitted
+    ? await writeCommit(git, { tree: files.tree, parents: [parent], message }, committer)
+    : parent;
+  if (history.upstream.length > 0) {
+    const stray = await findStrayChanges(run.clone, git, { branch: run.branch, baseCommit, commit });
+    // The history's own warning covers a baseline that was squashed.
+    run.warnings.push(...describeStrayChanges(run.branch, { ...stray, folded: [] }));
+  }
   return {
-    commit: autoCommitted
-      ? await writeCommit(git, { tree: files.tree, parents: [parent], message }, committer)
-      : parent,
+    commit,
     baseCommit,
+    recorded: { baseCommit: replaced.get(history.recordedBase) ?? history.recordedBase, takenIn: history.takenIn },
     baseline: history.baseline && (replaced.get(history.baseline) ?? history.baseline),
     autoCommitted,
     changes,

@@ -52,7 +52,7 @@ export function deliverWorktree(
 
     reportStep(options, 'remove', 'Removing the worktree');
     const isWanted = keepBranch || delivery.commit !== run.record.initialCommit;
-    const delivered = describeDelivery(run, delivery, options.exitCode);
+    const delivered = describeDelivery(run, { ...delivery, ...delivery.recorded }, options.exitCode);
     const proof = await saveOtherWork(run, survey, delivery.trackedSidecars);
     const { branchDeleted, trash } = await removeWorktree(run, proof, {
       tip: delivery.commit,
@@ -91,7 +91,7 @@ function followsDelivery({ clone, branch, record }: Run): boolean {
 
 export function describeDelivery(
   { clone, branch, record }: Run,
-  { commit, baseCommit, baseline }: Pick<Delivery, 'commit' | 'baseCommit' | 'baseline'>,
+  { commit, baseCommit, baseline, takenIn }: Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'baseline' | 'takenIn'>,
   exitCode?: number,
 ): DeliveryRecord {
   const found = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
@@ -107,6 +107,9 @@ export function describeDelivery(
     baseCommit,
     baseline,
     baselineMixedIn: (record.baseline !== null && baseline === null) || (found?.baselineMixedIn ?? false),
+    lostBaseline: (baseline === null && record.baseline) || found?.lostBaseline,
+    startCommit: earlier?.startCommit ?? record.startCommit,
+    takenIn,
     applied: readWorktreeNote(clone, branch) ?? earlier?.applied ?? null,
     madeBranch: record.madeBranch || (earlier?.madeBranch ?? false),
     target: record.target,

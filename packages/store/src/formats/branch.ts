@@ -83,6 +83,12 @@ const delivery = z.object({
   baseline: z.nullable(text),
   /** Whether a run rewrote history so that a baseline's content may be in commits that do not say so. */
   baselineMixedIn: z.boolean(),
+  /** That baseline. */
+  lostBaseline: z.optional(text),
+  /** The commit that the branch's first run started from, below any baseline. */
+  startCommit: z.optional(text),
+  /** The newest commits that `commit` has merged from elsewhere and `baseCommit` lacks. They are not its work. */
+  takenIn: z.optional(z.array(text)),
   applied: z.nullable(appliedSchema),
   /** Whether Coppice made the branch. One that it only continued is never its to delete. */
   madeBranch: z.boolean(),
