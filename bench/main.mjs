@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--only lifecycle,parallel,memory,list,steps,start] [REPOSITORY...]
+// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--only lifecycle,parallel,memory,status,list,steps,start] [REPOSITORY...]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, type } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -7,6 +7,7 @@ import { benchMemory, benchStart } from './command.mjs';
 import { benchLifecycle } from './lifecycle.mjs';
 import { cloneRepository, generateRepository, git } from './repository.mjs';
 import { benchList, benchParallel } from './scale.mjs';
+import { benchStatus } from './status.mjs';
 import { benchSteps } from './steps.mjs';
 
 const { values, positionals } = parseArgs({
@@ -14,7 +15,7 @@ const { values, positionals } = parseArgs({
   options: {
     rounds: { type: 'string', default: '7' },
     files: { type: 'string' },
-    only: { type: 'string', default: 'lifecycle,parallel,memory,list,steps,start' },
+    only: { type: 'string', default: 'lifecycle,parallel,memory,status,list,steps,start' },
   },
 });
 const rounds = Number(values.rounds);
@@ -54,6 +55,8 @@ function benchRepository(name, make) {
     // Sixteen copies of a large repository take minutes a round.
     if (wanted.has('parallel')) await benchParallel(title, repo, scratch, repo.files > 20_000 ? 1 : rounds);
     if (wanted.has('memory')) await benchMemory(title, repo, scratch);
+    // Last, since it commits. Fifty copies of a large repository would fill the disk.
+    if (wanted.has('status') && repo.files <= 20_000) await benchStatus(title, repo, scratch, rounds);
   });
 }
 

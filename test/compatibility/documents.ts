@@ -34,6 +34,9 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   await succeed('run', '--no-replay', '--', 'true');
   const live = await startRun(repo, { branch: 'live' });
   await succeed('list');
+  live.tree.write({ 'more.txt': 'other\n' });
+  await succeed('status');
+  live.tree.write({ 'more.txt': null });
   await show('list --delivered', 0, 'list', '--delivered');
   await succeed('diff', 'done');
   await succeed('diff', 'done', '--stat');

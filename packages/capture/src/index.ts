@@ -7,6 +7,7 @@ export { SourceChanged } from './baseline/watch.ts';
 export { findBaselines, findRunBase } from './history/base.ts';
 export { joinCommits } from './history/join.ts';
 export { type BranchStart, findMergeTarget } from './history/merged.ts';
+export { type PeekedWork, peekAtWork } from './history/peek.ts';
 export { readHistory } from './history/run-history.ts';
 export { describeStrayChanges, findStrayChanges, type StrayChanges } from './history/stray.ts';
 export { isAncestorIfPresent } from './history/taken-in.ts';

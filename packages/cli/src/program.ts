@@ -13,6 +13,7 @@ import { path } from './commands/path.ts';
 import { prune } from './commands/prune.ts';
 import { release } from './commands/release.ts';
 import { run } from './commands/run.ts';
+import { status } from './commands/status.ts';
 import { warm } from './commands/warm.ts';
 import { whoami } from './commands/whoami.ts';
 import { addCommand, addCommonOptions, type CommandSpec, type Launch } from './invocation/invocation.ts';
@@ -38,7 +39,8 @@ export function buildProgram(launch: Launch): Command {
     .addHelpText('after', EXAMPLES);
   // biome-ignore format: a list of names
   const commands: CommandSpec<never>[] = [
-    run, create, finalize, release, discard, list, prune, doctor, warm, diff, apply, path, lock, whoami, completion,
+    run, status,
+    create, finalize, release, discard, list, prune, doctor, warm, diff, apply, path, lock, whoami, completion,
   ];
   for (const command of commands) addCommand(program, launch, command);
   addArchonCommand(program, launch);

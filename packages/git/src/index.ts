@@ -1,3 +1,4 @@
+export { countBehind } from './behind.ts';
 export { findBranchNameFault } from './branch-name.ts';
 export {
   type CheckoutOptions,
@@ -179,4 +180,5 @@ export {
   withoutLazyFetch,
   writeBlob,
 } from './trees.ts';
+export { diffMany, mergeMany, resolveTrees, type Trial } from './trial-merges.ts';
 export { addWorktree, findCheckouts, readHeadBranch, retryBriefly } from './worktrees.ts';

@@ -14,6 +14,7 @@ import type {
   ProviderOptions,
   PruneOptions,
   RepoOptions,
+  StatusOptions,
   WarmOptions,
 } from '@coppice/store';
 
@@ -39,6 +40,7 @@ const METHODS = {
   discard: { ...BY_NAME, ...LONG_CALL },
   destroy: { ...BY_NAME, ...LONG_CALL, force: 0 } satisfies OptionNames<DestroyOptions>,
   list: LIST,
+  status: { ...REPO, signal: 0, task: 0 } satisfies OptionNames<StatusOptions>,
   get: { ...REPO, details: 0 },
   healthCheck: REPO,
   prune: PRUNE,

@@ -31,6 +31,8 @@ import {
   type RepoOptions,
   type RunInfo,
   type SpareInfo,
+  type Status,
+  type StatusOptions,
   type Warmed,
   type WarmOptions,
   type Worktree,
@@ -51,6 +53,7 @@ import { diffBranch, measureDiff } from './query/diff.ts';
 import { checkHealth, findPath, getWorktree, identifyRun } from './query/inspect.ts';
 import { chooseClones, describeWorktrees } from './query/list.ts';
 import { listDelivered } from './query/list-delivered.ts';
+import { readStatusOfRuns } from './status/status.ts';
 import { openHandle } from './worktree.ts';
 
 /** Holds no state of its own: any number of providers, in any number of processes, may serve one clone. */
@@ -99,6 +102,11 @@ export class WorktreeProvider {
 
   list(options: ListOptions = {}): Promise<WorktreeInfo[]> {
     return this.#call('list', options, () => describeWorktrees(this.#context, options));
+  }
+
+  /** Live and finished runs, and which would conflict with their target or each other. Changes nothing. */
+  status(options: StatusOptions = {}): Promise<Status> {
+    return this.#call('status', options, () => readStatusOfRuns(this.#context, options));
   }
 
   /** Null if Coppice has no such worktree. */

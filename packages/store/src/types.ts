@@ -5,4 +5,5 @@ export type * from './types/install.ts';
 export type * from './types/listing.ts';
 export type * from './types/maintenance.ts';
 export type * from './types/settings.ts';
+export type * from './types/status.ts';
 export type * from './types/worktree.ts';

@@ -17,6 +17,7 @@ import {
 } from '@coppice/store';
 import { asksToPublish, publishBranch } from '../branches/publish.ts';
 import { openPushRemote, type PushOptions } from '../branches/push.ts';
+import { readEquipment } from '../equipment/equipment.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import { composeDelivery, type Delivery } from './compose.ts';
 import { saveOtherWork, withSurvey } from './survey.ts';
@@ -101,6 +102,7 @@ export function describeDelivery(
     branch,
     runId: record.runId,
     command: record.command,
+    task: readEquipment({ clone, record })?.task,
     exitCode: exitCode ?? null,
     deliveredAt: new Date().toISOString(),
     commit,

@@ -76,6 +76,7 @@ const delivery = z.object({
   branch: text,
   runId: text,
   command: text,
+  task: z.optional(text),
   exitCode: z.nullable(z.number()),
   deliveredAt: text,
   commit: text,
