@@ -168,6 +168,9 @@ importers:
       '@coppice/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@coppice/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
       '@coppice/store':
         specifier: workspace:*
         version: link:../store
@@ -189,6 +192,24 @@ importers:
       execa:
         specifier: 9.6.1
         version: 9.6.1
+
+  packages/sandbox:
+    dependencies:
+      '@coppice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@coppice/git':
+        specifier: workspace:*
+        version: link:../git
+      '@coppice/lease':
+        specifier: workspace:*
+        version: link:../lease
+      '@coppice/processes':
+        specifier: workspace:*
+        version: link:../processes
+      '@coppice/runtime':
+        specifier: workspace:*
+        version: link:../runtime
 
   packages/store:
     dependencies:

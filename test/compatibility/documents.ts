@@ -28,6 +28,7 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   const held = await succeed('create', '-b', 'held', '--port', 'PORT', '--deny', 'gh');
   await show('whoami', 0, 'whoami', '--cwd', held.path);
   await succeed('path', 'held');
+  await succeed('exec', 'held', '--', 'true');
   await show('failure', 75, 'create', '-b', 'held');
   await succeed('run', '-b', 'done', '--deny', 'gh', '--', 'sh', '-c', work);
   await succeed('run', '-b', 'kept', '--keep', '--', 'touch', 'kept.txt');

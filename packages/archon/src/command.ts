@@ -2,4 +2,4 @@
 export { hasOption, splitArguments } from './command/arguments.ts';
 export { type Driven, driveArchon } from './command/drive.ts';
 export { type Job, planJob } from './command/plan.ts';
-export { findArchon, passThrough } from './command/program.ts';
+export { archonHome, findArchon, passThrough } from './command/program.ts';

@@ -6,6 +6,7 @@ import { create } from './commands/create.ts';
 import { diff } from './commands/diff.ts';
 import { discard } from './commands/discard.ts';
 import { doctor } from './commands/doctor.ts';
+import { exec } from './commands/exec.ts';
 import { finalize } from './commands/finalize.ts';
 import { list } from './commands/list.ts';
 import { lock } from './commands/lock.ts';
@@ -40,7 +41,7 @@ export function buildProgram(launch: Launch): Command {
   // biome-ignore format: a list of names
   const commands: CommandSpec<never>[] = [
     run, status,
-    create, finalize, release, discard, list, prune, doctor, warm, diff, apply, path, lock, whoami, completion,
+    create, exec, finalize, release, discard, list, prune, doctor, warm, diff, apply, path, lock, whoami, completion,
   ];
   for (const command of commands) addCommand(program, launch, command);
   addArchonCommand(program, launch);

@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { GRACE_MS } from './end-processes.ts';
-import { readPidCounter } from './process-table.ts';
+import { listProcesses, readPidCounter } from './process-table.ts';
 import type { Membership } from './run-members.ts';
 import { sendSignal } from './system.ts';
 
@@ -21,14 +21,18 @@ export class RunProcesses {
   readonly #since = readPidCounter();
   #sharedGroup = false;
 
-  add(child: Child, ownGroup: boolean): CommandHandle {
+  /** With `isWrapper`, the command itself is the child of `child`, and signals go to it. */
+  add(child: Child, ownGroup: boolean, isWrapper = false): CommandHandle {
     const exited = new Promise<void>((resolve) => {
       child.once('exit', () => resolve());
       child.once('error', () => resolve());
     });
     const handle: CommandHandle = {
       kill: (signal) => {
-        if (child.pid !== undefined && this.#running.has(handle)) sendSignal(ownGroup ? -child.pid : child.pid, signal);
+        if (child.pid === undefined || !this.#running.has(handle)) return;
+        const table = isWrapper && !ownGroup ? [...listProcesses(this.#since).values()] : [];
+        const pid = table.find(({ parent }) => parent === child.pid)?.pid ?? child.pid;
+        sendSignal(ownGroup ? -pid : pid, signal);
       },
       end: async () => {
         handle.kill('SIGTERM');

@@ -1,6 +1,6 @@
 import { invalidArgument, withCoppiceErrors } from '@coppice/core';
 import { resumingGitsOnAbort } from '@coppice/git';
-import type { HeldLock } from '@coppice/runtime';
+import type { ExecResult, HeldLock } from '@coppice/runtime';
 import {
   type AdoptOptions,
   type Applied,
@@ -17,6 +17,7 @@ import {
   type DiffOptions,
   type DiffStat,
   type DoctorOptions,
+  type ExecInRunOptions,
   type FinalizeOptions,
   type ListOptions,
   type LockOptions,
@@ -45,6 +46,7 @@ import { createWorktree } from './create/create.ts';
 import { warmPool } from './create/warm.ts';
 import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
+import { execInRun } from './equipment/join.ts';
 import { withSharedLock } from './equipment/shared-lock.ts';
 import { type Method, warnOfUnknownOptions } from './method-options.ts';
 import { describeSpares } from './pool/spare-folders.ts';
@@ -157,6 +159,16 @@ export class WorktreeProvider {
   /** The run whose worktree holds `repo`, or else the current directory. */
   whoami(options: RepoOptions = {}): Promise<RunInfo> {
     return this.#call('whoami', options, () => identifyRun(this.#context, options.repo));
+  }
+
+  /** Runs a program in a worktree's latest run, with its environment and in its sandbox. It takes no lease. */
+  exec(
+    target: string,
+    file: string,
+    args: readonly string[] = [],
+    options: ExecInRunOptions = {},
+  ): Promise<ExecResult> {
+    return call(options, () => execInRun(this.#context, [target, file, args], options));
   }
 
   /** Runs `step` while no one else on this machine holds the lock `name`. It may take the same lock again. */

@@ -24,6 +24,7 @@ import {
 } from './end/endings.ts';
 import { commandEnvironment } from './equipment/equip.ts';
 import { ifCode } from './equipment/fallbacks.ts';
+import { sandboxFields } from './equipment/sandbox-settings.ts';
 import { FINALIZE, LONG_CALL } from './method-options.ts';
 
 type EndResult =
@@ -141,6 +142,7 @@ function describeRun({ run, equipment, replay, adopted, cwd }: Started): Worktre
     baseCommit,
     baseline,
     adopted,
+    ...sandboxFields(run.record, equipment.given),
     sourceDirty: replay.sourceDirty,
     replayed: replay.changes.map((change) => ({ path: change.path, status: change.status })),
     untrackedCount: replay.untrackedCount,

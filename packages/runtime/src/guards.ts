@@ -19,6 +19,9 @@ export interface BlockedCall {
 /** What a shell returns for a program that it found and may not run. */
 const DENIED_STATUS = 126;
 
+/** Tells a stand-in's own call of the program apart from the run's. */
+export const STAND_IN_VARIABLE = 'COPPICE_STAND_IN';
+
 /** The folder to put first on the PATH. */
 export function guardsFolder(folder: string): string {
   return join(folder, 'bin');
@@ -80,7 +83,7 @@ function denyScript({ name, origin }: Guard, folder: string, runId: string): str
 
 /** Not a link: some programs find their files, or choose what to be, by the name that they were called by. */
 function pinScript({ name, origin }: Guard, standIn: string): string {
-  if (isExecutable(standIn)) return `exec ${shellWord(standIn)} "$@"`;
+  if (isExecutable(standIn)) return `${STAND_IN_VARIABLE}=${shellWord(name)} exec ${shellWord(standIn)} "$@"`;
   throw new CoppiceError(
     'INVALID_CONFIG',
     `The stand-in for ${printable(name)}, from ${printable(origin)}, is not an executable file: ${printable(standIn)}`,
@@ -98,11 +101,11 @@ function parseCalls(fields: string[]): BlockedCall[] {
   return calls;
 }
 
-function blockedFolder(folder: string): string {
+export function blockedFolder(folder: string): string {
   return join(folder, 'blocked');
 }
 
-function isExecutable(path: string): boolean {
+export function isExecutable(path: string): boolean {
   const check = (): boolean => {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

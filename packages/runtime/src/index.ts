@@ -1,20 +1,24 @@
+export type { Confinement, Launch } from './confinement.ts';
 export { buildEnvironment, markOf, putFirstOnPath, type RunEnvironment, withoutOuterRun } from './environment.ts';
 export { type ExecOptions, type ExecResult, readExecOptions } from './exec-options.ts';
 export { hasTerminal, passSignals } from './foreground.ts';
 export {
   type BlockedCall,
+  blockedFolder,
   describeBlockedCalls,
   type Guard,
   guardsFolder,
   installGuards,
+  isExecutable,
   listGuards,
   readBlockedCalls,
+  STAND_IN_VARIABLE,
 } from './guards.ts';
 export { ignoresHangup } from './hangup.ts';
 export { machineFolder } from './machine-folder.ts';
 export { releasePorts, reservePorts } from './ports.ts';
 export { makePrivateHome, privateHomeVariables, removeSharedLinks, resolveSharedPaths } from './private-home.ts';
-export { type CommandRunner, createRunner, describeCommand } from './runner.ts';
+export { type Command, type CommandRunner, cannotStart, createRunner, describeCommand } from './runner.ts';
 export { runScript } from './script.ts';
-export { type HeldLock, lockVariables, underSharedLock } from './shared-lock.ts';
+export { type HeldLock, lockVariables, sharedLocksFolder, underSharedLock } from './shared-lock.ts';
 export { findPane, tagPane, untagPane } from './tmux.ts';

@@ -12,7 +12,8 @@ import {
 import type { Lease } from '@coppice/lease';
 import { RunProcesses } from '@coppice/processes';
 import type { Options } from 'execa';
-import type { ExecOptions, ExecResult } from './exec-options.ts';
+import { type Command, type Confinement, type Launch, signalOfStatus } from './confinement.ts';
+import type { ExecResult } from './exec-options.ts';
 import { hasTerminal, passSignals } from './foreground.ts';
 import { collectOutput, MOST_CHARACTERS, type Output } from './output.ts';
 import { watchForSignal } from './unnamed-signal.ts';
@@ -22,47 +23,42 @@ export interface CommandRunner {
   exec(command: Command): Promise<ExecResult>;
   /** What it has started. */
   readonly processes: RunProcesses;
+  readonly confinement: Confinement | undefined;
 }
 
 /** The run or the lock that the commands belong to. */
 export interface CommandOwner {
   /** A `NAME=value` pair that is in each command's environment. */
   mark: string;
-  lease: Lease;
+  /** Missing in a process that joins a run which it does not hold. */
+  lease?: Lease | undefined;
+  confinement?: Confinement | undefined;
   /** Asked when the lease is lost. Unless it returns true, the commands are ended. */
   mayOutliveLease?: () => boolean;
 }
 
-export interface Command extends ExecOptions {
-  file: string;
-  args: readonly string[];
-  cwd: string;
-  env: Record<string, string | undefined>;
-  /** A file that takes stdout and stderr, in place of what `stdio` says. */
-  logFile?: number;
-  /** Passed on in the result, or in the error of a command that fails. */
-  warnings?: string[];
-}
+export type { Command };
 
 type Stream = 'ignore' | 'pipe' | 'inherit';
 
 export function createRunner(owner: CommandOwner): CommandRunner {
   const processes = new RunProcesses();
-  return { processes, exec: (command) => execute(owner, processes, command) };
+  return { processes, confinement: owner.confinement, exec: (command) => execute(owner, processes, command) };
 }
 
 async function execute(owner: CommandOwner, processes: RunProcesses, command: Command): Promise<ExecResult> {
-  const { mark, lease } = owner;
+  const { mark, lease, confinement } = owner;
   const { execa } = await import('execa');
-  const { file, args, cwd, env, signal } = command;
+  const { file, cwd, signal } = command;
   checkCommand(command);
+  const launch: Launch = (await confinement?.prepare(command)) ?? command;
   throwIfAborted(signal);
   // Only the terminal's foreground group may read from it, and Node cannot hand the terminal to another group.
   const ownGroup = process.platform !== 'win32' && !(command.stdio === 'foreground' && hasTerminal());
   const options: Options = {
     cwd,
     // Only a shell corrects PWD by itself. In make, $(PWD) would name the folder that Coppice was called in.
-    env: { ...env, PWD: cwd },
+    env: { ...launch.env, PWD: cwd },
     extendEnv: false,
     detached: ownGroup,
     cleanup: false,
@@ -70,32 +66,36 @@ async function execute(owner: CommandOwner, processes: RunProcesses, command: Co
     buffer: false,
     ...(command.input !== undefined && { input: command.input }),
   };
-  const { child, readSignal } = watchForSignal((descriptors) =>
-    lease.startCommand(mark, () => execa(file, args, { ...options, stdio: [...streamsFor(command), ...descriptors] })),
-  );
-  const handle = processes.add(child, ownGroup);
+  const { child, readSignal } = watchForSignal((descriptors) => {
+    const start = () =>
+      execa(launch.file, launch.args, { ...options, stdio: [...streamsFor(command), ...descriptors] });
+    return lease ? lease.startCommand(mark, start) : start();
+  });
+  const handle = processes.add(child, ownGroup, launch.waitsForCommand);
 
   const stop = (): void => void handle.end();
   const output = collectOutput(child, stop);
   const onLeaseLost = (): void => void (owner.mayOutliveLease?.() || handle.end());
   signal?.addEventListener('abort', stop);
-  lease.signal.addEventListener('abort', onLeaseLost);
+  lease?.signal.addEventListener('abort', onLeaseLost);
   const stopPassing = command.stdio === 'foreground' ? passSignals(handle.kill, !ownGroup) : undefined;
   if (child.pid !== undefined) command.onStart?.(child.pid);
   const ended = await child;
   stopPassing?.();
   signal?.removeEventListener('abort', stop);
-  lease.signal.removeEventListener('abort', onLeaseLost);
+  lease?.signal.removeEventListener('abort', onLeaseLost);
 
   if (child.pid === undefined) throw cannotStart(file, ended);
+  if (!lease?.signal.aborted) await confinement?.afterCommand();
   throwIfAborted(signal);
-  throwIfAborted(lease.signal);
+  throwIfAborted(lease?.signal);
   if (output.overflowed) throw tooMuchOutput(command, output);
-  const signalNumber = child.signalCode ? constants.signals[child.signalCode] : readSignal();
+  const signalName = child.signalCode ?? (launch.waitsForCommand ? signalOfStatus(child.exitCode) : null);
+  const signalNumber = signalName ? constants.signals[signalName] : readSignal();
   const warnings = [...(command.warnings ?? []), ...output.warnings];
   const result = {
     exitCode: signalNumber ? 128 + signalNumber : (child.exitCode ?? 1),
-    signal: child.signalCode ?? (signalNumber ? `SIG${signalNumber}` : null),
+    signal: signalName ?? (signalNumber ? `SIG${signalNumber}` : null),
     stdout: output.stdout,
     stderr: output.stderr,
     ...(warnings.length > 0 && { warnings }),
@@ -135,11 +135,11 @@ function tooMuchOutput({ file, args }: Command, { overflowed }: Output): Coppice
   });
 }
 
-function cannotStart(file: string, cause: { code?: string | undefined }): CoppiceError {
+export function cannotStart(file: string, cause: { code?: string | undefined }, hint?: string): CoppiceError {
   const missing = cause.code === 'ENOENT';
   const why = missing ? 'no such program was found' : `it cannot be executed (${cause.code})`;
   return new CoppiceError('COMMAND_NOT_FOUND', `Could not start ${printable(shellWord(file))}: ${why}.`, {
-    hint: "Check its name, its mode and PATH. No shell is used; for pipes or && give one: sh -c '…'.",
+    hint: hint ?? "Check its name, its mode and PATH. No shell is used; for pipes or && give one: sh -c '…'.",
     exitCode: missing ? 127 : 126,
     cause,
   });

@@ -55,9 +55,13 @@ export async function underSharedLock<T>(request: LockRequest, step: (lock: Held
   }
 }
 
+export function sharedLocksFolder(machine: string): string {
+  return join(machine, 'locks');
+}
+
 async function acquire(request: LockRequest): Promise<{ lease: Lease; token: string }> {
   const { name, runId, command, signal, onWait } = request;
-  const outermost = join(machineFolder(request.home), 'locks', nameWithHash(name));
+  const outermost = join(sharedLocksFolder(machineFolder(request.home)), nameWithHash(name));
   const deadline = performance.now() + request.waitMs;
   const refuse = ({ holder }: LeaseStatus): CoppiceError =>
     new CoppiceError('LOCK_HELD', `The lock "${printable(name)}" is held by ${describeHolder(holder)}.`, {

@@ -32,6 +32,7 @@ export { type Context, createContext, reportStep } from './config/context.ts';
 export { fromArchonKeys, loadConfig } from './config/load.ts';
 export { type Matcher, matcherFor } from './config/patterns.ts';
 export type { Config } from './config/resolve.ts';
+export { mergeSandbox } from './config/sandbox.ts';
 export { settingsSchema } from './config/schema.ts';
 export { readTextFile } from './config/text-file.ts';
 export { endOfTick, isSameFileTime, isWholeSecond, settledAt, waitForNextSecond, waitForTick } from './file-clock.ts';

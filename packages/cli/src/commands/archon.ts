@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Driven, Job } from '@coppice/archon/command';
 import { describeCommand } from '@coppice/runtime';
 import { Command } from 'commander';
@@ -64,7 +64,9 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
     ...run,
     async handle(invocation, flags) {
       const { repo, resumes } = job;
-      const start = resumes ? { ...flags, branch: resumes.branch, replay: false } : flags;
+      const { archonHome, driveArchon } = await import('@coppice/archon/command');
+      const sandboxWrite = [resolve(archonHome(process.env))];
+      const start = { ...flags, sandboxWrite, ...(resumes && { branch: resumes.branch, replay: false }) };
       let driven: Driven | undefined;
       const warnings: string[] = [];
       const warn = (text: string): void => {
@@ -75,7 +77,6 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
         command: describeCommand(['archon', ...words]),
         async drive(worktree, startCommand) {
           if (flags.base !== undefined) note("--base does not reach Archon's $BASE_BRANCH; `worktree.baseBranch` does");
-          const { driveArchon } = await import('@coppice/archon/command');
           driven = await driveArchon(job, worktree, startCommand, warn);
           if (driven.remark) note(...driven.remark);
           return driven;

@@ -18,13 +18,17 @@ export const doctor: CommandSpec<Pick<DoctorOptions, 'all' | 'fix'>> = {
   },
 };
 
-function describe({ gitVersion, home, repos, findings }: Diagnosis): string[] {
+function describe({ gitVersion, home, repos, findings, sandboxObstacle }: Diagnosis): string[] {
   const left = findings.filter(({ fixed }) => !fixed).length;
+  const isReported = findings.some(({ problem }) => problem === 'sandbox-unavailable');
+  const remark =
+    sandboxObstacle && !isReported ? [`note: ${sandboxObstacle.message}`, `  ${sandboxObstacle.hint}`, ''] : [];
   return [
     `git    ${gitVersion ?? 'not usable'}`,
     `home   ${shortPath(home)}`,
     ...(repos.length > 0 ? repos.map(shortPath) : ['none here']).map((repo) => `clone  ${repo}`),
     '',
+    ...remark,
     ...findings.flatMap(({ fixed, message, hint }) => [`${fixed ? 'fixed' : 'problem'}: ${message}`, `  ${hint}`, '']),
     findings.length === 0 ? 'No problems found.' : `${count(findings.length, 'problem')} found, ${left} left.`,
   ];

@@ -59,10 +59,14 @@ export async function runProgram(invocation: Invocation, flags: RunFlags, progra
     runCommand(invocation, worktree, words, { ...where, signal: options.signal }),
   );
   const { exitCode } = ended;
-  const { runId, path, adopted, baseCommit, baseline } = worktree;
+  const { runId, path, adopted, baseCommit, baseline, sandboxed, published } = worktree;
   const report = (result: { warnings: string[] }, print: Report['print']): Report => {
     const warnings = [...worktree.warnings, ...result.warnings];
-    return { document: { ...result, warnings, runId, path, adopted, exitCode }, print, status: exitCode };
+    return {
+      document: { ...result, warnings, runId, path, adopted, sandboxed, published, exitCode },
+      print,
+      status: exitCode,
+    };
   };
   if (flags.keep || ended.keep) {
     const released = await worktree.release();

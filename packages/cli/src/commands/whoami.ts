@@ -1,5 +1,6 @@
 import type { RunInfo } from '@coppice/provider';
 import type { CommandSpec } from '../invocation/invocation.ts';
+import { describePublished } from '../output/summaries.ts';
 import { printLines } from '../terminal/print.ts';
 
 const LABEL_WIDTH = 11;
@@ -29,6 +30,7 @@ function describe({ runId, branch, state, path, repo, ports, pane, ...rest }: Ru
     ['state dir', rest.stateDir],
     ['tmp dir', rest.tmpDir],
     ...(ports ? [['ports', `${ports.base}-${ports.base + ports.count - 1}${named.join('')}`]] : []),
+    ...(rest.sandboxed ? [['sandbox', ['yes', ...rest.published.map(describePublished)].join(', ')]] : []),
     ...(pane ? [['pane', pane]] : []),
   ];
 }

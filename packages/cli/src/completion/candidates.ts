@@ -28,7 +28,7 @@ const BRANCHES_OF_OPTION: Record<string, BranchInfo['kind'][]> = {
   '--from': [...OWN, 'local', 'remote'],
   '--base': [...OWN, 'local', 'remote'],
 };
-const NEEDS_A_WORKTREE = ['path', 'release'];
+const NEEDS_A_WORKTREE = ['exec', 'path', 'release'];
 
 /** Completes the last of `words` from commander's own definitions, so a new command or flag needs nothing here. */
 export async function complete(program: Command, words: readonly string[], list: ListBranches): Promise<Completion> {

@@ -23,6 +23,8 @@ export function addStartOptions(command: Command): Command {
     .option('--task <key>', 'share COPPICE_TASK_DIR with other runs that have this key (default: the branch)')
     .option('--port <NAME>', "set this variable to one of the run's own ports; repeatable", collect)
     .option('--env <NAME=VALUE>', 'set a variable, in which $OTHER stands for another; repeatable', collect)
+    .option('--sandbox', 'confine the run to its worktree, with its own git, ports and processes (Linux)')
+    .option('--no-sandbox', 'do not, whatever the settings and the last run say')
     .option('--private-home', 'give the run a HOME and XDG folders of its own')
     .option('--no-private-home', 'keep your real home, whatever the settings say')
     .option('--share-home <path>', 'link this path of your real home into the private one; repeatable', collect)
@@ -40,7 +42,8 @@ export function toCreateOptions(
 }
 
 /** The flags for what a run has beside its files. */
-interface RuntimeFlags extends Pick<RuntimeOptions, 'task' | 'privateHome' | 'shareHome' | 'deny' | 'allow'> {
+interface RuntimeFlags
+  extends Pick<RuntimeOptions, 'task' | 'privateHome' | 'shareHome' | 'deny' | 'allow' | 'sandbox' | 'sandboxWrite'> {
   port?: string[];
   env?: string[];
   pin?: string[];
@@ -48,11 +51,11 @@ interface RuntimeFlags extends Pick<RuntimeOptions, 'task' | 'privateHome' | 'sh
 
 /** `cwd` is where relative paths start. */
 function toRuntimeOptions(flags: RuntimeFlags, cwd = '.'): RuntimeOptions {
-  const { task, port: ports, privateHome, shareHome, deny, allow } = flags;
+  const { task, port: ports, privateHome, shareHome, deny, allow, sandbox, sandboxWrite } = flags;
   const env = Object.fromEntries(splitPairs(flags.env, '--env', 'NAME=VALUE'));
   const pins = splitPairs(flags.pin, '--pin', 'NAME=PATH');
   const pin = Object.fromEntries(pins.map(([name, path]) => [name, /^(~\/|$)/.test(path) ? path : resolve(cwd, path)]));
-  return { task, ports, env, privateHome, shareHome, deny, allow, pin };
+  return { task, ports, env, privateHome, shareHome, deny, allow, pin, sandbox, sandboxWrite };
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

@@ -1,6 +1,6 @@
 import { count, formatBytes, listNames, messageOf, shellWord } from '@coppice/core';
 import { describeEndedProcesses } from '@coppice/processes';
-import type { ChangedFile, Outcome, Released, RunReport, SpareInfo, Worktree } from '@coppice/provider';
+import type { ChangedFile, Outcome, PublishedPort, Released, RunReport, SpareInfo, Worktree } from '@coppice/provider';
 import type { Invocation } from '../invocation/invocation.ts';
 import { type DeliveryFlags, describeBaseline } from '../options/delivery.ts';
 import { note, printWarnings, shortPath } from '../terminal/print.ts';
@@ -15,7 +15,7 @@ const LETTERS = {
 
 export function printStart(worktree: Worktree, flags: DeliveryFlags = {}): void {
   const { runId, branch, path, adopted, replayed, untrackedCount, warnings } = worktree;
-  note(`run ${runId} ${adopted ? 'adopted' : 'is on'} ${branch} in ${shortPath(path)}`);
+  note(`run ${runId} ${adopted ? 'adopted' : 'is on'} ${branch} in ${shortPath(path)}${describeSandbox(worktree)}`);
   if (replayed.length > 0) {
     const paths = replayed.map((file) => file.path);
     const amount = `${count(paths.length, 'file')}, ${untrackedCount} of them untracked`;
@@ -23,6 +23,14 @@ export function printStart(worktree: Worktree, flags: DeliveryFlags = {}): void 
     note(`your uncommitted work came along as a baseline commit: ${amount}`, details);
   }
   printWarnings(warnings);
+}
+
+function describeSandbox({ sandboxed, published }: Worktree): string {
+  return sandboxed ? [', sandboxed', ...published.map(describePublished)].join(', ') : '';
+}
+
+export function describePublished({ port, hostPort }: PublishedPort): string {
+  return `port ${port} at 127.0.0.1:${hostPort}`;
 }
 
 export async function printOutcome({ provider, repo, logger }: Invocation, outcome: Outcome): Promise<void> {

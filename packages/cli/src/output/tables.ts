@@ -5,6 +5,7 @@ import { shortPath } from '../terminal/print.ts';
 import type { Line, Span, Style } from '../terminal/style.ts';
 import { formatTable } from '../terminal/table.ts';
 import { clipMiddle, screenWidth, wrap } from '../terminal/width.ts';
+import { describePublished } from './summaries.ts';
 
 const DELIVERED_HEADER = ['BRANCH', 'EXIT', 'AGE', 'CHANGE', 'STATE', 'COMMAND'];
 const WORKTREE_HEADER = ['BRANCH', 'STATE', 'HOLDER', 'AGE', 'CHANGES', 'AHEAD', 'PANE', 'PATH'];
@@ -15,11 +16,17 @@ export function describeWorktrees(worktrees: readonly WorktreeInfo[]): Line[] {
   const reasons = worktrees.flatMap(({ branch, path, reason }) =>
     reason ? wrap(printable(`${branch ?? path}: ${reason}`), screenWidth()) : [],
   );
+  const sandboxes = worktrees.flatMap(({ branch, sandboxed, published }) =>
+    sandboxed
+      ? wrap(printable([`${branch}: sandboxed`, ...published.map(describePublished)].join(', ')), screenWidth())
+      : [],
+  );
+  const remarks = [...sandboxes, ...reasons];
   const hasPanes = worktrees.some(({ pane }) => pane);
   const rows = [WORKTREE_HEADER, ...worktrees.map(worktreeRow)].map((row) =>
     hasPanes ? row : row.toSpliced(WORKTREE_HEADER.indexOf('PANE'), 1),
   );
-  return [...formatTable(rows), ...(reasons.length > 0 ? ['', ...reasons] : [])];
+  return [...formatTable(rows), ...(remarks.length > 0 ? ['', ...remarks] : [])];
 }
 
 function worktreeRow({ branch, state, holder, usedAt, uncommitted, ahead, path, pane }: WorktreeInfo): Span[] {

@@ -67,6 +67,7 @@ export async function createWorktree(
     const prepared = existing
       ? await continueWorktree(asked, existing, onFailure)
       : await makeWorktree(asked, hold, onFailure);
+    await prepared.equipment.runner.confinement?.open(asked.handOver !== undefined);
     await runSetup(prepared, onFailure);
     const { request, ...started } = prepared;
     warnOfOutwardLinks(request, started.run, started.adopted);

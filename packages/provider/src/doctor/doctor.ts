@@ -3,6 +3,7 @@ import { hasCode, isInside, mapLimited, realPath, toCoppiceError } from '@coppic
 import { requireGit, scrubEnvironment } from '@coppice/git';
 import {
   type Clone,
+  type Config,
   type Context,
   type Diagnosis,
   type DoctorOptions,
@@ -21,6 +22,7 @@ import { checkMissingObjects, checkObjectFiles } from './objects.ts';
 import type { Problem } from './problem.ts';
 import { checkLeases, checkNotes, checkRecords, checkTrash } from './records.ts';
 import { checkRefFiles, checkRefTables, checkWorktreeBranches } from './refs.ts';
+import { checkSandboxSetting, findSandboxObstacle } from './sandbox.ts';
 import { checkStrayFolders, checkUnrecorded, checkWorktrees } from './worktrees.ts';
 
 type Check = () => Problem[] | Promise<Problem[]>;
@@ -67,16 +69,29 @@ export async function diagnose(context: Context, options: DoctorOptions): Promis
   });
   findings.push(...(await examine('home', () => checkStorage(context.home))));
   const { clones, source } = gitVersion ? await findClones(context, options) : { clones: [], source: undefined };
-  const readSettings = async (): Promise<unknown> =>
-    loadConfig(context, source ? await findTrustedCheckout(source) : null);
-  findings.push(...(await examine('settings', () => readSettings().then(() => []))));
+  let config: Config | undefined;
+  const readSettings = async (): Promise<Problem[]> => {
+    config = await loadConfig(context, source ? await findTrustedCheckout(source) : null);
+    return [];
+  };
+  findings.push(...(await examine('settings', readSettings)));
+  const sandboxObstacle = findSandboxObstacle(config);
+  findings.push(...(await examine('settings', () => checkSandboxSetting(config, sandboxObstacle))));
   for (const clone of clones) findings.push(...(await examineClone(clone, examine)));
   findings.push(
     ...(await examine('home', () => checkKnownClones(context, options.all || !source?.top ? undefined : clones))),
     ...(await examine('home', () => [...checkTrash(context.home), ...checkRemains(context.home, options)])),
   );
   const repos = clones.map(({ root }) => root);
-  return { healthy: findings.every(({ fixed }) => fixed), gitVersion, home: context.home, repos, findings, warnings };
+  return {
+    healthy: findings.every(({ fixed }) => fixed),
+    gitVersion,
+    home: context.home,
+    repos,
+    sandboxObstacle,
+    findings,
+    warnings,
+  };
 }
 
 /** A repair can uncover a problem, or need a later repair, so the checks run again after any repair. */

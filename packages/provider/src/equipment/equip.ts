@@ -20,16 +20,19 @@ import { findOptionWarnings } from './option-warnings.ts';
 import { noteOverlaps } from './overlaps.ts';
 import { openRunner } from './processes.ts';
 import { saveRunOptions } from './run-options.ts';
+import { saveRunVariables } from './run-variables.ts';
+import { describeSandbox, recordSandboxed, settleSandbox } from './sandbox-settings.ts';
 import { stopRun } from './stop.ts';
 import { openTaskFolder, taskFolder } from './tasks.ts';
 import { planTeardown } from './teardown.ts';
 import { describeEnvironment } from './variables.ts';
 
 /** Needs none of the worktree's files. Starts no process, unless it is asked for a private home or a tag on the pane. */
-export async function equipRun(request: CreateRequest, run: Run, onFailure: OnFailure): Promise<Equipment> {
-  const { config } = request;
+export async function equipRun(asked: CreateRequest, run: Run, onFailure: OnFailure): Promise<Equipment> {
   const { clone, runId } = run;
   const earlier = readEquipment(run);
+  const request = settleSandbox(asked, run, earlier);
+  const { config } = request;
   run.warnings.push(...findOptionWarnings(request, earlier));
   const given = { ...(await planEquipment(request, run, earlier)), ...(earlier && clearEarlierRun(earlier, runId)) };
   // Before any folder is made, so that a crash leaves none that is not on record.
@@ -50,6 +53,8 @@ export async function equipRun(request: CreateRequest, run: Run, onFailure: OnFa
   if (given.pane) await tagPane(given.pane, runId);
   planTeardown(config, equipment);
   saveRunOptions(request, given);
+  saveRunVariables(equipment);
+  recordSandboxed(run, config);
   return equipment;
 }
 
@@ -87,6 +92,7 @@ async function planEquipment(request: CreateRequest, run: Run, earlier?: Equipme
     shared,
     pane: options.tagPane ? await findPane() : null,
     keepProcesses: config.keepProcesses,
+    sandbox: describeSandbox(request, block.base),
     stopped: false,
     tornDown: earlier?.tornDown ?? false,
   };

@@ -2,13 +2,22 @@
 // Their values may be secrets, so they are kept in the run's own folder, which only its user can read.
 
 import { ignoreCodes, readRecord, removeFile, writeRecord } from '@coppice/core';
-import { type CreateRequest, type EquipmentRecord, type RunSettings, STORED, storedFile } from '@coppice/store';
+import {
+  type CreateRequest,
+  type EquipmentRecord,
+  mergeSandbox,
+  type RunSettings,
+  type SandboxSettings,
+  STORED,
+  storedFile,
+} from '@coppice/store';
 
 export function saveRunOptions({ options, config }: CreateRequest, given: EquipmentRecord): void {
   const { ports, env, privateHome, shareHome, deny, allow } = options;
   // By their full paths, since the next run may be started from another folder.
   const pins = config.guards.flatMap(({ name, standIn }) => (standIn && options.pin?.[name] ? [[name, standIn]] : []));
-  const settings = { ports, env, privateHome, shareHome, deny, allow, pin: Object.fromEntries(pins) };
+  const sandbox = typeof options.sandbox === 'object' ? withFullPaths(options.sandbox) : undefined;
+  const settings = { ports, env, privateHome, shareHome, deny, allow, pin: Object.fromEntries(pins), sandbox };
   const set = Object.entries(settings).filter(
     ([, value]) => typeof value === 'boolean' || Object.keys(value ?? {}).length > 0,
   );
@@ -22,6 +31,10 @@ export function readRunOptions(earlier: EquipmentRecord): RunSettings {
   const unreadable = ['RECORD_UNREADABLE', 'RECORD_TOO_NEW', 'EACCES', 'EISDIR'] as const;
   const saved = ignoreCodes(unreadable, () => readRecord(optionsFile(earlier), STORED.options));
   return saved ?? { ports: Object.keys(earlier.ports.named) };
+}
+
+function withFullPaths(sandbox: SandboxSettings): SandboxSettings {
+  return { ...mergeSandbox([{ sandbox, folder: '.' }]), network: sandbox.network ?? undefined };
 }
 
 function optionsFile({ folder }: EquipmentRecord): string {

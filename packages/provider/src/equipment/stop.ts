@@ -1,11 +1,13 @@
 import { attemptOrLog, messageOf, removeFile } from '@coppice/core';
 import type { EndedProcess } from '@coppice/processes';
 import { describeBlockedCalls, readBlockedCalls, releasePorts, untagPane } from '@coppice/runtime';
+import { isWaitingShell } from '@coppice/sandbox';
 import { emptyReport, equipmentRecords, type LongCallOptions, type Run, type RunReport } from '@coppice/store';
 import { type RunControl, readEquipment, runFolder } from './equipment.ts';
 import { deleteOrKeepFolders, mergeSurvivors, removeUnusedKeptFolders } from './kept-folders.ts';
 import { readOverlaps } from './overlaps.ts';
 import { endCommands, endedFromInsideFile, endRunProcesses, noteEndingFromInside, openRunner } from './processes.ts';
+import { endSandbox } from './sandbox.ts';
 import { touchTaskFolder } from './tasks.ts';
 import { hasTeardown, runTeardown } from './teardown.ts';
 
@@ -25,10 +27,12 @@ export async function stopRun(run: Run, own: RunControl | undefined, teardown?: 
 
   let { tornDown } = given;
   let commands: EndedProcess[] = [];
+  const runner = own?.runner ?? openRunner(run, given);
   if (teardown && hasTeardown(run, given)) {
     commands = await endCommands(run, given, processes);
-    tornDown = await runTeardown(run, { given, runner: own?.runner ?? openRunner(run, given) }, teardown);
+    tornDown = await runTeardown(run, { given, runner }, teardown);
   }
+  const confined = await endSandbox(run, given).finally(() => runner.confinement?.close());
   const { ended, survivors: latest } = await endRunProcesses(run, given, processes);
   const survivors = mergeSurvivors(given, latest);
   // None of these steps may stop the ending, as on a full disk. At worst one is done twice.
@@ -45,7 +49,7 @@ export async function stopRun(run: Run, own: RunControl | undefined, teardown?: 
   const report = {
     blockedCalls: tryTo('read the blocked calls', () => readBlockedCalls(runFolder(given))) ?? [],
     overlappingRuns: tryTo('read the overlapping runs', () => readOverlaps(given)) ?? [],
-    endedProcesses: [...commands, ...ended],
+    endedProcesses: [...commands, ...confined, ...ended].filter((one) => !isWaitingShell(one)),
   };
   if (!given.stopped) run.warnings.push(...describeBlockedCalls(report.blockedCalls));
   return report;

@@ -6,7 +6,11 @@ import { type Equipment, homeFolder, type RunControl, runFolder, stateFolder } f
 
 type EquipmentEnvironment = Omit<Equipment, keyof RunControl>;
 
-export function describeEnvironment(run: Run, given: EquipmentRecord, config: Config): EquipmentEnvironment {
+export function describeEnvironment(
+  run: Omit<Run, 'lease'>,
+  given: EquipmentRecord,
+  config: Config,
+): EquipmentEnvironment {
   const { clone, runId, branch, record } = run;
   const { ports, tmpDir, taskDir } = given;
   const inherited = clone.git.env;

@@ -61,10 +61,29 @@ export async function identifyRun(context: Context, folder: string | undefined):
     });
   }
   const { runId, branch } = found.record;
-  const { path, repo, state, holder, pane } = await describeWorktree(found.clone, found.record, false);
+  const { path, repo, state, holder, pane, sandboxed, published } = await describeWorktree(
+    found.clone,
+    found.record,
+    false,
+  );
   const { task, taskDir, tmpDir } = given;
   const ports = holder?.runId === given.runId ? given.ports : null;
-  return { runId, branch, path, repo, state, holder, task, stateDir: stateFolder(given), taskDir, tmpDir, ports, pane };
+  return {
+    runId,
+    branch,
+    path,
+    repo,
+    state,
+    holder,
+    task,
+    stateDir: stateFolder(given),
+    taskDir,
+    tmpDir,
+    ports,
+    pane,
+    sandboxed,
+    published,
+  };
 }
 
 /** Goes on upwards through submodules and nested repositories. */

@@ -29,6 +29,7 @@ import {
 } from '@coppice/store';
 import { readEquipment } from '../equipment/equipment.ts';
 import { logFailure } from '../equipment/fallbacks.ts';
+import { sandboxFields } from '../equipment/sandbox-settings.ts';
 
 export const PARALLEL_DETAILS = 8;
 
@@ -53,12 +54,14 @@ export async function describeWorktree(clone: Clone, record: WorktreeRecord, det
     const place = locateWorktree(clone, record);
     const live = lease?.liveness === 'live';
     const fault = place.kind === 'broken' ? place.why : phase === 'making' && !live ? 'it was never finished' : null;
+    const given = live ? readEquipment({ clone, record }) : undefined;
     const described = {
       ...info,
       path: place.kind === 'present' ? place.path : record.path,
       state: decideState({ phase, state, place: effectivePlace(place, live), liveness: lease?.liveness }),
       holder: live ? lease.holder : null,
-      pane: (live && readEquipment({ clone, record })?.pane?.id) || null,
+      pane: given?.pane?.id ?? null,
+      ...sandboxFields(record, given),
       reason: fault ?? reason,
     };
     return details && place.kind === 'present' && phase === 'ready'
@@ -95,7 +98,7 @@ async function withDetails(clone: Clone, info: WorktreeInfo, record?: WorktreeRe
 
 function blankInfo({ root }: Clone, path: string): WorktreeInfo {
   const run = { runId: null, baseCommit: null, createdAt: null, usedAt: null, reason: null };
-  const details = { uncommitted: null, ahead: null };
+  const details = { uncommitted: null, ahead: null, sandboxed: false, published: [] };
   return { path, branch: null, state: 'foreign', holder: null, pane: null, repo: root, ...run, ...details };
 }
 

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { expandHome } from '@coppice/core';
 import type { Guard } from '@coppice/runtime';
 import type { ScriptCommand, Settings } from '../types/settings.ts';
+import type { SandboxConfig, SandboxLayer } from './sandbox.ts';
 import { toBytes } from './schema.ts';
 
 /** The settings from one place. */
@@ -26,6 +27,8 @@ export interface Config extends Required<Pick<Settings, SameShape>> {
   /** In the order in which they are expanded. A name may come again, and then builds on its earlier value. */
   env: { name: string; template: string; origin: string }[];
   guards: Guard[];
+  /** `settled` is filled in as the run is equipped, since a worktree that was sandboxed stays so. */
+  sandbox: { enabled: boolean; layers: SandboxLayer[]; settled?: SandboxConfig };
   /** `run` is empty if there is no install. */
   install: { run: ScriptCommand[]; inputs: string[] | undefined; tools: string[]; cacheBytes: number };
   setup: ScriptCommand[];
@@ -75,6 +78,10 @@ export function resolveConfig(layers: readonly Layer[]): Config {
     privateHome: pick(({ privateHome }) => privateHome) ?? false,
     shareHome: gather('shareHome'),
     guards: resolveGuards(layers),
+    sandbox: {
+      enabled: Boolean(pick(({ sandbox }) => sandbox)),
+      layers: layers.map(({ settings, folder }) => ({ sandbox: settings.sandbox, folder })),
+    },
     copyFiles: pick(({ copyFiles }) => copyFiles) ?? [],
     install: {
       run: toCommands(install?.run),

@@ -31,6 +31,14 @@ const words = z
 const command = z.union([text, words], 'a command (quote one that holds ": ")');
 const script = z.union([text, z.array(command)], 'a command, or a list of commands');
 
+const anyPorts = listOf(between(1, 65_535, 'a port from 1 to 65535')).check(
+  z.maxLength(100, 'a list of at most 100 ports'),
+);
+const network = z.enum(['private', 'none', 'host'], 'private, none or host');
+export const sandboxSchema = z.partial(
+  z.strictObject({ write: texts, hide: texts, network, publish: anyPorts, hostPorts: anyPorts }, MAPPING),
+);
+
 const runKeys = {
   ports: listOf(variable).check(z.maxLength(1000, 'a list of at most 1000 names')),
   env: z.record(variable, z.union([word, z.number(), z.boolean()], 'text, a number, true or false'), MAPPING),
@@ -39,6 +47,7 @@ const runKeys = {
   deny: listOf(program),
   allow: listOf(program),
   pin: z.record(program, text, MAPPING),
+  sandbox: z.union([flag, sandboxSchema], 'true, false or a mapping such as { publish: [3000] }'),
 };
 
 export const RUN_KEYS: string[] = Object.keys(runKeys);

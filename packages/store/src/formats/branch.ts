@@ -49,6 +49,8 @@ const worktree = z.object({
   untrusted: z.boolean(),
   /** Set if its branch is that of a pull request from the repository itself. */
   pullRequest: z.optional(z.boolean()),
+  /** Set if the latest run had a sandbox. */
+  sandboxed: z.optional(z.boolean()),
   identity: z.nullable(z.object({ name: text, email: text })),
 
   /** The settings as they were at the start, so that editing them cannot turn work into a sidecar or a cache. */
@@ -106,6 +108,17 @@ export const APPLIED_FORMAT: RecordFormat<AppliedNote> = { version: 1, schema: a
 
 const survivors = z.array(z.object({ pid: z.int(), started: z.nullable(text) }));
 
+const sandbox = z.object({
+  write: z.array(text),
+  hide: z.array(text),
+  network: z.enum(['private', 'none', 'host']),
+  published: z.array(z.object({ port: z.int(), hostPort: z.int() })),
+  hostPorts: z.array(z.int()),
+  guards: z.array(z.object({ name: text, standIn: maybeText })),
+  /** Programs and sockets that must be visible even if they are in /tmp. */
+  needed: z.array(text),
+});
+
 const equipment = z.object({
   branch: text,
   /** The id of the worktree's record. */
@@ -124,6 +137,7 @@ const equipment = z.object({
   shared: z.array(text),
   pane: z.nullable(z.object({ socket: text, id: text, outerTag: text })),
   keepProcesses: z.array(text),
+  sandbox: z.optional(sandbox),
   /** Processes of this run and earlier ones that their endings left running. They may use the folders still. */
   survivors: z.optional(survivors),
   /** The name of the run's own folder, if a survivor had the guards in the usual one. */

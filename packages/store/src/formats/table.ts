@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import type { RecordFormat } from '@coppice/core';
 import { CLAIM_FORMAT } from '@coppice/lease';
 import * as z from 'zod/mini';
+import { sandboxSchema } from '../config/schema.ts';
 import type { OverlappingRun } from '../types/create.ts';
 import type { RunSettings, ScriptCommand } from '../types/settings.ts';
 import { APPLIED_FORMAT, DELIVERY_FORMAT, EQUIPMENT_FORMAT, KEPT_FORMAT, WORKTREE_FORMAT } from './branch.ts';
@@ -33,6 +34,12 @@ const TEARDOWN_FORMAT: RecordFormat<{ commands: ScriptCommand[]; variables: Reco
   schema: z.object({ commands: z.array(z.union([text, z.array(text)])), variables: z.record(text, text) }),
 };
 
+/** The variables that Coppice set for the latest run. */
+const VARIABLES_FORMAT: RecordFormat<{ runId: string; variables: Record<string, string> }> = {
+  version: 1,
+  schema: z.object({ runId: text, variables: z.record(text, text) }),
+};
+
 const TRASH_FORMAT: RecordFormat<{ createdAt: string; commonDir: string; branch: string; files: string[] }> = {
   version: 1,
   schema: z.object({ createdAt: text, commonDir: text, branch: text, files: z.array(text) }),
@@ -49,6 +56,7 @@ const RUN_OPTIONS_FORMAT: RecordFormat<RunSettings> = {
     deny: names,
     allow: names,
     pin: z.optional(z.record(text, text)),
+    sandbox: z.optional(z.union([z.boolean(), sandboxSchema])),
   }),
 };
 
@@ -87,6 +95,7 @@ export const STORED = {
   ),
   teardown: stored(TEARDOWN_FORMAT, 'equipment', 'teardown.json', "its run's teardown is then skipped."),
   options: stored(RUN_OPTIONS_FORMAT, 'equipment', 'options.json', 'the next run then starts without those options.'),
+  variables: stored(VARIABLES_FORMAT, 'equipment', 'variables.json', '`coppice exec` then reads the settings anew.'),
   overlap: stored(OVERLAP_FORMAT, 'run', 'overlaps.jsonl', 'its run then reports no overlapping runs.'),
   spare: stored(SPARE_FORMAT, 'spare', 'spare.json', 'its spare is then not used.'),
   trash: stored(TRASH_FORMAT, 'trash', 'trash.json', 'the files beside it stay for a week.'),

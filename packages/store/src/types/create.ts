@@ -3,6 +3,7 @@ import type { EndedProcess } from '@coppice/processes';
 import type { BlockedCall } from '@coppice/runtime';
 import type { Duration, LongCallOptions, RepoOptions } from './common.ts';
 import type { WorktreeState } from './listing.ts';
+import type { SandboxFields } from './sandbox.ts';
 import type { RunSettings } from './settings.ts';
 
 export interface GitIdentity {
@@ -54,6 +55,8 @@ export interface RuntimeOptions extends RunSettings {
   task?: string;
   /** Inside tmux, sets `@coppice_run` on this process's pane until the run ends, as `coppice run` does. */
   tagPane?: boolean;
+  /** Full paths that the engine's own program must write, should the run have a sandbox. It turns none on. */
+  sandboxWrite?: string[];
 }
 
 export interface OverlappingRun {
@@ -80,7 +83,7 @@ export interface LockOptions extends LongCallOptions {
 }
 
 /** The latest run in a worktree. */
-export interface RunInfo {
+export interface RunInfo extends SandboxFields {
   runId: string;
   branch: string;
   /** The top of the worktree. */

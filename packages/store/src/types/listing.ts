@@ -1,5 +1,6 @@
 import type { Holder } from '@coppice/core';
 import type { ChangedFile, LongCallOptions, RepoOptions } from './common.ts';
+import type { SandboxFields } from './sandbox.ts';
 
 export type WorktreeState = 'held' | 'idle' | 'abandoned' | 'preserved' | 'missing' | 'foreign';
 
@@ -10,7 +11,7 @@ export interface ListOptions extends RepoOptions {
   details?: boolean;
 }
 
-export interface WorktreeInfo {
+export interface WorktreeInfo extends SandboxFields {
   path: string;
   /** Null for a foreign worktree with a detached HEAD. */
   branch: string | null;

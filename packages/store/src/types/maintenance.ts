@@ -72,6 +72,8 @@ export interface Diagnosis {
   home: string;
   /** The roots of the clones that were examined. */
   repos: string[];
+  /** Why `--sandbox` would fail here, and the remedy. Null if it would work. */
+  sandboxObstacle: { message: string; hint: string } | null;
   findings: Finding[];
   warnings: string[];
 }

@@ -1,4 +1,5 @@
 import type { InstallSettings } from './install.ts';
+import type { SandboxSettings } from './sandbox.ts';
 
 /** Bytes, or text with a unit: `500MB`, `1GiB`. */
 export type ByteSize = number | string;
@@ -22,6 +23,8 @@ export interface RunSettings {
   allow?: string[];
   /** Stand-ins for programs, by name. */
   pin?: Record<string, string>;
+  /** Confines the run, on Linux. It implies `privateHome`. */
+  sandbox?: boolean | SandboxSettings;
 }
 
 /** The keys of `.coppice.yaml`. Patterns have gitignore syntax. */

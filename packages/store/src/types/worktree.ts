@@ -2,8 +2,9 @@
 import type { ExecOptions, ExecResult } from '@coppice/runtime';
 import type { ChangedFile, Duration, LongCallOptions, RepoOptions } from './common.ts';
 import type { RunReport } from './create.ts';
+import type { SandboxFields } from './sandbox.ts';
 
-export interface WorktreeFields {
+export interface WorktreeFields extends SandboxFields {
   readonly runId: string;
   /** The top of the worktree. */
   readonly path: string;

@@ -1,0 +1,35 @@
+import { constants } from 'node:os';
+import type { ExecOptions } from './exec-options.ts';
+
+export interface Command extends ExecOptions {
+  file: string;
+  args: readonly string[];
+  cwd: string;
+  env: Record<string, string | undefined>;
+  /** A file that takes stdout and stderr, in place of what `stdio` says. */
+  logFile?: number;
+  /** Passed on in the result, or in the error of a command that fails. */
+  warnings?: string[];
+}
+
+/** What is really started for a command. */
+export interface Launch extends Pick<Command, 'file' | 'args' | 'env'> {
+  /** It is a shell whose child is the command. It passes no signal on, and reports one as 128 plus its number. */
+  waitsForCommand?: boolean;
+}
+
+/** Puts a runner's commands into a sandbox. */
+export interface Confinement {
+  /** Starts the sandbox ahead of the first command. If `lasting`, it outlives this process. */
+  open(lasting: boolean): Promise<void>;
+  prepare(command: Command): Promise<Launch>;
+  afterCommand(): Promise<void>;
+  /** This process no longer keeps the sandbox alive. */
+  close(): void;
+}
+
+/** The signal that a shell means by this exit status. */
+export function signalOfStatus(status: number | null): NodeJS.Signals | null {
+  const names = Object.keys(constants.signals) as NodeJS.Signals[];
+  return names.find((name) => 128 + constants.signals[name] === status) ?? null;
+}

@@ -1,0 +1,158 @@
+// A run has one sandbox, which all its commands enter (enter.ts). It is kept by an idle shell, the keeper.
+//
+// 1. bubblewrap makes the namespaces and the mounts, and starts the keeper as their first process. It writes the
+//    keeper's PID to a file in the sandbox's folder, where any process of Coppice's finds it.
+// 2. pasta connects the network.
+// 3. The keeper reads from a FIFO, the lifeline, to which nobody writes. The run's holder and each running command
+//    have it open, so the keeper exits when the last of them has gone, even by SIGKILL.
+// 4. When the keeper exits or is killed, Linux kills every process in the sandbox. The shell that started bubblewrap
+//    then ends pasta.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, constants, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ignoreCodes, isPresent, readIfPresent, removeFile } from '@coppice/core';
+import { withShortLock } from '@coppice/lease';
+import {
+  type EndedProcess,
+  endProcesses,
+  identifyProcess,
+  listProcesses,
+  readArguments,
+  readProcLink,
+  sendSignal,
+} from '@coppice/processes';
+import { bubblewrapFailed, findProgram, namespaceArguments, requireSandboxPrograms } from './availability.ts';
+import { type FilePlan, mountArguments } from './mounts.ts';
+import { connectNetwork, coverResolver, type NetworkPlan, pastaPidFile } from './network.ts';
+
+export interface SandboxPlan extends NetworkPlan {
+  files: FilePlan;
+  /** The keeper holds the lifeline too, and so lives until it is stopped. For a run that no process holds. */
+  lasting: boolean;
+}
+
+/** A way into a sandbox, which lives at least until `leave` is called. */
+export interface Entry {
+  /** The keeper's PID. */
+  pid: number;
+  lifeline: string;
+  warnings: string[];
+  leave(): void;
+}
+
+const KEEPER_NAME = 'coppice-sandbox';
+/** While it waits for the subshell it also collects orphans. A subshell that a `pkill` has hit is started again. */
+const KEEPER = 'echo ready; exec >/dev/null 2>&1; until (read -r _; exit 0); do :; done';
+/** `$1` is pasta's PID file. Its name is among pasta's arguments, which shows that the PID has not been reused. */
+const SUPERVISOR = `file=$1; shift; "$@"; read -r pid <"$file" && grep -qaF -- "$file" "/proc/$pid/cmdline" && kill -9 "$pid"`;
+const KILL_MS = 5000;
+
+/** Starts the sandbox of `folder` by `plan`, unless it is running. */
+export function joinSandbox(folder: string, runId: string, plan: () => SandboxPlan): Promise<Entry> {
+  mkdirSync(folder, { recursive: true });
+  return withShortLock(join(folder, 'lock'), { runId, purpose: 'starting a sandbox' }, async () => {
+    const lifeline = lifelineOf(folder);
+    if (!isPresent(lifeline)) execFileSync(findProgram('mkfifo'), ['-m', '600', lifeline], { cwd: '/' });
+    // A keeper whose lifeline nobody holds is about to exit.
+    const running = hasWriter(lifeline) ? findKeeper(folder) : undefined;
+    const held = openSync(lifeline, 'r+');
+    try {
+      const started = running ? { pid: running, warnings: [] } : await startKeeper(folder, plan(), held);
+      return { ...started, lifeline, leave: () => closeSync(held) };
+    } catch (error) {
+      closeSync(held);
+      throw error;
+    }
+  });
+}
+
+/** Whether this process is in the sandbox of `folder`, where the keeper has PID 1. */
+export function isInSandbox(folder: string): boolean {
+  return isKeeper(1, folder);
+}
+
+/** Ends all that runs in the sandbox, first by SIGTERM, and then the sandbox itself. Returns what it ended. */
+export async function stopSandbox(folder: string): Promise<EndedProcess[]> {
+  const keeper = findKeeper(folder);
+  const space = keeper && readProcLink(`${keeper}/ns/pid`);
+  const inside = space ? [...listProcesses().keys()].filter((pid) => readProcLink(`${pid}/ns/pid`) === space) : [];
+  const commands = inside.filter((pid) => !isKeeper(pid, folder));
+  const ended = commands.length > 0 ? (await endProcesses({ commands, keep: [] })).ended : [];
+  await killKeeper(folder);
+  return ended;
+}
+
+async function startKeeper(folder: string, plan: SandboxPlan, held: number): Promise<Pick<Entry, 'pid' | 'warnings'>> {
+  requireSandboxPrograms(plan.network);
+  await killKeeper(folder);
+  const files = { ...plan.files, mounts: [...plan.files.mounts, ...coverResolver(plan, folder)] };
+  const bwrap = [findProgram('bwrap'), ...namespaceArguments(plan.network), ...mountArguments(files, folder)];
+  const keeper = ['--cap-drop', 'ALL', '--chdir', '/', '--info-fd', '3', '/bin/sh', '-c', KEEPER, KEEPER_NAME, folder];
+  const log = join(folder, 'bwrap.log');
+  const input = openSync(lifelineOf(folder), plan.lasting ? 'r+' : 'r');
+  const [errors, info] = [openSync(log, 'w'), openSync(infoFile(folder), 'w')];
+  // Without the run's variables, so that it is not taken for one of the run's own processes.
+  const child = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', pastaPidFile(folder), ...bwrap, ...keeper], {
+    cwd: '/',
+    env: { PATH: process.env.PATH },
+    detached: true,
+    stdio: [input, 'pipe', errors, info],
+  });
+  for (const descriptor of [input, errors, info]) closeSync(descriptor);
+  const isReady = await Promise.race([
+    once(child.stdout ?? child, 'data').then(() => true),
+    once(child, 'exit').then(() => false),
+  ]);
+  child.stdout?.destroy();
+  child.unref();
+  const pid = isReady ? findKeeper(folder) : undefined;
+  if (!pid) throw bubblewrapFailed(readFileSync(log, 'utf8').split('\n')[0] ?? '');
+  try {
+    return { pid, warnings: await connectNetwork(plan, pid, folder, held) };
+  } catch (error) {
+    await killKeeper(folder);
+    throw error;
+  }
+}
+
+/** Waits for pasta too, which has the published ports. */
+async function killKeeper(folder: string): Promise<void> {
+  const pasta = Number(readIfPresent(pastaPidFile(folder)));
+  const isPasta = pasta > 0 && readArguments(pasta).includes(pastaPidFile(folder));
+  const pids = [findKeeper(folder), isPasta ? pasta : undefined].filter((pid) => pid !== undefined);
+  for (const pid of pids) sendSignal(pid, 'SIGKILL');
+  const deadline = performance.now() + KILL_MS;
+  while (pids.some((pid) => identifyProcess(pid)) && performance.now() < deadline) await sleep(1);
+  removeFile(pastaPidFile(folder));
+}
+
+/** The PID may have been reused, so the process must also show the folder among its arguments. */
+function findKeeper(folder: string): number | undefined {
+  const pid = Number(/"child-pid": *(\d+)/.exec(readIfPresent(infoFile(folder)) ?? '')?.[1]);
+  return pid > 0 && isKeeper(pid, folder) ? pid : undefined;
+}
+
+function isKeeper(pid: number, folder: string): boolean {
+  const args = readArguments(pid);
+  return args.includes(KEEPER_NAME) && args.includes(folder);
+}
+
+/** An empty FIFO reads as ended if it has no writer, and as not ready if it has one. */
+function hasWriter(fifo: string): boolean {
+  const reader = openSync(fifo, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    return ignoreCodes(['EAGAIN'], () => readSync(reader, Buffer.alloc(1))) !== 0;
+  } finally {
+    closeSync(reader);
+  }
+}
+
+function lifelineOf(folder: string): string {
+  return join(folder, 'lifeline');
+}
+
+function infoFile(folder: string): string {
+  return join(folder, 'bwrap.info');
+}

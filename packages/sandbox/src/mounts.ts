@@ -1,0 +1,102 @@
+// What a sandbox sees of the files: all of them, read-only, with the exceptions that are planned here.
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, isAbsolute, join, relative, sep } from 'node:path';
+import { ignoreCodes, isInside, listFolder, realPath, statIfPresent } from '@coppice/core';
+import { isPrivileged } from './availability.ts';
+
+/** Shows the host's `source` at `target`. */
+export interface Mount {
+  source: string;
+  target: string;
+  writable: boolean;
+}
+
+/** The rule for the deepest path wins. For one path, a later field wins, as does a later mount. */
+export interface FilePlan {
+  /** Paths that can be read even if they are in a private folder such as /tmp. */
+  needed: string[];
+  /** Paths that stay read-only inside a writable one, and visible inside a hidden one. */
+  readOnly: string[];
+  writable: string[];
+  mounts: Mount[];
+  hidden: string[];
+}
+
+interface Step {
+  target: string;
+  args: string[];
+}
+
+/** Each sandbox has its own. They are kept on disk, since a build may fill them. */
+const PRIVATE_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
+
+/** The arguments for bubblewrap. `folder` takes the private folders. Paths that do not exist are left out. */
+export function mountArguments(plan: FilePlan, folder: string): string[] {
+  const privateFolders = findExisting(PRIVATE_FOLDERS);
+  const inPlace = (paths: string[], writable: boolean): Step[] =>
+    findExisting(paths).map((path) => bind({ source: path, target: path, writable }));
+  const hidden = findExisting(plan.hidden);
+  const hiddenFolders = hidden.filter((path) => statIfPresent(path)?.isDirectory());
+  const empty = join(folder, 'empty');
+  writeFileSync(empty, '');
+  const steps = [
+    ...privateFolders.map((target) => bind({ source: makeTemporaryFolder(folder, target), target, writable: true })),
+    ...inPlace(findTopEntries(privateFolders, [...plan.needed, ...plan.readOnly]), false),
+    ...inPlace(plan.readOnly, false),
+    ...inPlace(plan.writable, true),
+    ...plan.mounts.map(bind),
+    // A mount point would be made on the host for a path that does not exist, so only those that do are hidden.
+    ...hidden.map((target) =>
+      hiddenFolders.includes(target)
+        ? { target, args: ['--tmpfs', target] }
+        : bind({ source: empty, target, writable: false }),
+    ),
+  ];
+  const depth = ({ target }: Step): number => target.split(sep).length;
+  return [
+    ...['--ro-bind', '/', '/', '--proc', '/proc'],
+    // The host's terminals keep their names. Only root could damage /dev, and only root can open /dev/pts/ptmx.
+    ...(isPrivileged() ? ['--dev', '/dev', '--dev-bind', '/dev/pts', '/dev/pts'] : ['--dev-bind', '/dev', '/dev']),
+    ...steps.toSorted((one, other) => depth(one) - depth(other)).flatMap(({ args }) => args),
+    ...hiddenFolders.flatMap((path) => ['--remount-ro', path]),
+  ];
+}
+
+/** The folders of a PATH, and where the links in those under /tmp lead: what it takes to start its programs. */
+export function listProgramPaths(path = ''): string[] {
+  const folders = findExisting(path.split(delimiter).filter((folder) => isAbsolute(folder)));
+  const temporary = folders.filter((folder) => PRIVATE_FOLDERS.some((top) => isInside(top, folder) && top !== folder));
+  const programsIn = (folder: string): string[] => ignoreCodes(['EACCES'], () => listFolder(folder)) ?? [];
+  return [...folders, ...temporary.flatMap((folder) => programsIn(folder).map((name) => join(folder, name)))];
+}
+
+/** The real paths of those that this user can reach, each once. */
+export function findExisting(paths: readonly string[]): string[] {
+  const find = (path: string): string[] => {
+    const real = realPath(path);
+    return statIfPresent(real)?.isSymbolicLink() === false ? [real] : [];
+  };
+  return [...new Set(paths.flatMap((path) => ignoreCodes(['EACCES', 'ENAMETOOLONG'], () => find(path)) ?? []))];
+}
+
+/** For /tmp/a/b/c that is /tmp/a, since a program or a checkout often needs the files beside it. */
+function findTopEntries(folders: string[], paths: string[]): string[] {
+  return findExisting(paths).flatMap((path) =>
+    folders
+      .filter((folder) => folder !== path && isInside(folder, path))
+      .map((folder) => join(folder, relative(folder, path).split(sep)[0] ?? '')),
+  );
+}
+
+function bind({ source, target, writable }: Mount): Step {
+  const stats = statIfPresent(source);
+  const isDevice = stats?.isCharacterDevice() || stats?.isBlockDevice() || /^\/dev(?!\/shm)(\/|$)/.test(source);
+  return { target, args: [writable ? (isDevice ? '--dev-bind' : '--bind') : '--ro-bind', source, target] };
+}
+
+function makeTemporaryFolder(folder: string, target: string): string {
+  const made = join(folder, target.slice(1).replaceAll(sep, '-'));
+  mkdirSync(made, { recursive: true });
+  chmodSync(made, 0o1777);
+  return made;
+}
