@@ -1,15 +1,17 @@
 import { isAbsolute, join } from 'node:path';
-import { identityVariables } from '@coppice/git';
+import { type Environment, identityVariables } from '@coppice/git';
 import { buildEnvironment, guardsFolder, lockVariables, privateHomeVariables } from '@coppice/runtime';
 import { branchKey, type Config, type EquipmentRecord, includeCommitSettings, type Run } from '@coppice/store';
 import { type Equipment, homeFolder, type RunControl, runFolder, stateFolder } from './equipment.ts';
 
 type EquipmentEnvironment = Omit<Equipment, keyof RunControl>;
 
+/** `redirected` are the inherited variables that were pointed into the worktree. */
 export function describeEnvironment(
   run: Omit<Run, 'lease'>,
   given: EquipmentRecord,
   config: Config,
+  redirected: Environment = {},
 ): EquipmentEnvironment {
   const { clone, runId, branch, record } = run;
   const { ports, tmpDir, taskDir } = given;
@@ -25,6 +27,7 @@ export function describeEnvironment(
     ...Object.fromEntries(Object.entries(ports.named).map(([name, port]) => [name, String(port)])),
   };
   const inheritable = {
+    ...redirected,
     COPPICE_STATE_DIR: stateFolder(given),
     COPPICE_TASK_DIR: taskDir,
     TMPDIR: tmpDir,
