@@ -3,6 +3,7 @@ import type { Environment } from '@coppice/git';
 import { redirectVariables } from '@coppice/runtime';
 import type { CreateRequest, Run } from '@coppice/store';
 import type { Equipment } from './equipment.ts';
+import { saveRunVariables } from './run-variables.ts';
 import { planTeardown } from './teardown.ts';
 import { describeEnvironment } from './variables.ts';
 
@@ -52,4 +53,5 @@ function setVariables({ request: { config }, run, equipment }: Creating, redirec
   for (const name of [...Object.keys(redirected), ...config.env.map((template) => template.name)])
     equipment.env[name] = equipment.variables[name] = variables[name] ?? '';
   planTeardown(config, equipment);
+  saveRunVariables(equipment);
 }
