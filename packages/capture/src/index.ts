@@ -13,6 +13,10 @@ export { describeStrayChanges, findStrayChanges, type StrayChanges } from './his
 export { isAncestorIfPresent } from './history/taken-in.ts';
 export { findWork } from './history/work.ts';
 export { readWorkSoFar } from './history/work-so-far.ts';
+export { type CheckoutChanges, listRestamped, lookAtSource } from './meanwhile/look.ts';
+export { listUncommitted, noteSource, stampOf, statIfReadable } from './meanwhile/start.ts';
+export { findVanishedWork } from './meanwhile/vanished.ts';
+export { findMissingInCommit, findMissingInFiles, listStashedPieces } from './meanwhile/work.ts';
 export { damagedBlock, markerPattern, removeBlocks, toBody, toLatin1 } from './sidecars/blocks.ts';
 export { cleanTree, rewriteHistory } from './sidecars/clean-tree.ts';
 export { foldersAbove, isUntouched, readEntriesIfAllowed, UNREADABLE } from './sidecars/folders.ts';

@@ -79,6 +79,7 @@ export {
   listIgnoredPaths,
   listStaleEntries,
 } from './list-files.ts';
+export { findLooseStashes } from './loose-stashes.ts';
 export {
   type Entry,
   findLostStagedPaths,
@@ -181,4 +182,12 @@ export {
   writeBlob,
 } from './trees.ts';
 export { diffMany, mergeMany, resolveTrees, type Trial } from './trial-merges.ts';
+export {
+  hashFiles,
+  listHeadsSince,
+  listRemoteBranchesWith,
+  readSmallBlobs,
+  readVersions,
+  type Version,
+} from './versions.ts';
 export { addWorktree, findCheckouts, readHeadBranch, retryBriefly } from './worktrees.ts';

@@ -38,3 +38,7 @@ export { heldError, isIntact, letGo, stopCommands, withHomeLock } from './adapte
 // Remove a worktree or a branch. Work that is on no other ref is refused or saved.
 
 export { findOrImportWorktree, removeClientWorktree, removeLocalBranch, removeRemoteBranch } from './adapter/remove.ts';
+
+// Tell what changed outside a worktree since its run began.
+
+export { reportNotices } from './notices/notices.ts';

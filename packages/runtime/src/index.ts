@@ -21,4 +21,5 @@ export { makePrivateHome, privateHomeVariables, removeSharedLinks, resolveShared
 export { type Command, type CommandRunner, cannotStart, createRunner, describeCommand } from './runner.ts';
 export { runScript } from './script.ts';
 export { type HeldLock, lockVariables, sharedLocksFolder, underSharedLock } from './shared-lock.ts';
+export { redirectVariables } from './source-variables.ts';
 export { findPane, tagPane, untagPane } from './tmux.ts';

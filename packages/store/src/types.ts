@@ -4,6 +4,7 @@ export type * from './types/create.ts';
 export type * from './types/install.ts';
 export type * from './types/listing.ts';
 export type * from './types/maintenance.ts';
+export type * from './types/notices.ts';
 export type * from './types/sandbox.ts';
 export type * from './types/settings.ts';
 export type * from './types/status.ts';

@@ -33,10 +33,12 @@ export async function destroyEnvironment(
     const hint = 'Nothing in it was touched. If it is left over, delete it yourself.';
     throw new CoppiceError('NOT_A_WORKTREE', `${path} is not the top folder of a linked worktree.`, { hint, path });
   }
-  const warnings = found ? await remove(adapter, found, options) : [];
+  const { warnings, ...changes } = found
+    ? await remove(adapter, found, options)
+    : { warnings: [], sourceChanges: [], sharedChanges: [] };
 
   const branches = await deleteBranches(source, found, options, warnings);
-  return { worktreeRemoved: true, directoryClean: true, ...branches, warnings };
+  return { worktreeRemoved: true, directoryClean: true, ...branches, ...changes, warnings };
 }
 
 /** Opens the clone at its root, which outlasts the worktree. */
@@ -47,14 +49,18 @@ async function findClone({ context }: Adapter, path: string, repo: string | unde
   return clone && openSource(context, clone.root);
 }
 
-function remove(adapter: Adapter, found: Found, { force = false }: DestroyOptions): Promise<string[]> {
+function remove(
+  adapter: Adapter,
+  found: Found,
+  { force = false }: DestroyOptions,
+): ReturnType<typeof removeClientWorktree> {
   const { clone, record } = found;
   return inTurn(clone, record.branch, async () => {
     const held = findHeld(adapter, clone, record.branch, 'destroy');
     const wait = secondsToWaitForServer(clone, record.branch);
-    const warnings = await removeClientWorktree(found, ARCHON, { force, held, wait });
+    const removed = await removeClientWorktree(found, ARCHON, { force, held, wait });
     if (held) release(held);
-    return warnings;
+    return removed;
   });
 }
 

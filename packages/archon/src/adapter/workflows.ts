@@ -9,6 +9,7 @@ import {
   isFromClient,
   openWorktree,
   readHolder,
+  reportNotices,
   resumeWorktree,
   stopCommands,
 } from '@coppice/provider/adapter';
@@ -132,6 +133,9 @@ async function endRun(workflows: Workflows): Promise<void> {
   const { run, keepsLease } = workflows;
   try {
     await stopCommands(workflows);
+    const changes = await reportNotices(run);
+    if (changes.sourceChanges.length + changes.sharedChanges.length > 0)
+      run.clone.context.logger.info({ branch: run.branch, ...changes }, 'changed outside the worktree meanwhile');
     for (const warning of run.warnings.splice(0)) run.clone.context.logger.warn({ branch: run.branch }, warning);
   } finally {
     const entry = keepsLease ? readHeld(run.clone, run.branch) : undefined;

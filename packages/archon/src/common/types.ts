@@ -53,6 +53,9 @@ export interface DestroyResult {
   /** Null if that was not asked for. */
   remoteBranchDeleted: boolean | null;
   directoryClean: boolean;
+  /** Coppice's own additions: what changed outside the worktree during its last run. */
+  sourceChanges?: { path: string; status: 'added' | 'modified' | 'deleted' }[];
+  sharedChanges?: { kind: string; name: string }[];
   warnings: string[];
 }
 

@@ -28,6 +28,8 @@ test.each(MAKERS)('a worktree of %s goes with its branch, and a second destroy a
     branchDeleted: true,
     remoteBranchDeleted: null,
     directoryClean: true,
+    sourceChanges: [],
+    sharedChanges: [],
     warnings: [],
   };
   expect(await destroy(worktree, options)).toEqual(result);
@@ -162,4 +164,16 @@ test("the branch of a fork's pull request goes under the name that Archon's own 
   const result = await new WorktreeProvider().destroy(path, { branchName: 'archon/pr-77-review' });
 
   expect([result.branchDeleted, repo.branches()]).toEqual([true, ['main']]);
+});
+
+test('destroy tells what changed outside the worktree', async () => {
+  const repo = new Origin().clone();
+  const worktree = await create(repo);
+  repo.write({ 'a.txt': 'agent\n' });
+  worktree.git('config', 'user.email', 'agent@example.com');
+  expect(await destroy(worktree)).toMatchObject({
+    sourceChanges: [{ path: 'a.txt', status: 'modified' }],
+    sharedChanges: [{ kind: 'config', name: 'user.email' }],
+    warnings: [expect.stringContaining('user.email'), expect.stringContaining('a.txt')],
+  });
 });

@@ -37,7 +37,8 @@ export async function printOutcome({ provider, repo, logger }: Invocation, outco
   const { branch, baseline, files, baseCommit, commit, pushedTo } = outcome;
   printWarnings(outcome.warnings);
   printRunReport(outcome);
-  if (branch === null) note('the run changed nothing, so it leaves no branch');
+  const where = outcome.sourceChanges.length + outcome.sharedChanges.length > 0 ? ' in its worktree' : '';
+  if (branch === null) note(`the run changed nothing${where}, so it leaves no branch`);
   else if (files.length === 0) note(`${branch} is kept, with no changes from this run`);
   else {
     // The work is delivered by now, so a summary without line counts is no reason to fail.
@@ -56,7 +57,14 @@ export async function printOutcome({ provider, repo, logger }: Invocation, outco
 }
 
 /** Blocked calls are among the warnings already. */
-export function printRunReport({ endedProcesses, overlappingRuns = [] }: Partial<RunReport>): void {
+export function printRunReport({ endedProcesses, overlappingRuns = [], sourceChanges = [] }: Partial<RunReport>): void {
+  if (sourceChanges.length > 0)
+    note(
+      `meanwhile, ${count(sourceChanges.length, 'file')} changed in your checkout: ${listNames(
+        sourceChanges.map(({ path }) => path),
+        MOST_FILES,
+      )}`,
+    );
   for (const sentence of describeEndedProcesses(endedProcesses)) note(sentence);
   // The first thing to suspect when a run fails that passes alone.
   const others = overlappingRuns.map(({ runId, branch }) => `${runId} on ${branch}`);

@@ -22,6 +22,8 @@ import {
   isLockedByUser,
   isOnlyOn,
   locateWorktree,
+  type OutsideChanges,
+  type Removed,
   type Run,
   releaseHold,
   type Source,
@@ -32,6 +34,7 @@ import {
 import { discardWorktree } from '../end/discard.ts';
 import { stopRun } from '../equipment/stop.ts';
 import { withHold } from '../equipment/with-hold.ts';
+import { withNotices } from '../notices/notices.ts';
 import { describeWorktree, takeInventory } from '../query/list.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
@@ -64,25 +67,27 @@ export async function findOrImportWorktree(source: Source, client: Client, path:
   return record && { clone, record };
 }
 
-/** Removes a worktree and always leaves its branch. Returns the warnings. */
+/** Removes a worktree and always leaves its branch. */
 export async function removeClientWorktree(
   { clone, record }: Found,
   client: Client,
   { force, held, wait }: RemovalOptions,
-): Promise<string[]> {
+): Promise<OutsideChanges & { warnings: string[] }> {
   refuseLocked(record.path, locateWorktree(clone, record).gitDir);
   const hold = held ?? (await holdBranch(clone, record.branch, leaseRequestFor(client), { wait }));
   try {
     const warnings: string[] = [];
     const worktree = await recoverWorktree({ ...hold, warnings });
-    if (!worktree) return warnings;
+    if (!worktree) return { warnings, sourceChanges: [], sharedChanges: [] };
     // The client goes on using a worktree whose removal is refused, so that one is not torn down.
     const stays = !force && (await describeWorktree(clone, worktree.run.record, true)).uncommitted !== 0;
     await stopRun(worktree.run, undefined, stays ? undefined : {});
     // A discard would delete an unchanged branch that was made with the worktree.
     const run = { ...worktree.run, record: { ...worktree.run.record, madeBranch: false } };
-    await discardWorktree({ ...worktree, run }, { keepBranch: true, onlyIfClean: !force });
-    return warnings;
+    const discard = (): Promise<Removed> =>
+      discardWorktree({ ...worktree, run }, { keepBranch: true, onlyIfClean: !force });
+    const { sourceChanges, sharedChanges } = await withNotices(run, discard);
+    return { warnings, sourceChanges, sharedChanges };
   } finally {
     if (!held) releaseHold(hold);
   }

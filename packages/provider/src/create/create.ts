@@ -19,7 +19,10 @@ import {
 } from '@coppice/store';
 import { equipRun } from '../equipment/equip.ts';
 import type { Equipment } from '../equipment/equipment.ts';
+import { withRedirectedVariables } from '../equipment/redirect.ts';
 import { stopRun } from '../equipment/stop.ts';
+import { reportNotices } from '../notices/notices.ts';
+import { noteStart } from '../notices/start.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearStaleWorktrees, mayRevoke } from '../recovery/stale-worktrees.ts';
 import { adoptWorktree } from './adopt.ts';
@@ -68,7 +71,7 @@ export async function createWorktree(
       ? await continueWorktree(asked, existing, onFailure)
       : await makeWorktree(asked, hold, onFailure);
     await prepared.equipment.runner.confinement?.open(asked.handOver !== undefined);
-    await runSetup(prepared, onFailure);
+    await withRedirectedVariables(prepared, () => runSetup(prepared, onFailure));
     const { request, ...started } = prepared;
     warnOfOutwardLinks(request, started.run, started.adopted);
     const cwd = enterSubfolder(started.run, source.subfolder);
@@ -81,7 +84,8 @@ export async function createWorktree(
 
 async function makeWorktree(asked: CreateRequest, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
   const prepared = await withAttempts(asked, hold, onFailure, (attempt, undo) => makeCheckout(attempt, hold, undo));
-  const { request, run } = prepared;
+  const { request, run, equipment, replay } = prepared;
+  await noteStart(request, run, equipment.given, replay);
   await copyIgnoredFiles(request, run);
   if (await runCheckoutHook(request, run)) await recordPreparedFiles(run);
   return prepared;
@@ -115,13 +119,16 @@ async function continueWorktree(
 ): Promise<Prepared> {
   const { run } = existing;
   run.warnings.push(...describeEndedProcesses((await stopRun(run, undefined)).endedProcesses));
+  if (run.record.state === 'active') await reportNotices(run);
   adoptWorktree(request, existing, onFailure);
   const [replay] = await allOf([
     skipReplay(request, run, 'worktree'),
     pinStashes(run),
     carrySettings(request, run, existing.gitDir),
   ]);
-  return { request, run, equipment: await equipRun(request, run, onFailure), replay, adopted: true };
+  const equipment = await equipRun(request, run, onFailure);
+  await noteStart(request, run, equipment.given, replay);
+  return { request, run, equipment, replay, adopted: true };
 }
 
 function markReady({ handOver }: CreateRequest, run: Run): void {

@@ -23,6 +23,7 @@ import type { Problem } from './problem.ts';
 import { checkLeases, checkNotes, checkRecords, checkTrash } from './records.ts';
 import { checkRefFiles, checkRefTables, checkWorktreeBranches } from './refs.ts';
 import { checkSandboxSetting, findSandboxObstacle } from './sandbox.ts';
+import { checkSharedState } from './shared.ts';
 import { checkStrayFolders, checkUnrecorded, checkWorktrees } from './worktrees.ts';
 
 type Check = () => Problem[] | Promise<Problem[]>;
@@ -47,6 +48,7 @@ const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
   checkIndexes,
   checkUnrecorded,
   checkOwnCheckout,
+  checkSharedState,
   checkStrayFolders,
 ];
 

@@ -28,6 +28,7 @@ import type { Equipment } from '../equipment/equipment.ts';
 import { logFailure } from '../equipment/fallbacks.ts';
 import { stopRun } from '../equipment/stop.ts';
 import { withHold } from '../equipment/with-hold.ts';
+import { withNotices } from '../notices/notices.ts';
 import { clearMissing, resetAfterFailedEnding } from '../recovery/recover.ts';
 import { type DiscardOptions, discardWorktree } from './discard.ts';
 import { finalizeWorktree } from './finalize.ts';
@@ -86,7 +87,7 @@ export function refuseGone<T extends object>(found: T | Removed): T {
 }
 
 /** `removal` is undefined if the worktree stays, which then is not torn down. */
-function end<T>(
+function end<T extends object>(
   { run, equipment }: RunToEnd,
   removal: LongCallOptions | undefined,
   steps: () => Promise<T>,
@@ -95,7 +96,12 @@ function end<T>(
     const report = await stopRun(run, equipment, removal);
     if (equipment) equipment.report = report;
     run.lease.assertHeld();
-    return { ...(await resumingGitsOnAbort(removal?.signal, steps)), ...report };
+    const ended = await withNotices(run, async () => ({
+      ...(await resumingGitsOnAbort(removal?.signal, steps)),
+      ...report,
+    }));
+    Object.assign(report, { sourceChanges: ended.sourceChanges, sharedChanges: ended.sharedChanges });
+    return ended;
   });
 }
 

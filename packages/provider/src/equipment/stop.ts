@@ -47,6 +47,7 @@ export async function stopRun(run: Run, own: RunControl | undefined, teardown?: 
   removeUnusedKeptFolders(context);
 
   const report = {
+    ...emptyReport(),
     blockedCalls: tryTo('read the blocked calls', () => readBlockedCalls(runFolder(given))) ?? [],
     overlappingRuns: tryTo('read the overlapping runs', () => readOverlaps(given)) ?? [],
     endedProcesses: [...commands, ...confined, ...ended].filter((one) => !isWaitingShell(one)),

@@ -85,7 +85,8 @@ export async function removeWorktree(
   // 2.
   const branchObjects = captured && (await proveCaptured(run, captured.otherRefs, fate));
   const mayLoseBaseline = dropBranchAt !== null || branchObjects?.has(record.initialCommit) === false;
-  const keepsBaseline = wasReady && mayLoseBaseline && (await keepLastCopy(run));
+  const keepsBaseline =
+    wasReady && mayLoseBaseline && (await keepLastCopy(run.isBaselineAccountedFor ? { ...run, warnings: [] } : run));
 
   // 3.
   const { toTrash = [], fileCount = Number.POSITIVE_INFINITY } = (await captured?.checkFilesAgain()) ?? {};

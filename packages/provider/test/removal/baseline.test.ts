@@ -38,7 +38,9 @@ describe('a baseline', () => {
     const repo = makeRepo().write({ 'a.txt': 'draft\n' });
     const run = await startRun(repo);
     repo.commit();
+    // An ending would save it, as the way back from the edit, for a run that left no work.
+    await run.release();
     repo.write({ 'a.txt': 'next\n' });
-    expect([(await run.finalize()).warnings, findLitter(repo)]).toEqual([[], []]);
+    expect([(await provider().finalize('work', { repo: repo.path })).warnings, findLitter(repo)]).toEqual([[], []]);
   });
 });

@@ -2,7 +2,7 @@
 //
 // The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
 // `coppice-files-*` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`; in the store,
-// `last-ending`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
+// `last-ending`; in a run's folder, `own-writes`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
 
 import { join } from 'node:path';
 import type { RecordFormat } from '@coppice/core';
@@ -13,6 +13,7 @@ import type { OverlappingRun } from '../types/create.ts';
 import type { RunSettings, ScriptCommand } from '../types/settings.ts';
 import { APPLIED_FORMAT, DELIVERY_FORMAT, EQUIPMENT_FORMAT, KEPT_FORMAT, WORKTREE_FORMAT } from './branch.ts';
 import { ORIGIN_FORMAT, SNAPSHOT_CACHE_FORMAT, SPARE_FORMAT } from './caches.ts';
+import { RUN_START_FORMAT } from './run-start.ts';
 
 const text = z.string();
 const names = z.optional(z.array(text));
@@ -97,6 +98,7 @@ export const STORED = {
   options: stored(RUN_OPTIONS_FORMAT, 'equipment', 'options.json', 'the next run then starts without those options.'),
   variables: stored(VARIABLES_FORMAT, 'equipment', 'variables.json', '`coppice exec` then reads the settings anew.'),
   overlap: stored(OVERLAP_FORMAT, 'run', 'overlaps.jsonl', 'its run then reports no overlapping runs.'),
+  runStart: stored(RUN_START_FORMAT, 'run', 'start.json', 'its run then reports no changes outside its worktree.'),
   spare: stored(SPARE_FORMAT, 'spare', 'spare.json', 'its spare is then not used.'),
   trash: stored(TRASH_FORMAT, 'trash', 'trash.json', 'the files beside it stay for a week.'),
 };

@@ -23,6 +23,8 @@ export interface Run extends Hold {
   record: WorktreeRecord;
   /** Index in `warnings` of the warning about tracked files that a hook or setup changed. */
   preparationWarning?: number;
+  /** Set once an ending has told the user what became of the uncommitted work that the baseline holds. */
+  isBaselineAccountedFor?: boolean;
 }
 
 /** A run whose worktree is whole, and proved to be this clone's. */
@@ -97,7 +99,7 @@ export function worktreeHeld(branch: string, { holder, claim }: LeaseStatus): Co
 }
 
 export function emptyReport(): RunReport {
-  return { blockedCalls: [], overlappingRuns: [], endedProcesses: [] };
+  return { blockedCalls: [], overlappingRuns: [], endedProcesses: [], sourceChanges: [], sharedChanges: [] };
 }
 
 export function invalidBranch(branch: string, why: string, hint: string): CoppiceError {

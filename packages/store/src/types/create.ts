@@ -3,6 +3,7 @@ import type { EndedProcess } from '@coppice/processes';
 import type { BlockedCall } from '@coppice/runtime';
 import type { Duration, LongCallOptions, RepoOptions } from './common.ts';
 import type { WorktreeState } from './listing.ts';
+import type { OutsideChanges } from './notices.ts';
 import type { SandboxFields } from './sandbox.ts';
 import type { RunSettings } from './settings.ts';
 
@@ -66,7 +67,7 @@ export interface OverlappingRun {
 }
 
 /** What happened around a run. */
-export interface RunReport {
+export interface RunReport extends OutsideChanges {
   /** The calls of programs that were denied, oldest first. */
   blockedCalls: BlockedCall[];
   /** The other runs of the clone that were live at some time during this one. */
