@@ -3,7 +3,7 @@ import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 import { printLines } from '../terminal/print.ts';
 
-type PruneFlags = Pick<PruneOptions, 'all' | 'dryRun' | 'merged' | 'olderThan' | 'expireSaved'>;
+type PruneFlags = Pick<PruneOptions, 'all' | 'dryRun' | 'merged' | 'olderThan' | 'expireSaved' | 'emptyTrash'>;
 
 export const prune: CommandSpec<PruneFlags> = {
   name: 'prune',
@@ -17,12 +17,13 @@ export const prune: CommandSpec<PruneFlags> = {
       .option('--dry-run', 'change nothing, and list the same decisions')
       .option('--merged', 'also worktrees and delivered branches whose work is in their target branch')
       .option('--older-than <duration>', 'also worktrees unused this long; their work is committed to their branch')
-      .option('--expire-saved <duration>', 'delete the refs under refs/coppice/ that were saved this long ago'),
+      .option('--expire-saved <duration>', 'delete the refs under refs/coppice/ that were saved this long ago')
+      .option('--empty-trash', 'delete the files that runs of this clone left in the trash'),
   examples: ['coppice prune --dry-run', 'coppice prune --merged --older-than 7d', 'coppice prune --expire-saved 30d'],
-  async handle({ provider, repo, onProgress }, { all, dryRun, merged, olderThan, expireSaved }) {
-    const rules = { all, dryRun, merged, olderThan, expireSaved };
+  async handle({ provider, repo, onProgress }, { all, dryRun, merged, olderThan, expireSaved, emptyTrash }) {
+    const rules = { all, dryRun, merged, olderThan, expireSaved, emptyTrash };
     const result = await provider.prune({ ...rules, repo, onProgress, signal: cancelOnInterrupt() });
-    const print = async () => printLines((await import('../output/tables.ts')).describePruned(result));
+    const print = async () => printLines((await import('../output/pruned.ts')).describePruned(result, Boolean(all)));
     return { document: result, warnings: result.warnings, print };
   },
 };

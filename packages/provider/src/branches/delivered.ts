@@ -1,6 +1,6 @@
 // Branches that were delivered and have no worktree.
 import { CoppiceError, printable, randomId, shellWord } from '@coppice/core';
-import { branchRef, findCheckouts, type ReflogEntry, readRef, readReflog } from '@coppice/git';
+import { branchRef, findCheckouts, type ReflogEntry, readLogFile, readRef, readReflog } from '@coppice/git';
 import {
   type Clone,
   type DeliveryRecord,
@@ -76,10 +76,11 @@ export async function saveDiscarded(hold: Hold, work: string, freeName: string):
 }
 
 /** False for a branch that the user has deleted and made anew under the same name. */
-export async function isOwnBranch({ git }: Clone, delivery: DeliveryRecord, tip: string): Promise<boolean> {
+export async function isOwnBranch({ git, commonDir }: Clone, delivery: DeliveryRecord, tip: string): Promise<boolean> {
   if (!delivery.madeBranch) return false;
   if (tip === delivery.commit) return true;
-  return showsOwnBranch(await readReflog(git, branchRef(delivery.branch)));
+  const ref = branchRef(delivery.branch);
+  return showsOwnBranch(readLogFile(commonDir, ref)) || showsOwnBranch(await readReflog(git, ref));
 }
 
 /** Git deletes a branch's log with the branch. */

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import {
+  type BranchToJudge,
   damagedBlock,
   findLeftBehind,
-  findMergeTarget,
+  findMerged,
   findObstacle,
   findSubmoduleWork,
   inspectWorktree,
@@ -21,7 +22,15 @@ import {
   readRef,
   treeHasPath,
 } from '@coppice/git';
-import { type Clone, findUnreachable, gitIn, type Present, type WorktreeRecord } from '@coppice/store';
+import {
+  type Clone,
+  deliveryRecords,
+  findUnreachable,
+  gitIn,
+  type Present,
+  readWorktreeNote,
+  type WorktreeRecord,
+} from '@coppice/store';
 import { findUndelivered } from '../removal/trash.ts';
 import type { Contents } from './decide.ts';
 import type { PruneJob } from './job.ts';
@@ -71,9 +80,18 @@ export async function inspectContents(
     obstacle:
       findObstacle({ ...scan, operation, submoduleWork })?.message ??
       (continues ? null : 'its HEAD does not continue its branch'),
-    mergedInto: job.merged && tip && head === tip ? await findMergeTarget(job, clone, record, tip) : null,
+    mergedInto:
+      job.merged && tip && head === tip
+        ? await findMerged(job, clone, { record: asDelivered(clone, record), tip })
+        : null,
     unusedMs: Math.max(0, Date.now() - usedAt),
   };
+}
+
+function asDelivered(clone: Clone, record: WorktreeRecord): BranchToJudge['record'] {
+  const earlier = record.madeBranch ? undefined : deliveryRecords.read(clone, record.branch);
+  const applied = readWorktreeNote(clone, record.branch) ?? earlier?.applied ?? null;
+  return { ...record, commit: record.initialCommit, applied, landed: earlier?.landed };
 }
 
 async function differsByBlockAlone(git: Git, record: WorktreeRecord, path: string): Promise<boolean> {

@@ -1,3 +1,4 @@
+import type { Merged } from '@coppice/capture';
 import { count } from '@coppice/core';
 import type { WorktreeRecord, WorktreeState } from '@coppice/store';
 
@@ -30,7 +31,7 @@ export interface Contents {
   /** Why a commit could not hold what is there. */
   obstacle: string | null;
   /** The branch that has the own work of this one. */
-  mergedInto: string | null;
+  mergedInto: Merged | null;
   unusedMs: number;
 }
 
@@ -57,7 +58,7 @@ export function decideByContents(state: WorktreeState, contents: Contents, { old
   const { uncommitted, strayCommits, obstacle, mergedInto, unusedMs } = contents;
   if (obstacle) return kept(obstacle);
   if (mergedInto && uncommitted === 0 && !strayCommits) {
-    return { action: 'drop-merged', reason: `merged into ${shortRef(mergedInto)}` };
+    return { action: 'drop-merged', reason: describeMerged(mergedInto) };
   }
   const work = describeWork(contents);
   if (state === 'abandoned' && !work) return { action: 'drop', reason: 'abandoned, with no work in it' };
@@ -80,6 +81,7 @@ function kept(reason: string): Decision {
   return { action: 'keep', reason };
 }
 
-export function shortRef(ref: string): string {
-  return ref.replace(/^refs\/(heads|remotes)\//, '');
+export function describeMerged({ target, isEdited }: Merged): string {
+  const name = target.replace(/^refs\/(heads|remotes)\//, '');
+  return isEdited ? `applied, and merged into ${name} with edits` : `merged into ${name}`;
 }

@@ -1,8 +1,7 @@
-// What holds no work: what a killed process left, old trash, and the records of clones that are gone.
+// What holds no work: what a killed process left, and the records of clones that are gone.
 
 import { join } from 'node:path';
 import {
-  DAY_MS,
   deleteTree,
   isPresent,
   listFolder,
@@ -13,9 +12,8 @@ import {
   statIfPresent,
 } from '@coppice/core';
 import { Lease, readLease, tryLease } from '@coppice/lease';
-import { type Clone, cloneAt, leasesFolder, listRecordKeys, STORED, storedFile, trashFolder } from '@coppice/store';
+import { type Clone, cloneAt, leasesFolder, listRecordKeys, STORED } from '@coppice/store';
 import { emptyRemovedFolder } from '../pool/removed-folder.ts';
-import { TRASH_DAYS } from '../removal/trash.ts';
 import { keep, keepOnFailure, measurePaths, type PruneJob, removeAndList } from './job.ts';
 
 /** No lease covers a draft. One that is being written is renamed within milliseconds. */
@@ -69,20 +67,6 @@ function clearLease(clone: Clone, key: string): boolean {
     return true;
   } finally {
     lease.release();
-  }
-}
-
-export async function pruneTrash(job: PruneJob): Promise<void> {
-  const folder = trashFolder(job.context.home);
-  for (const path of listOwnFolders(folder).map((name) => join(folder, name))) {
-    await keepOnFailure(job, { kind: 'trash', path, branch: null }, async () => {
-      const record = readRecord(storedFile(STORED.trash, path), STORED.trash);
-      // An entry has no record if making it or deleting it was cut off.
-      const since = record ? Date.parse(record.createdAt) : (statIfPresent(path)?.mtimeMs ?? Date.now());
-      if (!(Date.now() - since >= TRASH_DAYS * DAY_MS)) return;
-      const origin = record ? ` of ${record.branch}` : '';
-      await pruneLeftover(job, path, `trash${origin}, older than ${TRASH_DAYS} days`, 'trash');
-    });
   }
 }
 

@@ -17,9 +17,7 @@ import { pruneLeftover } from './leftovers.ts';
 
 /** Lists the saved refs of the clone and its submodules. They expire only on request. */
 export async function pruneSavedRefs(job: PruneJob, clone: Clone): Promise<void> {
-  const foreign = listRegistrations(clone.commonDir).flatMap(({ gitDir }) => (readMark(gitDir) ? [] : gitDir));
-  const submodules = [clone.commonDir, ...foreign].flatMap((gitDir) => findRepositories(join(gitDir, 'modules')));
-  for (const gitDir of [clone.commonDir, ...submodules]) {
+  for (const gitDir of listGitDirs(clone)) {
     await keepOnFailure(job, { kind: 'saved', path: gitDir, branch: null }, () => pruneRefsOf(job, clone, gitDir));
   }
   for (const path of listOwnFolders(rescuedFolder(clone)).map((name) => join(rescuedFolder(clone), name))) {
@@ -27,6 +25,23 @@ export async function pruneSavedRefs(job: PruneJob, clone: Clone): Promise<void>
     if (hasExpired(job, statIfPresent(path)?.ctimeMs ?? Date.now())) await pruneLeftover(job, path, reason, 'saved');
     else keep(job, { kind: 'saved', path, branch: null }, reason);
   }
+}
+
+/** Removing a worktree or a branch saves refs too. They are listed, and do not expire in the same prune. */
+export async function listNewSavedRefs(job: PruneJob, clone: Clone): Promise<void> {
+  const hasActed = [...job.removed, ...job.kept].some(({ repo, branch }) => repo === clone.root && branch !== null);
+  if (job.dryRun || !hasActed) return;
+  const listed = new Set(job.saved.map(({ gitDir, ref }) => `${gitDir} ${ref}`));
+  const again: PruneJob = { ...job, expireSavedMs: null, saved: [], kept: [] };
+  // A repository that cannot be read was reported the first time.
+  for (const gitDir of listGitDirs(clone))
+    await keepOnFailure(again, { kind: 'saved', path: gitDir, branch: null }, () => pruneRefsOf(again, clone, gitDir));
+  for (const saved of again.saved) if (!listed.has(`${saved.gitDir} ${saved.ref}`)) job.saved.push(saved);
+}
+
+function listGitDirs({ commonDir }: Clone): string[] {
+  const foreign = listRegistrations(commonDir).flatMap(({ gitDir }) => (readMark(gitDir) ? [] : gitDir));
+  return [commonDir, ...[commonDir, ...foreign].flatMap((gitDir) => findRepositories(join(gitDir, 'modules')))];
 }
 
 async function pruneRefsOf(job: PruneJob, clone: Clone, gitDir: string): Promise<void> {
@@ -37,7 +52,13 @@ async function pruneRefsOf(job: PruneJob, clone: Clone, gitDir: string): Promise
   // While a branch exists, its commits may point at these commits of a submodule.
   const inUse = gitDir !== clone.commonDir && refs.length > 0 ? await listBranchKeys(clone) : [];
   for (const { ref, commit, setAt, subject } of refs) {
-    const saved = { ref, commit, gitDir, branch: readSavedBranch(subject), savedAt: new Date(setAt).toISOString() };
+    const saved = {
+      ref,
+      commit,
+      gitDir,
+      branch: readSavedBranch(ref, subject),
+      savedAt: new Date(setAt).toISOString(),
+    };
     if (!hasExpired(job, setAt) || inUse.includes(branchKeyOfSavedRef(ref) ?? '')) {
       job.saved.push(saved);
       continue;

@@ -32,7 +32,7 @@ test.each<[Partial<OutwardFacts>, string | undefined, string | undefined]>([
   expect(actions).toEqual([byDefault, withFlags]);
 });
 
-const MERGED = { committed: true, mergedInto: 'refs/heads/main' };
+const MERGED = { committed: true, mergedInto: { target: 'refs/heads/main', isEdited: false } };
 
 test.each<['idle' | 'abandoned', Partial<Contents>, string]>([
   ['abandoned', {}, 'drop'],

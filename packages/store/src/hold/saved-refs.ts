@@ -1,6 +1,8 @@
-import { branchRef, type Git, listCommits, readRef, tipsOf, updateRefs } from '@coppice/git';
-import { LASTING_REFS, type SavedKind, savedRef } from '../clone/ref-names.ts';
-import { moveRefDurably } from './proof.ts';
+import { hasCode } from '@coppice/core';
+import { areObjectsWhole, branchRef, type Git, listCommits, readRef, tipsOf, updateRefs } from '@coppice/git';
+import { branchKey } from '../clone/layout.ts';
+import { branchKeyOfSavedRef, LASTING_REFS, type SavedKind, savedRef } from '../clone/ref-names.ts';
+import { moveRefDurably, proveWork, withSyncedWrites } from './proof.ts';
 
 const USERS_REFS = ['refs/heads', 'refs/remotes', 'refs/tags'];
 
@@ -13,13 +15,64 @@ export async function saveCommit(git: Git, branch: string, kind: SavedKind, comm
   return ref;
 }
 
+export interface ToSave {
+  branch: string;
+  kind: SavedKind;
+  commit: string;
+}
+
+/** Reftable cuts a longer entry of a log short. */
+const LONGEST_LOG_BYTES = 1800;
+
+/** As `saveCommit`, with a few git processes for them all. `known` are refs that will stay. */
+export async function saveCommits(git: Git, commits: readonly ToSave[], known: readonly string[]): Promise<void> {
+  // One update has one reason for all of its logs, so that names each branch.
+  const groups: { names: string; refs: Map<string, string> }[] = [];
+  for (const { branch, kind, commit } of commits) {
+    const last = groups.at(-1);
+    const group =
+      last && Buffer.byteLength(last.names + branch) < LONGEST_LOG_BYTES ? last : { names: '', refs: new Map() };
+    if (group !== last) groups.push(group);
+    if (!group.names.endsWith(` ${branch}`)) group.names += ` ${branch}`;
+    group.refs.set(savedRef(branch, kind, commit), commit);
+  }
+  for (const { names, refs } of groups) {
+    await updateRefs(
+      withSyncedWrites(withReflog(git)),
+      Array.from(refs, ([ref, to]) => ({ ref, to })),
+      `saved from${names}`,
+    );
+    const [ref = '', ...otherRefs] = refs.keys();
+    await proveWork(git, { ref, otherRefs }, known).catch(async (error: unknown) => {
+      // A ref to work that is not whole would make every `git gc` fail.
+      for (const one of hasCode(error, 'OBJECTS_MISSING') ? refs.keys() : []) {
+        if (!(await areObjectsWhole(git, [one, '--not', ...known])))
+          await updateRefs(git, [{ ref: one, to: null }], 'take back');
+      }
+      throw error;
+    });
+  }
+}
+
 export function setSavedRef(git: Git, branch: string, ref: string, to: string | null): Promise<void> {
   return updateRefs(withReflog(git), [{ ref, to }], `saved from ${branch}`);
 }
 
 /** Takes the subject of a saved ref's log. */
-export function readSavedBranch(subject: string): string | null {
-  return /^coppice: saved from (.+)$/s.exec(subject)?.[1] ?? null;
+export function readSavedBranch(ref: string, subject: string): string | null {
+  const names = /^coppice: saved from (.+)$/s.exec(subject)?.[1]?.split(' ') ?? [];
+  if (names.length < 2) return names[0] ?? null;
+  const key = branchKeyOfSavedRef(ref);
+  return names.find((name) => keyOf(name) === key) ?? null;
+}
+
+/** Each of the refs that were saved together names all of their branches. */
+const keys = new Map<string, string>();
+
+function keyOf(branch: string): string {
+  const key = keys.get(branch) ?? branchKey(branch);
+  keys.set(branch, key);
+  return key;
 }
 
 /** Saves those of `commits` that no lasting ref reaches, and returns the refs. */
