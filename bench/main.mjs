@@ -1,9 +1,10 @@
-// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--only lifecycle,parallel,memory,status,list,steps,start] [REPOSITORY...]
+// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--only lifecycle,parallel,memory,status,list,delivered,steps,start] [REPOSITORY...]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, type } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchMemory, benchStart } from './command.mjs';
+import { benchDelivered } from './delivered.mjs';
 import { benchLifecycle } from './lifecycle.mjs';
 import { cloneRepository, generateRepository, git } from './repository.mjs';
 import { benchList, benchParallel } from './scale.mjs';
@@ -15,7 +16,7 @@ const { values, positionals } = parseArgs({
   options: {
     rounds: { type: 'string', default: '7' },
     files: { type: 'string' },
-    only: { type: 'string', default: 'lifecycle,parallel,memory,status,list,steps,start' },
+    only: { type: 'string', default: 'lifecycle,parallel,memory,status,list,delivered,steps,start' },
   },
 });
 const rounds = Number(values.rounds);
@@ -38,7 +39,7 @@ try {
   for (const files of sizes) await benchRepository('generated', (path) => generateRepository(path, files));
   for (const original of originals)
     await benchRepository(basename(original), (path) => cloneRepository(path, original));
-  for (const [name, bench] of Object.entries({ list: benchList, steps: benchSteps })) {
+  for (const [name, bench] of Object.entries({ list: benchList, delivered: benchDelivered, steps: benchSteps })) {
     if (wanted.has(name))
       await inScratch(async (scratch) => bench(await generateRepository(join(scratch, 'repo'), 100), scratch, rounds));
   }

@@ -6,7 +6,14 @@ export { describeSpecialFiles, refuseBlockingFifos } from './baseline/special-fi
 export { SourceChanged } from './baseline/watch.ts';
 export { findBaselines, findRunBase } from './history/base.ts';
 export { joinCommits } from './history/join.ts';
-export { type BranchStart, findMergeTarget } from './history/merged.ts';
+export {
+  type BranchStart,
+  type BranchToJudge,
+  findMerged,
+  type Judgement,
+  judgeBranches,
+  type Merged,
+} from './history/merged.ts';
 export { type PeekedWork, peekAtWork } from './history/peek.ts';
 export { readHistory } from './history/run-history.ts';
 export { describeStrayChanges, findStrayChanges, type StrayChanges } from './history/stray.ts';

@@ -1,6 +1,16 @@
 export { countBehind } from './behind.ts';
 export { findBranchNameFault } from './branch-name.ts';
 export {
+  type CommitPair,
+  diffTreesOfEach,
+  type FoundObject,
+  findEmptyMerges,
+  listBranchRefs,
+  lookUpObjects,
+  lookUpTrees,
+  readBlobs,
+} from './bulk.ts';
+export {
   type CheckoutOptions,
   checkOutPaths,
   checkOutTree,
@@ -13,6 +23,7 @@ export {
   runPostCheckout,
   switchTrees,
 } from './checkout.ts';
+export { type CommitGraph, readGraph } from './commit-graph.ts';
 export { type Committer, committerFor, readCommit, readCommits, type StoredCommit, writeCommit } from './commits.ts';
 export {
   configVariables,
@@ -90,7 +101,6 @@ export {
   walkObjects,
 } from './lost-objects.ts';
 export {
-  isMergedInto,
   type MergeResult,
   mergeTrees,
   SCRATCH_COMMITTER,
@@ -111,7 +121,7 @@ export {
   writePack,
 } from './objects.ts';
 export { findOperation, readOperationCommits, readSuspendedBranch } from './operations.ts';
-export { countLines, readFileStats, readPatch, summarizeDiff } from './patch.ts';
+export { countLines, readFileStats, readPatch, summarizeDiff, summarizeEach } from './patch.ts';
 export {
   dropBrokenLogEntries,
   listDatedRefs,
@@ -182,6 +192,7 @@ export {
   writeBlob,
 } from './trees.ts';
 export { diffMany, mergeMany, resolveTrees, type Trial } from './trial-merges.ts';
+
 export {
   hashFiles,
   listHeadsSince,
@@ -190,4 +201,4 @@ export {
   readVersions,
   type Version,
 } from './versions.ts';
-export { addWorktree, findCheckouts, readHeadBranch, retryBriefly } from './worktrees.ts';
+export { addWorktree, findAllCheckouts, findCheckouts, readHeadBranch, retryBriefly } from './worktrees.ts';

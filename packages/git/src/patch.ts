@@ -1,3 +1,4 @@
+import { type CommitPair, diffEach } from './bulk.ts';
 import { type Git, readFields, runGit } from './run.ts';
 
 export interface FileStat {
@@ -31,7 +32,21 @@ export async function readPatch(git: Git, from: string, to: string): Promise<Buf
 
 export async function readFileStats(git: Git, from: string, to: string): Promise<FileStat[]> {
   const args = [...DIFF, '-z', '--raw', '--numstat', '--diff-algorithm=myers', from, to, '--'];
-  const fields = (await readFields({ ...git, settings: SETTINGS }, args)).reverse();
+  return parseFileStats(await readFields({ ...git, settings: SETTINGS }, args));
+}
+
+/** As `summarizeDiff`, for each pair. */
+export async function summarizeEach(
+  git: Git,
+  pairs: readonly CommitPair[],
+): Promise<(LineCounts & { files: number })[]> {
+  const args = [...DIFF, '--raw', '--numstat', '--diff-algorithm=myers'];
+  const stats = (await diffEach({ ...git, settings: SETTINGS }, args, pairs)).map(parseFileStats);
+  return stats.map((files) => ({ files: files.length, ...countLines(files) }));
+}
+
+function parseFileStats(output: readonly string[]): FileStat[] {
+  const fields = output.toReversed();
   const next = (): string => fields.pop() ?? '';
   // Git lists every file with its status, and then every file again with its counts.
   const files: Pick<FileStat, 'path' | 'status' | 'oldPath'>[] = [];

@@ -3,21 +3,29 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, readIfPresent } from '@coppice/core';
 import { branchOf } from './discover.ts';
 import { readSuspendedBranch } from './operations.ts';
-import { branchRef } from './refs.ts';
 import { listRegistrations } from './registrations.ts';
 import { type Git, readFields, readGit, runGit } from './run.ts';
 
 /** The paths of the worktrees that have `branch` checked out, or are rebasing or bisecting it. */
 export async function findCheckouts(git: Git, commonDir: string, branch: string): Promise<string[]> {
+  return (await findAllCheckouts(git, commonDir)).flatMap((checkout) =>
+    checkout.branch === branch ? checkout.path : [],
+  );
+}
+
+/** As `findCheckouts`, for every branch. */
+export async function findAllCheckouts(git: Git, commonDir: string): Promise<{ branch: string; path: string }[]> {
   const fields = await retryBriefly(() => readFields(git, ['worktree', 'list', '--porcelain', '-z']));
   const pathBefore = (at: number): string | undefined =>
     fields.findLast((field, place) => place <= at && field.startsWith('worktree '))?.slice('worktree '.length);
-  const checkedOut = fields.flatMap((field, at) => (field === `branch ${branchRef(branch)}` && pathBefore(at)) || []);
+  const checkedOut = fields.flatMap((field, at) =>
+    field.startsWith('branch ') ? [{ branch: branchOf(field.slice('branch '.length)), path: pathBefore(at) }] : [],
+  );
   // The main worktree comes first.
-  const suspended = [{ gitDir: commonDir, path: pathBefore(0) }, ...listRegistrations(commonDir)]
-    .filter(({ gitDir }) => readSuspendedBranch(gitDir) === branch)
-    .flatMap(({ path }) => path ?? []);
-  return [...checkedOut, ...suspended];
+  const suspended = [{ gitDir: commonDir, path: pathBefore(0) }, ...listRegistrations(commonDir)].map(
+    ({ gitDir, path }) => ({ branch: readSuspendedBranch(gitDir), path }),
+  );
+  return [...checkedOut, ...suspended].flatMap(({ branch, path }) => (branch && path ? [{ branch, path }] : []));
 }
 
 /** Registers a locked worktree with no files, on a branch that exists. */

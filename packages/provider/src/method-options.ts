@@ -28,7 +28,7 @@ export const FINALIZE: OptionNames<FinalizeOptions> = {
 };
 // biome-ignore format: a list of names
 const PRUNE: OptionNames<PruneOptions> = {
-  ...REPO, ...LONG_CALL, all: 0, dryRun: 0, merged: 0, olderThan: 0, expireSaved: 0,
+  ...REPO, ...LONG_CALL, all: 0, dryRun: 0, merged: 0, olderThan: 0, expireSaved: 0, emptyTrash: 0,
 };
 
 /** The options of the provider's methods. `create()` and `adopt()` check their own. */

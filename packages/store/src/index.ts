@@ -79,8 +79,10 @@ export {
   isOnlyOn,
   readSavedBranch,
   saveCommit,
+  saveCommits,
   saveUnreachable,
   setSavedRef,
+  type ToSave,
 } from './hold/saved-refs.ts';
 export { checkStashes, pinStashes, STASH_REF, unpinStashes } from './hold/stashes.ts';
 export {

@@ -1,6 +1,6 @@
-// The tables of `list` and `prune`.
-import { count, formatAge, formatBytes, printable } from '@coppice/core';
-import type { DeliveredBranch, Pruned, PruneEntry, SavedRef, WorktreeInfo } from '@coppice/provider';
+// The tables of `list`.
+import { count, formatAge, printable } from '@coppice/core';
+import type { DeliveredBranch, WorktreeInfo } from '@coppice/provider';
 import { shortPath } from '../terminal/print.ts';
 import type { Line, Span, Style } from '../terminal/style.ts';
 import { formatTable } from '../terminal/table.ts';
@@ -65,27 +65,4 @@ function deliveredRow({ branch, exitCode, deliveredAt, change, applied, merged, 
     { text: state, style: merged || applied ? 'green' : undefined },
     command,
   ];
-}
-
-export function describePruned({ dryRun, removed, kept, saved, freedBytes }: Pruned): Line[] {
-  const rows = [
-    ...removed.map((entry) => prunedRow(dryRun ? 'would remove' : 'removed', entry)),
-    ...kept.map((entry) => prunedRow(dryRun ? 'would keep' : 'kept', entry)),
-  ];
-  const total = `${count(removed.length, 'item')}, ${dryRun ? 'which would free' : 'which freed'} ${formatBytes(freedBytes)}`;
-  return [
-    ...(rows.length > 0 ? [...formatTable([['ACTION', 'KIND', 'NAME', 'SIZE', 'REASON'], ...rows]), ''] : []),
-    ...describeSaved(saved),
-    removed.length === 0 ? 'Nothing to remove.' : `${dryRun ? 'Would remove' : 'Removed'} ${total}.`,
-  ];
-}
-
-function prunedRow(action: string, { kind, branch, path, bytes, reason }: PruneEntry): string[] {
-  return [action, kind, branch ?? shortPath(path ?? '-'), bytes > 0 ? formatBytes(bytes) : '-', reason];
-}
-
-function describeSaved(saved: readonly SavedRef[]): Line[] {
-  if (saved.length === 0) return [];
-  const rows = saved.map(({ ref, savedAt, gitDir }) => [ref, formatAge(savedAt), shortPath(gitDir)]);
-  return [...formatTable([['SAVED REF', 'AGE', 'IN'], ...rows]), 'These stay until you pass --expire-saved.', ''];
 }

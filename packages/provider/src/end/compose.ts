@@ -10,14 +10,14 @@ import {
 } from '@coppice/capture';
 import { listNames, printable, shellWord } from '@coppice/core';
 import { diffTrees, findCheckouts, isAncestor, type TreeChange, writeCommit } from '@coppice/git';
-import { branchInUse, findUnreachable, type Run } from '@coppice/store';
+import { branchInUse, type DeliveryRecord, findUnreachable, type Run } from '@coppice/store';
 
 /** The commits that the branch is to have. No ref reaches them yet. */
 export interface Delivery {
   commit: string;
   baseCommit: string;
   /** What the record keeps in place of `baseCommit`, which may be on no branch. */
-  recorded: { baseCommit: string; takenIn: string[] };
+  recorded: Pick<DeliveryRecord, 'baseCommit' | 'takenIn' | 'joinedBase'>;
   baseline: string | null;
   autoCommitted: boolean;
   changes: TreeChange[];
@@ -58,7 +58,11 @@ export async function composeDelivery(run: Run, survey: Survey, message: string)
   return {
     commit,
     baseCommit,
-    recorded: { baseCommit: replaced.get(history.recordedBase) ?? history.recordedBase, takenIn: history.takenIn },
+    recorded: {
+      baseCommit: replaced.get(history.recordedBase) ?? history.recordedBase,
+      takenIn: history.takenIn,
+      joinedBase: history.takenIn.length > 0 ? baseCommit : undefined,
+    },
     baseline: history.baseline && (replaced.get(history.baseline) ?? history.baseline),
     autoCommitted,
     changes,

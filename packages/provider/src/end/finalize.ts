@@ -92,7 +92,13 @@ function followsDelivery({ clone, branch, record }: Run): boolean {
 
 export function describeDelivery(
   { clone, branch, record }: Run,
-  { commit, baseCommit, baseline, takenIn }: Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'baseline' | 'takenIn'>,
+  {
+    commit,
+    baseCommit,
+    baseline,
+    takenIn,
+    joinedBase,
+  }: Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'baseline' | 'takenIn' | 'joinedBase'>,
   exitCode?: number,
 ): DeliveryRecord {
   const found = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
@@ -112,6 +118,7 @@ export function describeDelivery(
     lostBaseline: (baseline === null && record.baseline) || found?.lostBaseline,
     startCommit: earlier?.startCommit ?? record.startCommit,
     takenIn,
+    joinedBase,
     applied: readWorktreeNote(clone, branch) ?? earlier?.applied ?? null,
     madeBranch: record.madeBranch || (earlier?.madeBranch ?? false),
     target: record.target,

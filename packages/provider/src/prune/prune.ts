@@ -6,17 +6,11 @@ import { type Clone, type Context, type Pruned, type PruneOptions, reportStep } 
 import { chooseClones } from '../query/list.ts';
 import { pruneDeliveredBranches } from './branches.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
-import {
-  finishDeleting,
-  forgetLostClones,
-  pruneCloneLeftovers,
-  pruneDeadLeases,
-  pruneDrafts,
-  pruneTrash,
-} from './leftovers.ts';
+import { finishDeleting, forgetLostClones, pruneCloneLeftovers, pruneDeadLeases, pruneDrafts } from './leftovers.ts';
 import { pruneOrphanedRunState, pruneRunState, pruneTasks } from './run-state.ts';
-import { pruneSavedRefs } from './saved.ts';
+import { listNewSavedRefs, pruneSavedRefs } from './saved.ts';
 import { pruneOrphanedSpares, pruneSpares } from './spares.ts';
+import { listTrash, pruneTrash } from './trash.ts';
 import { pruneWorktrees } from './worktrees.ts';
 
 /** These come first: they need no room on the disk, and make some for the others. */
@@ -39,6 +33,7 @@ const CLONE_STEPS: ((job: PruneJob, clone: Clone) => unknown)[] = [
   pruneRunState,
   pruneDeliveredBranches,
   pruneWorktrees,
+  listNewSavedRefs,
 ];
 
 export async function prune(context: Context, options: PruneOptions): Promise<Pruned> {
@@ -47,6 +42,8 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
   throwIfAborted(signal);
   const job: PruneJob = {
     context,
+    repo: null,
+    emptyTrash: Boolean(options.emptyTrash),
     signal,
     scratch: () => (scratch ??= mkdtempSync(join(tmpdir(), 'coppice-prune-'))),
     all: Boolean(options.all),
@@ -57,21 +54,32 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
     removed: [],
     kept: [],
     saved: [],
+    trash: [],
     warnings: [],
+    clones: await chooseClones(context, options),
   };
-  const clones = await chooseClones(context, options);
   try {
     const home = { kind: 'home', path: context.home, branch: null };
     for (const step of HOME_STEPS) await keepOnFailure(job, home, () => step(job));
-    for (const clone of clones) {
+    for (const clone of job.clones) {
       reportStep(options, 'prune', `Pruning ${clone.root}`);
       const subject = { kind: 'clone', path: clone.root, branch: null };
-      for (const step of CLONE_STEPS) await keepOnFailure(job, subject, () => step(job, clone));
+      const inClone = { ...job, repo: clone.root };
+      for (const step of CLONE_STEPS) await keepOnFailure(inClone, subject, () => step(inClone, clone));
     }
     await keepOnFailure(job, home, () => finishDeleting(job));
+    await keepOnFailure(job, home, () => listTrash(job));
   } finally {
     if (scratch) deleteTree(scratch);
   }
-  const { dryRun, removed, kept, saved, warnings } = job;
-  return { dryRun, removed, kept, saved, freedBytes: removed.reduce((sum, { bytes }) => sum + bytes, 0), warnings };
+  const { dryRun, removed, kept, saved, trash, warnings } = job;
+  return {
+    dryRun,
+    removed,
+    kept,
+    saved,
+    trash,
+    freedBytes: removed.reduce((sum, { bytes }) => sum + bytes, 0),
+    warnings,
+  };
 }

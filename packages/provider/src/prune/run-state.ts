@@ -19,7 +19,7 @@ import {
 } from '../equipment/kept-folders.ts';
 import { pruneTaskFolders } from '../equipment/prune-tasks.ts';
 import { whileUnused } from './branches.ts';
-import { keep, keepOnFailure, measurePaths, type PruneJob, removeAndList } from './job.ts';
+import { keep, keepOnFailure, listRemoved, measurePaths, type PruneJob, removeAndList } from './job.ts';
 import { pruneLeftover } from './leftovers.ts';
 
 const REASON = 'the state of a run whose worktree is gone';
@@ -30,7 +30,7 @@ export async function pruneTasks(job: PruneJob, clone: Clone): Promise<void> {
   const { olderThanMs, dryRun } = job;
   const { removed, kept } = await pruneTaskFolders(clone, { olderThanMs: olderThanMs ?? undefined, dryRun });
   for (const { path, bytes } of removed.filter(({ reason }) => reason === 'old')) {
-    job.removed.push({ kind: 'task', path, branch: null, reason: 'older than the limit', bytes });
+    listRemoved(job, { kind: 'task', path, branch: null, reason: 'older than the limit', bytes });
   }
   for (const { path } of kept.filter(({ reason }) => reason === 'has-content')) {
     keep(job, { kind: 'task', path, branch: null }, 'it has content, and goes only by --older-than');

@@ -30,7 +30,7 @@ import { mayRevoke } from '../recovery/stale-worktrees.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
 import { type Inspection, inspectContents } from './contents.ts';
 import { type Decision, decideByContents, decideFromOutside } from './decide.ts';
-import { keep, keepOnFailure, measurePaths, type PruneJob, type Subject } from './job.ts';
+import { keep, keepOnFailure, listRemoved, measurePaths, type PruneJob, type Subject } from './job.ts';
 
 interface Verdict extends Decision {
   path: string;
@@ -120,7 +120,7 @@ async function report(
   const fate =
     tip && (await wasMadeByCoppice(clone, record, tip)) ? `; its branch goes too (was ${tip.slice(0, 10)})` : '';
   await act?.();
-  job.removed.push({ ...subject, reason: reason + fate, bytes });
+  listRemoved(job, { ...subject, reason: reason + fate, bytes });
 }
 
 function subjectOf({ path, branch }: WorktreeRecord): Subject {
@@ -142,8 +142,7 @@ async function endWorktree(job: PruneJob, worktree: PresentWorktree, { action, c
   // If this is cut off between the worktree and its branch, the next prune knows the branch as a delivered one.
   if (dropsBranch) deliveryRecords.write(clone, describeDelivery(run, { ...record, commit: tip }));
   const { branchDeleted } = await discardWorktree(worktree, { keepBranch: true, onlyIfClean: true });
-  if (dropsBranch && !branchDeleted)
-    await deleteBranch(run, tip, { kind: 'merged', target: mergedInto, start: record });
+  if (dropsBranch && !branchDeleted) await deleteBranch(run, tip, { kind: 'merged', ...mergedInto });
 }
 
 /** Whether Coppice made the branch, with this worktree or with an earlier one. */

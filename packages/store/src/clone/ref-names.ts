@@ -17,6 +17,7 @@ export const CAPTURED_REF = 'refs/coppice/captured';
 export const LASTING_REFS: readonly string[] = [SAVED_REFS, BASELINE_REFS];
 
 export type SavedKind =
+  | 'applied'
   | 'base'
   | 'baseline'
   | 'before-apply'

@@ -92,6 +92,10 @@ const delivery = z.object({
   startCommit: z.optional(text),
   /** The newest commits that `commit` has merged from elsewhere and `baseCommit` lacks. They are not its work. */
   takenIn: z.optional(z.array(text)),
+  /** The commit that joins those to `baseCommit`. No ref keeps it, and it only saves making it again. */
+  joinedBase: z.optional(text),
+  /** A tip of the branch that was landed, and the target's commit that has it. */
+  landed: z.optional(z.object({ tip: text, commit: text })),
   applied: z.nullable(appliedSchema),
   /** Whether Coppice made the branch. One that it only continued is never its to delete. */
   madeBranch: z.boolean(),

@@ -26,6 +26,8 @@ export interface HeldWork {
   ref: string;
   /** The commit that the ref must reach. Left out, it is whatever the ref has now. */
   commit?: string | undefined;
+  /** More refs, whose work is proved in the same steps. */
+  otherRefs?: readonly string[];
 }
 
 type Move = Required<RefUpdate> & { to: string };
@@ -34,15 +36,17 @@ type Move = Required<RefUpdate> & { to: string };
  * Throws OBJECTS_MISSING unless the work is whole and on the disk. `git.gitDir` is the repository, and `known` are the
  * revisions that were there before the work. Returns the ids of the work's objects.
  */
-export async function proveWork(git: Git, { ref, commit }: HeldWork, known: readonly string[]): Promise<Set<string>> {
+export async function proveWork(git: Git, work: HeldWork, known: readonly string[]): Promise<Set<string>> {
+  const { ref, commit, otherRefs = [] } = work;
+  const refs = [ref, ...otherRefs];
   const gitDir = git.gitDir ?? git.cwd;
   const collecting = isCollecting(gitDir);
-  const objects = await readObjects(git, [ref, '--not', ...known]);
+  const objects = await readObjects(git, [...refs, '--not', ...known]);
   if (!objects || (collecting && !(await packObjects(git, gitDir, objects)))) throw objectsMissing(ref);
   if (commit && !objects.includes(commit) && !(await isAncestor(git, commit, ref))) throw objectsMissing(ref);
 
   const loose = objects.map((oid) => looseObjectFile(gitDir, oid));
-  const others = [...listRefFiles(gitDir, ref), ...(await listLargeFiles(git, gitDir, objects))];
+  const others = [...refs.flatMap((one) => listRefFiles(gitDir, one)), ...(await listLargeFiles(git, gitDir, objects))];
   const absent = new Set(await syncPaths(gitDir, [...loose, ...others]));
   if (loose.some((file) => absent.has(file))) await syncPaths(gitDir, listPackFiles(gitDir));
   return new Set(objects);

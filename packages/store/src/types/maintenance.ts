@@ -11,6 +11,8 @@ export interface PruneOptions extends RepoOptions, LongCallOptions {
   olderThan?: Duration;
   /** Deletes the refs under `refs/coppice/` that were saved at least this long ago. */
   expireSaved?: Duration;
+  /** Deletes the clone's files in the trash, however new. With `all`, the whole trash. */
+  emptyTrash?: boolean;
 }
 
 export interface PruneEntry {
@@ -19,6 +21,8 @@ export interface PruneEntry {
   /** Null for a branch. */
   path: string | null;
   branch: string | null;
+  /** The root of its clone; null for what belongs to none. Every result has it. */
+  repo?: string | null;
   reason: string;
   /** The disk space that removing it frees; 0 for what is kept. */
   bytes: number;
@@ -36,11 +40,26 @@ export interface SavedRef {
   savedAt: string;
 }
 
+/** Files that a run left and no commit holds. */
+export interface TrashEntry {
+  /** The folder that has `files`. */
+  path: string;
+  files: string[];
+  /** This and `repo` are null if the entry was cut off. */
+  branch: string | null;
+  repo: string | null;
+  /** An ISO 8601 time. */
+  trashedAt: string;
+  bytes: number;
+}
+
 export interface Pruned {
   dryRun: boolean;
   removed: PruneEntry[];
   kept: PruneEntry[];
   saved: SavedRef[];
+  /** What stays in the trash. */
+  trash: TrashEntry[];
   freedBytes: number;
   warnings: string[];
 }
