@@ -4,6 +4,7 @@ import { followLink, listLinks, UNREADABLE } from '@coppice/capture';
 import { fsPath, ifPresent, ignoreCodes, isInside, isPresent, listNames, realPath, statIfPresent } from '@coppice/core';
 import { type IndexEntry, readGitLink, readIndexFile } from '@coppice/git';
 import { type CreateRequest, matcherFor, type Run } from '@coppice/store';
+import { readInstalled } from '../pool/installs/note.ts';
 import { listInheritedLinks } from '../pool/recycle.ts';
 import { listEntries } from './copy/find.ts';
 import { mayHaveCheckoutHook } from './hooks.ts';
@@ -23,13 +24,15 @@ export function warnOfOutwardLinks(request: CreateRequest, run: Run, adopted: bo
   );
 }
 
-/** Tracked links, submodules, copied files, and the links in kept caches. */
+/** Tracked links, submodules, copied files, and the links in the install and in kept caches. */
 function listLikelyPlaces(run: Run): string[] {
   const gitDir = readGitLink(run.record.path);
   const tracked = listTracked(run, ['link', 'other']);
   if (!gitDir || !tracked) return [''];
-  const sidecars = run.record.sidecars.map(({ path }) => path);
-  return [...tracked, ...sidecars, ...listInheritedLinks(gitDir)].map((path) => path.replace(/\/$/, ''));
+  const { roots = [], links = [] } = readInstalled(gitDir) ?? {};
+  const installed = new Set(roots);
+  const sidecars = run.record.sidecars.map(({ path }) => path).filter((path) => !installed.has(path));
+  return [...tracked, ...sidecars, ...links, ...listInheritedLinks(gitDir)].map((path) => path.replace(/\/$/, ''));
 }
 
 function listTracked({ record }: Run, kinds: readonly IndexEntry['kind'][]): string[] | undefined {

@@ -1,12 +1,17 @@
 import { chmodSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { foldersAbove, listLinks, readTarget } from '@coppice/capture';
 import { fsPath, readEntries, statIfPresent, staysInside } from '@coppice/core';
 import { type Git, listIgnoredPaths } from '@coppice/git';
 import { replaceFolder } from './clean-folder.ts';
+import { readDependencies, writeDependencies } from './installs/spare.ts';
+import { findKeptPaths } from './paths/kept.ts';
 import { moveAside } from './removed-folder.ts';
 
-/** Of the paths in a spare that `pool.keep` matched, returns those that may stay, with no sidecar left inside them. */
+/**
+ * Of the paths in a spare that `pool.keep` matched, returns those that may stay, with no sidecar left inside them.
+ * Notes which of their files name the last worktree.
+ */
 export async function cleanCaches(
   home: string,
   git: Git,
@@ -25,7 +30,11 @@ export async function cleanCaches(
     const isInSpare = parents.every((folder) => statIfPresent(join(git.cwd, folder))?.isDirectory());
     if (isInSpare && statIfPresent(join(git.cwd, path))) moveAside(home, join(git.cwd, path));
   }
-  return kept;
+  const note = readDependencies(dirname(git.cwd));
+  if (!note) return kept;
+  const { movable, named } = findKeptPaths(home, git.cwd, kept, note.worktree);
+  writeDependencies(dirname(git.cwd), { ...note, named });
+  return movable;
 }
 
 /**

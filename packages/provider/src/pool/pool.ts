@@ -9,6 +9,7 @@
 //      earlier can put the spare back.
 // A spare that fails a check is dropped, and the create checks out afresh.
 import type { Git } from '@coppice/git';
+import { grownSize } from './demand.ts';
 import { scrubSpare } from './scrub.ts';
 import { dropSpare, isWorkerGone, listSpareFolders, listSpares, readSpare } from './spare-folders.ts';
 
@@ -20,6 +21,7 @@ export async function maintainPool(pool: string, tools: Pick<Git, 'env' | 'logge
   }
   const ready = listSpares(pool).filter(({ state }) => state === 'ready');
   const [newest] = ready;
-  if (newest && ready.length > 1)
-    for (const spareFolder of ready.slice(readSpare(newest)?.poolSize ?? ready.length)) dropSpare(spareFolder);
+  if (!newest || ready.length === 1) return;
+  const size = grownSize(pool, readSpare(newest)?.poolSize ?? ready.length);
+  for (const spareFolder of ready.slice(size)) dropSpare(spareFolder);
 }

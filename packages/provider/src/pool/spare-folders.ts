@@ -114,7 +114,7 @@ export function describeSpares(clone: Clone): SpareInfo[] {
   return listSpares(poolOf(clone)).map((spareFolder) => {
     const { path, state, since } = spareFolder;
     const seal = state === 'ready' ? readSpare(spareFolder)?.seal : undefined;
-    const unmeasured = seal ? seal.kept.map((cache) => `${path}/tree/${cache}`) : [path];
+    const unmeasured = seal ? [`${path}/install`, ...seal.kept.map((cache) => `${path}/tree/${cache}`)] : [path];
     const bytes = unmeasured.reduce((sum, folder) => sum + measureDiskUsage(folder), seal?.bytes ?? 0);
     return { path, repo: clone.root, ready: seal !== undefined, bytes, since: new Date(since).toISOString() };
   });

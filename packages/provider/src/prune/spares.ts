@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { DAY_MS, isPresent, listOwnFolders, measureDiskUsage } from '@coppice/core';
 import { type Clone, findTrustedRoot, loadConfig } from '@coppice/store';
+import { sizeOfPool } from '../pool/demand.ts';
 import {
   dropSpare,
   isWorkerGone,
@@ -18,7 +19,8 @@ const NEVER_SCRUBBED_MS = 60_000;
 export async function pruneSpares(job: PruneJob, clone: Clone): Promise<void> {
   const spares = listSpareFolders(poolOf(clone));
   if (spares.length === 0) return;
-  const { size } = (await loadConfig(job.context, await findTrustedRoot(clone))).pool;
+  const { pool } = await loadConfig(job.context, await findTrustedRoot(clone));
+  const size = sizeOfPool(clone, pool);
   let room = size;
   for (const spare of spares) {
     const reason =

@@ -9,3 +9,19 @@ export interface InstallSettings {
   /** Programs whose version decides the result, besides those that `run` starts and their interpreters. */
   tools?: string[];
 }
+
+/** Whether a create copied the install from the cache or ran it. Null if it did neither. */
+export type Installed = 'cached' | 'ran' | null;
+
+/** A cached install. */
+export interface InstallInfo {
+  path: string;
+  /** The root of the clone. */
+  repo: string;
+  command: string;
+  /** The disk space that it takes. */
+  bytes: number;
+  fileCount: number;
+  /** An ISO 8601 time. */
+  usedAt: string;
+}

@@ -4,8 +4,10 @@ import { dirname, join } from 'node:path';
 import { foldersAbove, recordSidecars } from '@coppice/capture';
 import { fsPath, hasCode, listNames, mapLimited, statIfPresent, throwIfAborted } from '@coppice/core';
 import { type CreateRequest, gitIn, matcherFor, type Run, reportStep } from '@coppice/store';
+import { hasPlainParents, withoutSlash } from '../../pool/paths/listing.ts';
 import { findMatches, listEntries } from './find.ts';
 import { findOriginal, retarget } from './links.ts';
+import { renameCopiedPaths } from './paths.ts';
 import { readCopyRules } from './rules.ts';
 
 interface Job {
@@ -38,12 +40,13 @@ export async function copyIgnoredFiles({ trustedTop: top, config, options }: Cre
     return merges ? listEntries(job.from, path).flatMap(findPlaces) : [];
   };
   const paths = (await findMatches({ ...gitIn(run.clone, top), signal }, rules))
-    .filter((path) => hasPlainParents(job, path))
+    .filter((path) => isReachable(job, path))
     .flatMap(findPlaces);
 
   for (const path of paths) mkdirSync(fsPath(dirname(join(job.to, path))), { recursive: true });
   job.named = new Set(paths);
   await copyAll(job, paths);
+  renameCopiedPaths(run, top, paths);
   recordSidecars(run, paths);
   if (job.skipped.length > 0) run.warnings.push(`These ignored paths could not be copied: ${listNames(job.skipped)}.`);
   if (job.misdirected.length > 0)
@@ -52,13 +55,10 @@ export async function copyIgnoredFiles({ trustedTop: top, config, options }: Cre
     );
 }
 
-/** On this branch a folder on the way may be a link, which could lead anywhere. */
-function hasPlainParents({ to, skipped }: Job, path: string): boolean {
-  const isBlocked = foldersAbove(withoutSlash(path)).some(
-    (parent) => statIfPresent(join(to, withoutSlash(parent)))?.isDirectory() === false,
-  );
-  if (isBlocked) skipped.push(path);
-  return !isBlocked;
+function isReachable({ to, skipped }: Job, path: string): boolean {
+  const isPlain = hasPlainParents(to, path);
+  if (!isPlain) skipped.push(path);
+  return isPlain;
 }
 
 async function copyAll(job: Job, paths: readonly string[]): Promise<void> {
@@ -93,9 +93,4 @@ async function copyEntry(job: Job, path: string): Promise<void> {
     await copyAll(job, entries);
     chmodSync(to, stats.mode);
   } else if (job.named.has(path) || !(stats.isSocket() || stats.isFIFO())) job.skipped.push(path);
-}
-
-/** With its slash, a path would be followed if it is a link. */
-function withoutSlash(path: string): string {
-  return path.replace(/\/$/, '');
 }

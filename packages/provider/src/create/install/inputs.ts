@@ -1,0 +1,92 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { basename, join, posix, resolve } from 'node:path';
+import { readEntriesIfAllowed, UNREADABLE } from '@coppice/capture';
+import { fsPath, ignoreCodes } from '@coppice/core';
+import { readIndexFile, readStatus } from '@coppice/git';
+import { gitIn, type Matcher, matcherFor, type Run } from '@coppice/store';
+import type { InstallJob } from './job.ts';
+
+// biome-ignore format: a list of names
+const DEFAULT_INPUTS = [
+  'package.json', 'package-lock.json', 'npm-shrinkwrap.json', '.npmrc', 'pnpm-lock.yaml', 'pnpm-workspace.yaml',
+  '.pnpmfile.cjs', 'yarn.lock', '.yarnrc', '.yarnrc.yml', 'bun.lock', 'bun.lockb', 'bunfig.toml', '*.patch',
+  'pyproject.toml', 'uv.lock', 'poetry.lock', 'requirements*.txt', 'requirements/', 'setup.py', 'setup.cfg', 'Pipfile',
+  'Pipfile.lock', 'Cargo.toml', 'Cargo.lock', 'go.mod', 'go.sum', 'Gemfile', 'Gemfile.lock', '*.gemspec', 'composer.json',
+  'composer.lock',
+];
+const GLOB = /[*?[\\]/;
+
+/** A submodule's path ends in a slash. */
+export function listTracked({ record }: Run, gitDir: string): string[] {
+  const index = readIndexFile(join(gitDir, 'index'), record.initialCommit);
+  // Only git can read a split index. The files that are there come close.
+  if (!index) return listFilesBelow(record.path, '', matcherFor(record.cachePatterns));
+  return index.entries.map(({ path, kind }) => (kind === 'other' ? `${path}/` : path));
+}
+
+/** The inputs that exist, each with a hash of its content as the run sees it. */
+export async function readInputs(job: InstallJob, made: readonly string[]): Promise<[path: string, hash: string][]> {
+  const { path: top, cachePatterns } = job.run.record;
+  const isCache = matcherFor(cachePatterns);
+  // `./name` is the one at the top.
+  const all = (job.request.config.install.inputs ?? DEFAULT_INPUTS).map((one) => one.replace(/^(!?)\.\//, '$1/'));
+  const patterns = all.filter((pattern) => !pattern.startsWith('../'));
+  const matches = matcherFor(patterns);
+  // Matching costs far more than this search for the longest plain part of a pattern.
+  const parts = patterns.map(longestPlainPart);
+  const mayMatch = (path: string): boolean => parts.some((part) => path.includes(part));
+
+  const named = patterns.filter((one) => !GLOB.test(one) && !one.startsWith('!')).map((one) => one.replace(/^\//, ''));
+  const inside = [...job.tracked, ...(await listUntracked(job, made, isCache))]
+    .flatMap((path) => (path.endsWith('/') ? listFilesBelow(top, path, isCache) : path))
+    .concat(named)
+    .filter((path) => path !== '' && mayMatch(path) && matches(path));
+  const outside = all.filter((one) => one.startsWith('../')).flatMap((one) => listOutside(top, one, isCache));
+  return [...new Set([...inside, ...outside])].sort().flatMap((path): [string, string][] => {
+    const hash = hashFile(resolve(top, path));
+    return hash ? [[path, hash]] : [];
+  });
+}
+
+/** Follows a link. Undefined for anything but a file. */
+export function hashFile(file: string): string | undefined {
+  return ignoreCodes(UNREADABLE, () => {
+    if (!statSync(fsPath(file), { throwIfNoEntry: false })?.isFile()) return undefined;
+    return createHash('sha256')
+      .update(readFileSync(fsPath(file)))
+      .digest('base64url');
+  });
+}
+
+/** A new worktree has only the untracked files that are on its record. The folders that the install `made` hold no input. */
+async function listUntracked({ run, adopted }: InstallJob, made: readonly string[], isCache: Matcher): Promise<string[]> {
+  const { clone, record } = run;
+  const ofLastRun = adopted ? (await readStatus(gitIn(clone, record.path))).untracked : [];
+  const results = new Set(made.filter((path) => path.endsWith('/')));
+  const paths = [...record.sidecars.map(({ path }) => path), ...ofLastRun];
+  return paths.filter((path) => !results.has(path) && !isCache(path));
+}
+
+/** For a pattern such as `../library/*.json`. */
+function listOutside(top: string, pattern: string, isCache: Matcher): string[] {
+  const steps = posix.normalize(pattern).replace(/\/$/, '').split('/');
+  const first = steps.findIndex((step) => GLOB.test(step));
+  const base = steps.slice(0, first < 0 ? undefined : first).join('/');
+  const matches = first < 0 ? () => true : matcherFor([`/${steps.slice(first).join('/')}`]);
+  const below = listFilesBelow(resolve(top, base), '', isCache).filter((path) => matches(path));
+  return [base, ...below.map((path) => `${base}/${path}`)];
+}
+
+function listFilesBelow(top: string, folder: string, isCache: Matcher): string[] {
+  return readEntriesIfAllowed(join(top, folder)).flatMap(({ name, isFolder }) => {
+    const path = folder + name;
+    if (basename(path) === '.git' || (isFolder && isCache(`${path}/`))) return [];
+    return isFolder ? listFilesBelow(top, `${path}/`, isCache) : path;
+  });
+}
+
+function longestPlainPart(pattern: string): string {
+  const parts = pattern.includes('[') ? [''] : pattern.split(/[*?\\/!\s]/);
+  return parts.reduce((longest, part) => (part.length > longest.length ? part : longest));
+}
