@@ -39,8 +39,8 @@ export async function readKey(job: InstallJob, made: readonly string[]): Promise
  * An install with a private home names that home, and a sandboxed one may have run code that was kept in for a reason.
  * So a result passes only to runs that are as isolated as its own, or more.
  */
-export function entryNames({ request: { config } }: InstallJob, key: string): string[] {
+export function entryNames({ request: { config }, equipment }: InstallJob, key: string): string[] {
   const names = [key, `${key}-private`, `${key}-sandbox`];
-  if ('sandbox' in config && config.sandbox) return names;
+  if (equipment.given.sandbox) return names;
   return names.slice(0, config.privateHome ? 2 : 1);
 }

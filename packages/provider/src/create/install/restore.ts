@@ -98,7 +98,7 @@ function moveCopyIn({ run }: InstallJob, { record, items }: CacheEntry): Stamps 
 }
 
 async function copyIn({ run, request: { options } }: InstallJob, { files, record, items }: CacheEntry): Promise<Stamps> {
-  reportStep(options, 'install', 'Copying the cached install');
+  reportStep(options, 'copy', 'Copying the cached install');
   const to = run.record.path;
   const stamps = await fillCopy({ from: files, to, roots: record.roots, items, signal: options.signal });
   waitForTick(to);

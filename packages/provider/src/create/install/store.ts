@@ -28,7 +28,7 @@ export async function storeResult(job: InstallJob, result: Result, to: Destinati
     run.warnings.push(`The install was not cached, so the next worktree runs it again: ${why}`);
   };
   try {
-    reportStep(request.options, 'install', 'Caching the install');
+    reportStep(request.options, 'copy', 'Caching the install');
     const { items, why } = findMovable(job, result, to.inputs);
     if (why === undefined) return await store(job, result.roots, items, to);
     mkdirSync(uncachedMark(to.path), { recursive: true, mode: 0o700 });
