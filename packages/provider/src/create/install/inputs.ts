@@ -60,7 +60,11 @@ export function hashFile(file: string): string | undefined {
 }
 
 /** A new worktree has only the untracked files that are on its record. The folders that the install `made` hold no input. */
-async function listUntracked({ run, adopted }: InstallJob, made: readonly string[], isCache: Matcher): Promise<string[]> {
+async function listUntracked(
+  { run, adopted }: InstallJob,
+  made: readonly string[],
+  isCache: Matcher,
+): Promise<string[]> {
   const { clone, record } = run;
   const ofLastRun = adopted ? (await readStatus(gitIn(clone, record.path))).untracked : [];
   const results = new Set(made.filter((path) => path.endsWith('/')));

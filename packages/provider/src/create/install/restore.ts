@@ -29,10 +29,15 @@ export async function restoreEntry(job: InstallJob, entry: CacheEntry): Promise<
   const { run } = job;
   const top = run.record.path;
   const { roots, id } = entry.record;
-  const giveUp = (why: string): undefined => run.clone.context.logger.debug({ why }, 'could not use a cached install');
+  const giveUp = (why: string): undefined =>
+    void run.clone.context.logger.debug({ why }, 'could not use a cached install');
   const blocked = roots.filter((root) => !mayReplace(job, root));
   if (blocked.length > 0) return giveUp(`${listNames(blocked)} is in the way`);
-  const clear = (): void => discardPaths(run, roots.map((root) => join(top, withoutSlash(root))));
+  const clear = (): void =>
+    discardPaths(
+      run,
+      roots.map((root) => join(top, withoutSlash(root))),
+    );
   markUsed(entry);
   clear();
   try {
@@ -97,7 +102,10 @@ function moveCopyIn({ run }: InstallJob, { record, items }: CacheEntry): Stamps 
   return stamps;
 }
 
-async function copyIn({ run, request: { options } }: InstallJob, { files, record, items }: CacheEntry): Promise<Stamps> {
+async function copyIn(
+  { run, request: { options } }: InstallJob,
+  { files, record, items }: CacheEntry,
+): Promise<Stamps> {
   reportStep(options, 'copy', 'Copying the cached install');
   const to = run.record.path;
   const stamps = await fillCopy({ from: files, to, roots: record.roots, items, signal: options.signal });

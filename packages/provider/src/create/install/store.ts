@@ -78,7 +78,12 @@ function findMovable(job: InstallJob, result: Result, inputs: readonly string[])
   return refuse(`these files name this run's folders in a way that cannot be rewritten: ${listNames(stuck)}.`);
 }
 
-async function store(job: InstallJob, roots: string[], items: Item[], to: Destination): Promise<CacheEntry | undefined> {
+async function store(
+  job: InstallJob,
+  roots: string[],
+  items: Item[],
+  to: Destination,
+): Promise<CacheEntry | undefined> {
   const { config, options } = job.request;
   const { clone, record } = job.run;
   const command = config.install.run.map((one) => (typeof one === 'string' ? one.trim() : describeCommand(one)));
@@ -94,7 +99,10 @@ async function store(job: InstallJob, roots: string[], items: Item[], to: Destin
   });
   removeIfEmpty(uncachedMark(to.path));
   const folders = listCache(dirname(to.path));
-  const unwanted = [...findExcess(folders, config.install.cacheBytes), ...folders.filter(({ kind }) => kind === 'draft')];
+  const unwanted = [
+    ...findExcess(folders, config.install.cacheBytes),
+    ...folders.filter(({ kind }) => kind === 'draft'),
+  ];
   for (const { path } of unwanted) dropFromCache(path);
   if (unwanted.length > 0) deleteInBackground(clone.context.home);
   if (!unwanted.some(({ path }) => path === to.path)) return entry;

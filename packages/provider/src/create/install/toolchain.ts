@@ -40,7 +40,12 @@ export async function describeToolchain(job: InstallJob, inputs: readonly string
   const names = [...commands.flat(), ...inputs].map((word) => basename(word));
   const interpreters = Object.keys(IMPLIED).filter((tool) => names.some((name) => IMPLIED[tool]?.test(name)));
   const started = commands.map(([program = '']) => program);
-  const programs = new Set([...started, ...names.filter((name) => PACKAGE_MANAGER.test(name)), ...interpreters, ...tools]);
+  const programs = new Set([
+    ...started,
+    ...names.filter((name) => PACKAGE_MANAGER.test(name)),
+    ...interpreters,
+    ...tools,
+  ]);
   const mayAsk = (name: string): boolean => interpreters.includes(name) || tools.includes(name) || /^python/.test(name);
   // As in `sh scripts/install.sh`.
   const scripts = commands.flatMap((words) => words.slice(1, 2).filter((word) => /\.(sh|[cm]?js|py|rb)$/.test(word)));
@@ -100,7 +105,8 @@ function describeChoice({ equipment: { env }, run }: InstallJob, shim: string): 
   const root = dirname(dirname(shim));
   const rustup = env.RUSTUP_HOME ?? join(homedir(), '.rustup');
   const folders = [homedir()];
-  for (let folder = run.record.path; folder !== dirname(folder); folder = dirname(folder)) folders.push(dirname(folder));
+  for (let folder = run.record.path; folder !== dirname(folder); folder = dirname(folder))
+    folders.push(dirname(folder));
   const files = [
     ...folders.flatMap((folder) => VERSION_FILES.map((name) => join(folder, name))),
     join(root, 'version'),

@@ -11,7 +11,11 @@ import { fillCache } from './install.ts';
  * Makes sure that the cache has the install which the next create needs. The key and the install need a worktree like
  * that create's, so one is begun and then rolled back. It never becomes ready, so after a crash it is simply removed.
  */
-export async function warmCache(context: Context, options: WarmOptions, warnings: string[]): Promise<CacheEntry | undefined> {
+export async function warmCache(
+  context: Context,
+  options: WarmOptions,
+  warnings: string[],
+): Promise<CacheEntry | undefined> {
   const { repo, signal, onProgress } = options;
   const withoutSpares = { ...context, overrides: { ...context.overrides, pool: { size: 0 } } };
   const request = await prepareRequest(withoutSpares, { repo, signal, onProgress, command: 'coppice warm' });
@@ -33,7 +37,11 @@ export async function warmCache(context: Context, options: WarmOptions, warnings
 }
 
 /** Gives each ready spare a copy of the entry. */
-export async function installInSpares(pool: string, entry: CacheEntry, { signal, onProgress }: WarmOptions): Promise<void> {
+export async function installInSpares(
+  pool: string,
+  entry: CacheEntry,
+  { signal, onProgress }: WarmOptions,
+): Promise<void> {
   for (const ready of listSpares(pool).filter((spare) => spare.state === 'ready' && !hasCopy(spare, entry))) {
     const spareFolder = changeState(ready, 'scrubbing');
     if (!spareFolder) continue;

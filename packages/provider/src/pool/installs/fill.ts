@@ -74,7 +74,12 @@ export function makeParents(top: string, roots: readonly string[]): void {
 function reuseFrom({ used, to, roots, items }: FillJob): (at: number, item: Item) => boolean {
   if (!used) return () => false;
   // Nothing is reached through a link that the run put in a folder's place.
-  const plain = new Set(roots.filter((root) => hasPlainParents(used.top, root)).map(withoutSlash).map(parentOf));
+  const plain = new Set(
+    roots
+      .filter((root) => hasPlainParents(used.top, root))
+      .map(withoutSlash)
+      .map(parentOf),
+  );
   for (const item of items) {
     if (item.kind === 'folder' && plain.has(parentOf(item.path)) && statItem(used.top, item)?.isDirectory())
       plain.add(item.path);

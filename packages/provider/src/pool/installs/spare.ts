@@ -14,14 +14,7 @@ import {
   readRecord,
   replaceRecord,
 } from '@coppice/core';
-import {
-  type Run,
-  type SpareDependencies,
-  STORED,
-  storedFile,
-  type WorktreeRecord,
-  waitForTick,
-} from '@coppice/store';
+import { type Run, type SpareDependencies, STORED, storedFile, type WorktreeRecord, waitForTick } from '@coppice/store';
 import { renameKeptPaths } from '../paths/kept.ts';
 import { hasPlainParents, withoutSlash } from '../paths/listing.ts';
 import { moveAside } from '../removed-folder.ts';
