@@ -86,10 +86,12 @@ async function describeProgram(job: InstallJob, name: string, mayAsk: boolean): 
   return [file, stdout || stderr];
 }
 
-/** The guards' folder is another for each run, so a pinned program is taken from the settings. */
+/** Passes over the PATH's folders in the worktree, which the install makes, and that of the guards, which the settings make. */
 function findProgram({ equipment, request, run }: InstallJob, name: string): string | undefined {
   const pinned = request.config.guards.find((guard) => guard.name === name)?.standIn;
-  const folders = (equipment.env.PATH ?? '').split(delimiter).filter((folder) => folder !== equipment.guards);
+  const folders = (equipment.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => folder !== equipment.guards && !isInside(run.record.path, resolve(run.record.path, folder)));
   const places = name.includes('/') ? [name] : folders.map((folder) => join(folder, name));
   const isProgram = (file: string): boolean | undefined =>
     ignoreCodes(UNREADABLE, () => {

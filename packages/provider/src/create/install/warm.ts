@@ -1,5 +1,6 @@
 import { type OnFailure, withRollback } from '@coppice/core';
 import { type Context, holdBranch, releaseHold, type WarmOptions } from '@coppice/store';
+import { withRedirectedVariables } from '../../equipment/redirect.ts';
 import type { CacheEntry } from '../../pool/installs/cache.ts';
 import { addCopy, hasCopy } from '../../pool/installs/spare.ts';
 import { changeState, listSpares } from '../../pool/spare-folders.ts';
@@ -25,11 +26,14 @@ export async function warmCache(
     const hold = await holdBranch(source.clone, branch, { runId, command }, request.options);
     onFailure(() => releaseHold(hold));
     const prepared = await makeWorktree(request, hold, onFailure);
-    const before = prepared.run.warnings.length;
-    const entry = await fillCache(prepared);
-    const { warnings: all, preparationWarning } = prepared.run;
-    warnings.push(...all.filter((_warning, at) => at >= before && at !== preparationWarning));
-    return entry;
+    return withRedirectedVariables(prepared, async () => {
+      const { run } = prepared;
+      const before = run.warnings.length;
+      const entry = await fillCache(prepared);
+      // The others are about a run, and there is none.
+      warnings.push(...run.warnings.filter((_warning, at) => at >= before && at !== run.preparationWarning));
+      return entry;
+    });
   };
   const entry = await withRollback(context.logger, steps, (undo) => undos.unshift(undo));
   for (const undo of undos) await undo();
