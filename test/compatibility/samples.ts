@@ -61,6 +61,10 @@ export async function recordFormats(): Promise<void> {
   await barrier.reached();
   await editing.discard();
 
+  const installing = new WorktreeProvider({ config: { install: { run: 'echo made > made.log', inputs: ['a.txt'] } } });
+  await installing.create({ repo: repo.path, branch: 'installed', detach: true });
+  await (await installing.create({ repo: repo.path })).discard();
+
   const files = listFiles(testHome().root);
   for (const [name, { at }] of Object.entries(FORMATS)) {
     const text = files.filter((file) => at.test(file)).map((file) => readFileSync(file, 'utf8'))[0];

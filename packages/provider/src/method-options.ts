@@ -53,6 +53,7 @@ const METHODS = {
   whoami: REPO,
   withLock: { ...LONG_CALL, wait: 0, command: 0 } satisfies OptionNames<LockOptions>,
   warm: { ...REPO, ...LONG_CALL, count: 0 } satisfies OptionNames<WarmOptions>,
+  listInstalls: { ...REPO, all: 0 },
   listSpares: { ...REPO, all: 0 },
   diffStat: REPO,
 };

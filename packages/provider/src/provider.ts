@@ -19,6 +19,7 @@ import {
   type DoctorOptions,
   type ExecInRunOptions,
   type FinalizeOptions,
+  type InstallInfo,
   type ListOptions,
   type LockOptions,
   type LongCallOptions,
@@ -49,6 +50,7 @@ import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
 import { execInRun } from './equipment/join.ts';
 import { withSharedLock } from './equipment/shared-lock.ts';
 import { type Method, warnOfUnknownOptions } from './method-options.ts';
+import { describeInstalls } from './pool/installs/cache.ts';
 import { describeSpares } from './pool/spare-folders.ts';
 import { prune } from './prune/prune.ts';
 import { diffBranch, measureDiff } from './query/diff.ts';
@@ -181,6 +183,12 @@ export class WorktreeProvider {
   /** Checks out spares ahead of time. A create turns one into its worktree by changing only what differs. */
   warm(options: WarmOptions = {}): Promise<Warmed> {
     return this.#call('warm', options, () => warmPool(this.#context, options));
+  }
+
+  listInstalls(options: Omit<ListOptions, 'details'> = {}): Promise<InstallInfo[]> {
+    return this.#call('listInstalls', options, async () =>
+      (await chooseClones(this.#context, options)).flatMap(describeInstalls),
+    );
   }
 
   listSpares(options: Omit<ListOptions, 'details'> = {}): Promise<SpareInfo[]> {

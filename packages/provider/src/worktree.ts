@@ -132,7 +132,7 @@ export function openHandle(started: Started): Worktree {
   return handle;
 }
 
-function describeRun({ run, equipment, replay, adopted, cwd }: Started): WorktreeFields {
+function describeRun({ run, equipment, replay, adopted, installed, cwd }: Started): WorktreeFields {
   const { path, branch, baseCommit, baseline } = run.record;
   return {
     runId: run.runId,
@@ -142,6 +142,7 @@ function describeRun({ run, equipment, replay, adopted, cwd }: Started): Worktre
     baseCommit,
     baseline,
     adopted,
+    installed,
     ...sandboxFields(run.record, equipment.given),
     sourceDirty: replay.sourceDirty,
     replayed: replay.changes.map((change) => ({ path: change.path, status: change.status })),

@@ -1,4 +1,5 @@
 import type { CommandSpec } from '../invocation/invocation.ts';
+import { describeInstalls } from '../output/installs.ts';
 import { describeSpares } from '../output/summaries.ts';
 import { printLines } from '../terminal/print.ts';
 
@@ -25,8 +26,10 @@ export const list: CommandSpec<{ all?: boolean; quick?: boolean; delivered?: boo
     }
     const worktrees = await provider.list(options);
     const spares = await provider.listSpares({ repo, all });
-    const pool = spares.length > 0 ? ['', describeSpares(spares)] : [];
+    const installs = await provider.listInstalls({ repo, all });
+    const sizes = [...(spares.length > 0 ? [describeSpares(spares)] : []), ...describeInstalls(installs)];
+    const pool = sizes.length > 0 ? ['', ...sizes] : [];
     const print = async () => printLines([...(await loadTables()).describeWorktrees(worktrees), ...pool]);
-    return { document: { worktrees, spares }, print };
+    return { document: { worktrees, spares, installs }, print };
   },
 };

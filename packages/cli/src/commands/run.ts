@@ -59,11 +59,11 @@ export async function runProgram(invocation: Invocation, flags: RunFlags, progra
     runCommand(invocation, worktree, words, { ...where, signal: options.signal }),
   );
   const { exitCode } = ended;
-  const { runId, path, adopted, baseCommit, baseline, sandboxed, published } = worktree;
+  const { runId, path, adopted, installed, baseCommit, baseline, sandboxed, published } = worktree;
   const report = (result: { warnings: string[] }, print: Report['print']): Report => {
     const warnings = [...worktree.warnings, ...result.warnings];
     return {
-      document: { ...result, warnings, runId, path, adopted, sandboxed, published, exitCode },
+      document: { ...result, warnings, runId, path, adopted, installed, sandboxed, published, exitCode },
       print,
       status: exitCode,
     };

@@ -7,7 +7,10 @@ import type { Invocation } from '../invocation/invocation.ts';
 
 /** The flags of every command that starts a run. */
 export type StartFlags = RuntimeFlags &
-  Pick<CreateOptions, 'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay' | 'wait'>;
+  Pick<
+    CreateOptions,
+    'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay' | 'freshInstall' | 'wait'
+  >;
 
 export function addStartOptions(command: Command): Command {
   return command
@@ -19,6 +22,7 @@ export function addStartOptions(command: Command): Command {
     .option('--fetch-timeout <seconds>', 'give up on a remote that is silent this long (default: 30)')
     .option('--replay', 'bring your uncommitted work along, also with --from, --base or --pr')
     .option('--no-replay', 'leave your uncommitted work behind')
+    .option('--fresh-install', 'run the install, without reading or filling its cache')
     .option('--wait <seconds>', 'queue this long if the branch is held')
     .option('--task <key>', 'share COPPICE_TASK_DIR with other runs that have this key (default: the branch)')
     .option('--port <NAME>', "set this variable to one of the run's own ports; repeatable", collect)
@@ -35,10 +39,10 @@ export function addStartOptions(command: Command): Command {
 
 export function toCreateOptions(
   { repo, onProgress }: Invocation,
-  { branch, from, base, pr, remote, fetchTimeout, replay, wait, ...flags }: StartFlags,
+  { branch, from, base, pr, remote, fetchTimeout, replay, freshInstall, wait, ...flags }: StartFlags,
 ): CreateOptions {
   const rest = { ...toRuntimeOptions(flags, repo), onProgress, signal: cancelOnInterrupt() };
-  return { repo, branch, from, base, pr, remote, fetchTimeout, replay, wait, ...rest };
+  return { repo, branch, from, base, pr, remote, fetchTimeout, replay, freshInstall, wait, ...rest };
 }
 
 /** The flags for what a run has beside its files. */

@@ -22,6 +22,7 @@ export function printStart(worktree: Worktree, flags: DeliveryFlags = {}): void 
     const details = [listNames(paths, MOST_FILES), describeBaseline(flags)];
     note(`your uncommitted work came along as a baseline commit: ${amount}`, details);
   }
+  if (worktree.installed === 'cached') note('dependencies came from the install cache');
   printWarnings(warnings);
 }
 

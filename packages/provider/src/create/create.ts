@@ -10,6 +10,7 @@ import {
   dependsOnCheckout,
   type Hold,
   holdBranch,
+  type Installed,
   type PresentWorktree,
   pinStashes,
   type Run,
@@ -18,11 +19,12 @@ import {
   saveRecord,
 } from '@coppice/store';
 import { equipRun } from '../equipment/equip.ts';
-import type { Equipment } from '../equipment/equipment.ts';
+import { type Equipment, listLiveRuns } from '../equipment/equipment.ts';
 import { withRedirectedVariables } from '../equipment/redirect.ts';
 import { stopRun } from '../equipment/stop.ts';
 import { reportNotices } from '../notices/notices.ts';
 import { noteStart } from '../notices/start.ts';
+import { noteDemand } from '../pool/demand.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { clearStaleWorktrees, mayRevoke } from '../recovery/stale-worktrees.ts';
 import { adoptWorktree } from './adopt.ts';
@@ -31,6 +33,7 @@ import { copyIgnoredFiles } from './copy/copy.ts';
 import { startEarly } from './early-checkout.ts';
 import { enterSubfolder } from './folder.ts';
 import { runCheckoutHook, runSetup, warnOfAbsentHooks } from './hooks.ts';
+import { installDependencies } from './install/install.ts';
 import { warnOfOutwardLinks } from './outward-links.ts';
 import { planBranch } from './plan.ts';
 import { populateWorktree } from './populate.ts';
@@ -44,10 +47,11 @@ export interface Started {
   equipment: Equipment;
   replay: Replay;
   adopted: boolean;
+  installed: Installed;
   cwd: string;
 }
 
-export type Prepared = Omit<Started, 'cwd'> & { request: CreateRequest };
+export type Prepared = Omit<Started, 'installed' | 'cwd'> & { request: CreateRequest };
 
 export async function createWorktree(
   context: Context,
@@ -71,18 +75,23 @@ export async function createWorktree(
       ? await continueWorktree(asked, existing, onFailure)
       : await makeWorktree(asked, hold, onFailure);
     await prepared.equipment.runner.confinement?.open(asked.handOver !== undefined);
-    await withRedirectedVariables(prepared, () => runSetup(prepared, onFailure));
+    noteDemand(source.clone, prepared.request.config.pool, () => listLiveRuns(source.clone).length);
+    const installed = await withRedirectedVariables(prepared, async () => {
+      const how = await installDependencies(prepared);
+      await runSetup(prepared, onFailure);
+      return how;
+    });
     const { request, ...started } = prepared;
     warnOfOutwardLinks(request, started.run, started.adopted);
     const cwd = enterSubfolder(started.run, source.subfolder);
     warnOfAbsentHooks(request, started.run);
     throwIfAborted(options.signal);
     markReady(request, started.run);
-    return { ...started, cwd };
+    return { ...started, installed, cwd };
   });
 }
 
-async function makeWorktree(asked: CreateRequest, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
+export async function makeWorktree(asked: CreateRequest, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
   const prepared = await withAttempts(asked, hold, onFailure, (attempt, undo) => makeCheckout(attempt, hold, undo));
   const { request, run, equipment, replay } = prepared;
   await noteStart(request, run, equipment.given, replay);

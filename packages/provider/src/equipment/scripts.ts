@@ -6,7 +6,7 @@ import { gitIn, type LongCallOptions, type Run, reportStep, type ScriptCommand }
 import { type Equipment, type RunControl, runFolder } from './equipment.ts';
 
 interface Stage extends RunControl, Pick<Equipment, 'env'> {
-  name: 'setup' | 'teardown';
+  name: 'install' | 'setup' | 'teardown';
   options: LongCallOptions;
 }
 
@@ -27,7 +27,7 @@ export async function runCommand(run: Run, stage: Stage, command: ScriptCommand)
   if (exitCode === 0) return;
   const said = lines.length > 0 ? `: ${printable(lines.at(-1)?.slice(0, 400) ?? '')}` : '.';
   throw new CoppiceError('SETUP_FAILED', `The ${name} command \`${shown}\` exited with status ${exitCode}${said}`, {
-    hint: 'The run was not started. Mend the command, or the `setup` key of your settings, and try again.',
+    hint: `The run was not started. Mend the command, or the \`${name === 'install' ? name : 'setup'}\` key of your settings, and try again.`,
     exitCode,
     stdout: lines.join('\n'),
   });

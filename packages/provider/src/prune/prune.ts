@@ -5,6 +5,7 @@ import { deleteTree, parseDuration, throwIfAborted } from '@coppice/core';
 import { type Clone, type Context, type Pruned, type PruneOptions, reportStep } from '@coppice/store';
 import { chooseClones } from '../query/list.ts';
 import { pruneDeliveredBranches } from './branches.ts';
+import { pruneInstalls, pruneOrphanedInstalls } from './installs.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
 import { finishDeleting, forgetLostClones, pruneCloneLeftovers, pruneDeadLeases, pruneDrafts } from './leftovers.ts';
 import { pruneOrphanedRunState, pruneRunState, pruneTasks } from './run-state.ts';
@@ -19,6 +20,7 @@ const HOME_STEPS: ((job: PruneJob) => unknown)[] = [
   pruneTrash,
   (job) => pruneDrafts(job, join(job.context.home, 'clones')),
   pruneOrphanedSpares,
+  pruneOrphanedInstalls,
   pruneOrphanedRunState,
   forgetLostClones,
 ];
@@ -27,6 +29,7 @@ const HOME_STEPS: ((job: PruneJob) => unknown)[] = [
 const CLONE_STEPS: ((job: PruneJob, clone: Clone) => unknown)[] = [
   pruneCloneLeftovers,
   pruneSpares,
+  pruneInstalls,
   pruneTasks,
   pruneSavedRefs,
   pruneDeadLeases,

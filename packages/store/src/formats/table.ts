@@ -1,7 +1,7 @@
 // Every stored JSON format. docs/safety.md describes them for users.
 //
 // The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
-// `coppice-files-*` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`; in the store,
+// `coppice-files-*`, `coppice-install-stamps` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`; in the store,
 // `last-ending`; in a run's folder, `own-writes`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
 
 import { join } from 'node:path';
@@ -13,6 +13,7 @@ import type { OverlappingRun } from '../types/create.ts';
 import type { RunSettings, ScriptCommand } from '../types/settings.ts';
 import { APPLIED_FORMAT, DELIVERY_FORMAT, EQUIPMENT_FORMAT, KEPT_FORMAT, WORKTREE_FORMAT } from './branch.ts';
 import { ORIGIN_FORMAT, SNAPSHOT_CACHE_FORMAT, SPARE_FORMAT } from './caches.ts';
+import { DEPENDENCIES_FORMAT, INSTALL_FORMAT, INSTALLED_FORMAT } from './installs.ts';
 import { RUN_START_FORMAT } from './run-start.ts';
 
 const text = z.string();
@@ -68,7 +69,7 @@ const RUN_OPTIONS_FORMAT: RecordFormat<RunSettings> = {
 // Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
 
 /** `equipment` is the `folder` of an equipment record, and `run` is the latest run's folder in that. */
-export type StoredIn = 'store' | 'registration' | 'home' | 'equipment' | 'run' | 'spare' | 'trash';
+export type StoredIn = 'store' | 'registration' | 'home' | 'equipment' | 'run' | 'spare' | 'install' | 'trash';
 
 export interface StoredFormat<T = unknown> extends RecordFormat<T> {
   place: StoredIn;
@@ -100,6 +101,14 @@ export const STORED = {
   overlap: stored(OVERLAP_FORMAT, 'run', 'overlaps.jsonl', 'its run then reports no overlapping runs.'),
   runStart: stored(RUN_START_FORMAT, 'run', 'start.json', 'its run then reports no changes outside its worktree.'),
   spare: stored(SPARE_FORMAT, 'spare', 'spare.json', 'its spare is then not used.'),
+  dependencies: stored(
+    DEPENDENCIES_FORMAT,
+    'spare',
+    'dependencies.json',
+    'its spare then gets no copy of the install.',
+  ),
+  install: stored(INSTALL_FORMAT, 'install', 'install.json', 'the next create installs anew.'),
+  installed: stored(INSTALLED_FORMAT, 'registration', 'coppice-installed.json', 'the next run there installs anew.'),
   trash: stored(TRASH_FORMAT, 'trash', 'trash.json', 'the files beside it stay for a week.'),
 };
 

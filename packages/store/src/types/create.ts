@@ -30,6 +30,8 @@ export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOpti
   fetchTimeout?: Duration;
   /** Whether the source's uncommitted work comes along. Default: true, unless `from`, `base` or `pr` is given. */
   replay?: boolean;
+  /** Runs the install, without reading or filling its cache. */
+  freshInstall?: boolean;
   /** How long to queue for a worktree that is held. Default: not at all. */
   wait?: Duration;
   /** Keeps the worktree held after this process exits, until it is ended or `ttl` passes. */

@@ -1,4 +1,5 @@
 import type { Duration, LongCallOptions, RepoOptions } from './common.ts';
+import type { InstallInfo } from './install.ts';
 
 export interface PruneOptions extends RepoOptions, LongCallOptions {
   /** Every clone that has used this home. */
@@ -16,7 +17,7 @@ export interface PruneOptions extends RepoOptions, LongCallOptions {
 }
 
 export interface PruneEntry {
-  /** Such as `worktree`, `branch`, `lease`, `trash`, `spare`, `task`, `saved` or `leftover`. Later releases may add kinds. */
+  /** Such as `worktree`, `branch`, `lease`, `trash`, `spare`, `install`, `task`, `saved` or `leftover`. Later releases may add kinds. */
   kind: string;
   /** Null for a branch. */
   path: string | null;
@@ -98,7 +99,7 @@ export interface Diagnosis {
 }
 
 export interface WarmOptions extends RepoOptions, LongCallOptions {
-  /** How many spares there should be. Default, and at most: the setting `pool.size`. */
+  /** How many spares there should be. Default: the pool's size. At most `pool.size`, or `pool.max` if that is set. */
   count?: number;
 }
 
@@ -117,5 +118,6 @@ export interface SpareInfo {
 
 export interface Warmed {
   spares: SpareInfo[];
+  installs: InstallInfo[];
   warnings: string[];
 }

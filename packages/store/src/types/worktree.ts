@@ -1,7 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+
 import type { ExecOptions, ExecResult } from '@coppice/runtime';
 import type { ChangedFile, Duration, LongCallOptions, RepoOptions } from './common.ts';
 import type { RunReport } from './create.ts';
+import type { Installed } from './install.ts';
 import type { SandboxFields } from './sandbox.ts';
 
 export interface WorktreeFields extends SandboxFields {
@@ -17,6 +19,7 @@ export interface WorktreeFields extends SandboxFields {
   readonly baseline: string | null;
   /** Whether the worktree was there already, left by an earlier run. */
   readonly adopted: boolean;
+  readonly installed: Installed;
   /** Whether the source had uncommitted work, replayed or not. */
   readonly sourceDirty: boolean;
   /** The uncommitted changes that this create replayed. */
