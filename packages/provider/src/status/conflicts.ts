@@ -4,7 +4,7 @@
 //   3. Merge each two runs whose paths can clash. Two that began with the same files are merged as they are, and any
 //      others as step 1 left them.
 import { count, printable } from '@coppice/core';
-import { diffMany, type Git, mergeMany, type Trial } from '@coppice/git';
+import { diffMany, type Git, mergeMany, plainNames, type Trial } from '@coppice/git';
 import type { RunStatus } from '@coppice/store';
 import { listClashes } from './clashes.ts';
 
@@ -53,8 +53,8 @@ export async function findConflicts(
     const result = results[at];
     if (!result) job.warnings.push(couldNotMerge(one.branch, other.branch));
     if (!result || result.clean) continue;
-    one.conflicts.push({ with: other.branch, files: nameFiles(result.conflicts) });
-    other.conflicts.push({ with: one.branch, files: nameFiles(result.conflicts) });
+    one.conflicts.push({ with: other.branch, files: plainNames(result.conflicts) });
+    other.conflicts.push({ with: one.branch, files: plainNames(result.conflicts) });
   }
 }
 
@@ -82,7 +82,7 @@ async function mergeIntoTarget(
       job.warnings.push(couldNotMerge(row.branch, target.name));
       return [];
     }
-    if (!result.clean) row.conflicts.push({ with: target.name, files: nameFiles(result.conflicts) });
+    if (!result.clean) row.conflicts.push({ with: target.name, files: plainNames(result.conflicts) });
     return { ...run, moved: result.tree, paths: [...row.files, ...(changes[at] ?? []).map(({ path }) => path)] };
   });
 }
@@ -113,11 +113,6 @@ function choosePairs({ warnings }: TrialJob, runs: Moved[]): [Moved, Moved][] {
     pairs.push(pair);
   }
   return pairs;
-}
-
-/** Where a file meets a folder, git gives the file a new name that ends in a commit's id. */
-function nameFiles(conflicts: readonly string[]): string[] {
-  return [...new Set(conflicts.map((path) => path.replace(/~[0-9a-f]{40,}$/, '')))];
 }
 
 function couldNotMerge(one: string, other: string): string {

@@ -80,6 +80,9 @@ async function readWorktreeRun(reading: Reading, record: WorktreeRecord): Promis
 async function findWorkOf({ source, scratch }: Reading, record: WorktreeRecord): Promise<PeekedWork | undefined> {
   const { clone } = source;
   if (record.phase !== 'ready') return undefined;
+  // During a sync the files may show a conflict, or be halfway to their new state.
+  const before = record.syncing?.before;
+  if (before) return { baseCommit: record.baseCommit, head: before.commit, files: before.files };
   const place = locateWorktree(clone, record);
   if (place.kind === 'present') {
     // A live run may delete a file between git's listing it and reading it.
