@@ -49,6 +49,8 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   live.tree.write({ 'live.txt': 'live\n', 'out.log': '' });
   await succeed('finalize', 'live', '--run-id', live.runId);
   inside({ path: await new WorktreeProvider().path('kept', { repo: repo.path }) }).write({ 'out.log': '' });
+  await succeed('sync', 'kept', '--no-replay');
+  await succeed('sync', 'done');
   await succeed('discard', 'kept');
   await succeed('archon', 'workflow', 'run', 'job', '--branch', 'job');
   await succeed('archon', 'workflow', 'run', 'short', '--branch', 'short');

@@ -47,3 +47,4 @@ export {
 } from './tree/submodule-repositories.ts';
 export { findSubmoduleWork, rescueSubmoduleWork } from './tree/submodule-work.ts';
 export { type Survey, type SurveyOptions, surveyWorktree } from './tree/survey.ts';
+export { type CurrentFiles, findInTheWay, readCurrentFiles, switchFiles } from './tree/switch-files.ts';

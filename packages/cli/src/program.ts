@@ -15,6 +15,7 @@ import { prune } from './commands/prune.ts';
 import { release } from './commands/release.ts';
 import { run } from './commands/run.ts';
 import { status } from './commands/status.ts';
+import { sync } from './commands/sync.ts';
 import { warm } from './commands/warm.ts';
 import { whoami } from './commands/whoami.ts';
 import { addCommand, addCommonOptions, type CommandSpec, type Launch } from './invocation/invocation.ts';
@@ -40,7 +41,7 @@ export function buildProgram(launch: Launch): Command {
     .addHelpText('after', EXAMPLES);
   // biome-ignore format: a list of names
   const commands: CommandSpec<never>[] = [
-    run, status,
+    run, status, sync,
     create, exec, finalize, release, discard, list, prune, doctor, warm, diff, apply, path, lock, whoami, completion,
   ];
   for (const command of commands) addCommand(program, launch, command);

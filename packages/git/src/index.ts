@@ -164,6 +164,7 @@ export {
 } from './remote.ts';
 export { type Git, wasKilled } from './run.ts';
 export { resumingGitsOnAbort } from './signals.ts';
+export { isSetAside, plainNames, setStages } from './stages.ts';
 export { stashTrackedFiles } from './stash.ts';
 export { changedPaths, readStatus, type Status } from './status.ts';
 export {

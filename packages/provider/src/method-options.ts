@@ -15,6 +15,7 @@ import type {
   PruneOptions,
   RepoOptions,
   StatusOptions,
+  SyncOptions,
   WarmOptions,
 } from '@coppice/store';
 
@@ -50,6 +51,7 @@ const METHODS = {
   listBranches: REPO,
   diff: { ...REPO, signal: 0, stat: 0 } satisfies OptionNames<DiffOptions>,
   apply: { ...REPO, ...LONG_CALL } satisfies OptionNames<ApplyOptions>,
+  sync: { ...REPO, ...LONG_CALL, onto: 0, replay: 0, resolve: 0 } satisfies OptionNames<SyncOptions>,
   whoami: REPO,
   withLock: { ...LONG_CALL, wait: 0, command: 0 } satisfies OptionNames<LockOptions>,
   warm: { ...REPO, ...LONG_CALL, count: 0 } satisfies OptionNames<WarmOptions>,

@@ -35,6 +35,8 @@ import {
   type SpareInfo,
   type Status,
   type StatusOptions,
+  type Synced,
+  type SyncOptions,
   type Warmed,
   type WarmOptions,
   type Worktree,
@@ -58,6 +60,7 @@ import { checkHealth, findPath, getWorktree, identifyRun } from './query/inspect
 import { chooseClones, describeWorktrees } from './query/list.ts';
 import { listDelivered } from './query/list-delivered.ts';
 import { readStatusOfRuns } from './status/status.ts';
+import { syncBranch } from './sync/sync.ts';
 import { openHandle } from './worktree.ts';
 
 /** Holds no state of its own: any number of providers, in any number of processes, may serve one clone. */
@@ -156,6 +159,11 @@ export class WorktreeProvider {
   /** Merges that work into the files of the checkout at `repo`, wholly or not at all. Its index and HEAD stay. */
   apply(target: string, options: ApplyOptions = {}): Promise<Applied> {
     return this.#call('apply', options, () => applyBranch(this.#context, target, options));
+  }
+
+  /** Moves a run's own commits onto today's target and baseline. On a conflict it changes nothing, unless `resolve` settles it. */
+  sync(target: string, options: SyncOptions = {}): Promise<Synced> {
+    return this.#call('sync', options, () => syncBranch(this.#context, target, options, openHandle));
   }
 
   /** The run whose worktree holds `repo`, or else the current directory. */

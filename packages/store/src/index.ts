@@ -40,6 +40,7 @@ export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, Worktre
 export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
 export type { InstalledNote, InstallRecord, SpareDependencies } from './formats/installs.ts';
 export type { RunStart, SharedFile, SourceStart } from './formats/run-start.ts';
+export type { CheckoutState, SyncedBase, SyncNote } from './formats/sync.ts';
 export { STORED, type StoredIn, storedFile } from './formats/table.ts';
 export { readWorktreeNote, rememberApplied } from './hold/applied.ts';
 export {

@@ -8,4 +8,5 @@ export type * from './types/notices.ts';
 export type * from './types/sandbox.ts';
 export type * from './types/settings.ts';
 export type * from './types/status.ts';
+export type * from './types/sync.ts';
 export type * from './types/worktree.ts';

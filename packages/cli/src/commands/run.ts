@@ -1,4 +1,4 @@
-import { invalidArgument, messageOf } from '@coppice/core';
+import { messageOf } from '@coppice/core';
 import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
 import { describeCommand } from '@coppice/runtime';
 import type { Command } from 'commander';
@@ -9,6 +9,7 @@ import { addStartOptions, type StartFlags, toCreateOptions } from '../options/st
 import { printOutcome, printReleased, printStart } from '../output/summaries.ts';
 import { note } from '../terminal/print.ts';
 import { clearProgress } from '../terminal/progress.ts';
+import { findShell } from '../terminal/shell.ts';
 
 export interface RunFlags extends StartFlags, DeliveryFlags {
   keep?: boolean;
@@ -101,15 +102,9 @@ async function runCommand(
   }
 }
 
-/** What `coppice run` starts when it is given no command. A script that forgot its command must not wait on a shell. */
+/** What `coppice run` starts when it is given no command. */
 function shellProgram({ keep }: RunFlags): Program {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    throw invalidArgument(
-      'No command was given, and there is no terminal to open a shell on.',
-      'Put it after --, as in `coppice run --branch fix/x -- npm test`.',
-    );
-  }
-  const shell = process.env.SHELL || (process.platform === 'win32' ? process.env.ComSpec || 'cmd.exe' : '/bin/sh');
+  const shell = findShell('coppice run --branch fix/x -- npm test');
   return {
     command: shell,
     drive(_worktree, start) {

@@ -26,6 +26,7 @@ const OWN: BranchInfo['kind'][] = ['worktree', 'delivered'];
 const BRANCHES_OF_OPTION: Record<string, BranchInfo['kind'][]> = {
   '--branch': [...OWN, 'local'],
   '--from': [...OWN, 'local', 'remote'],
+  '--onto': [...OWN, 'local', 'remote'],
   '--base': [...OWN, 'local', 'remote'],
 };
 const NEEDS_A_WORKTREE = ['exec', 'path', 'release'];

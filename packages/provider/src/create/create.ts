@@ -29,6 +29,7 @@ import { recoverWorktree } from '../recovery/recover.ts';
 import { clearStaleWorktrees, mayRevoke } from '../recovery/stale-worktrees.ts';
 import { adoptWorktree } from './adopt.ts';
 import { type Attempt, withAttempts } from './attempts.ts';
+import { warnIfBehind } from './behind.ts';
 import { copyIgnoredFiles } from './copy/copy.ts';
 import { startEarly } from './early-checkout.ts';
 import { enterSubfolder } from './folder.ts';
@@ -85,6 +86,7 @@ export async function createWorktree(
     warnOfOutwardLinks(request, started.run, started.adopted);
     const cwd = enterSubfolder(started.run, source.subfolder);
     warnOfAbsentHooks(request, started.run);
+    if (started.adopted || !started.run.record.madeBranch) await warnIfBehind(request, started.run);
     throwIfAborted(options.signal);
     markReady(request, started.run);
     return { ...started, installed, cwd };

@@ -43,6 +43,7 @@ import {
 import { ifGitFails } from '../equipment/fallbacks.ts';
 import { listOwnCommits, saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import { removeWorktree } from '../removal/remove.ts';
+import { settleDeliveredSync, settleWorktreeSync } from './settle-sync.ts';
 
 /** A daemon that git started, such as a signing agent, has the variable too and never ends. */
 const LONGEST_WAIT_MS = 10_000;
@@ -54,11 +55,11 @@ const LONGEST_WAIT_MS = 10_000;
 export async function recoverWorktree(hold: Hold): Promise<PresentWorktree | undefined> {
   const { clone, branch, lease } = hold;
   const record = worktreeRecords.read(clone, branch);
-  if (!record) return undefined;
-  const run = { ...hold, record };
   const crashed = lease.previous?.liveness === 'dead';
   if (crashed && lease.previous.holder.pid !== null) await waitForGitsOf(lease.previous.holder.pid);
-  if (crashed && (record.phase !== 'ready' || record.delivering || record.move)) {
+  if (!record) return settleDeliveredSync(hold).then(() => undefined);
+  const run = { ...hold, record };
+  if (crashed && (record.phase !== 'ready' || record.delivering || record.move || record.syncing)) {
     // Coppice was moving the branch, so a lock on it is the one that its killed git left.
     removeFile(join(clone.commonDir, `${branchRef(branch)}.lock`));
   }
@@ -76,6 +77,7 @@ export async function recoverWorktree(hold: Hold): Promise<PresentWorktree | und
   }
   if (record.commonDir !== clone.commonDir) saveRecord(run, followMove(record, clone));
   await resetAfterFailedEnding(run);
+  await settleWorktreeSync({ run, gitDir: place.gitDir });
   return { run, gitDir: place.gitDir };
 }
 

@@ -1,5 +1,6 @@
 import type { RecordFormat } from '@coppice/core';
 import * as z from 'zod/mini';
+import { syncedBase, syncNote } from './sync.ts';
 
 const text = z.string();
 const maybeText = z.nullable(text);
@@ -32,6 +33,8 @@ const worktree = z.object({
   delivering: maybeText,
   /** Set from just before a delivery moves the branch, so that a move to a commit that is not whole can be undone. */
   move: z.optional(z.object({ from: maybeText, to: text })),
+  /** Set while a sync changes the worktree's files. */
+  syncing: z.optional(syncNote),
   /** Set while `making` or `removing`: if the worktree goes, the branch goes too, if it is still at this commit. */
   dropBranchAt: maybeText,
 
@@ -96,6 +99,8 @@ const delivery = z.object({
   joinedBase: z.optional(text),
   /** A tip of the branch that was landed, and the target's commit that has it. */
   landed: z.optional(z.object({ tip: text, commit: text })),
+  /** Set from just before a sync moves the branch. */
+  syncing: z.optional(syncedBase),
   applied: z.nullable(appliedSchema),
   /** Whether Coppice made the branch. One that it only continued is never its to delete. */
   madeBranch: z.boolean(),
