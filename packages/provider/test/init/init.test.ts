@@ -1,0 +1,172 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { coppice, coppiceJson, type Files, makeRepo } from '../../../../fixtures/index.ts';
+import { provider } from '../../../../fixtures/worktrees.ts';
+
+const pkg = (fields: object = {}) =>
+  JSON.stringify({ dependencies: { left: '1' }, scripts: { test: 'mocha' }, ...fields }, null, 2);
+const IGNORE = { '.gitignore': 'node_modules/\ntarget/\n.venv/\n.env\n.env.local\n' };
+const init = (files: Files) => provider().init({ repo: makeRepo(null).write({ ...IGNORE, ...files }).path });
+const PYTEST = 'dependencies = ["pytest"]\n';
+
+test.for<[string, Files, string | string[], string | undefined]>([
+  ['npm', { 'package.json': pkg(), 'package-lock.json': '' }, 'npm ci', 'npm test'],
+  [
+    'npm',
+    { 'package.json': pkg({ scripts: { test: 'echo "Error: no test specified"' } }) },
+    'npm install --no-package-lock',
+    undefined,
+  ],
+  [
+    'pnpm',
+    { 'package.json': '{}', 'pnpm-workspace.yaml': '', 'pnpm-lock.yaml': '', 'packages/a/package.json': pkg() },
+    'pnpm install --frozen-lockfile',
+    'pnpm --recursive test',
+  ],
+  [
+    'yarn',
+    { 'package.json': pkg(), 'yarn.lock': '# yarn lockfile v1\n' },
+    'yarn install --frozen-lockfile',
+    'yarn test',
+  ],
+  ['yarn', { 'package.json': pkg(), 'yarn.lock': '__metadata:\n' }, 'yarn install --immutable', 'yarn test'],
+  [
+    'yarn',
+    { 'package.json': pkg({ packageManager: 'yarn@4.1.0' }), 'yarn.lock': '', 'package-lock.json': '' },
+    'yarn install --immutable',
+    'yarn test',
+  ],
+  ['bun', { 'package.json': pkg(), 'bun.lock': '' }, 'bun install --frozen-lockfile', 'bun run test'],
+  [
+    'uv',
+    {
+      'pyproject.toml': `[project]\n${PYTEST}[tool.uv.workspace]\n`,
+      'uv.lock': '',
+      'libs/a/pyproject.toml': '[project]\n',
+    },
+    'uv sync --locked --all-packages',
+    'uv run --no-sync python -m pytest',
+  ],
+  [
+    'poetry',
+    { 'pyproject.toml': `[tool.poetry]\n${PYTEST}` },
+    'env -u VIRTUAL_ENV POETRY_VIRTUALENVS_IN_PROJECT=true poetry install',
+    '.venv/bin/python -m pytest',
+  ],
+  [
+    'pip',
+    {
+      'requirements.txt': '',
+      'requirements-dev.txt': '',
+      'requirements-docs.txt': '',
+      'tests/test_a.py': '',
+      '.gitignore': '',
+    },
+    [
+      'python3 -m venv .venv',
+      "echo '*' > .venv/.gitignore",
+      '.venv/bin/pip install -r requirements-dev.txt -r requirements.txt',
+    ],
+    '.venv/bin/python -m unittest discover -s tests',
+  ],
+  [
+    'pip',
+    { 'pyproject.toml': '[project]\n[project.optional-dependencies]\ntest = [\n  "pytest",\n]\ndocs = []\n' },
+    ['python3 -m venv .venv', ".venv/bin/pip install -e '.[test]'"],
+    '.venv/bin/python -m pytest',
+  ],
+  [
+    'cargo',
+    { 'Cargo.toml': '[workspace]\n', 'Cargo.lock': '', 'crates/a/Cargo.toml': '' },
+    'cargo fetch --locked',
+    'cargo test --workspace',
+  ],
+  ['go', { 'go.mod': 'module a\n' }, 'go mod download', 'go test ./...'],
+  ['bundler', { Gemfile: "gem 'rspec'\n", 'Gemfile.lock': '' }, 'bundle install', 'bundle exec rspec'],
+])('%s is found, and gets its install and check (%#)', async ([tool, files, run, check]) => {
+  const { projects, settings, warnings } = await init(files);
+  expect([projects, settings.install.run, settings.land?.check, warnings]).toEqual([
+    [{ folder: '.', tool }],
+    run,
+    check,
+    [],
+  ]);
+});
+
+test('projects in subfolders are each installed there, and examples are not', async () => {
+  const { settings } = await init({
+    'my web/package.json': pkg(),
+    'my web/package-lock.json': '',
+    'api/go.mod': '',
+    'examples/demo/package.json': pkg(),
+    'api/.env': '',
+    '.env.local': '',
+    '.env.example': '',
+  });
+  expect(settings).toEqual({
+    install: {
+      run: ["cd 'my web' && npm ci", 'cd api && go mod download'],
+      inputs: ['/my web/**/package.json', '/my web/**/package-lock.json', '/api/**/go.mod', '/api/**/go.sum'],
+    },
+    copyFiles: ['.env.local', 'api/.env'],
+    land: { check: "(cd 'my web' && npm test) && (cd api && go test ./...)" },
+  });
+});
+
+const SIBLINGS: Files = {
+  'package.json': pkg({ dependencies: { a: 'file:../a', b: 'link:../b/packages/b' }, main: '../no' }),
+  'packages/x/package.json': pkg({ dependencies: { c: 'file:../../../c', y: 'file:../y' } }),
+  'Cargo.toml': '[package]\nreadme = "../no"\n[dependencies]\nd = { path = "../d d" }\n# e = { path = "../no" }\n',
+  'go.mod': 'replace (\n\texample.com/f => ../f\n)\n// replace x => ../no\n',
+  'requirements.txt': '-e ../g[test]\n../h\n',
+  Gemfile: "gem 'i', path: '../i'\n",
+};
+
+test.for<[string, (text: string) => string | Buffer]>([
+  ['plainly', (text) => text],
+  ['with a BOM and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['as UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+])('dependencies on sibling folders are found in manifests saved %s', async ([, save]) => {
+  const files = Object.entries(SIBLINGS).map(([path, text]) => [path, save(String(text))]);
+  const { settings, warnings } = await init(Object.fromEntries(files));
+  expect([settings.siblings, warnings]).toEqual([
+    ['a', 'b', 'c', 'd d', 'f', 'g', 'h', 'i'].map((name) => `../${name}`),
+    [],
+  ]);
+});
+
+test.for<[string, Files, RegExp]>([
+  ['a broken manifest', { 'package.json': '{ broken' }, /package\.json is not valid JSON/],
+  ['an install that git would track', { 'package.json': pkg(), '.gitignore': '' }, /does not ignore node_modules/],
+  ['a dependency further up', { 'go.mod': 'replace a => ../../far\n' }, /will not resolve.*\.\.\/\.\.\/far/],
+])('%s gets a warning', async ([, files, warning]) => {
+  expect((await init(files)).warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+describe('the file', () => {
+  test('is written at the top, and is valid whatever it names', async () => {
+    const repo = makeRepo({ ...IGNORE, ...SIBLINGS, 'a: #b/go.work': '', 'a: #b/go.mod': '' }).write({
+      'a: #b/.env': '',
+    });
+    const { json } = await coppiceJson({ path: repo.file('packages') }, 'init');
+    expect(json).toMatchObject({
+      written: true,
+      path: repo.file('.coppice.yaml'),
+      content: repo.read('.coppice.yaml'),
+    });
+    expect(json.content).toContain('copyFiles: ["a: #b/.env"]');
+    expect((await provider().doctor({ repo: repo.path })).findings).toEqual([]);
+  });
+
+  test('is never overwritten, nor written through a link or beside a misnamed one', async () => {
+    const repo = makeRepo({ '.coppice.yaml': 'not: [valid' });
+    expect(await coppice(repo, 'init')).toMatchObject({ status: 0, stderr: expect.stringContaining('left as it is') });
+    expect(repo.read('.coppice.yaml')).toBe('not: [valid');
+    const [linked, misnamed] = [makeRepo(), makeRepo({ '.coppice.yml': '' })];
+    symlinkSync('elsewhere', linked.file('.coppice.yaml'));
+    for (const other of [linked, misnamed]) {
+      expect((await provider().init({ repo: other.path })).written).toBe(false);
+      expect(existsSync(other.file('.coppice.yaml'))).toBe(false);
+    }
+  });
+});
