@@ -64,6 +64,8 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   rmSync(lost.path, { recursive: true });
   await show('doctor', 1, 'doctor');
   await succeed('prune');
+  repo.write({ 'go.mod': 'module example\n' });
+  await succeed('init');
   await succeed('lock', 'name', '--', 'true');
   await succeed('completion', 'bash');
   await show('failure', 2, 'no-such-command');

@@ -53,6 +53,7 @@ const METHODS = {
   apply: { ...REPO, ...LONG_CALL } satisfies OptionNames<ApplyOptions>,
   sync: { ...REPO, ...LONG_CALL, onto: 0, replay: 0, resolve: 0 } satisfies OptionNames<SyncOptions>,
   whoami: REPO,
+  init: REPO,
   withLock: { ...LONG_CALL, wait: 0, command: 0 } satisfies OptionNames<LockOptions>,
   warm: { ...REPO, ...LONG_CALL, count: 0 } satisfies OptionNames<WarmOptions>,
   listInstalls: { ...REPO, all: 0 },

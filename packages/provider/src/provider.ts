@@ -19,6 +19,7 @@ import {
   type DoctorOptions,
   type ExecInRunOptions,
   type FinalizeOptions,
+  type Initialized,
   type InstallInfo,
   type ListOptions,
   type LockOptions,
@@ -51,6 +52,7 @@ import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
 import { execInRun } from './equipment/join.ts';
 import { withSharedLock } from './equipment/shared-lock.ts';
+import { initialize } from './init/init.ts';
 import { type Method, warnOfUnknownOptions } from './method-options.ts';
 import { describeInstalls } from './pool/installs/cache.ts';
 import { describeSpares } from './pool/spare-folders.ts';
@@ -186,6 +188,11 @@ export class WorktreeProvider {
     checkOptions(options);
     warnOfUnknownOptions(this.#context, 'withLock', options);
     return withSharedLock(this.#context, name, step, options);
+  }
+
+  /** Writes a `.coppice.yaml` that fits the checkout. It never overwrites one. */
+  init(options: RepoOptions = {}): Promise<Initialized> {
+    return this.#call('init', options, () => initialize(this.#context, options));
   }
 
   /** Checks out spares ahead of time. A create turns one into its worktree by changing only what differs. */

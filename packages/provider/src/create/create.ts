@@ -22,6 +22,7 @@ import { equipRun } from '../equipment/equip.ts';
 import { type Equipment, listLiveRuns } from '../equipment/equipment.ts';
 import { withRedirectedVariables } from '../equipment/redirect.ts';
 import { stopRun } from '../equipment/stop.ts';
+import { hintAtInit } from '../init/hint.ts';
 import { reportNotices } from '../notices/notices.ts';
 import { noteStart } from '../notices/start.ts';
 import { noteDemand } from '../pool/demand.ts';
@@ -41,6 +42,7 @@ import { populateWorktree } from './populate.ts';
 import { beginRecord, carrySettings, registerWorktree } from './register.ts';
 import { replaySource, skipReplay } from './replay.ts';
 import { prepareRequest } from './request.ts';
+import { linkSiblings } from './siblings.ts';
 
 /** A run that is ready to start. */
 export interface Started {
@@ -75,6 +77,9 @@ export async function createWorktree(
     const prepared = existing
       ? await continueWorktree(asked, existing, onFailure)
       : await makeWorktree(asked, hold, onFailure);
+    prepared.run.warnings.push(
+      ...linkSiblings(source.clone, prepared.request.config, source.top, prepared.run.record.path),
+    );
     await prepared.equipment.runner.confinement?.open(asked.handOver !== undefined);
     noteDemand(source.clone, prepared.request.config.pool, () => listLiveRuns(source.clone).length);
     const installed = await withRedirectedVariables(prepared, async () => {
@@ -87,6 +92,7 @@ export async function createWorktree(
     const cwd = enterSubfolder(started.run, source.subfolder);
     warnOfAbsentHooks(request, started.run);
     if (started.adopted || !started.run.record.madeBranch) await warnIfBehind(request, started.run);
+    if (!started.adopted && client === undefined) hintAtInit(request, started.run);
     throwIfAborted(options.signal);
     markReady(request, started.run);
     return { ...started, installed, cwd };

@@ -14,7 +14,8 @@ export interface Layer {
   folder: string;
 }
 
-type SameShape = 'sidecars' | 'caches' | 'submodules' | 'privateHome' | 'shareHome' | 'copyFiles' | 'keepProcesses';
+type SameShape =
+  'sidecars' | 'caches' | 'submodules' | 'privateHome' | 'shareHome' | 'copyFiles' | 'siblings' | 'keepProcesses';
 
 /** Settings with every default filled in. */
 export interface Config extends Required<Pick<Settings, SameShape>> {
@@ -83,6 +84,7 @@ export function resolveConfig(layers: readonly Layer[]): Config {
       layers: layers.map(({ settings, folder }) => ({ sandbox: settings.sandbox, folder })),
     },
     copyFiles: pick(({ copyFiles }) => copyFiles) ?? [],
+    siblings: pick(({ siblings }) => siblings) ?? [],
     install: {
       run: toCommands(install?.run),
       inputs: install?.inputs,

@@ -69,6 +69,9 @@ export const settingsSchema = z.partial(
         .strictObject({ from: port, to: port }, 'a mapping such as { from: 20000, to: 29999 }')
         .check(z.refine(({ from, to }) => to - from >= 9, 'a range of at least 10 ports')),
       copyFiles: texts,
+      siblings: listOf(
+        matching(/^\.\.\/(?!\.\.?\/?$)[^/\\\0]+\/?$/, 'a folder right beside the checkout, such as ../lib'),
+      ),
       install: z.strictObject(
         { run: script, inputs: z.optional(texts), tools: z.optional(listOf(program)) },
         'a mapping such as { run: npm ci, inputs: [package.json, package-lock.json] }',

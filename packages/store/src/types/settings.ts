@@ -63,6 +63,8 @@ export interface Settings extends RunSettings {
   portRange?: { from: number; to: number };
   /** Ignored files and folders that are copied from the source, by their paths from its top. */
   copyFiles?: string[];
+  /** Folders beside the checkout, such as `../lib`, that the same path is to reach from a worktree. */
+  siblings?: string[];
   /** Runs before `setup`, once for the same inputs. Later worktrees get a copy of the ignored files that it made. */
   install?: InstallSettings;
   /** The most disk space that a clone's cached installs take. Default: 5 GiB. */
