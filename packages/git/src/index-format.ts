@@ -27,9 +27,9 @@ interface FileStamp {
 
 export const SECOND_NS = 1_000_000_000n;
 
-const FIELD = { ctime: 0, mtime: 8, ino: 20, mode: 24, size: 36, oid: 40 };
-const KINDS: Record<number, IndexEntry['kind']> = { 33188: 'file', 33261: 'executable', 40960: 'link' };
-const HAS_MORE_FLAGS = 0x4000;
+export const FIELD = { ctime: 0, mtime: 8, ino: 20, mode: 24, size: 36, oid: 40 };
+export const HAS_MORE_FLAGS = 0x4000;
+export const LONGEST_NAME = 0xfff;
 const NOT_ASCII = /[\x80-\xff]/;
 
 /**
@@ -42,6 +42,15 @@ export function readIndexFile(
   kinds?: readonly IndexEntry['kind'][],
 ): IndexFile | undefined {
   const bytes = readFileSync(file);
+  return parseIndex(bytes, anyOid, (offset) => kinds?.includes(kindAt(bytes, offset)) ?? true);
+}
+
+/** As `readIndexFile`. `wants` is given where each entry starts and ends. */
+export function parseIndex(
+  bytes: Buffer,
+  anyOid: string,
+  wants: (start: number, end: number) => boolean,
+): IndexFile | undefined {
   const hashLength = anyOid.length / 2;
   const version = bytes.length < 12 ? 0 : bytes.readUInt32BE(4);
   if (version < 2 || version > 4) return undefined;
@@ -56,21 +65,28 @@ export function readIndexFile(
     // In version 4 a name starts with how many bytes to take off the end of the one before it.
     for (let more = version === 4 ? 128 : 0; more; more = (bytes[start++] ?? 0) & 128)
       dropped = (dropped + 1) * 128 + ((bytes[start] ?? 0) & 127);
-    let end = start;
+    // The flags hold the length of a name, or the most that fits there.
+    let end = version === 4 ? start : start + (bytes.readUInt16BE(flags) & LONGEST_NAME);
     while (bytes[end]) end++;
     if (end >= bytes.length) return undefined;
-    const kind = KINDS[bytes.readUInt32BE(offset + FIELD.mode)] ?? 'other';
-    const isWanted = kinds?.includes(kind) ?? true;
+    const isWanted = wants(offset, end);
     if (version === 4) name = name.slice(0, name.length - dropped) + bytes.toString('latin1', start, end);
     else if (isWanted) name = bytes.toString('latin1', start, end);
-    if (isWanted)
-      entries.push({ path: NOT_ASCII.test(name) ? decodeBytes(Buffer.from(name, 'latin1')) : name, kind, offset });
+    if (isWanted) {
+      const path = NOT_ASCII.test(name) ? decodeBytes(Buffer.from(name, 'latin1')) : name;
+      entries.push({ path, kind: kindAt(bytes, offset), offset });
+    }
     offset = version === 4 ? end + 1 : offset + ((end - offset + 8) & ~7);
   }
   for (; offset + 8 <= bytes.length - hashLength; offset += 8 + bytes.readUInt32BE(offset + 4)) {
     if (bytes.toString('latin1', offset, offset + 4) === 'link') return undefined;
   }
   return { bytes, hashLength, entries };
+}
+
+export function kindAt(bytes: Buffer, offset: number): IndexEntry['kind'] {
+  const mode = bytes.readUInt32BE(offset + FIELD.mode);
+  return mode === 0o100644 ? 'file' : mode === 0o100755 ? 'executable' : mode === 0o120000 ? 'link' : 'other';
 }
 
 /** Not for an index that git may be using. */

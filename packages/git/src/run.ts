@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CoppiceError, decodeBytes, encodeBytes, hasCode, isPresent, type Logger, throwIfAborted } from '@coppice/core';
-import { COMMAND_SETTINGS, type Environment, OWN_SETTINGS, OWN_VARIABLES } from './environment.ts';
+import { CALLER_VARIABLE, COMMAND_SETTINGS, type Environment, OWN_SETTINGS, OWN_VARIABLES } from './environment.ts';
 import { explainFullDisk } from './full-disk.ts';
 import { endGit, trackGit } from './signals.ts';
 
@@ -20,6 +20,8 @@ export interface Git {
   /** `key=value` pairs on top of Coppice's own. */
   settings?: readonly string[] | undefined;
   signal?: AbortSignal | undefined;
+  /** A daemon must not pass for a git that a crashed Coppice left running, since a recovery waits for those. */
+  mayStartDaemon?: boolean | undefined;
 }
 
 export interface RunOptions {
@@ -119,6 +121,7 @@ function startGit(git: Git, args: readonly string[], options: RunOptions): Child
     env: {
       ...git.env,
       ...(asUser ? { GIT_TERMINAL_PROMPT: '0' } : OWN_VARIABLES),
+      ...(git.mayStartDaemon && { [CALLER_VARIABLE]: '' }),
       // Not for the user's hooks, which may go on to work in other repositories.
       ...(git.isTop && !asUser && { GIT_DIR: join(git.cwd, '.git'), GIT_WORK_TREE: git.cwd }),
       ...(git.gitDir && { GIT_DIR: git.gitDir }),

@@ -1,4 +1,5 @@
 import { decodeBytes } from '@coppice/core';
+import type { IndexEdit } from './index-file.ts';
 import { type Git, runGit } from './run.ts';
 
 export interface Status {
@@ -10,6 +11,8 @@ export interface Status {
   deleted: string[];
   /** Paths whose index entry differs from HEAD. */
   staged: string[];
+  /** What the index has for each of the paths above, unless it is in conflict. */
+  entries: IndexEdit[];
   /** A nested repository is one path that ends in a slash. */
   untracked: string[];
   /** Only if asked for. A folder that is ignored as a whole is one path that ends in a slash. */
@@ -22,22 +25,27 @@ export interface StatusOptions {
   ignored?: boolean;
   /** Also looks for changes inside submodules, at the cost of a git process for each. */
   insideSubmodules?: boolean;
+  /** Lets git store what it has learnt in `git.indexFile`, which must be a private copy. */
+  refresh?: boolean;
 }
 
 /** How many fields stand before the path in each kind of line. */
 const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
 
-export async function readStatus(git: Git, { ignored, insideSubmodules }: StatusOptions = {}): Promise<Status> {
-  const { stdout, stderr } = await runGit(git, [
+export async function readStatus(git: Git, options: StatusOptions = {}): Promise<Status> {
+  const { ignored, insideSubmodules, refresh } = options;
+  const args = [
     ...['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all'],
     `--ignored=${ignored ? 'matching' : 'no'}`,
     `--ignore-submodules=${insideSubmodules ? 'none' : 'dirty'}`,
-  ]);
+  ];
+  const { stdout, stderr } = await runGit(git, args, refresh ? { env: { GIT_OPTIONAL_LOCKS: '1' } } : {});
   const status: Status = {
     head: null,
     modified: [],
     deleted: [],
     staged: [],
+    entries: [],
     untracked: [],
     ignored: [],
     complained: stderr !== '',
@@ -48,11 +56,13 @@ export async function readStatus(git: Git, { ignored, insideSubmodules }: Status
       status.head ??= /^# branch\.oid ([0-9a-f]+)$/.exec(line)?.[1] ?? null;
       continue;
     }
-    const path = line.split(' ').slice(FIELDS[kind]).join(' ');
+    const fields = line.split(' ');
+    const path = fields.slice(FIELDS[kind]).join(' ');
     if (kind === '?') status.untracked.push(path);
     else if (kind === '!') status.ignored.push(path);
     else if (kind === 'u') status.modified.push(path);
     else {
+      status.entries.push({ path, mode: fields[4] ?? '', oid: fields[7] ?? '' });
       if (inIndex !== '.') status.staged.push(path);
       if (inTree !== '.') status[inTree === 'D' ? 'deleted' : 'modified'].push(path);
     }

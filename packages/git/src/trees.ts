@@ -14,7 +14,7 @@ export interface TreeChange {
 }
 
 export const GITLINK_MODE = '160000';
-const NO_MODE = '000000';
+export const NO_MODE = '000000';
 
 /** A regular file or a link. */
 export function isFileMode(mode: string): boolean {
@@ -42,6 +42,11 @@ export async function diffTrees(
     changes.push({ path: fields[at + 1] ?? '', status, oldMode, oldOid, mode, oid });
   }
   return changes;
+}
+
+/** The tracked files of a checkout that may differ from `tree`. Git goes by their stat data. */
+export function listFilesUnlike(git: Git, tree: string): Promise<string[]> {
+  return readFields(git, ['diff-index', '-z', '--name-only', '--no-renames', '--ignore-submodules=all', tree, '--']);
 }
 
 /** How one tree differs from another, given how each differs from a third. */

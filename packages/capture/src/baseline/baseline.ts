@@ -12,6 +12,7 @@ import { waitForAutostash } from './busy-source.ts';
 import type { Files } from './snapshot.ts';
 import { type CacheCheck, logFailure, readCachedSnapshot, startCacheCheck, statusMatches } from './snapshot-cache.ts';
 import { fifosInSource } from './source-rules.ts';
+import type { SourceScan } from './source-status.ts';
 import { type CapturedSource, takeSnapshot } from './take.ts';
 import { confirmUnchanged, SourceChanged, type Watch, watchCheckout } from './watch.ts';
 
@@ -22,6 +23,10 @@ export interface Replay extends CapturedSource {
   sourceDirty: boolean;
   /** The snapshot before this one, if it has the same parent. */
   previous?: Files | undefined;
+  /** What git saw in the source, if it was asked. */
+  scan?: SourceScan | undefined;
+  /** If the work was not to be replayed, the paths that have some. */
+  unreplayed?: string[] | undefined;
 }
 
 /** The cached snapshot, on which a create starts working before it is known to hold. */
@@ -50,7 +55,7 @@ async function commitSource(request: CreateRequest, scratch: () => string, plan:
   if (guess?.replay && (await statusMatches(request, guess.check))) {
     const busy = await confirmUnchanged(watch, guess.check.cached.changes, scratch);
     git.logger.debug({ snapshot: 'reused' }, 'captured the source');
-    return { ...guess.replay, warnings: [...guess.replay.warnings, ...stashed, ...busy] };
+    return { ...guess.replay, scan: await guess.check.scan, warnings: [...guess.replay.warnings, ...stashed, ...busy] };
   }
 
   const taken = await takeSnapshot(request, watch, scratch(), guess?.check);
@@ -58,8 +63,8 @@ async function commitSource(request: CreateRequest, scratch: () => string, plan:
     if (!hasCode(error, 'GIT_FAILED') || (await hasObject(withoutLazyFetch(git), taken.tree))) throw error;
     throw new SourceChanged('a gc pruned the snapshot', error);
   });
-  const previous = start === request.head ? guess?.check.cached : undefined;
-  return { ...replay, previous, warnings: [...replay.warnings, ...stashed] };
+  const previous = start === request.head && guess?.check.isCurrent ? guess.check.cached : undefined;
+  return { ...replay, previous, scan: await guess?.check.scan, warnings: [...replay.warnings, ...stashed] };
 }
 
 /** Commits the last snapshot again, if there is one, while git is still checking that it holds. */
@@ -69,7 +74,7 @@ export async function guessBaseline(request: CreateRequest, start: string): Prom
   const cached = source.top && !findOwnRecord(source) ? readCachedSnapshot(request) : undefined;
   if (!cached) return undefined;
   const watch = watchSource(request);
-  const check = startCacheCheck(git, cached, watch.indexStamp);
+  const check = startCacheCheck(request, cached, watch.indexStamp);
   if (!check) return undefined;
   if (!check.stampsMatch) return { check, watch, replay: undefined };
   // The commit also shows that the snapshot's objects are still there.

@@ -5,7 +5,7 @@
 //   4. Take out what must not be replayed, and put in a commit for each submodule that has changes.
 
 import { join } from 'node:path';
-import { isPresent, listFolder, listNames, statIfPresent } from '@coppice/core';
+import { isPresent, listFolder, listNames } from '@coppice/core';
 import {
   diffTrees,
   discover,
@@ -13,7 +13,6 @@ import {
   type FileListing,
   GITLINK_MODE,
   type Git,
-  hasObject,
   type IndexEdit,
   isFileMode,
   listFiles,
@@ -21,22 +20,16 @@ import {
   readSubmoduleNames,
   removalOf,
   revertOf,
-  setEntries,
   stagePaths,
   stashTrackedFiles,
   type TreeChange,
-  unstagePaths,
-  withoutLazyFetch,
   writeCommit,
-  writeTree,
 } from '@coppice/git';
 import { hasGitEntry, withoutLinkedFolders } from '../tree/links.ts';
 import { type Checkout, revealHiddenEdits, withPrivateIndex } from '../tree/private-index.ts';
 import { chooseUntracked, type SnapshotJob } from './job.ts';
-import type { CacheCheck } from './snapshot-cache.ts';
 import { replayFailed } from './source-rules.ts';
 import { isSpecialFile, withoutSpecialFiles } from './special-files.ts';
-import { stampIndex } from './stamps.ts';
 import { type Watch, watchCheckout } from './watch.ts';
 
 export interface Files {
@@ -110,7 +103,7 @@ function leaveOutRepositories({ git, prefix, gitlinks, changes }: Stashed, job: 
 }
 
 /** The user's index can hold what `chooseUntracked` would have passed over. */
-function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], job: SnapshotJob): IndexEdit[] {
+export function leaveOut({ prefix }: Checkout, changes: readonly TreeChange[], job: SnapshotJob): IndexEdit[] {
   const excluded = changes.filter(({ path }) => job.isExcluded(prefix + path));
   job.excluded.push(...excluded.map(({ path }) => prefix + path));
   const sidecars = changes.filter(({ path, status }) => status === 'added' && job.isSidecar(prefix + path));
@@ -155,53 +148,4 @@ async function snapshotSubmodule(git: Git, prefix: string, job: SnapshotJob): Pr
   const commit = await writeCommit(git, content, { env: job.identity, sign: false });
   job.submoduleBaselines.set(gitDir, commit);
   return commit;
-}
-
-/** Reading this much takes about as long as the two git processes that avoid it. Each file counts as a block. */
-const WORTH_REUSING_BYTES = 1024 * 1024;
-const BLOCK_BYTES = 4096;
-
-/**
- * Gives what `snapshotCheckout` would, from the `git status` that showed the cached snapshot to be out of date, so that
- * git scans only once. Undefined where that cannot be relied on.
- */
-export async function updateSnapshot(watch: Watch, job: SnapshotJob, check: CacheCheck): Promise<Snapshot | undefined> {
-  const { head } = watch;
-  const status = await check.status;
-  if (status?.head !== head || status.complained) return undefined;
-  const git = await withPrivateIndex(watch, job.scratch);
-  if (stampIndex(watch.gitDir).text !== check.index) return undefined;
-  if (check.index !== check.cached.index && !statusShowsAllChanges(await listFiles(git, { untracked: false })))
-    return undefined;
-
-  const untracked = chooseUntracked(watch, status, job);
-  const known = await findKnownBlobs(git, check, untracked);
-  await unstagePaths(git, status.deleted);
-  await setEntries(git, [...known.values()]);
-  const modified = withoutSpecialFiles(watch, status.modified, job);
-  job.refused.push(...(await stagePaths(git, [...modified, ...untracked.filter((path) => !known.has(path))])));
-  const staged = await writeTree(git);
-
-  const found = await diffTrees(git, head, staged);
-  if (found.some(({ path, mode }) => !isFileMode(mode) && hasGitEntry(git.cwd, path))) return undefined;
-  const tree = await editTree(git, staged, leaveOut(watch, found, job), job.scratch);
-  const changes = tree === staged ? found : await diffTrees(git, head, tree);
-  return { tree, changes, hasGitlinks: false, untracked: status.untracked };
-}
-
-/** The untracked files that the last snapshot has as they are now, if that saves reading much. */
-async function findKnownBlobs(git: Git, check: CacheCheck, untracked: string[]): Promise<Map<string, TreeChange>> {
-  const { cached, unchanged } = check;
-  const wanted = new Set(untracked);
-  // Any other mode may have come from the index, which no longer has the file.
-  const known = unchanged.filter(
-    ({ path, status, mode }) => status === 'added' && mode === '100644' && wanted.has(path),
-  );
-  const sizeOf = ({ path }: TreeChange): number => Math.max(statIfPresent(join(git.cwd, path))?.size ?? 0, BLOCK_BYTES);
-  if (known.reduce((bytes, change) => bytes + sizeOf(change), 0) < WORTH_REUSING_BYTES) return new Map();
-
-  // Git keeps a tree's blobs for as long as it keeps the tree.
-  const valid = await hasObject(withoutLazyFetch(git), cached.tree);
-  git.logger.debug({ blobs: known.length, reused: valid }, 'looked for the blobs of the cached snapshot');
-  return new Map(valid ? known.map((change) => [change.path, change]) : []);
 }

@@ -4,10 +4,11 @@ import { type CreateRequest, findOwnRecord } from '@coppice/store';
 import { stripBlocks } from '../sidecars/clean-tree.ts';
 import { tryFilters } from '../tree/filters.ts';
 import { SnapshotJob } from './job.ts';
-import { type Files, type Snapshot, snapshotCheckout, updateSnapshot } from './snapshot.ts';
+import { type Files, type Snapshot, snapshotCheckout } from './snapshot.ts';
 import { type CacheCheck, cacheSnapshot } from './snapshot-cache.ts';
 import { replayFailed } from './source-rules.ts';
 import { refuseMaskedRules } from './special-files.ts';
+import { updateSnapshot } from './update-snapshot.ts';
 import { confirmUnchanged, type Watch } from './watch.ts';
 
 /** The source's files as a tree. */

@@ -14,9 +14,14 @@ export type PrivateGit = Git & { indexFile: string };
 
 /** Git on a copy of the checkout's index, so that the real one is neither locked nor rewritten. */
 export async function withPrivateIndex({ git, gitDir }: Checkout, scratch: string): Promise<PrivateGit> {
-  const own = { ...git, indexFile: join(scratch, `index-${randomId()}`) };
+  const own = onPrivateIndex(git, join(scratch, `index-${randomId()}`));
   if (!copyIndex(join(gitDir, 'index'), own.indexFile)) await readTree(own, 'HEAD');
   return own;
+}
+
+/** Only this git reads the file, so from version 2.40 it can do without the checksum, which is half the cost of a write. */
+export function onPrivateIndex(git: Git, indexFile: string): PrivateGit {
+  return { ...git, indexFile, settings: [...(git.settings ?? []), 'index.skipHash=true'] };
 }
 
 /** Clears the flags that make git overlook an edit. Returns the paths that had one. */

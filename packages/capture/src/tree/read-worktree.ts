@@ -35,6 +35,8 @@ export interface WorktreeToRead {
   scratch: string;
   /** Its git config, if the caller is reading that anyway. */
   config?: Promise<GitConfig>;
+  /** Lets the file monitor stand in for a look at each file. What it misses is lost unless the caller looks again. */
+  monitor?: string | undefined;
 }
 
 /** How to commit what is uncommitted. */
@@ -55,8 +57,8 @@ export interface Capture {
 }
 
 export async function readWorktree(worktree: WorktreeToRead, options: CommitOptions): Promise<Capture & Findings> {
-  const { git, gitDir, record, scratch, config } = worktree;
-  const job = { ...newScanJob(record, scratch), ...options };
+  const { git, gitDir, record, scratch, config, monitor } = worktree;
+  const job = { ...newScanJob(record, scratch), ...options, monitor };
   const read = (): Promise<Capture> => captureCheckout({ git, gitDir, prefix: '' }, job, config);
   const capture = await withFifoGuard(git.cwd, fifosInTheWay, read);
   return { ...job, ...capture };

@@ -9,6 +9,7 @@ import type { LargeFile } from './large-files.ts';
 import { hasGitEntry, withoutLinkedFolders } from './links.ts';
 import { leaveOutLocalLinks } from './local-links.ts';
 import { type Checkout, type PrivateGit, revealHiddenEdits, withPrivateIndex } from './private-index.ts';
+import { readRefreshedStatus } from './refreshed-status.ts';
 import { findUnreadableFolders } from './unreadable.ts';
 
 /** What a scan finds in a worktree and its submodules. Paths are relative to the top of the worktree. */
@@ -34,6 +35,8 @@ export class Findings {
 export interface ScanJob extends Findings {
   scratch: string;
   record: WorktreeRecord;
+  /** As `core.fsmonitor`. */
+  monitor?: string | undefined;
   isSidecar: Matcher;
   isCache: Matcher;
 }
@@ -64,8 +67,9 @@ export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Sc
   const { prefix } = checkout;
   const git = await withPrivateIndex(checkout, job.scratch);
   job.checkouts.push({ ...checkout, git });
+  const monitor = prefix === '' ? job.monitor : undefined;
   const [firstStatus, [listing, unknown]] = await allOf([
-    readStatus(git, { ignored: true }),
+    readRefreshedStatus({ ...checkout, git }, job.record.startCommit, { ignored: true, monitor }),
     listFiles(git, { untracked: false }).then((files) => [files, listUnknownEntries(git.cwd, files.folders)] as const),
   ]);
   const status =

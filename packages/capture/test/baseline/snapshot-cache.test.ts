@@ -72,7 +72,9 @@ test.each([
   ['a folder became a file', 'updated', (repo) => repo.write({ src: null }).write({ src: 'file\n' })],
   ['`git add -N`', 'updated', (repo) => repo.git('add', '-N', 'new.txt')],
   ['the pruning of its objects', 'updated', (repo) => repo.git('gc', '-q', '--prune=now')],
-  ['a commit', 'new', (repo) => repo.commit({ 'b.txt': 'z\n' })],
+  ['a commit', 'updated', (repo) => repo.commit({ 'b.txt': 'z\n' })],
+  ['a commit of some of the work', 'updated', (repo) => repo.git('commit', '-qm', 'some', 'a.txt')],
+  ['a change of home', 'reused', () => Object.assign(process.env, { COPPICE_HOME: freshPath() })],
   ['a hidden edit', 'new', (repo) => repo.write({ 'b.txt': 'z\n' }).git('update-index', '--assume-unchanged', 'b.txt')],
 ])('the next run sees the source after %s', async (_what, snapshot, change) => {
   const repo = await rememberedSource();

@@ -21,7 +21,7 @@ export async function startEarly({ request, run, plan, registered }: Begun, onFa
   if (spare) return { spare };
   // The likely tree may have an older version of a filter's script, and a sparse checkout hides some of what differs.
   if (hasOwnFilter(gitConfig) || isSparse(gitConfig)) return {};
-  const tree = plan.guess ? nameTree(plan.start, plan.guess.check.cached) : plan.start;
+  const tree = plan.guess?.check.isCurrent ? nameTree(plan.start, plan.guess.check.cached) : plan.start;
   await registered;
 
   const stopper = new AbortController();

@@ -1,6 +1,13 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { diffToReplay, initializeSubmodules, nameTree, pinSubmoduleBaselines, type Replay } from '@coppice/capture';
+import {
+  diffToReplay,
+  initializeSubmodules,
+  nameTree,
+  pinSubmoduleBaselines,
+  type Replay,
+  startMonitorSoon,
+} from '@coppice/capture';
 import { allOf, deleteTree, fsPath, ifPresent, isPresent, readEntries, removeFile, statIfPresent } from '@coppice/core';
 import {
   branchRef,
@@ -43,6 +50,7 @@ export async function populateWorktree(request: CreateRequest, run: Run, parts: 
   const git = { ...gitIn(run.clone, path), signal: options.signal, settings: checkoutSettings(request.gitConfig) };
   reportStep(options, 'checkout', 'Checking out files');
   await checkOut(request, run, git, parts);
+  await startMonitorSoon(request, { git: gitIn(run.clone, path), gitDir, prefix: '' });
   const files = replay.changes.filter(({ mode }) => isFileMode(mode)).map((file) => file.path);
   // The user has these even where a sparse checkout would leave them out.
   const absent = files.filter((file) => !isPresent(join(path, file)));
@@ -81,15 +89,15 @@ export interface Parts extends EarlyStart {
 async function checkOut(request: CreateRequest, run: Run, git: Git, parts: Parts): Promise<void> {
   const { gitDir, replay, spare, early } = parts;
   const { initialCommit: commit, startCommit, commonDir, untrusted } = run.record;
-  const inPlace = spare ? await moveSpareIn(spare, run, gitDir, replay) : await awaitEarlyCheckout(run, git, parts);
-  const { at, changes = [], inherited = null } = inPlace ?? {};
-  const [switched] = await allOf([
-    at !== undefined &&
-      switchTrees(git, { from: at, to: commit, changes }, request.gitConfig, {
-        onSpawn: (pid) => run.lease.addWorker(pid),
-      }),
-    keepBaseline(run),
-  ]);
+  const switchFiles = async (): Promise<{ switched: boolean; inherited: InPlace['inherited'] }> => {
+    const moving = spare ? moveSpareIn(spare, request, run, parts) : awaitEarlyCheckout(run, git, parts);
+    const { at, changes = [], inherited = null } = (await moving) ?? {};
+    const options = { onSpawn: (pid: number) => run.lease.addWorker(pid) };
+    const switched =
+      at !== undefined && (await switchTrees(git, { from: at, to: commit, changes }, request.gitConfig, options));
+    return { switched, inherited };
+  };
+  const [, { switched, inherited }] = await allOf([keepBaseline(run), switchFiles()]);
   if (!switched && early) {
     // No run has been in the worktree yet, so all that it holds is git's.
     removeFile(join(gitDir, 'index'));

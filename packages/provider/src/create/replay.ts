@@ -1,4 +1,4 @@
-import { describeSpecialFiles, isSourceDirty, makeBaseline, type Replay } from '@coppice/capture';
+import { describeSpecialFiles, listUnreplayed, makeBaseline, type Replay } from '@coppice/capture';
 import { allOf, printable } from '@coppice/core';
 import { type CreateRequest, makeScratch, type Run, reportStep } from '@coppice/store';
 import { describeContinued, type Plan } from './plan.ts';
@@ -15,8 +15,9 @@ export async function replaySource(request: CreateRequest, run: Run, plan: Plan)
 }
 
 export async function skipReplay(request: CreateRequest, run: Run, existing?: 'branch' | 'worktree'): Promise<Replay> {
-  const { source, config, options } = request;
-  const sourceDirty = source.top !== run.record.path && (await isSourceDirty(source, config));
+  const { source, options } = request;
+  const unreplayed = source.top === run.record.path ? [] : await listUnreplayed(request);
+  const sourceDirty = unreplayed?.length !== 0;
   const continued = existing && describeContinued(run, existing);
   if (continued && sourceDirty && options.replay !== false)
     run.warnings.push(`${continued}, so your uncommitted work was not replayed.`);
@@ -28,6 +29,7 @@ export async function skipReplay(request: CreateRequest, run: Run, existing?: 'b
     changes: [],
     untrackedCount: 0,
     sourceDirty,
+    unreplayed,
     hasGitlinks: false,
     submoduleBaselines: new Map(),
     warnings: [],

@@ -1,10 +1,10 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { diffToReplay, type Replay } from '@coppice/capture';
 import { allOf, deleteTree, messageOf, type OnFailure, statIfPresent } from '@coppice/core';
 import {
-  copyIndex,
+  type IndexFile,
   isAttributesFile,
   listIgnoredPaths,
   listStaleEntries,
@@ -14,8 +14,7 @@ import {
 } from '@coppice/git';
 import type { CreateRequest, Origin, Run, SpareRecord } from '@coppice/store';
 import { type Conditions, readConditions } from './conditions.ts';
-import { type DatedBetween, dateFiles } from './file-times.ts';
-import { listRecentChanges } from './recent-changes.ts';
+import { FileDater } from './file-times.ts';
 import { recordCtimes } from './scrub.ts';
 import {
   changeState,
@@ -29,6 +28,7 @@ import {
   writeSpare,
 } from './spare-folders.ts';
 import { deleteInBackground } from './start-janitor.ts';
+import { listTouchedElsewhere, listTouchedInSource, mayShareBuilds } from './touched-files.ts';
 
 /** A spare that this process has claimed. */
 export interface Spare {
@@ -36,13 +36,15 @@ export interface Spare {
   record: SpareRecord;
   /** The tracked files that are not there, or have changed. */
   changedFiles: string[];
-  dated: DatedBetween;
+  dater: FileDater;
+  /** The files that other checkouts may have built with other content. Undefined once all have been dated. */
+  touched: string[] | undefined;
 }
 
 /** A fresh checkout takes about this long for each file, so a scrub is not awaited for longer. */
 const WAIT_MS_PER_FILE = 0.06;
 
-/** Takes a spare, checks that nothing has happened to it since its scrub, and sets its mtimes. No failure here fails the create. */
+/** Takes a spare, and checks that nothing has happened to it since its scrub. No failure here fails the create. */
 export async function claimSpare(request: CreateRequest, run: Run, onFailure: OnFailure): Promise<Spare | undefined> {
   const { clone } = run;
   const conditions = readConditions(request, run.record.path);
@@ -56,27 +58,23 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
     const { seal } = record;
     if (!seal?.links) throw new Error('an earlier version scrubbed it');
     const git = gitInSpare(spareFolder, record, clone.git);
-    const index = readSpareIndex(spareFolder, record);
     const checking = allOf([
       listStaleEntries(git),
       listIgnoredPaths(git, seal.kept),
-      listRecentChanges(request, run, record),
+      listTouchedElsewhere(request, run, record),
     ]);
-    const folders: string[] = [];
-    const intact = seal.watched.every(([path, ctime]) => {
-      const stats = statIfPresent(`${git.cwd}/${path}`);
-      if (stats?.isDirectory()) folders.push(path);
-      return stats?.ctimeMs === ctime;
-    });
-    const [changedFiles, ignored, recent] = await checking;
-    if (!intact) throw new Error('something in it has changed since its scrub');
+    // The gits of the other steps are started first.
+    const reading = setImmediate().then(() => readSeal(spareFolder, record));
+    const [[changedFiles, ignored, touched], { index, folders }] = await allOf([checking, reading]);
     // Its caches would seem newer than any source.
     if (seal.kept.length > 0 && seal.watched.some(([, ctime]) => ctime > Date.now() + 1))
       throw new Error('the clock was set back since its scrub');
     if (ignored.length < seal.kept.length) throw new Error('git no longer ignores one of its caches');
-    const dated = await dateFiles(spareFolder, index, folders, new Set(changedFiles), recent && new Set(recent));
-    onFailure(() => putBack(spareFolder, record));
-    return { spareFolder, record, changedFiles, dated };
+    const dater = new FileDater(git.cwd, index, folders, changedFiles);
+    if (!touched) await dater.dateAll('now');
+    else if (mayShareBuilds(request, record)) await dater.dateAll('last second');
+    onFailure(() => putBack(spareFolder, record, dater));
+    return { spareFolder, record, changedFiles, dater, touched };
   } catch (error) {
     return dropClaimed(run, spareFolder, error);
   }
@@ -84,27 +82,32 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
 
 /** Makes the spare's files and index those of a registered, empty worktree. Returns undefined if it cannot be used. */
 export async function moveSpareIn(
-  { spareFolder, record, changedFiles, dated }: Spare,
+  { spareFolder, record, changedFiles, dater, touched }: Spare,
+  request: CreateRequest,
   run: Run,
-  gitDir: string,
-  replay: Replay,
+  { gitDir, replay }: { gitDir: string; replay: Replay },
 ): Promise<InPlace | undefined> {
-  const { path, startCommit } = run.record;
+  const { id, path, startCommit, createdAt } = run.record;
   const { links = [], kept = [], bytes = 0 } = record.seal ?? {};
   const [folder, gitFile] = [join(spareFolder.path, 'tree'), join(path, '.git')];
   let changes: TreeChange[];
   try {
-    changes = await diffToReplay(withoutLazyFetch(run.clone.git), record.tree, startCommit, replay);
+    const [differing, inSource] = await allOf([
+      diffToReplay(withoutLazyFetch(run.clone.git), record.tree, startCommit, replay),
+      touched && listTouchedInSource(request, run, record, replay),
+    ]);
+    changes = differing;
     // New attributes change how the other files come out, and new ignore rules may expose a kept cache.
     const isRule = (file: string): boolean =>
       isAttributesFile(file) || (kept.length > 0 && /(^|\/)\.gitignore$/.test(file));
     if (changes.some((change) => isRule(change.path))) throw new Error('it was checked out under other rules');
+    if (touched) await (inSource ? dater.date([...touched, ...inSource]) : dater.dateAll('now'));
     renameSync(gitFile, join(folder, '.git'));
   } catch (error) {
     return dropClaimed(run, spareFolder, error);
   }
   renameSync(folder, path);
-  copyIndex(join(spareFolder.path, 'index'), join(gitDir, 'index'));
+  const dating = { ...dater.finish(join(gitDir, 'index')), aheadOfBuildsAt: Date.parse(createdAt), worktreeId: id };
   // A checkout follows, which would otherwise reread every file that was dated in this second.
   if (changes.length > 0 || changedFiles.length > 0) trustIndex(join(gitDir, 'index'));
   deleteTree(spareFolder.path);
@@ -112,7 +115,7 @@ export async function moveSpareIn(
   return {
     at: changedFiles.length === 0 ? record.tree : undefined,
     changes,
-    inherited: { recent: [], kept, bytes, links, dated },
+    inherited: { recent: [], kept, bytes, links, ...dating },
   };
 }
 
@@ -146,10 +149,22 @@ async function findSpare(
   }
 }
 
+/** Throws if something has changed that git would not notice. */
+function readSeal(spareFolder: SpareFolder, record: SpareRecord): { index: IndexFile; folders: Map<string, number> } {
+  const folders = new Map<string, number>();
+  for (const [path, ctime] of record.seal?.watched ?? []) {
+    const stats = statIfPresent(`${spareFolder.path}/tree/${path}`);
+    if (stats?.ctimeMs !== ctime) throw new Error('something in it has changed since its scrub');
+    if (stats.isDirectory()) folders.set(path, ctime);
+  }
+  return { index: readSpareIndex(spareFolder, record), folders };
+}
+
 /** Dating its files has changed the ctimes that its seal watches. */
-function putBack(spareFolder: SpareFolder, { seal, ...record }: SpareRecord): void {
+function putBack(spareFolder: SpareFolder, { seal, ...record }: SpareRecord, dater: FileDater): void {
   const tree = join(spareFolder.path, 'tree');
   if (!seal || !statIfPresent(tree)) return;
+  dater.finish(join(spareFolder.path, 'index'));
   const paths = seal.watched.map(([path]) => path);
   const watched = recordCtimes(tree, paths);
   writeSpare(spareFolder, { ...record, seal: { ...seal, watched } });

@@ -1,8 +1,8 @@
 // Takes out of a used folder everything that is not provably as it was checked out.
 // 1. A file stays if its stat data are the very ones in the checkout's index. Every write, chmod, link and rename gives
 //    it another ctime, which is an earlier one if the clock was set back.
-// 2. Every folder is replaced by a new one, and only those files are moved over. Coppice cannot see every process that
-//    may still be in a folder, such as root's or one outside this container, but none can write in a deleted folder.
+// 2. A folder stays if it has the very ctime that it had in the spare, and no unseen process can be in it. Any other
+//    is replaced by a new one, and only those files are moved over: no process can write in a deleted folder.
 // 3. Moving a file changes its ctime, so the index is updated.
 import { type BigIntStats, lstatSync, mkdirSync, renameSync, rmdirSync, statSync, unlinkSync } from 'node:fs';
 import { fsPath, ifPresent, parentOf, randomId, readEntries, statIfPresent } from '@coppice/core';
@@ -24,6 +24,8 @@ export interface CleanJob {
   index: IndexFile;
   files: ReadonlyMap<string, IndexEntry>;
   folders: ReadonlySet<string>;
+  /** The folders that may stay, each with the ctime that it had before the run. */
+  reusable: ReadonlyMap<string, number>;
   /** The files that go, changed or not. */
   unwanted: ReadonlySet<string>;
   mayKeep: Matcher;
@@ -32,29 +34,38 @@ export interface CleanJob {
 export interface Cleaned {
   /** The files to check out again. */
   missing: string[];
-  /** The files that stay. */
+  /** The files that stay and were moved to a new folder. */
   moved: string[];
+  /** The files that stay and have a ctime so new that git might not see it change. */
+  recent: string[];
   /** The untracked paths that `mayKeep` matched. */
   kept: string[];
   /** The disk space of the tracked files. */
   bytes: number;
 }
 
+/** Git compares whole seconds, and some file systems keep only every other one. */
+const RECENT_MS = 2000;
+
 export function cleanFolder(job: CleanJob): Cleaned {
   // Every file is checked before any is moved, since moving changes ctimes.
   const folders = findFolders(job);
   const { mode } = statSync(job.aside);
-  const cleaned: Cleaned = { missing: [], moved: [], kept: [], bytes: 0 };
+  const cleaned: Cleaned = { missing: [], moved: [], recent: [], kept: [], bytes: 0 };
   const changed: string[] = [];
+  const recentSince = BigInt(Date.now() - RECENT_MS);
   for (const [path, entry] of job.files) {
     const stats = folders.has(parentOf(path)) ? statFile(job, path) : undefined;
     cleaned.bytes += Number(stats?.blocks ?? 0) * 512;
-    if (stats && !job.unwanted.has(path) && isAsCheckedOut(job, entry, stats, mode)) continue;
-    cleaned.missing.push(path);
-    if (stats) changed.push(path);
+    if (stats && !job.unwanted.has(path) && isAsCheckedOut(job, entry, stats, mode)) {
+      if (stats.ctimeMs >= recentSince) cleaned.recent.push(path);
+    } else {
+      cleaned.missing.push(path);
+      if (stats) changed.push(path);
+    }
   }
   for (const path of changed) remove(job, path);
-  for (const folder of folders) renewFolder(job, folder, folders, cleaned);
+  for (const folder of folders.keys()) renewFolder(job, folder, folders, cleaned);
 
   for (const path of cleaned.moved) {
     const [entry, stats] = [job.files.get(path), statFile(job, path)];
@@ -83,33 +94,42 @@ function isAsCheckedOut(job: CleanJob, entry: IndexEntry, stats: BigIntStats, fo
   // For a file whose mtime a create set, the index's ctime is only approximate. A write would have changed the mtime.
   if (isSameFileTime(ctimeMs, Math.min(Math.max(ctimeMs, first), last)) && !isWholeSecond(ctimeMs)) {
     const mode = folderMode & (entry.kind === 'executable' ? 0o777 : 0o666);
+    // The file may stay where it is, and the next scrub will need its exact ctime.
+    setTimes(job.index, [entry], stats);
     return stats.nlink === 1n && (entry.kind === 'link' || (Number(stats.mode) & 0o7777) === mode);
   }
   // A change in the very tick of the checkout would leave the ctime as it was.
   return stats.ctimeNs === readTime(job.index, entry, 'ctime') && endOfTick(ctimeMs) < job.checkedOutAt;
 }
 
-/** The folders that are still folders. Parents come first, so that nothing is reached through a link in a folder's place. */
-function findFolders({ top, folders }: CleanJob): Set<string> {
-  const found = new Set(['']);
-  for (const folder of [...folders].sort())
-    if (found.has(parentOf(folder)) && statIfPresent(`${top}/${folder}`)?.isDirectory()) found.add(folder);
+/**
+ * The folders that are still folders, and whether each can stay. Parents come first, so that nothing is reached through
+ * a link in a folder's place.
+ */
+function findFolders({ top, folders, reusable, checkedOutAt }: CleanJob): Map<string, boolean> {
+  const found = new Map([['', false]]);
+  for (const folder of [...folders].sort()) {
+    const stats = found.has(parentOf(folder)) ? statIfPresent(`${top}/${folder}`) : undefined;
+    if (stats?.isDirectory())
+      found.set(folder, stats.ctimeMs === reusable.get(folder) && endOfTick(stats.ctimeMs) < checkedOutAt);
+  }
   return found;
 }
 
-function renewFolder(job: CleanJob, folder: string, folders: ReadonlySet<string>, cleaned: Cleaned): void {
+function renewFolder(job: CleanJob, folder: string, folders: ReadonlyMap<string, boolean>, cleaned: Cleaned): void {
+  const stays = folders.get(folder);
   const path = folder ? `${job.top}/${folder}` : job.top;
   const staying: string[] = [];
   for (const { name, isFolder } of readEntries(path)) {
     const entry = folder ? `${folder}/${name}` : name;
     const isTracked = job.files.has(entry) || job.folders.has(entry);
     const isCache = !isTracked && name !== '.git' && job.mayKeep(isFolder ? `${entry}/` : entry);
-    if (job.files.has(entry)) cleaned.moved.push(entry);
+    if (!stays && job.files.has(entry)) cleaned.moved.push(entry);
     if (isCache) cleaned.kept.push(entry);
     if (job.files.has(entry) || folders.has(entry) || isCache) staying.push(name);
     else remove(job, entry);
   }
-  replaceFolder(path, staying, job.aside);
+  if (!stays) replaceFolder(path, staying, job.aside);
 }
 
 function remove({ home, top }: CleanJob, entry: string): void {

@@ -1,11 +1,18 @@
-// Build tools skip a source that is older than their output, so a spare's files must be as new as a fresh checkout's.
-// Only the create that takes the spare can see to that: output outside the worktree may be built at any time before.
+// Build tools skip a source that is older than their output, so no file of a spare may be older than output that was
+// built from other content. Only the create that takes the spare can see to that: output outside the worktree may be
+// built at any time before. touched-files.ts says which files need it.
 import { type BigIntStats, lstatSync, lutimesSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { fsPath } from '@coppice/core';
-import { type IndexEntry, type IndexFile, readTime, SECOND_NS, setTimes, writeIndexFile } from '@coppice/git';
-import type { SpareFolder } from './spare-folders.ts';
+import {
+  foldersOf,
+  type IndexEntry,
+  type IndexFile,
+  readTime,
+  SECOND_NS,
+  setTimes,
+  writeIndexFile,
+} from '@coppice/git';
 
 /** The first and the last ctime, in milliseconds, that setting their mtimes gave the files. */
 export type DatedBetween = [first: number, last: number];
@@ -13,48 +20,74 @@ export type DatedBetween = [first: number, last: number];
 /** So many files are dated between two turns of the event loop, which starts the gits of the other steps. */
 const BATCH = 256;
 
-/**
- * Sets the mtimes of a claimed spare's folders and unchanged files to now, and updates its index. If `recent` is given,
- * the files that it does not name get the end of the last second.
- */
-export async function dateFiles(
-  spareFolder: SpareFolder,
-  index: IndexFile,
-  folders: readonly string[],
-  changedFiles: ReadonlySet<string>,
-  recent: ReadonlySet<string> | undefined,
-): Promise<DatedBetween> {
-  const tree = join(spareFolder.path, 'tree');
-  const first = readFileClock(tree);
-  const now = (Math.floor(first) + 1) / 1000;
-  for (const folder of folders) lutimesSync(fsPath(`${tree}/${folder}`), now, now);
+/** Sets mtimes in a claimed spare, and keeps its index and the ctimes of its folders up to date. */
+export class FileDater {
+  readonly #tree: string;
+  readonly #index: IndexFile;
+  readonly #folders: Map<string, number>;
+  readonly #unchanged: IndexEntry[];
+  readonly #first: number;
 
-  const second = Math.floor(first / 1000);
-  const [exact, rounded]: [IndexEntry[], IndexEntry[]] = [[], []];
-  for (const entry of index.entries.filter(({ path }) => !changedFiles.has(path))) {
-    const isNew = !recent || recent.has(entry.path) || readTime(index, entry, 'mtime') >= BigInt(second) * SECOND_NS;
-    (isNew ? exact : rounded).push(entry);
+  constructor(tree: string, index: IndexFile, folders: Map<string, number>, changedFiles: readonly string[]) {
+    const changed = new Set(changedFiles);
+    const isChanged = ({ path }: IndexEntry): boolean => changed.size > 0 && changed.has(path);
+    this.#tree = tree;
+    this.#index = index;
+    this.#folders = folders;
+    this.#unchanged = index.entries.filter((entry) => !isChanged(entry));
+    this.#first = readFileClock(tree);
+    // Git may have noticed a change only by reading the file, which it need not do again under a newer index.
+    setTimes(index, index.entries.filter(isChanged), { ctimeNs: 0n, mtimeNs: 0n });
   }
-  await dateEntries(tree, index, rounded, second - 0.0001);
-  await dateEntries(tree, index, exact, now);
-  // Git may have noticed a change only by reading the file, which it need not do again under a newer index.
-  const changed = index.entries.filter(({ path }) => changedFiles.has(path));
-  setTimes(index, changed, { ctimeNs: 0n, mtimeNs: 0n });
-  const file = join(spareFolder.path, 'index');
-  writeIndexFile(file, index);
-  return [first, statSync(file).ctimeMs];
-}
 
-async function dateEntries(tree: string, index: IndexFile, entries: IndexEntry[], seconds: number): Promise<void> {
-  const statOf = ({ path }: IndexEntry): BigIntStats => lstatSync(fsPath(`${tree}/${path}`), { bigint: true });
-  for (let at = 0; at < entries.length; at += BATCH) {
-    const batch = entries.slice(at, at + BATCH);
-    for (const { path } of batch) lutimesSync(fsPath(`${tree}/${path}`), seconds, seconds);
-    // Git compares whole seconds, so one stat serves for a batch that fell within one.
-    const [start, end] = [batch[0], batch.at(-1)].map((entry) => entry && statOf(entry));
-    if (start && end && start.ctimeNs / SECOND_NS === end.ctimeNs / SECOND_NS) setTimes(index, batch, end);
-    else for (const entry of batch) setTimes(index, [entry], statOf(entry));
-    await setImmediate();
+  /** Dates these files now, and the folders on the way to them. The spare need not have them. */
+  async date(paths: readonly string[]): Promise<void> {
+    const wanted = new Set(paths);
+    const now = this.#dateFolders(['.', ...foldersOf(paths)]);
+    await this.#dateEntries(
+      this.#unchanged.filter(({ path }) => wanted.has(path)),
+      now,
+    );
+  }
+
+  /** Git rereads a file that is of the same second as its index at each command, which the last second's end avoids. */
+  async dateAll(time: 'now' | 'last second'): Promise<void> {
+    const now = this.#dateFolders([...this.#folders.keys()]);
+    if (time === 'now') return this.#dateEntries(this.#unchanged, now);
+    const second = Math.floor(this.#first / 1000);
+    const isOlder = (entry: IndexEntry): boolean => readTime(this.#index, entry, 'mtime') < BigInt(second) * SECOND_NS;
+    await this.#dateEntries(this.#unchanged.filter(isOlder), second - 0.0001);
+  }
+
+  /** Writes the index, and returns what the next scrub needs to know. */
+  finish(indexFile: string): { dated: DatedBetween; folders: [string, number][] } {
+    writeIndexFile(indexFile, this.#index);
+    return { dated: [this.#first, statSync(indexFile).ctimeMs], folders: [...this.#folders] };
+  }
+
+  /** Returns the time that they got, in seconds. */
+  #dateFolders(paths: readonly string[]): number {
+    const now = (Math.floor(readFileClock(this.#tree)) + 1) / 1000;
+    for (const path of paths.filter((one) => this.#folders.has(one))) {
+      const folder = fsPath(`${this.#tree}/${path}`);
+      lutimesSync(folder, now, now);
+      this.#folders.set(path, lstatSync(folder).ctimeMs);
+    }
+    return now;
+  }
+
+  async #dateEntries(entries: readonly IndexEntry[], seconds: number): Promise<void> {
+    const [tree, index] = [this.#tree, this.#index];
+    const statOf = ({ path }: IndexEntry): BigIntStats => lstatSync(fsPath(`${tree}/${path}`), { bigint: true });
+    for (let at = 0; at < entries.length; at += BATCH) {
+      if (at > 0) await setImmediate();
+      const batch = entries.slice(at, at + BATCH);
+      for (const { path } of batch) lutimesSync(fsPath(`${tree}/${path}`), seconds, seconds);
+      // Git compares whole seconds, so one stat serves for a batch that fell within one.
+      const [start, end] = [batch[0], batch.at(-1)].map((entry) => entry && statOf(entry));
+      if (start && end && start.ctimeNs / SECOND_NS === end.ctimeNs / SECOND_NS) setTimes(index, batch, end);
+      else for (const entry of batch) setTimes(index, [entry], statOf(entry));
+    }
   }
 }
 
@@ -62,4 +95,10 @@ async function dateEntries(tree: string, index: IndexFile, entries: IndexEntry[]
 export function readFileClock(path: string): number {
   lutimesSync(path, 0, 0);
   return statSync(path).ctimeMs;
+}
+
+/** The mtime of the oldest file, in milliseconds. */
+export function findOldestTime(index: IndexFile): number {
+  const files = index.entries.filter(({ kind }) => kind !== 'other');
+  return files.reduce((oldest, entry) => Math.min(oldest, Number(readTime(index, entry, 'mtime')) / 1e6), Date.now());
 }

@@ -1,6 +1,6 @@
 import { linkSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, readRecord, removeFile, replaceRecord } from '@coppice/core';
+import { messageOf, readRecord, removeFile, replaceRecord, statIfPresent } from '@coppice/core';
 import { copyIndex, countIndexEntries } from '@coppice/git';
 import { thisMachine } from '@coppice/processes';
 import { type Origin, type Present, type Run, STORED, storedFile } from '@coppice/store';
@@ -26,6 +26,11 @@ export function noteOrigin(gitDir: string, origin: Origin): void {
     copyIndex(join(gitDir, 'index'), join(gitDir, INDEX));
   }
   replaceRecord(originFile(gitDir), STORED.origin, { ...origin, pidSpace: thisMachine().pidSpace });
+}
+
+/** When the files were as git checked them out, by the file system's clock. Undefined if that was not noted. */
+export function readCheckoutTime(gitDir: string): number | undefined {
+  return statIfPresent(originFile(gitDir))?.mtimeMs;
 }
 
 /** The links that came with the caches of a spare, and may lead out of the worktree. */

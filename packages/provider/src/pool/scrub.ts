@@ -7,6 +7,7 @@ import { matcherFor, type SpareRecord, waitForNextSecond } from '@coppice/store'
 import { cleanCaches, listCacheLinks, renewCaches } from './caches.ts';
 import { type CleanJob, cleanFolder } from './clean-folder.ts';
 import { describeWriter } from './conditions.ts';
+import { findOldestTime } from './file-times.ts';
 import { FEW_FILES } from './removed-folder.ts';
 import {
   changeState,
@@ -18,6 +19,7 @@ import {
   type SpareFolder,
   writeSpare,
 } from './spare-folders.ts';
+import { mayHaveUnseenUser } from './unseen-processes.ts';
 
 /** Turns a used folder back into the checkout that it began as and marks it ready, or else drops it. */
 export async function scrubSpare(used: SpareFolder, tools: Pick<Git, 'env' | 'logger'>): Promise<void> {
@@ -31,7 +33,8 @@ export async function scrubSpare(used: SpareFolder, tools: Pick<Git, 'env' | 'lo
     if ((record.pidSpace ?? pidSpace) !== pidSpace) throw new Error("its run's processes cannot be seen");
     if (isInUse(spareFolder.path) !== false) throw new Error('a process still uses it');
     const seal = await restore(spareFolder, record, gitInSpare(spareFolder, record, tools));
-    writeSpare(spareFolder, { ...record, seal });
+    const inherited = record.inherited && { ...record.inherited, folders: undefined };
+    writeSpare(spareFolder, { ...record, inherited, seal });
     changeState(spareFolder, 'ready');
   } catch (error) {
     tools.logger.debug({ path: spareFolder.path, why: messageOf(error) }, 'no spare');
@@ -57,10 +60,12 @@ async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git):
     index,
     files: new Map(index.entries.map((entry) => [entry.path, entry])),
     folders: foldersOf(paths),
+    reusable: new Map(inherited?.folders && !mayHaveUnseenUser(spareFolder, checkedOutAt) ? inherited.folders : []),
     unwanted: new Set([...gitlinks, ...filtered]),
     mayKeep: matcherFor(record.keep),
   };
 
+  const aheadOfBuildsAt = inherited ? inherited.aheadOfBuildsAt : findOldestTime(index);
   mkdirSync(job.aside);
   const cleaned = cleanFolder(job);
   renewCaches(job.top, cleaned.kept, job.aside);
@@ -71,9 +76,10 @@ async function restore(spareFolder: SpareFolder, record: SpareRecord, git: Git):
   const kept = await cleanCaches(job.home, git, cleaned.kept, record.sidecars ?? []);
 
   // Git compares whole seconds, so it could miss a change to a file that was written or moved just now.
-  const watched = recordCtimes(job.top, ['.', ...job.folders, ...restored, ...cleaned.moved.slice(0, FEW_FILES)]);
-  refuseUnknownEntries(job, kept);
-  return { kept, links: listCacheLinks(job.top, kept), watched, bytes: cleaned.bytes };
+  const newest = new Set([...cleaned.moved.slice(0, FEW_FILES), ...cleaned.recent.slice(0, FEW_FILES)]);
+  const watched = recordCtimes(job.top, ['.', ...job.folders, ...restored, ...newest]);
+  refuseUnknownEntries(job, kept, new Map(watched));
+  return { aheadOfBuildsAt, kept, links: listCacheLinks(job.top, kept), watched, bytes: cleaned.bytes };
 }
 
 /** Those of `paths` that are there, each with its ctime. */
@@ -85,8 +91,10 @@ export function recordCtimes(top: string, paths: readonly string[]): [string, nu
 }
 
 /** Until the last folder was replaced, a process in it could still reach the others. */
-function refuseUnknownEntries({ top, files, folders }: CleanJob, kept: readonly string[]): void {
+function refuseUnknownEntries(job: CleanJob, kept: readonly string[], ctimes: ReadonlyMap<string, number>): void {
+  const { top, files, folders, reusable } = job;
   for (const folder of ['', ...folders]) {
+    if (reusable.has(folder) && reusable.get(folder) === ctimes.get(folder)) continue;
     for (const { name } of ifPresent(() => readEntries(`${top}/${folder}`)) ?? []) {
       const path = folder ? `${folder}/${name}` : name;
       if (!files.has(path) && !folders.has(path) && !kept.includes(path))

@@ -1,6 +1,7 @@
 // A baseline is a copy of the user's uncommitted work. Once they have lost or changed that, it may be the only one.
 
 import { join } from 'node:path';
+import { listKnownChanges } from '@coppice/capture';
 import { isPresent, listNames, randomId } from '@coppice/core';
 import {
   diffTrees,
@@ -11,6 +12,7 @@ import {
   readGitLink,
   refreshIndex,
   setEntries,
+  type TreeChange,
 } from '@coppice/git';
 import { findUnreachable, gitIn, makeScratch, type Run, saveCommit } from '@coppice/store';
 import { ifGitFails } from '../equipment/fallbacks.ts';
@@ -36,11 +38,9 @@ export async function keepLastCopy(run: Run): Promise<boolean> {
 /** The baseline's files that the checkout has neither in its working tree nor at its HEAD. */
 async function findLost(run: Run, git: Git, baseline: string): Promise<string[]> {
   const changes = await diffTrees(git, `${baseline}^`, baseline);
-  const own = { ...git, indexFile: join(makeScratch(run), `index-${randomId()}`) };
-  const files = changes.filter(({ mode }) => isFileMode(mode));
-  await setEntries(own, files);
-  const isSame = (await refreshIndex(own)) && files.every(({ path }) => isPresent(join(git.cwd, path)));
-  const differing = new Set(isSame ? [] : await listStaleEntries(own));
+  const known = new Set(listKnownChanges(run.clone, git.cwd).map(({ mode, oid, path }) => mode + oid + path));
+  const files = changes.filter(({ mode, oid, path }) => isFileMode(mode) && !known.has(mode + oid + path));
+  const differing = new Set(files.length > 0 ? await findDiffering(run, git, files) : []);
   const uncommitted = differing.size > 0 ? await diffTrees(git, 'HEAD', baseline) : [];
   const lost = uncommitted.map(({ path }) => path).filter((path) => differing.has(path));
 
@@ -53,4 +53,11 @@ async function findLost(run: Run, git: Git, baseline: string): Promise<string[]>
       lost.push(...(await findLost(run, { ...git, cwd }, oid)).map((file) => `${path}/${file}`));
   }
   return lost;
+}
+
+async function findDiffering(run: Run, git: Git, files: TreeChange[]): Promise<string[]> {
+  const own = { ...git, indexFile: join(makeScratch(run), `index-${randomId()}`) };
+  await setEntries(own, files);
+  const isSame = (await refreshIndex(own)) && files.every(({ path }) => isPresent(join(git.cwd, path)));
+  return isSame ? [] : listStaleEntries(own);
 }

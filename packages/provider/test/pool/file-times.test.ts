@@ -1,5 +1,5 @@
 /** @module-tag disk */
-import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
@@ -44,35 +44,71 @@ test.each([
   expect(run.tree.lines('diff-files', '--name-only')).toEqual([]);
 });
 
-test('a large spare is newer than what the run just before it built, and git sees an edit at once', async () => {
-  const [repo, shared] = [makeRepo({ ...FILES, ...MANY }), freshPath()];
+/** A large repository with two spares, and a snapshot for the next create to update. */
+async function withLargeSpares() {
+  const repo = makeRepo({ ...FILES, ...MANY });
   await new WorktreeProvider().warm({ repo: repo.path });
-  setBack(repo.file('.git/index'), HOUR_MS);
-  const first = await startRun(repo);
-  const next = Math.ceil(Date.now() / 1000);
-  await until(() => Date.now() > next * 1000 + 20);
-  build(first.tree.write({ 'word.txt': 'by first\n' }), shared);
-  await first.discard();
-  // Most files get the end of the last second, so that git need not read them.
+  return repo;
+}
+
+function buildAndUndo(checkout, shared) {
+  build(checkout.write({ 'word.txt': 'experiment\n' }), shared);
+  // As when a backup is put back.
+  checkout.write({ 'word.txt': 'original\n' });
+  setBack(checkout.file('word.txt'), HOUR_MS);
+  checkout.status();
+}
+
+test('of a large spare, only what some checkout has built with other content gets a new time', async () => {
+  const [repo, shared] = [await withLargeSpares(), freshPath()];
+  const warmedAt = Date.now();
+  const expectRebuild = async (options = {}) => {
+    const run = await startRun(repo, { branch: undefined, ...options });
+    expect(build(run.tree, shared)).toBe('original\n');
+    expect(statSync(run.tree.file('many/8')).mtimeMs).toBeLessThan(warmedAt);
+    expect(run.tree.write({ 'many/7': 'x' }).lines('diff-files', '--name-only')).toEqual(['many/7']);
+    return run;
+  };
+  const experiment = (checkout) => {
+    rmSync(shared, { recursive: true, force: true });
+    buildAndUndo(checkout, shared);
+  };
+
+  // By the user.
+  experiment(repo);
+  const live = await expectRebuild();
+  // By a run that is still going on.
+  experiment(live.tree);
+  const next = await expectRebuild();
+  await next.discard();
+  await readySpares(repo);
+  // By a run that has ended, and left no spare.
+  experiment(live.tree);
+  rmSync(join(live.tree.git('rev-parse', '--absolute-git-dir'), 'coppice-index'));
+  await live.discard();
+  await (await expectRebuild()).discard();
+  await readySpares(repo);
+  // By the user, whose edit is not replayed.
+  build(repo.write({ 'word.txt': 'experiment\n' }), shared);
+  await expectRebuild({ replay: false });
+});
+
+test('a large spare gets new times for all its files if a build folder seems to be shared', async () => {
+  const repo = await withLargeSpares();
   const began = Math.floor(Date.now() / 1000) * 1000;
 
-  const second = await startRun(repo);
-  second.tree.write({ 'many/7': 'x' });
+  const { tree } = await startRun(repo, { env: { CARGO_TARGET_DIR: freshPath() } });
 
-  expect(build(second.tree, shared)).toBe('original\n');
-  expect(statSync(second.tree.file('many/8')).mtimeMs).toBeGreaterThan(began - 20);
-  expect(second.tree.lines('diff-files', '--name-only')).toEqual(['many/7']);
+  // The end of the last second, so that git need not read them.
+  expect(statSync(tree.file('many/8')).mtimeMs).toBeGreaterThan(began - 20);
+  expect(tree.write({ 'many/7': 'x' }).lines('diff-files', '--name-only')).toEqual(['many/7']);
 });
 
 test('a large spare is newer than a build that another checkout made a moment before', async () => {
   const [repo, shared] = [makeRepo({ ...FILES, ...MANY }), freshPath()];
   await new WorktreeProvider().warm({ repo: repo.path, count: 1 });
-  setBack(repo.file('.git/index'), HOUR_MS);
   const other = inside({ path: freshPath() });
   repo.git('worktree', 'add', '-q', '--detach', '--no-checkout', other.path);
-  // A time that is rounded down to the second would be too old only for a build of the same second.
-  const second = Math.ceil(Date.now() / 1000);
-  await until(() => Date.now() > second * 1000 + 20);
   build(other.write({ 'word.txt': 'elsewhere\n' }), shared);
 
   const { tree } = await startRun(repo.write({ 'lib/b.txt': 'B\n' }));

@@ -1,0 +1,108 @@
+// `git status` on a private index, which then has the stat data that git found.
+// With a file monitor, git looks only at the files that were reported since it last wrote the index. The user's index
+// is never written, so Coppice keeps one of its own:
+//   1. Copy the kept index, and give it the entries that the real one has gained or lost. If there is none to keep
+//      up, begin with the real one.
+//   2. Run `git status` on the copy. If the daemon has been restarted, git looks at every file.
+//   3. Keep the copy for the next time. If anything goes wrong, read without the monitor.
+import { readFileSync, renameSync, statSync } from 'node:fs';
+import { messageOf, randomId, removeFile, throwIfAborted, withTemporaryFolder } from '@coppice/core';
+import { copyIndex, diffIndexes, isPlainIndex, readStatus, type Status, setEntries, withMonitor } from '@coppice/git';
+import type { CreateRequest } from '@coppice/store';
+import {
+  chooseMonitor,
+  endOwnDaemon,
+  markFor,
+  monitoredIndex,
+  noteMonitor,
+  OWN_DAEMON,
+  readMonitor,
+} from './monitor.ts';
+import { type Checkout, type PrivateGit, withPrivateIndex } from './private-index.ts';
+
+type PrivateCheckout = Checkout & { git: PrivateGit };
+type Options = { ignored?: boolean; monitor?: string | undefined };
+
+/** Git reads each file whose entry was replaced, so with more of them a look at every file is quicker. */
+const MOST_EDITS = 1000;
+/** A daemon that is paused never answers. */
+const LONGEST_WAIT_MS = 10_000;
+/** A run that ends sooner would gain nothing from its monitor. */
+const START_AFTER_MS = 2000;
+
+export async function readRefreshedStatus(
+  checkout: PrivateCheckout,
+  anyOid: string,
+  options: Options,
+): Promise<Status> {
+  const { git } = checkout;
+  const { ignored = false, monitor } = options;
+  if (monitor !== undefined) {
+    try {
+      return await readMonitored(checkout, anyOid, monitor, ignored);
+    } catch (error) {
+      throwIfAborted(git.signal);
+      git.logger.debug({ why: messageOf(error) }, 'the file monitor is not used');
+    }
+  }
+  return readStatus(git, { ignored, refresh: true });
+}
+
+/** If the settings ask for it, has git's daemon watch a new worktree. Its first look at the files is on nobody's time. */
+export async function startMonitorSoon(request: CreateRequest, checkout: Checkout): Promise<void> {
+  // A hook may be a script in the tree, which the run can change.
+  if ((await chooseMonitor(request)) !== OWN_DAEMON) return;
+  const { git, gitDir } = checkout;
+  noteMonitor(gitDir, OWN_DAEMON);
+  const { ino } = statSync(gitDir);
+  const start = async (scratch: string): Promise<void> => {
+    if (!readMonitor(gitDir) || statSync(gitDir).ino !== ino) return;
+    await readMonitored(
+      { ...checkout, git: await withPrivateIndex(checkout, scratch) },
+      request.head,
+      OWN_DAEMON,
+      false,
+    );
+  };
+  const log = (error: unknown): void => git.logger.debug({ why: messageOf(error) }, 'the file monitor did not start');
+  setTimeout(() => withTemporaryFolder(start).catch(log), START_AFTER_MS).unref();
+}
+
+async function readMonitored(
+  checkout: PrivateCheckout,
+  anyOid: string,
+  monitor: string,
+  ignored: boolean,
+): Promise<Status> {
+  const { git, gitDir } = checkout;
+  const real = readFileSync(git.indexFile);
+  if (!isPlainIndex(real, anyOid)) throw new Error('the index has submodules, conflicts or flags');
+  const kept = monitoredIndex(gitDir);
+  const [copy, draft] = [`${git.indexFile}.${randomId()}.tmp`, `${kept}.${randomId()}.tmp`];
+  const signal = AbortSignal.any([AbortSignal.timeout(LONGEST_WAIT_MS), ...(git.signal ? [git.signal] : [])]);
+  const monitored = { ...withMonitor(git, monitor), indexFile: copy, signal, env: { ...git.env, ...markFor(gitDir) } };
+  try {
+    // 1.
+    const found = copyIndex(kept, copy) ? diffIndexes(readFileSync(copy), real, anyOid) : undefined;
+    const edits = found && found.length <= MOST_EDITS ? found : undefined;
+    if (edits) await setEntries(monitored, edits);
+    else copyIndex(git.indexFile, copy);
+    // 2.
+    const status = await readStatus(monitored, { ignored, refresh: true });
+    // Git would not complain again of a folder that it could not read.
+    if (status.complained) throw new Error('git complained');
+    // 3.
+    copyIndex(copy, draft);
+    renameSync(draft, kept);
+    renameSync(copy, git.indexFile);
+    git.logger.debug({ path: git.cwd, continued: edits !== undefined }, 'used the file monitor');
+    return status;
+  } catch (error) {
+    removeFile(kept);
+    throw error;
+  } finally {
+    for (const file of [copy, `${copy}.lock`, draft]) removeFile(file);
+    // The worktree may have been removed just before this git started a daemon for it.
+    if (readMonitor(gitDir) === undefined) endOwnDaemon(gitDir);
+  }
+}
