@@ -1,7 +1,8 @@
 export { type Guess, guessBaseline, makeBaseline, type Replay } from './baseline/baseline.ts';
 export { diffToReplay, nameTree } from './baseline/first-tree.ts';
-export { forgetSnapshot } from './baseline/snapshot-cache.ts';
-export { describeConversions, isSourceDirty } from './baseline/source-rules.ts';
+export { forgetSnapshot, listKnownChanges } from './baseline/snapshot-cache.ts';
+export { describeConversions } from './baseline/source-rules.ts';
+export { listUnreplayed } from './baseline/source-status.ts';
 export { describeSpecialFiles, refuseBlockingFifos } from './baseline/special-files.ts';
 export { SourceChanged } from './baseline/watch.ts';
 export { findBaselines, findRunBase } from './history/base.ts';
@@ -34,9 +35,11 @@ export { refuseLateEdits } from './tree/late-edits.ts';
 export { findLeftBehind, listVisits } from './tree/left-behind.ts';
 export { followLink, listLinks, readTarget } from './tree/links.ts';
 export { describeCommittedLinks } from './tree/local-links.ts';
+export { readStartedMonitor, stopMonitor } from './tree/monitor.ts';
 export { findObstacle, obstacle, refuseObstacles } from './tree/obstacles.ts';
 export { type Checkout, withPrivateIndex } from './tree/private-index.ts';
 export { commitCapture, inspectWorktree, readWorktree } from './tree/read-worktree.ts';
+export { startMonitorSoon } from './tree/refreshed-status.ts';
 export { initializeSubmodules } from './tree/submodule-checkout.ts';
 export {
   findRepositories,

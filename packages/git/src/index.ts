@@ -10,6 +10,7 @@ export {
   lookUpTrees,
   readBlobs,
 } from './bulk.ts';
+export { applyEdits, readFolders, writeChangedTree } from './changed-tree.ts';
 export {
   type CheckoutOptions,
   checkOutPaths,
@@ -54,6 +55,7 @@ export {
   listTouchedPaths,
   tipsOf,
 } from './history.ts';
+export { diffIndexes, isPlainIndex, listEntriesSince, storeFiles } from './index-entries.ts';
 export {
   clearFlag,
   copyIndex,
@@ -107,6 +109,7 @@ export {
   type Stage,
   withScratchObjects,
 } from './merge.ts';
+export { stopMonitorDaemon, supportsMonitor, withMonitor } from './monitor.ts';
 export {
   areObjectsWhole,
   keepNewObjects,
@@ -183,6 +186,7 @@ export {
   hasObject,
   isAttributesFile,
   isFileMode,
+  listFilesUnlike,
   readAttribute,
   readBlob,
   removalOf,

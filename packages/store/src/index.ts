@@ -38,6 +38,7 @@ export { readTextFile } from './config/text-file.ts';
 export { endOfTick, isSameFileTime, isWholeSecond, settledAt, waitForNextSecond, waitForTick } from './file-clock.ts';
 export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, WorktreeRecord } from './formats/branch.ts';
 export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
+export { type EndingNote, parseEndingNote } from './formats/ending.ts';
 export type { InstalledNote, InstallRecord, SpareDependencies } from './formats/installs.ts';
 export type { RunStart, SharedFile, SourceStart } from './formats/run-start.ts';
 export type { CheckoutState, SyncedBase, SyncNote } from './formats/sync.ts';

@@ -12,19 +12,16 @@ import {
   GITLINK_MODE,
   type Git,
   readGitLink,
-  readStatus,
   readTree,
   readVersions,
   SCRATCH_COMMITTER,
-  type Status,
   stagePaths,
   type Version,
   writeCommit,
   writeTree,
 } from '@coppice/git';
 import { type ChangedFile, endOfTick, gitIn, matcherFor, type Run, type SourceStart } from '@coppice/store';
-import { fifosInSource } from '../baseline/source-rules.ts';
-import { withFifoGuard } from '../tree/fifos.ts';
+import { readSourceStatus } from '../baseline/source-status.ts';
 import { ABSENT, stampOf, statIfReadable } from './start.ts';
 import { findDiffering } from './work.ts';
 
@@ -58,7 +55,10 @@ export async function lookAtSource(start: SourceStart, looking: Looking, prefix 
   const { top, head: oldHead, baseline, files } = start;
   const git = gitIn(looking.run.clone, top);
   const restamped = listRestamped(start);
-  const status = await readStatusOf(looking.run, top);
+  const status = await readSourceStatus(looking.run.clone, top, {
+    anyOid: looking.run.record.startCommit,
+    insideSubmodules: true,
+  });
   const { head } = status;
   const dirty = new Set(changedPaths(status));
   const stamped = new Set(files.filter(({ stamp }) => stamp !== 'folder').map(({ path }) => path));
@@ -93,10 +93,6 @@ export async function lookAtSource(start: SourceStart, looking: Looking, prefix 
     found.push(...(await lookAtSource(inner, looking, `${prefix}${path}/`)));
   }
   return found;
-}
-
-function readStatusOf({ clone }: Run, top: string): Promise<Status> {
-  return withFifoGuard(top, fifosInSource, () => readStatus(gitIn(clone, top), { insideSubmodules: true }));
 }
 
 /** For a path that has no stamp. One that the create left out is uncommitted all along, so its times decide. */

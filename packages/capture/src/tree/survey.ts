@@ -51,12 +51,14 @@ export interface SurveyOptions {
   message: string;
   /** False never signs, whatever the repository says. */
   sign: boolean;
+  /** Only for a caller that goes on to `refuseLateEdits`. */
+  monitor?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 
 /** Changes no file, index or branch. */
 export async function surveyWorktree({ run, gitDir }: PresentWorktree, options: SurveyOptions): Promise<Survey> {
-  const { message, sign, signal } = options;
+  const { message, sign, signal, monitor } = options;
   const { clone, record, branch } = run;
   const takenAt = Date.now();
   const git = withSyncedWrites({ ...gitIn(clone, record.path), signal });
@@ -73,7 +75,7 @@ export async function surveyWorktree({ run, gitDir }: PresentWorktree, options: 
   const inSubmodule = async (submodule: Git): Promise<Committer> =>
     chooseCommitter(submodule, await readConfig(submodule));
   const [capture, committer, { headBranch, refs }, operation, reflog] = await allOf([
-    readWorktree({ git, gitDir, record, scratch, config }, { message, pin: true, committer: inSubmodule }),
+    readWorktree({ git, gitDir, record, scratch, config, monitor }, { message, pin: true, committer: inSubmodule }),
     allOf([config, readCommitSettings(git, gitDir)]).then((read) => chooseCommitter(git, ...read)),
     captureStarted.then(() => readRefs(run, git, gitDir)),
     findOperation(git, gitDir),

@@ -2,6 +2,7 @@
 
 import {
   listVisits,
+  readStartedMonitor,
   refuseLateEdits,
   rescueSubmoduleWork,
   type Survey,
@@ -18,7 +19,7 @@ import {
   readReflog,
 } from '@coppice/git';
 import { checkStashes, isCollecting, type PresentWorktree, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
-import { noteEnding } from '../pool/recent-changes.ts';
+import { noteEnding } from '../pool/endings-log.ts';
 import { resetAfterFailedEnding } from '../recovery/recover.ts';
 import { saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import type { Captured } from '../removal/remove.ts';
@@ -39,9 +40,10 @@ export async function withSurvey<T>(
   const { git, commonDir, context } = run.clone;
   for (let attempt = 1; ; attempt++) {
     let survey: Survey | undefined;
+    const monitor = attempt === 1 ? readStartedMonitor(worktree.gitDir) : undefined;
     try {
-      survey = await surveyWorktree(worktree, options);
-      noteEnding(run.clone, survey.tree);
+      survey = await surveyWorktree(worktree, { ...options, monitor });
+      noteEnding(run, survey);
       const result = await steps(survey);
       run.warnings.splice(0, run.warnings.length, ...new Set(run.warnings));
       return result;
@@ -49,7 +51,10 @@ export async function withSurvey<T>(
       const wasCollected = async (): Promise<boolean> =>
         isCollecting(commonDir) ||
         (survey !== undefined && !(await areObjectsWhole(git, [survey.tree, '--not', run.record.startCommit])));
-      const isTemporary = hasCode(error, 'OBJECTS_MISSING') || (hasCode(error, 'GIT_FAILED') && (await wasCollected()));
+      // The last look at the files does not use the monitor, and so finds a write that the monitor missed.
+      const wasMissed = monitor !== undefined && hasCode(error, 'WORKTREE_DIRTY');
+      const isTemporary =
+        wasMissed || hasCode(error, 'OBJECTS_MISSING') || (hasCode(error, 'GIT_FAILED') && (await wasCollected()));
       if (!isTemporary || run.record.phase !== 'ready') throw error;
       if (attempt === ATTEMPTS) {
         if (hasCode(error, 'OBJECTS_MISSING')) throw error;

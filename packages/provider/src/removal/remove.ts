@@ -9,7 +9,7 @@
 //   6. Remove the registration, and then the branch if asked to: no branch is deleted while a worktree is on it.
 //   7. Remove the pins and the run's folders. The record goes last, since it names all that is left to remove.
 
-import { unpinSubmoduleBaselines } from '@coppice/capture';
+import { stopMonitor, unpinSubmoduleBaselines } from '@coppice/capture';
 import { CoppiceError, isPresent, listFolder, refuseMountIn, removeIfEmpty, syncPaths } from '@coppice/core';
 import { branchRef } from '@coppice/git';
 import {
@@ -30,6 +30,7 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { removeEquipment } from '../equipment/stop.ts';
+import { noteEnding } from '../pool/endings-log.ts';
 import { FEW_FILES } from '../pool/removed-folder.ts';
 import { poolOf } from '../pool/spare-folders.ts';
 import { cleanUpNow, scrubInBackground } from '../pool/start-janitor.ts';
@@ -97,6 +98,8 @@ export async function removeWorktree(
   const trash = await moveToTrash(run, toTrash);
 
   // 5.
+  if (proof.kind === 'folder-gone') noteEnding(run);
+  if (place.gitDir) await stopMonitor(clone.git, place.gitDir);
   if (wasReady) saveRecord(run, { phase: 'removing', dropBranchAt });
   // A small folder is cleaned or deleted at once, unless others are waiting. Any other is left to a janitor.
   // Elsewhere than on Linux, asking whether a folder is in use takes too long to wait for.

@@ -23,7 +23,9 @@ export interface Config extends Required<Pick<Settings, SameShape>> {
   remote: string | undefined;
   baseBranch: string | undefined;
   path: string | undefined;
-  pool: { size: number; max: number; keep: string[] };
+  pool: { size: number; max: number; keep: string[]; dateAll: boolean };
+  /** Undefined follows git's `core.fsmonitor`. */
+  fileMonitor: boolean | undefined;
   ports: { names: string[]; count: number; from: number; to: number };
   /** In the order in which they are expanded. A name may come again, and then builds on its earlier value. */
   env: { name: string; template: string; origin: string }[];
@@ -68,7 +70,13 @@ export function resolveConfig(layers: readonly Layer[]): Config {
     remote: pick(({ remote }) => remote),
     baseBranch: pick(({ baseBranch }) => baseBranch),
     path: pick(({ path }) => path),
-    pool: { size: pick(({ pool }) => pool?.size) ?? 2, max: pick(({ pool }) => pool?.max) ?? 0, keep },
+    pool: {
+      size: pick(({ pool }) => pool?.size) ?? 2,
+      max: pick(({ pool }) => pool?.max) ?? 0,
+      keep,
+      dateAll: pick(({ pool }) => pool?.dateAll) ?? false,
+    },
+    fileMonitor: pick(({ fileMonitor }) => fileMonitor),
     ports: {
       names,
       count: Math.max(pick(({ portCount }) => portCount) ?? 1, names.length),

@@ -62,7 +62,8 @@ export const settingsSchema = z.partial(
       remote: text,
       baseBranch: text,
       path: text,
-      pool: z.partial(z.strictObject({ size: amount, max: amount, keep: texts }, MAPPING)),
+      pool: z.partial(z.strictObject({ size: amount, max: amount, keep: texts, dateAll: flag }, MAPPING)),
+      fileMonitor: flag,
       ...runKeys,
       portCount: between(1, 1000, 'a whole number from 1 to 1000'),
       portRange: z

@@ -29,6 +29,11 @@ const origin = z.object({
       links: z.optional(z.array(text)),
       /** The first and the last ctime that its files got when the create set their mtimes. */
       dated: z.optional(z.tuple([z.number(), z.number()])),
+      /** No build from before this time is newer than a file that it saw with other content. */
+      aheadOfBuildsAt: z.optional(z.number()),
+      worktreeId: z.optional(text),
+      /** The folders that came from the spare, each with its ctime. */
+      folders: z.optional(z.array(z.tuple([text, z.number()]))),
     }),
   ),
   /** The patterns of `pool.keep`; none for the code of a pull request. */
@@ -46,6 +51,8 @@ const spare = z.extend(origin, {
     z.object({
       /** The paths whose changes git would not notice, each with its ctime. */
       watched: z.array(z.tuple([text, z.number()])),
+      /** As in `inherited`. */
+      aheadOfBuildsAt: z.optional(z.number()),
       /** The caches that were left in. */
       kept: z.array(text),
       /** The links in them that are absolute or climb out. A seal without this is an earlier version's, and is not trusted. */
@@ -73,8 +80,9 @@ const stamp = z.nullable(text);
 const snapshot = z.object({
   /** When the snapshot began. */
   takenAt: z.number(),
-  /** A digest of the checkout's place, its HEAD and the settings. */
+  /** A digest of the checkout's place and the settings. */
   basis: text,
+  head: z.optional(text),
   index: stamp,
   /** A digest of the paths that git must list as untracked for the snapshot to hold. */
   untracked: text,

@@ -2,7 +2,7 @@
 //
 // The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
 // `coppice-files-*`, `coppice-install-stamps` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`; in the store,
-// `last-ending` and `hinted-at-init`; in a run's folder, `own-writes`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
+// `endings`, `monitor`, `monitored-index` and `hinted-at-init`; in a run's folder, `own-writes`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
 
 import { join } from 'node:path';
 import type { RecordFormat } from '@coppice/core';
@@ -65,7 +65,6 @@ const RUN_OPTIONS_FORMAT: RecordFormat<RunSettings> = {
 // Every stored JSON format. docs/safety.md describes them for users.
 //
 // The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
-// `coppice-files-*` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`.
 // Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
 
 /** `equipment` is the `folder` of an equipment record, and `run` is the latest run's folder in that. */

@@ -56,7 +56,11 @@ export interface Settings extends RunSettings {
     max?: number;
     /** Ignored paths that stay in a spare, such as `node_modules`. */
     keep?: string[];
+    /** Gives every file of a spare a new modification time, for a build folder that is shared with other clones. */
+    dateAll?: boolean;
   };
+  /** Whether git's file monitor finds the changed files. Default: as git's `core.fsmonitor`. */
+  fileMonitor?: boolean;
   /** How many ports a run holds; rounded up to a multiple of 10, which is the default. */
   portCount?: number;
   /** Where blocks of ports are taken from. Default: 20000 to 29999. */
