@@ -5,28 +5,31 @@ import {
   CoppiceError,
   deleteTree,
   hasCode,
-  listNames,
   messageOf,
   printable,
   randomId,
   shellWord,
   throwIfAborted,
 } from '@coppice/core';
-import { GITLINK_MODE, listRefs, SCRATCH_COMMITTER, type TreeChange, updateRefs, writeCommit } from '@coppice/git';
+import { GITLINK_MODE, SCRATCH_COMMITTER, type TreeChange, updateRefs, writeCommit } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
 import {
   type Applied,
   type ApplyOptions,
+  type BranchWork,
   type Clone,
   type Context,
   openSource,
   rememberApplied,
   reportStep,
   saveCommit,
-  savedRef,
 } from '@coppice/store';
-import type { ApplyJob, ApplyPlan, Refusal } from './plan.ts';
+import { noteOwnWrites } from '../notices/own-writes.ts';
+import { isChosen, resolvePaths } from './paths.ts';
+import { type ApplyJob, type ApplyPlan, planApply } from './plan.ts';
+import { explainRefusal, howToUndo } from './refusals.ts';
 import { planRemainingWork } from './remaining.ts';
+import { refuseStrayChanges } from './stray.ts';
 import { prepareFiles, writeFiles } from './write.ts';
 
 /** The one place where Coppice writes into the user's checkout: all of the work or none, and only to its files. */
@@ -39,26 +42,54 @@ export async function applyBranch(context: Context, name: string, options: Apply
     throw new CoppiceError('APPLY_FAILED', message, { hint, path: source.gitDir });
   }
   const work = await findWork(source, name, options, 'refuse');
+  const git = { ...source.git, signal: options.signal };
+  const paths =
+    options.paths === undefined ? undefined : await resolvePaths(git, { ...source, top }, work, options.paths);
+  const dryRun = Boolean(options.dryRun);
 
   return oneAtATime(clone, options, async (scratch) => {
-    const job = { clone, git: { ...source.git, signal: options.signal }, top, scratch, branch: work.branch };
+    const job = { clone, git, top, scratch, branch: work.branch, paths, threeWay: options.threeWay };
     reportStep(options, 'merge', 'Merging the work with your files');
     const plan = await planRemainingWork(job, work);
     if (plan.refusals.length > 0) throw await explainRefusal(job, plan);
-    await prepareFiles(job, plan);
-
-    reportStep(options, 'write', 'Writing your files');
-    throwIfAborted(options.signal);
-    if (plan.writes.length > 0) await withBackup(job, plan, () => writeFiles(job, plan, source.subfolder));
-    rememberApplied(clone, work.branch, { commit: work.commit, baseCommit: work.baseCommit, path: top });
+    if (!options.allowUndo) await refuseStrayChanges(job, work, plan);
+    if (!dryRun) {
+      const isWhole = !paths || (await leavesNothingOut(job, work, paths));
+      await prepareFiles(job, plan);
+      reportStep(options, 'write', 'Writing your files');
+      throwIfAborted(options.signal);
+      if (plan.writes.length > 0) await withBackup(job, plan, () => writeFiles(job, plan, source.subfolder));
+      noteOwnWrites(
+        clone,
+        top,
+        plan.writes.map(({ path }) => path),
+      );
+      if (isWhole) rememberApplied(clone, work.branch, { commit: work.commit, baseCommit: work.baseCommit, path: top });
+    }
     return {
       ...work,
       path: top,
       files: plan.writes.map(({ path, status }) => ({ path, status })),
       submodules: plan.submodules.map(({ path }) => path),
+      conflicts: plan.marked,
+      dryRun,
       warnings: [...work.warnings, ...plan.submodules.map(describeSubmodule)],
     };
   });
+}
+
+/** Whether the checkout has the work outside `paths` already, as after earlier applies of other paths. */
+async function leavesNothingOut(
+  job: ApplyJob,
+  { baseCommit, commit }: BranchWork,
+  paths: readonly string[],
+): Promise<boolean> {
+  const { writes, refusals, submodules } = await planApply(
+    { ...job, paths: undefined, threeWay: false },
+    baseCommit,
+    commit,
+  );
+  return [...writes, ...refusals, ...submodules].every(({ path }) => isChosen(paths, path));
 }
 
 /** Two at once would each merge with files that the other is about to replace. */
@@ -84,20 +115,6 @@ function describeSubmodule({ path, mode, oid, oldMode }: TreeChange): string {
   return `The run ${did} the submodule ${name}, which is left as it is: ${first}\`git -C ${name} checkout ${oid}\`.`;
 }
 
-const REFUSALS: Record<Refusal['why'], { what: string; wayOut: (branch: string) => string }> = {
-  conflict: {
-    what: "The run's work conflicts with yours in",
-    wayOut: (branch) =>
-      `See its side with \`coppice diff ${branch}\`. Undo your edits at those places and apply again, ` +
-      `or commit your work and settle it with \`coppice diff ${branch} | git apply --3way\`.`,
-  },
-  'in-the-way': { what: "Files of yours stand where the run's must go:", wayOut: () => 'Move them, and apply again.' },
-  sparse: {
-    what: 'The run changed files that your sparse checkout leaves out:',
-    wayOut: () => 'Add their folders with `git sparse-checkout add`, and apply again.',
-  },
-};
-
 /** Keeps the files as they were under a ref while `write` runs, so that a kill halfway loses nothing. */
 async function withBackup({ clone, branch }: ApplyJob, plan: ApplyPlan, write: () => void): Promise<void> {
   const commit = (tree: string, parents: string[], when: string): Promise<string> =>
@@ -114,23 +131,4 @@ async function withBackup({ clone, branch }: ApplyJob, plan: ApplyPlan, write: (
     throw new CoppiceError('APPLY_FAILED', message, { hint: `Mend that and apply again. ${howToUndo(ref)}`, cause });
   }
   await forget();
-}
-
-async function explainRefusal({ clone, branch }: ApplyJob, { refusals }: ApplyPlan): Promise<CoppiceError> {
-  const pathsOf = (some: readonly Refusal[]): string[] => [...new Set(some.map(({ path }) => path))];
-  const groups = Object.entries(REFUSALS)
-    .map(([kind, words]) => ({ ...words, paths: pathsOf(refusals.filter(({ why }) => why === kind)) }))
-    .filter(({ paths }) => paths.length > 0);
-  const cutOff = await listRefs(clone.git, [savedRef(branch, 'before-apply', '*')]);
-  const hints = [
-    ...groups.map(({ wayOut }) => wayOut(printable(shellWord(branch)))),
-    ...[...cutOff.keys()].map((ref) => `An earlier apply was cut off. ${howToUndo(ref)}`),
-  ];
-  const causes = groups.map(({ what, paths }) => `${what} ${listNames(paths)}.`);
-  const message = `${causes.join(' ')} Nothing was changed.`;
-  return new CoppiceError('APPLY_CONFLICT', message, { hint: hints.join(' '), branch, files: pathsOf(refusals) });
-}
-
-function howToUndo(ref: string): string {
-  return `\`git show --stat ${ref}\` lists its files, and \`git restore --source ${ref} -- <file>\` puts one back.`;
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { randomId } from '@coppice/core';
 import {
   diffTrees,
+  editTree,
   GITLINK_MODE,
   type Git,
   listFiles,
@@ -14,6 +15,8 @@ import {
   writeTree,
 } from '@coppice/git';
 import type { Clone } from '@coppice/store';
+import { labelMarkers } from './markers.ts';
+import { isChosen } from './paths.ts';
 import { parentsOf, WorkingFiles } from './working-files.ts';
 
 export interface ApplyJob {
@@ -23,6 +26,10 @@ export interface ApplyJob {
   git: Git;
   top: string;
   scratch: string;
+  /** Only the changes in these files and folders, named from the top. */
+  paths?: readonly string[] | undefined;
+  /** A conflict that markers can show is no refusal. */
+  threeWay?: boolean | undefined;
 }
 
 export interface Refusal {
@@ -37,6 +44,8 @@ export interface ApplyPlan {
   writes: TreeChange[];
   submodules: TreeChange[];
   refusals: Refusal[];
+  /** The files that get conflict markers. */
+  marked: string[];
   files: WorkingFiles;
 }
 
@@ -45,22 +54,28 @@ const RENAME_LIMITS = { files: 2000, bytes: 1024 * 1024 };
 
 /** Merges `base..commit` with the files as they are now. Writes objects and nothing else. */
 export async function planApply(job: ApplyJob, base: string, commit: string): Promise<ApplyPlan> {
-  const { git } = job;
+  const { git, paths } = job;
   const files = new WorkingFiles(job.top);
-  const changes = await diffTrees(git, base, commit);
+  const chosen = paths && (await diffTrees(git, base, commit)).filter(({ path }) => isChosen(paths, path));
+  const theirs = chosen ? await editTree(git, base, chosen, job.scratch) : commit;
+  const changes = await diffTrees(git, base, theirs);
   const { before, sparse } = await captureFiles(job, files, base, changes);
-  const merged = await mergeTrees(git, { base, ours: before, theirs: commit });
-  const writes = (await diffTrees(git, before, merged.tree)).flatMap(withoutSubmodule);
+  const merged = await mergeTrees(git, { base, ours: before, theirs });
+  const { tree, marked } =
+    job.threeWay && !merged.clean ? await labelMarkers(job, before, merged) : { ...merged, marked: [] as string[] };
+  const conflicts = merged.conflicts.filter((path) => !marked.includes(path));
+  const isSettled = merged.clean || (marked.length > 0 && conflicts.length === 0);
+  const writes = (await diffTrees(git, before, tree)).flatMap(withoutSubmodule);
   const refusals = [
     ...sparse.map((path): Refusal => ({ path, why: 'sparse' })),
     // Git reports a clash of a file with a folder under the name that it would move the file to.
-    ...merged.conflicts.map((path): Refusal => ({ path: path.replace(/~[0-9a-f]{40,}$/, ''), why: 'conflict' })),
-    ...(merged.clean ? findInTheWay(files, changes, writes) : []),
+    ...conflicts.map((path): Refusal => ({ path: path.replace(/~[0-9a-f]{40,}$/, ''), why: 'conflict' })),
+    ...(isSettled ? findInTheWay(files, changes, writes).filter(({ path }) => !marked.includes(path)) : []),
   ];
-  if (!merged.clean && refusals.length === 0)
+  if (!isSettled && refusals.length === 0)
     refusals.push(...changes.map(({ path }): Refusal => ({ path, why: 'conflict' })));
   const submodules = changes.filter(({ mode, oldMode }) => mode === GITLINK_MODE || oldMode === GITLINK_MODE);
-  return { before, after: merged.tree, writes, submodules, refusals, files };
+  return { before, after: tree, writes, submodules, refusals, marked, files };
 }
 
 /** The base, with the checkout's state at the paths that the run changed. No other file is read. */

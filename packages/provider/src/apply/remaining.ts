@@ -16,10 +16,11 @@ export async function planRemainingWork(job: ApplyJob, work: BranchWork): Promis
   if (!taken || (await diffTrees(job.git, taken.commit, commit)).length === 0)
     return planApply(job, baseCommit, commit);
 
-  const again = await planApply(job, taken.baseCommit, taken.commit);
+  const trial = { ...job, threeWay: false };
+  const again = await planApply(trial, taken.baseCommit, taken.commit);
   const lacking = listCleanWrites(again);
   const isUndone =
-    lacking.length > 0 && listCleanWrites(await planApply(job, taken.commit, taken.baseCommit)).length === 0;
+    lacking.length > 0 && listCleanWrites(await planApply(trial, taken.commit, taken.baseCommit)).length === 0;
   if (isUndone) return planApply(job, baseCommit, commit);
   const edited = [...new Set([...lacking, ...again.refusals.map(({ path }) => path)])];
   if (edited.length > 0) {

@@ -103,12 +103,11 @@ test('the way out of a conflict brings the work and not the baseline', async () 
   const repo = makeRepo({ a: text() }).write({ secret: 's' });
   await deliver(repo, { a: text({ 5: 'run' }), added: 'n' });
   const { hint } = await failureOf(apply(repo.write({ a: text({ 5: 'mine' }), secret: null })));
-  repo.commit();
-  const command = /`coppice (diff work \|.*)`/.exec(hint)[1];
+  const command = /`coppice (apply work --3way)`/.exec(hint)[1];
 
   await start('sh', ['-c', `"$0" "$1" ${command}`, process.execPath, BIN], { cwd: repo.path }).done;
 
-  expect(repo.status()).toEqual(['UU a', 'A  added']);
+  expect(repo.status()).toEqual([' M a', '?? added']);
 });
 
 test('an apply is remembered when a later run takes the baseline out', async () => {
