@@ -49,8 +49,8 @@ const METHODS = {
   path: REPO,
   listDelivered: LIST,
   listBranches: REPO,
-  diff: { ...REPO, signal: 0, stat: 0 } satisfies OptionNames<DiffOptions>,
-  apply: { ...REPO, ...LONG_CALL } satisfies OptionNames<ApplyOptions>,
+  diff: { ...REPO, signal: 0, stat: 0, against: 0 } satisfies OptionNames<DiffOptions>,
+  apply: { ...REPO, ...LONG_CALL, paths: 0, dryRun: 0, threeWay: 0, allowUndo: 0 } satisfies OptionNames<ApplyOptions>,
   sync: { ...REPO, ...LONG_CALL, onto: 0, replay: 0, resolve: 0 } satisfies OptionNames<SyncOptions>,
   whoami: REPO,
   init: REPO,
@@ -62,6 +62,10 @@ const METHODS = {
 };
 
 export type Method = keyof typeof METHODS;
+
+export function takesDryRun(method: Method): boolean {
+  return 'dryRun' in METHODS[method];
+}
 
 /** Logs a warning for each option that the method does not have, and returns them for a result that has `warnings`. */
 export function warnOfUnknownOptions({ logger }: Context, method: Method, options: object): string[] {

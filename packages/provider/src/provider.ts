@@ -16,6 +16,7 @@ import {
   type Diff,
   type DiffOptions,
   type DiffStat,
+  type Discarded,
   type DoctorOptions,
   type ExecInRunOptions,
   type FinalizeOptions,
@@ -50,10 +51,11 @@ import { createWorktree } from './create/create.ts';
 import { warmPool } from './create/warm.ts';
 import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
+import { discardOneOrMany } from './end/discard-many.ts';
 import { execInRun } from './equipment/join.ts';
 import { withSharedLock } from './equipment/shared-lock.ts';
 import { initialize } from './init/init.ts';
-import { type Method, warnOfUnknownOptions } from './method-options.ts';
+import { type Method, takesDryRun, warnOfUnknownOptions } from './method-options.ts';
 import { describeInstalls } from './pool/installs/cache.ts';
 import { describeSpares } from './pool/spare-folders.ts';
 import { prune } from './prune/prune.ts';
@@ -98,8 +100,10 @@ export class WorktreeProvider {
     return this.#call('release', options, () => releaseByName(this.#context, target, options));
   }
 
-  discard(target: string, options: ByNameOptions & LongCallOptions = {}): Promise<Removed> {
-    return this.#call('discard', options, () => discardByName(this.#context, target, options));
+  discard(targets: readonly string[], options?: ByNameOptions & LongCallOptions): Promise<Discarded>;
+  discard(target: string, options?: ByNameOptions & LongCallOptions): Promise<Removed>;
+  discard(target: string | readonly string[], options: ByNameOptions & LongCallOptions = {}): Promise<unknown> {
+    return this.#call('discard', options, () => discardOneOrMany(this.#context, target, options));
   }
 
   /** Removes a worktree and leaves its commits on the branch. Uncommitted work is refused, or saved with `force`. */
@@ -225,7 +229,7 @@ export class WorktreeProvider {
       (result as { warnings?: string[] } | null | undefined)?.warnings?.push(...unknown);
       return result;
     };
-    return call(options, warnAndRun, { hasDryRun: method === 'prune' });
+    return call(options, warnAndRun, { hasDryRun: takesDryRun(method) });
   }
 }
 
@@ -233,7 +237,7 @@ function call<Result>(options: unknown, step: () => Promise<Result>, { hasDryRun
   return withCoppiceErrors(() => {
     checkOptions(options);
     if (!hasDryRun && 'dryRun' in options && options.dryRun)
-      throw invalidArgument('Only prune() has a dry run.', 'Leave dryRun out. diff() shows the work on a branch.');
+      throw invalidArgument('This call has no dry run.', 'Leave dryRun out. diff() shows the work on a branch.');
     return resumingGitsOnAbort((options as LongCallOptions).signal, step);
   });
 }

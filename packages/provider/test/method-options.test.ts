@@ -69,7 +69,7 @@ test('a dry run of a call that has none is refused', async () => {
   const run = await startRun(repo);
   run.tree.write({ 'a.txt': 'edited\n' });
 
-  const error = await failureOf(new WorktreeProvider().apply('work', { repo: repo.path, dryRun: true }));
+  const error = await failureOf(new WorktreeProvider().discard('work', { repo: repo.path, dryRun: true }));
 
-  expect([error.code, repo.status()]).toEqual(['INVALID_ARGUMENT', []]);
+  expect([error.code, run.tree.read('a.txt')]).toEqual(['INVALID_ARGUMENT', 'edited\n']);
 });

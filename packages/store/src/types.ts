@@ -1,6 +1,7 @@
 // The public types. All of them are exported by the published package.
 export type * from './types/common.ts';
 export type * from './types/create.ts';
+export type * from './types/delivery.ts';
 export type * from './types/init.ts';
 export type * from './types/install.ts';
 export type * from './types/listing.ts';

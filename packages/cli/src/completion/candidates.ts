@@ -24,6 +24,7 @@ interface Position {
 
 const OWN: BranchInfo['kind'][] = ['worktree', 'delivered'];
 const BRANCHES_OF_OPTION: Record<string, BranchInfo['kind'][]> = {
+  '--against': [...OWN, 'local'],
   '--branch': [...OWN, 'local'],
   '--from': [...OWN, 'local', 'remote'],
   '--onto': [...OWN, 'local', 'remote'],

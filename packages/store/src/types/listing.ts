@@ -72,6 +72,8 @@ export interface BranchInfo {
 export interface DiffOptions extends RepoOptions, Pick<LongCallOptions, 'signal'> {
   /** Leaves out the patch. */
   stat?: boolean;
+  /** Another attempt. The result then leads from its work to this branch's, on one base. */
+  against?: string;
 }
 
 export interface FileDiff {
@@ -103,7 +105,16 @@ export interface Diff extends BranchWork {
   patchEncoding: 'utf8' | 'base64';
 }
 
-export interface ApplyOptions extends RepoOptions, LongCallOptions {}
+export interface ApplyOptions extends RepoOptions, LongCallOptions {
+  /** Only these files and folders, relative to `repo` or else the current directory. They are not patterns. */
+  paths?: readonly string[];
+  /** Changes nothing, and returns or fails as the apply would. */
+  dryRun?: boolean;
+  /** Writes conflicts in text files as markers, in place of failing. */
+  threeWay?: boolean;
+  /** Applies work that undoes others' commits, or that brings back old uncommitted work of the user's. */
+  allowUndo?: boolean;
+}
 
 export interface Applied extends BranchWork {
   /** The top of the checkout. */
@@ -112,4 +123,7 @@ export interface Applied extends BranchWork {
   files: ChangedFile[];
   /** Submodules whose pointer the run moved. They are left as they are, and a warning says how to move each. */
   submodules: string[];
+  /** The files that have conflict markers, which only `threeWay` writes. */
+  conflicts: string[];
+  dryRun: boolean;
 }
