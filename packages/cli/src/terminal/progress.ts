@@ -7,10 +7,10 @@ const ERASE_LINE = '\r\x1b[K';
 let timer: NodeJS.Timeout | undefined;
 let shown = false;
 
-/** A wait, setup, teardown and their output are always shown. Any other step shows on a terminal, after a second. */
+/** A wait, an install, setup, teardown and their output are always shown. Any other step shows on a terminal, after a second. */
 export function showProgress({ step, message }: Progress): void {
   clearProgress();
-  const isAnnounced = ['wait', 'setup', 'teardown', 'output'].includes(step);
+  const isAnnounced = ['wait', 'install', 'setup', 'teardown', 'output'].includes(step);
   if (isAnnounced) process.stderr.write(`${step === 'output' ? ' ' : 'coppice:'} ${printable(message)}\n`);
   if (isAnnounced || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
   const start = performance.now();

@@ -136,7 +136,8 @@ function recordBase(run: Run, base: SyncedBase): void {
 }
 
 function withBase(delivered: DeliveryRecord, base: SyncedBase): DeliveryRecord {
+  const ofOldTip = { joinedBase: undefined, landed: undefined, applied: null };
   const lostBaseline = base.lostBaseline ?? delivered.lostBaseline;
   const baselineMixedIn = delivered.baselineMixedIn || lostBaseline !== undefined;
-  return { ...delivered, ...base, lostBaseline, baselineMixedIn, takenIn: [], applied: null };
+  return { ...delivered, ...base, lostBaseline, baselineMixedIn, takenIn: [], ...ofOldTip };
 }
