@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--only lifecycle,parallel,memory,status,list,delivered,steps,start] [REPOSITORY...]
+// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--sandcastle FOLDER] [--only lifecycle,parallel,memory,status,list,delivered,steps,start] [REPOSITORY...]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, type } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -16,6 +16,7 @@ const { values, positionals } = parseArgs({
   options: {
     rounds: { type: 'string', default: '7' },
     files: { type: 'string' },
+    sandcastle: { type: 'string' },
     only: { type: 'string', default: 'lifecycle,parallel,memory,status,list,delivered,steps,start' },
   },
 });
@@ -23,6 +24,7 @@ const rounds = Number(values.rounds);
 const wanted = new Set(values.only.split(','));
 const sizes = (values.files ?? (positionals.length > 0 ? '' : '5000,50000')).split(',').filter(Boolean).map(Number);
 const originals = positionals.map((path) => resolve(process.env.INIT_CWD ?? '.', path));
+const sandcastle = values.sandcastle && resolve(process.env.INIT_CWD ?? '.', values.sandcastle);
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'coppice-bench-')));
 
 writeFileSync(
@@ -52,9 +54,10 @@ function benchRepository(name, make) {
   return inScratch(async (scratch) => {
     const repo = await make(join(scratch, 'repo'));
     const title = `${repo.files.toLocaleString('en-US')} files (${name})`;
-    if (wanted.has('lifecycle')) await benchLifecycle(title, repo, scratch, rounds);
+    if (wanted.has('lifecycle')) await benchLifecycle(title, repo, scratch, rounds, sandcastle);
     // Sixteen copies of a large repository take minutes a round.
-    if (wanted.has('parallel')) await benchParallel(title, repo, scratch, repo.files > 20_000 ? 1 : rounds);
+    if (wanted.has('parallel') && repo.files <= 100_000)
+      await benchParallel(title, repo, scratch, repo.files > 20_000 ? 1 : rounds);
     if (wanted.has('memory')) await benchMemory(title, repo, scratch);
     // Last, since it commits. Fifty copies of a large repository would fill the disk.
     if (wanted.has('status') && repo.files <= 20_000) await benchStatus(title, repo, scratch, rounds);

@@ -10,6 +10,10 @@ export class Samples {
     this.#values.set(name, [...(this.#values.get(name) ?? []), milliseconds]);
   }
 
+  has(name) {
+    return this.#values.has(name);
+  }
+
   async time(name, work, { per = 1 } = {}) {
     const start = performance.now();
     const result = await work();

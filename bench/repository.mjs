@@ -34,5 +34,8 @@ async function makeDirty(path) {
   await git(path, 'status');
   for (const file of edited) appendFileSync(join(path, file), '\n// uncommitted\n');
   for (let at = 0; at < 5; at++) writeFileSync(join(path, `untracked-${at}.txt`), `note ${at}\n`);
-  return { path, files: tracked.length, edited: edited[0], clean: plain.filter((file) => !edited.includes(file)) };
+  // Only some are kept: what this process holds in memory slows each of its forks.
+  const step = Math.ceil(plain.length / 1000);
+  const clean = plain.filter((file, at) => at % step === 0 && !edited.includes(file));
+  return structuredClone({ path, files: tracked.length, edited: edited[0], clean });
 }

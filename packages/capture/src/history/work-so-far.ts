@@ -3,6 +3,7 @@ import { diffTrees, findOperation, readReflog, retryBriefly, SCRATCH_COMMITTER }
 import { describeHolder, readLease } from '@coppice/lease';
 import { type BranchWork, type Found, gitIn, leaseSlot, type Present } from '@coppice/store';
 import { cleanTree } from '../sidecars/clean-tree.ts';
+import { readMonitor } from '../tree/monitor.ts';
 import { findObstacle } from '../tree/obstacles.ts';
 import { commitCapture, readWorktree } from '../tree/read-worktree.ts';
 import { readHistory } from './run-history.ts';
@@ -24,7 +25,9 @@ export function readWorkSoFar({ clone, record }: Found, place: Present, options:
   return withTemporaryFolder(async (scratch) => {
     // Asked before and after, since a live run may begin or end a rebase during the capture.
     const earlier = await findOperation(git, gitDir);
-    const capture = await retryBriefly(() => readWorktree({ git, gitDir, record, scratch }, COMMIT));
+    // Only a reading that is merely shown may miss what the monitor misses.
+    const monitor = options.ifStopped === 'warn' ? readMonitor(gitDir) : undefined;
+    const capture = await retryBriefly(() => readWorktree({ git, gitDir, record, scratch, monitor }, COMMIT));
     const { conflicts, unfinished, filterFailures } = capture;
     const stop = findObstacle({ conflicts, unfinished, operation: earlier ?? (await findOperation(git, gitDir)) });
     const notReady = stop && notReadyToApply(branch, path, stop);

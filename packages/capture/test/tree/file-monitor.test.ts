@@ -1,0 +1,124 @@
+/** @module-tag disk */
+import { appendFileSync, linkSync, rmSync } from 'node:fs';
+import { WorktreeProvider } from 'coppice';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { listMonitorDaemons, turnMonitorOn } from '../../../../fixtures/file-monitor.ts';
+import {
+  freshPath,
+  inside,
+  makeRepo,
+  readCheckout,
+  readFiles,
+  until,
+  writeScript,
+} from '../../../../fixtures/index.ts';
+import { needsGit } from '../../../../fixtures/newer-git.ts';
+import { apply, edits, firstFiles } from '../../../../fixtures/random-edits.ts';
+import { THOROUGH } from '../../../../fixtures/worktrees.ts';
+
+const MONITOR = process.platform === 'linux' ? needsGit(2, 55) : { skip: true };
+
+/** `uses` gets the checkouts that were read through the monitor, with an index that was kept from before. */
+function watching(config = {}) {
+  const uses: string[] = [];
+  const logger = { info() {}, warn() {}, debug: (fields) => fields.continued && uses.push(fields.path) };
+  return { provider: new WorktreeProvider({ logger, config }), uses };
+}
+
+test.for(['on', 'killed'])(
+  'with the monitor %s, random edits and commits reach the run and its branch',
+  { ...MONITOR, timeout: 3_600_000 },
+  async (mode) => {
+    turnMonitorOn(mode);
+    const { provider, uses } = watching();
+    // Flags in the index would turn the monitor off.
+    const few = edits.map((all) => all.filter(({ to }) => !to?.startsWith('update-index')).slice(0, 6));
+    const rounds = fc.array(fc.tuple(few, fc.boolean(), few), { minLength: 3, maxLength: 3 });
+    const property = fc.asyncProperty(firstFiles, rounds, async (first, all) => {
+      const repo = makeRepo(null);
+      for (const one of first) apply(repo, one);
+      repo.commit();
+      await provider.warm({ repo: repo.path, count: 1 });
+      for (const [byUser, commits, byRun] of all) {
+        for (const one of byUser) apply(repo, one);
+        if (commits) repo.tryGit('commit', '-qm', 'staged');
+        const before = readCheckout(repo);
+        const worktree = await provider.create({ repo: repo.path });
+        expect(readFiles(worktree.path)).toEqual(before.files);
+
+        await provider.diff(worktree.branch, { repo: repo.path });
+        for (const one of byRun) apply(inside(worktree), one);
+        const left = readFiles(worktree.path);
+        const { commit } = await worktree.finalize();
+        const check = repo.clone();
+        check.git('checkout', '-q', '--detach', commit);
+        expect([readFiles(check.path), readCheckout(repo)]).toEqual([left, before]);
+      }
+    });
+
+    await fc.assert(property, { seed: 20_261_227, numRuns: THOROUGH ? 100 : 2 });
+
+    expect(uses.length).toBeGreaterThan(6);
+  },
+);
+
+async function monitoredRun(repo, provider) {
+  const worktree = await provider.create({ repo: repo.path });
+  await provider.diff(worktree.branch, { repo: repo.path });
+  return worktree;
+}
+
+test('a write that the monitor misses is delivered all the same', MONITOR, async () => {
+  const [repo, link] = [makeRepo({ 'a.txt': 'a\n' }), freshPath()];
+  const { provider, uses } = watching({ fileMonitor: true });
+  const worktree = await provider.create({ repo: repo.path });
+  linkSync(inside(worktree).file('a.txt'), link);
+  const diff = () => provider.diff(worktree.branch, { repo: repo.path });
+  // Git goes on looking at a file that is of the same second as its index.
+  const later = Date.now() + 1100;
+  await until(() => Date.now() > later);
+  for (const _ of [1, 2]) await diff();
+
+  appendFileSync(link, 'through the link\n');
+  uses.length = 0;
+  const { commit } = await worktree.finalize();
+
+  expect([uses.includes(worktree.path), repo.show(commit, 'a.txt')]).toEqual([true, 'a\nthrough the link\n']);
+});
+
+test("a worktree's daemon goes with it, and the source's with the setting", MONITOR, async () => {
+  const repo = makeRepo();
+  const before = readCheckout(repo);
+  const { provider } = watching({ fileMonitor: true });
+  const [ended, deleted] = [await monitoredRun(repo, provider), await monitoredRun(repo, provider)];
+  const plain = await new WorktreeProvider().create({ repo: makeRepo().path });
+  inside(plain).git('-c', 'core.fsmonitor=true', 'status');
+  expect(listMonitorDaemons()).toHaveLength(4);
+
+  await ended.finalize();
+  await plain.finalize();
+  await deleted.release();
+  rmSync(deleted.path, { recursive: true });
+  await provider.prune({ repo: repo.path });
+  await until(() => listMonitorDaemons().length === 1);
+
+  await (await new WorktreeProvider().create({ repo: repo.path })).finalize();
+  await until(() => listMonitorDaemons().length === 0);
+  expect(readCheckout(repo)).toEqual(before);
+});
+
+test("the user's own monitor hook is asked about the source", async () => {
+  const [repo, hook] = [makeRepo({ 'a.txt': 'a\n' }), freshPath()];
+  // A token, and then a path that stands for every file.
+  writeScript(hook, "printf 'token\\0/\\0'");
+  repo.git('config', 'core.fsmonitor', hook);
+  const { provider, uses } = watching();
+  for (const _ of [1, 2]) await (await provider.create({ repo: repo.path })).finalize();
+  uses.length = 0;
+
+  const worktree = await provider.create({ repo: repo.write({ 'a.txt': 'edited\n', 'new.txt': 'n\n' }).path });
+
+  expect([uses, readFiles(worktree.path)]).toEqual([[repo.path], readFiles(repo.path)]);
+  await worktree.finalize();
+});
