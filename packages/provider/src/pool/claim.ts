@@ -15,6 +15,7 @@ import {
 import type { CreateRequest, Origin, Run, SpareRecord } from '@coppice/store';
 import { type Conditions, readConditions } from './conditions.ts';
 import { FileDater } from './file-times.ts';
+import { takeDependencies } from './installs/spare.ts';
 import { recordCtimes } from './scrub.ts';
 import {
   changeState,
@@ -110,6 +111,7 @@ export async function moveSpareIn(
   const dating = { ...dater.finish(join(gitDir, 'index')), aheadOfBuildsAt: Date.parse(createdAt), worktreeId: id };
   // A checkout follows, which would otherwise reread every file that was dated in this second.
   if (changes.length > 0 || changedFiles.length > 0) trustIndex(join(gitDir, 'index'));
+  takeDependencies(spareFolder, run);
   deleteTree(spareFolder.path);
   run.clone.context.logger.info({ path, differing: changes.length }, 'used a spare');
   return {

@@ -4,6 +4,8 @@ import { messageOf, readRecord, removeFile, replaceRecord, statIfPresent } from 
 import { copyIndex, countIndexEntries } from '@coppice/git';
 import { thisMachine } from '@coppice/processes';
 import { type Origin, type Present, type Run, STORED, storedFile } from '@coppice/store';
+import { grownSize } from './demand.ts';
+import { noteDependencies } from './installs/spare.ts';
 import {
   changeState,
   dropSpare,
@@ -48,7 +50,8 @@ export function recycleFolder({ clone, record }: Run, { path, gitDir }: Present)
   let spareFolder: SpareFolder | undefined;
   try {
     const origin = readRecord(originFile(gitDir), STORED.origin);
-    if (origin?.commonDir !== clone.commonDir || listSpares(poolOf(clone)).length >= origin.poolSize) return false;
+    if (origin?.commonDir !== clone.commonDir) return false;
+    if (listSpares(poolOf(clone)).length >= grownSize(poolOf(clone), origin.poolSize)) return false;
     spareFolder = makeSpareFolder(poolOf(clone));
     copyIndex(join(gitDir, INDEX), join(spareFolder.path, 'index'));
     writeSpare(spareFolder, {
@@ -57,6 +60,7 @@ export function recycleFolder({ clone, record }: Run, { path, gitDir }: Present)
       files: countIndexEntries(join(gitDir, INDEX)),
       sidecars: origin.keep.length > 0 ? record.sidecars.map((sidecar) => sidecar.path) : [],
     });
+    noteDependencies(spareFolder, record, gitDir);
     renameSync(path, join(spareFolder.path, 'tree'));
   } catch (error) {
     clone.context.logger.debug({ path, why: messageOf(error) }, 'no spare');

@@ -8,6 +8,7 @@ import { cleanCaches, listCacheLinks, renewCaches } from './caches.ts';
 import { type CleanJob, cleanFolder } from './clean-folder.ts';
 import { describeWriter } from './conditions.ts';
 import { findOldestTime } from './file-times.ts';
+import { repairCopy } from './installs/spare.ts';
 import { FEW_FILES } from './removed-folder.ts';
 import {
   changeState,
@@ -32,6 +33,7 @@ export async function scrubSpare(used: SpareFolder, tools: Pick<Git, 'env' | 'lo
     const { pidSpace } = thisMachine();
     if ((record.pidSpace ?? pidSpace) !== pidSpace) throw new Error("its run's processes cannot be seen");
     if (isInUse(spareFolder.path) !== false) throw new Error('a process still uses it');
+    await repairCopy(spareFolder, tools.logger);
     const seal = await restore(spareFolder, record, gitInSpare(spareFolder, record, tools));
     const inherited = record.inherited && { ...record.inherited, folders: undefined };
     writeSpare(spareFolder, { ...record, inherited, seal });

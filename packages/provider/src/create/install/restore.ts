@@ -14,7 +14,7 @@ import {
 } from '@coppice/core';
 import { matcherFor, type Run, reportStep, waitForTick } from '@coppice/store';
 import { type CacheEntry, dropFromCache, markUsed, readEntry } from '../../pool/installs/cache.ts';
-import { DamagedInstall, fillCopy, finishFolders, makeParents } from '../../pool/installs/fill.ts';
+import { DamagedInstall, fillCopy, finishFolders, isFinishedEarly, makeParents } from '../../pool/installs/fill.ts';
 import { stampsFile } from '../../pool/installs/note.ts';
 import { claimedCopyOf } from '../../pool/installs/spare.ts';
 import { hasStamp, readStamps, type Stamps, statItem } from '../../pool/installs/stamps.ts';
@@ -41,9 +41,14 @@ export async function restoreEntry(job: InstallJob, entry: CacheEntry): Promise<
   markUsed(entry);
   clear();
   try {
-    const stamps = moveCopyIn(job, entry) ?? (await copyIn(job, entry));
+    const ofSpare = moveCopyIn(job, entry);
+    const stamps = ofSpare ?? (await copyIn(job, entry));
     if (writeNamedItems(job, entry)) {
-      finishFolders(top, entry.items);
+      const isFinished = ofSpare ? isFinishedEarly(entry.items) : () => false;
+      finishFolders(
+        top,
+        entry.items.filter((item) => !isFinished(item)),
+      );
       recordSidecars(run, roots);
       return stamps;
     }

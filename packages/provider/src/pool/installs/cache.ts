@@ -3,11 +3,11 @@
 //   <id>.json      the list of its files
 //   <id>/          the files. With the id in their path, a reader cannot mix them with a later entry's of the same key.
 // Beside them are `<id>.draft.<pid>` while one is written, and an empty `<key>.uncached` for a result that cannot be copied.
+import { createHash } from 'node:crypto';
 import { lutimesSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import {
   deleteTree,
-  digest,
   ifPresent,
   ignoreCodes,
   listOwnFolders,
@@ -55,7 +55,7 @@ export function cacheOf({ context, key }: Clone): string {
 export function readEntry(path: string): CacheEntry | undefined {
   const record = readInstallRecord(path);
   const list = record && ignoreCodes(UNREADABLE_RECORD, () => readIfPresent(join(path, `${record.id}.json`)));
-  if (!record || !list || digest(list) !== record.listDigest) return undefined;
+  if (!record || !list || digestOf(list) !== record.listDigest) return undefined;
   return { path, record, items: JSON.parse(list), files: join(path, record.id) };
 }
 
@@ -75,7 +75,7 @@ export async function writeEntry(
     const list = JSON.stringify(items);
     writeFileSync(join(draft, `${id}.json`), list);
     const fileCount = items.filter(({ kind }) => kind !== 'folder').length;
-    const record = { ...facts, id, listDigest: digest(list), bytes: measureDiskUsage(draft), fileCount };
+    const record = { ...facts, id, listDigest: digestOf(list), bytes: measureDiskUsage(draft), fileCount };
     replaceRecord(storedFile(STORED.install, draft), STORED.install, record);
     // Otherwise a power cut could leave the entry's name on files with no content.
     await syncPaths(draft, listTree(draft));
@@ -132,4 +132,8 @@ export function describeInstalls(clone: Clone): InstallInfo[] {
 
 function readInstallRecord(path: string): InstallRecord | undefined {
   return ignoreCodes(UNREADABLE_RECORD, () => readRecord(storedFile(STORED.install, path), STORED.install));
+}
+
+function digestOf(list: string): string {
+  return createHash('sha1').update(list).digest('base64url');
 }

@@ -65,6 +65,12 @@ export function finishFolders(top: string, items: readonly Item[]): void {
   }
 }
 
+/** The folders that a spare's copy has finished already: those that get no named item, and stay writable. */
+export function isFinishedEarly(items: readonly Item[]): (item: Item) => boolean {
+  const unfinished = new Set(items.filter(({ named }) => named).map(({ path }) => parentOf(path)));
+  return ({ path, mode }) => (mode & 0o700) === 0o700 && !unfinished.has(path);
+}
+
 export function makeParents(top: string, roots: readonly string[]): void {
   for (const parent of new Set(roots.map((root) => dirname(`${top}/${withoutSlash(root)}`))))
     mkdirSync(fsPath(parent), { recursive: true });

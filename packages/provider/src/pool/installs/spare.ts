@@ -20,7 +20,7 @@ import { hasPlainParents, withoutSlash } from '../paths/listing.ts';
 import { moveAside } from '../removed-folder.ts';
 import { homeOf, type SpareFolder } from '../spare-folders.ts';
 import { type CacheEntry, cachesFolder, readEntry, UNREADABLE_RECORD } from './cache.ts';
-import { type FillJob, fillCopy } from './fill.ts';
+import { type FillJob, fillCopy, finishFolders, isFinishedEarly } from './fill.ts';
 import { readInstalled, stampsFile } from './note.ts';
 import { readStamps, takeStamps, writeStamps } from './stamps.ts';
 
@@ -60,6 +60,7 @@ export async function addCopy(
   try {
     mkdirSync(to, { recursive: true });
     const stamps = await fillCopy({ from: files, to, roots: record.roots, items, used, signal });
+    finishFolders(to, items.filter(isFinishedEarly(items)));
     // A folder's stamp shows whether anything was added to it.
     takeStamps(stamps, to, items, 'folder');
     waitForTick(copy);

@@ -21,7 +21,12 @@ export function listItems(top: string, roots: readonly string[]): Item[] {
     const stats = ignoreCodes(UNREADABLE, () => statIfPresent(full));
     if (!stats) return;
     // A file from the future would seem newer than any later run's sources.
-    const facts = { path, mode: stats.mode & 0o7777, mtimeMs: Math.min(stats.mtimeMs, Date.now()), size: stats.size };
+    const facts = {
+      path,
+      mode: stats.mode & 0o7777,
+      mtimeMs: Math.min(stats.mtimeMs, Date.now() + 1),
+      size: stats.size,
+    };
     if (stats.isFile()) items.push({ ...facts, kind: 'file' });
     if (stats.isSymbolicLink()) items.push({ ...facts, kind: 'link', target: readTarget(full) });
     if (!stats.isDirectory()) return;
