@@ -1,19 +1,22 @@
-// The git directory of a sandboxed run.
-import type { Mount } from '@coppice/sandbox';
-import type { Found } from '@coppice/store';
+// Where the endings meet the git directory of a sandboxed run, which `capture/private-git` makes and empties.
+import { join } from 'node:path';
+import { settlePrivateGit } from '@coppice/capture';
+import { toCoppiceError } from '@coppice/core';
+import type { Run } from '@coppice/store';
+import { readEquipment } from './equipment.ts';
 
-export interface SandboxGit {
-  mounts: Mount[];
-  /** For each command. */
-  env: Record<string, string>;
-  /** Folders that git must be able to read, even in /tmp. */
-  reads: string[];
+/** For a worktree that is about to be removed, or to be used without its sandbox. */
+export function leaveSandboxGit(run: Run): Promise<void> {
+  const folder = readEquipment(run)?.folder;
+  const inside = { '/tmp': 'tmp', '/var/tmp': 'var-tmp' };
+  const places = folder ? Object.entries(inside).map(([path, name]) => [path, join(folder, 'sandbox', name)]) : [];
+  return settlePrivateGit(run, Object.fromEntries(places));
 }
 
-/** Called before each command. The mounts count only when the sandbox starts. */
-export async function enterGit({ clone }: Found): Promise<SandboxGit> {
-  return { mounts: [{ source: clone.commonDir, target: clone.commonDir, writable: false }], env: {}, reads: [] };
+/** For a worktree that stays. Its private directory stays too, so a failure is only a warning. */
+export function saveSandboxGit(run: Run): Promise<void> {
+  return settlePrivateGit(run).catch((error: unknown) => {
+    const { message, hint } = toCoppiceError(error);
+    run.warnings.push(`The run's commits are still only in its sandbox: ${message} ${hint}`);
+  });
 }
-
-/** Called after each command, and once the sandbox has been stopped. */
-export async function collectGit(_found: Found): Promise<void> {}
