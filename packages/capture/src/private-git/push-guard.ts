@@ -34,8 +34,10 @@ function guardScript(git: string, commonDir: string, { baseline, mayPushBaseline
   const start = `#!/bin/sh\ngit=${shellWord(git)}\n`;
   if (mayPushBaseline) return `${start}exec "$git" "$@"\n`;
   return `${start}baseline=${shellWord(baseline ?? '')}
-# Only a push passes these options, and only this clone and its submodules have baselines.
-case "$*" in 'pack-objects --all-progress-implied --revs --stdout'*) ;; *) exec "$git" "$@" ;; esac
+case "$*" in pack-objects*--revs*--stdout*) ;; *) exec "$git" "$@" ;; esac
+# A clone of this repository and a bundle are packed in the same way.
+tr '\\0' '\\n' </proc/$PPID/cmdline | grep -qxE '(.*/)?(git-)?(push|send-pack)' || exec "$git" "$@"
+# Only this clone and its submodules have baselines.
 case $("$git" rev-parse --path-format=absolute --git-common-dir)/ in ${shellWord(commonDir)}/*) ;; *) exec "$git" "$@" ;; esac
 
 revisions=$(cat)
