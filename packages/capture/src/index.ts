@@ -25,6 +25,10 @@ export { type CheckoutChanges, listRestamped, lookAtSource } from './meanwhile/l
 export { listUncommitted, noteSource, stampOf, statIfReadable } from './meanwhile/start.ts';
 export { findVanishedWork } from './meanwhile/vanished.ts';
 export { findMissingInCommit, findMissingInFiles, listStashedPieces } from './meanwhile/work.ts';
+export { collectPrivateGit } from './private-git/collect.ts';
+export { enterPrivateGit, type PrivateGitAccess } from './private-git/enter.ts';
+export { removePrivateGit, settlePrivateGit } from './private-git/settle.ts';
+export { hasUnsavedGit, listOrphanedGits, saveOrphanedGit } from './private-git/stranded.ts';
 export { damagedBlock, markerPattern, removeBlocks, toBody, toLatin1 } from './sidecars/blocks.ts';
 export { cleanTree, rewriteHistory } from './sidecars/clean-tree.ts';
 export { foldersAbove, isUntouched, readEntriesIfAllowed, UNREADABLE } from './sidecars/folders.ts';

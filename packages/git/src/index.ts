@@ -1,4 +1,5 @@
 export { countBehind } from './behind.ts';
+export { borrowObjects, linkPack, listAlternates, listPacks } from './borrow-objects.ts';
 export { findBranchNameFault } from './branch-name.ts';
 export {
   type CommitPair,
@@ -39,6 +40,7 @@ export {
   readUserConfig,
 } from './config.ts';
 export { misleadsWorktrees, pinWorkTree, removeBranchConfig, setUpstream, setWorktreeConfig } from './config-writes.ts';
+export { copyRefs, formatRefList, parseRefList } from './copy-refs.ts';
 export { findDamagedObjects, isIndexWhole, isRefFileWhole, listLooseRefs } from './damaged-files.ts';
 export { branchOf, discover, type Location, requireGit } from './discover.ts';
 export { CALLER_VARIABLE, type Environment, scrubEnvironment } from './environment.ts';
@@ -165,7 +167,9 @@ export {
   type PushFailure,
   pushBranch,
 } from './remote.ts';
+export { readExecPath, replaceConfigValue } from './repository-copy.ts';
 export { type Git, wasKilled } from './run.ts';
+export { findAbsentObjects, listNewCommits, listNewObjects, peelToCommits, sendObjects } from './send-objects.ts';
 export { resumingGitsOnAbort } from './signals.ts';
 export { isSetAside, plainNames, setStages } from './stages.ts';
 export { stashTrackedFiles } from './stash.ts';
@@ -175,6 +179,7 @@ export {
   copyCommits,
   fetchSubmodules,
   forgetWorktree,
+  linkLargeFiles,
   readSubmoduleNames,
   readWorktreeOf,
 } from './submodules.ts';
@@ -197,7 +202,6 @@ export {
   writeBlob,
 } from './trees.ts';
 export { diffMany, mergeMany, resolveTrees, type Trial } from './trial-merges.ts';
-
 export {
   hashFiles,
   listHeadsSince,

@@ -105,7 +105,7 @@ function linkObjects(from: string, to: string): void {
 }
 
 /** Git LFS keeps its content beside git's objects. */
-function linkLargeFiles(from: string, to: string): void {
+export function linkLargeFiles(from: string, to: string): void {
   linkTree(join(from, 'lfs', 'objects'), join(to, 'lfs', 'objects'));
 }
 
@@ -119,7 +119,7 @@ function linkTree(from: string, to: string): void {
   }
 }
 
-function linkFile(from: string, to: string): void {
+export function linkFile(from: string, to: string): void {
   try {
     linkSync(from, to);
   } catch (error) {

@@ -5,6 +5,7 @@ export {
   includeCommitSettings,
   overrideCommitSettings,
   readCommitSettings,
+  SANDBOX_CONFIG,
 } from './clone/commit-settings.ts';
 export { listKnownClones, rememberClone } from './clone/known-clones.ts';
 export { branchKey, leaseSlot, leasesFolder, removedFolder, trashFolder, worktreePath } from './clone/layout.ts';
@@ -17,9 +18,11 @@ export {
   worktreeRecords,
 } from './clone/records.ts';
 export {
+  BASELINE_TRAILER,
   branchKeyOfSavedRef,
   CAPTURED_REF,
   COPPICE_REFS,
+  remotePinRef,
   SAVED_REFS,
   START_REF,
   savedRef,
@@ -40,6 +43,7 @@ export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, Worktre
 export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
 export { type EndingNote, parseEndingNote } from './formats/ending.ts';
 export type { InstalledNote, InstallRecord, SpareDependencies } from './formats/installs.ts';
+export type { PrivateGitState } from './formats/private-git.ts';
 export type { RunStart, SharedFile, SourceStart } from './formats/run-start.ts';
 export type { CheckoutState, SyncedBase, SyncNote } from './formats/sync.ts';
 export { STORED, type StoredIn, storedFile } from './formats/table.ts';

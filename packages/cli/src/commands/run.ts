@@ -51,9 +51,11 @@ export function addRunOptions(command: Command): Command {
 }
 
 export async function runProgram(invocation: Invocation, flags: RunFlags, program: Program): Promise<Report> {
-  const delivery = toFinalizeOptions(flags);
+  const { pushBaseline } = flags;
+  // With --sandbox the flag is also for the run's own pushes, and so needs no --push.
+  const delivery = { ...toFinalizeOptions(flags), ...(flags.sandbox && !flags.push && { pushBaseline: undefined }) };
   await invocation.provider.checkFinalize({ ...delivery, repo: invocation.repo, branch: flags.branch });
-  const options = { ...toCreateOptions(invocation, flags), command: program.command, tagPane: true };
+  const options = { ...toCreateOptions(invocation, flags), command: program.command, tagPane: true, pushBaseline };
   const worktree = await invocation.provider.create(options);
   printStart(worktree, flags);
   const ended = await program.drive(worktree, (words, where) =>

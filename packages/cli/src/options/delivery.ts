@@ -11,7 +11,7 @@ const OPTIONS = [
   ['-m, --message <text>', 'the message of the commit that takes what the run left uncommitted'],
   ['--without-baseline', "put the run's commits directly on your HEAD, if they do not need your uncommitted work"],
   ['--push [remote]', 'push the branch, never by force (default: the remote that you push to)'],
-  ['--push-baseline', 'let --push publish your uncommitted work too'],
+  ['--push-baseline', 'let --push, or a push from a sandbox, publish your uncommitted work too'],
   ['--push-timeout <seconds>', 'give up on a push that is silent this long (default: 120)'],
 ] as const;
 

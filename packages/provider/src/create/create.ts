@@ -21,6 +21,7 @@ import {
 import { equipRun } from '../equipment/equip.ts';
 import { type Equipment, listLiveRuns } from '../equipment/equipment.ts';
 import { withRedirectedVariables } from '../equipment/redirect.ts';
+import { leaveSandboxGit, saveSandboxGit } from '../equipment/sandbox-git.ts';
 import { stopRun } from '../equipment/stop.ts';
 import { hintAtInit } from '../init/hint.ts';
 import { reportNotices } from '../notices/notices.ts';
@@ -136,6 +137,7 @@ async function continueWorktree(
 ): Promise<Prepared> {
   const { run } = existing;
   run.warnings.push(...describeEndedProcesses((await stopRun(run, undefined)).endedProcesses));
+  await (request.options.sandbox === false ? leaveSandboxGit : saveSandboxGit)(run);
   if (run.record.state === 'active') await reportNotices(run);
   adoptWorktree(request, existing, onFailure);
   const [replay] = await allOf([

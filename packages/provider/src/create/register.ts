@@ -52,7 +52,8 @@ export async function registerWorktree({ source, gitConfig }: CreateRequest, run
 }
 
 type Starter = Pick<CreateRequest, 'runId' | 'branch' | 'command' | 'client' | 'source' | 'config' | 'options'>;
-type RunField = 'runId' | 'command' | 'client' | 'source' | 'usedAt' | 'state' | 'reason' | 'identity';
+type RunField =
+  'runId' | 'command' | 'client' | 'source' | 'usedAt' | 'state' | 'reason' | 'identity' | 'mayPushBaseline';
 
 /** The fields of a record that each run writes anew. */
 export function describeLatestRun({
@@ -63,7 +64,8 @@ export function describeLatestRun({
   options,
 }: Starter): Pick<WorktreeRecord, RunField> {
   const [usedAt, identity] = [new Date().toISOString(), options.identity ?? null];
-  return { runId, command, client, source: source.top, usedAt, state: 'active', reason: null, identity };
+  const given = { identity, mayPushBaseline: options.pushBaseline === true || undefined };
+  return { runId, command, client, source: source.top, usedAt, state: 'active', reason: null, ...given };
 }
 
 export function newRecord(request: Starter, plan: Omit<Plan, 'replay' | 'hasStashes'>, path: string): WorktreeRecord {

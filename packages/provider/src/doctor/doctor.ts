@@ -19,6 +19,7 @@ import { checkGitLocks, checkOwnCheckout, checkReachable } from './clone.ts';
 import { checkKnownClones, checkRemains, checkStorage } from './home.ts';
 import { checkLinks } from './links.ts';
 import { checkMissingObjects, checkObjectFiles } from './objects.ts';
+import { checkPrivateGits } from './private-git.ts';
 import type { Problem } from './problem.ts';
 import { checkLeases, checkNotes, checkRecords, checkTrash } from './records.ts';
 import { checkRefFiles, checkRefTables, checkWorktreeBranches } from './refs.ts';
@@ -44,6 +45,7 @@ const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
   checkRecords,
   checkNotes,
   checkWorktrees,
+  checkPrivateGits,
   checkMissingObjects,
   checkIndexes,
   checkUnrecorded,

@@ -6,6 +6,7 @@
 //   2. Give it a function here, beside `endByFinalize`. `preservingOnFailure` keeps the worktree if a step fails.
 //   3. Call that from by-name.ts for `WorktreeProvider`, and from ../worktree.ts for `Worktree`. List its options in
 //      ../method-options.ts.
+
 import { CoppiceError, hasCode, printable, shellWord, toCoppiceError } from '@coppice/core';
 import { branchRef, readRef, resumingGitsOnAbort } from '@coppice/git';
 import {
@@ -26,6 +27,7 @@ import {
 } from '@coppice/store';
 import type { Equipment } from '../equipment/equipment.ts';
 import { logFailure } from '../equipment/fallbacks.ts';
+import { saveSandboxGit } from '../equipment/sandbox-git.ts';
 import { stopRun } from '../equipment/stop.ts';
 import { withHold } from '../equipment/with-hold.ts';
 import { withNotices } from '../notices/notices.ts';
@@ -120,6 +122,7 @@ async function findOrClear(run: Run): Promise<PresentWorktree | Removed> {
 
 /** Leaves the worktree for a later run. One that was aborted or failed to finalize stays preserved. */
 async function releaseWorktree(run: Run): Promise<Released> {
+  await saveSandboxGit(run);
   const preserved = run.record.state === 'preserved';
   saveRecord(run, { state: preserved ? 'preserved' : 'released', usedAt: new Date().toISOString() });
   const { gitDir } = locateWorktree(run.clone, run.record);

@@ -19,7 +19,12 @@ import {
   readReflog,
 } from '@coppice/git';
 import { checkStashes, isCollecting, type PresentWorktree, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
+<<<<<<< Updated upstream
 import { noteEnding } from '../pool/endings-log.ts';
+=======
+import { leaveSandboxGit } from '../equipment/sandbox-git.ts';
+import { noteEnding } from '../pool/recent-changes.ts';
+>>>>>>> Stashed changes
 import { resetAfterFailedEnding } from '../recovery/recover.ts';
 import { saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import type { Captured } from '../removal/remove.ts';
@@ -42,8 +47,14 @@ export async function withSurvey<T>(
     let survey: Survey | undefined;
     const monitor = attempt === 1 ? readStartedMonitor(worktree.gitDir) : undefined;
     try {
+<<<<<<< Updated upstream
       survey = await surveyWorktree(worktree, { ...options, monitor });
       noteEnding(run, survey);
+=======
+      await leaveSandboxGit(run);
+      survey = await surveyWorktree(worktree, options);
+      noteEnding(run.clone, survey.tree);
+>>>>>>> Stashed changes
       const result = await steps(survey);
       run.warnings.splice(0, run.warnings.length, ...new Set(run.warnings));
       return result;
@@ -106,9 +117,10 @@ export async function saveOtherWork(run: Run, survey: Survey, moreFiles: readonl
 }
 
 /** The other branches that hold commits of the run. A warning names them, since that work is not delivered. */
-async function findSideBranches({ clone, branch, warnings }: Run, survey: Survey): Promise<string[]> {
+async function findSideBranches({ clone, branch, record, warnings }: Run, survey: Survey): Promise<string[]> {
   const { reflog, head, headBranch } = survey;
-  const places = listVisits(reflog).map(({ place }) => place);
+  // In a sandbox it had branches of its own, which are saved already.
+  const places = listVisits(record.sandboxed ? [] : reflog).map(({ place }) => place);
   const names: string[] = [];
   for (const name of new Set(places.filter((place) => place !== branch && !findBranchNameFault(place)))) {
     const range = [branchRef(name), '--not', branchRef(branch)];

@@ -1,7 +1,9 @@
 // Puts a run's commands into its sandbox. It needs only the run's records, so any process can do that.
+
 import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { collectPrivateGit, enterPrivateGit, type PrivateGitAccess } from '@coppice/capture';
 import { readLease } from '@coppice/lease';
 import type { EndedProcess } from '@coppice/processes';
 import { blockedFolder, type Confinement, guardsFolder, sharedLocksFolder } from '@coppice/runtime';
@@ -18,7 +20,6 @@ import {
 import { type EquipmentRecord, type Found, leaseSlot, type Run } from '@coppice/store';
 import { homeFolder, runFolder, stateFolder } from './equipment.ts';
 import { readRunVariables } from './run-variables.ts';
-import { collectGit, enterGit, type SandboxGit } from './sandbox-git.ts';
 
 type Settings = NonNullable<EquipmentRecord['sandbox']>;
 type Warned = Found & Pick<Run, 'warnings'>;
@@ -29,7 +30,7 @@ export function confineRun(run: Warned, given: EquipmentRecord): Confinement | u
   if (!sandbox || isInSandbox(sandboxFolder(given))) return undefined;
   let latest: Entry | undefined;
   // Joined anew for each command, since it may have been killed meanwhile.
-  const open = async (git: SandboxGit, lasting: boolean): Promise<Entry> => {
+  const open = async (git: PrivateGitAccess, lasting: boolean): Promise<Entry> => {
     const plan = (): SandboxPlan => ({ ...planSandbox(run, given, sandbox, git), lasting });
     const entry = await joinSandbox(sandboxFolder(given), given.runId, plan);
     latest?.leave();
@@ -38,13 +39,13 @@ export function confineRun(run: Warned, given: EquipmentRecord): Confinement | u
     return entry;
   };
   return {
-    open: async (lasting) => void (await open(await enterGit(run), lasting)),
+    open: async (lasting) => void (await open(await enterPrivateGit(run), lasting)),
     prepare: async (command) => {
-      const git = await enterGit(run);
+      const git = await enterPrivateGit(run);
       const entry = await open(git, isHeldWithoutProcess(run, given));
       return enterSandbox(entry, { ...command, env: { ...command.env, ...git.env } });
     },
-    afterCommand: () => collectGit(run),
+    afterCommand: () => collectPrivateGit(run),
     close: () => {
       latest?.leave();
       latest = undefined;
@@ -56,7 +57,7 @@ export function confineRun(run: Warned, given: EquipmentRecord): Confinement | u
 export async function endSandbox(run: Found, given: EquipmentRecord): Promise<EndedProcess[]> {
   if (!given.sandbox) return [];
   const ended = await stopSandbox(sandboxFolder(given));
-  await collectGit(run);
+  await collectPrivateGit(run);
   return ended;
 }
 
@@ -64,7 +65,7 @@ function planSandbox(
   run: Warned,
   given: EquipmentRecord,
   sandbox: Settings,
-  git: SandboxGit,
+  git: PrivateGitAccess,
 ): Omit<SandboxPlan, 'lasting'> {
   const { clone, record } = run;
   const path = readRunVariables(given)?.PATH ?? process.env.PATH ?? '';

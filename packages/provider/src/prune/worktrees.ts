@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { collectPrivateGit } from '@coppice/capture';
 import { readHeadBranch } from '@coppice/git';
 import { describeHolder, type LeaseStatus, readLease } from '@coppice/lease';
 import { isInUse } from '@coppice/processes';
@@ -93,6 +94,7 @@ async function decideFate(job: PruneJob, clone: Clone, record: WorktreeRecord, l
   };
   const decision = decideFromOutside(facts, job);
   if (decision || place.kind !== 'present') return { action: 'keep', reason: state, ...decision, ...where };
+  await collectPrivateGit({ clone, record });
   const contents = await inspectContents(job, clone, record, place);
   const verdict = { ...decideByContents(state, contents, job), ...where, contents };
   // An editor in a released worktree holds no lease, and nor does an engine that has come back to it.

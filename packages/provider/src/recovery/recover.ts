@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findSubmoduleWork, rescueSubmoduleWork, withPrivateIndex } from '@coppice/capture';
+import { collectPrivateGit, findSubmoduleWork, rescueSubmoduleWork, withPrivateIndex } from '@coppice/capture';
 import { isInside, isPresent, printable, removeFile } from '@coppice/core';
 import {
   areObjectsWhole,
@@ -41,6 +41,7 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { ifGitFails } from '../equipment/fallbacks.ts';
+import { leaveSandboxGit } from '../equipment/sandbox-git.ts';
 import { listOwnCommits, saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import { removeWorktree } from '../removal/remove.ts';
 import { settleDeliveredSync, settleWorktreeSync } from './settle-sync.ts';
@@ -78,6 +79,7 @@ export async function recoverWorktree(hold: Hold): Promise<PresentWorktree | und
   if (record.commonDir !== clone.commonDir) saveRecord(run, followMove(record, clone));
   await resetAfterFailedEnding(run);
   await settleWorktreeSync({ run, gitDir: place.gitDir });
+  await collectPrivateGit(run);
   return { run, gitDir: place.gitDir };
 }
 
@@ -125,6 +127,7 @@ export async function clearMissing(run: Run, { gitDir }: Missing): Promise<boole
     const name = printable(branch);
     run.warnings.push(`A command was cut off after it had secured the work of ${name}. Its worktree is now cleared.`);
   } else {
+    await leaveSandboxGit(run);
     if (gitDir) await saveRegistration(run, gitDir);
     await checkStashes(run);
     const untouched = record.madeBranch && (await readRef(clone.git, branchRef(branch))) === record.initialCommit;

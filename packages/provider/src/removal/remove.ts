@@ -3,13 +3,17 @@
 //      refs and records, so a failure leaves a whole worktree.
 //   2. Prove that the work is whole and on the disk. Save the baseline if it is the last copy of the user's work.
 //   3. Look at the files once more. This comes after 2, which can take long enough for an editor to save a file.
-//   4. Unregister nested worktrees, and move to the trash what no commit holds.
+//   4. Delete a sandbox's git directory, unregister nested worktrees, and move to the trash what no commit holds.
 //   5. Write the phase `removing`, then rename the folder. After a crash, the phase tells the next command that the
 //      work is safe and that it only has to finish.
 //   6. Remove the registration, and then the branch if asked to: no branch is deleted while a worktree is on it.
 //   7. Remove the pins and the run's folders. The record goes last, since it names all that is left to remove.
 
+<<<<<<< Updated upstream
 import { stopMonitor, unpinSubmoduleBaselines } from '@coppice/capture';
+=======
+import { removePrivateGit, unpinSubmoduleBaselines } from '@coppice/capture';
+>>>>>>> Stashed changes
 import { CoppiceError, isPresent, listFolder, refuseMountIn, removeIfEmpty, syncPaths } from '@coppice/core';
 import { branchRef } from '@coppice/git';
 import {
@@ -93,6 +97,7 @@ export async function removeWorktree(
   const { toTrash = [], fileCount = Number.POSITIVE_INFINITY } = (await captured?.checkFilesAgain()) ?? {};
 
   // 4.
+  await removePrivateGit(run);
   await unregisterNested(run, proof.nested ?? [], toTrash);
   warnOfOtherRepositories(run, toTrash);
   const trash = await moveToTrash(run, toTrash);

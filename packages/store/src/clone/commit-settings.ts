@@ -17,6 +17,8 @@ import {
 } from '@coppice/git';
 
 const FILE = 'coppice-config';
+/** Beside it: how a sandboxed run has set up its worktree, in a config that only it sees. */
+export const SANDBOX_CONFIG = 'coppice-sandbox-config';
 const INCLUDE = `[include]\n\tpath = ${FILE}\n`;
 
 const IDENTITY_KEYS = /^(user|author|committer)\.(name|email)$/;
@@ -63,10 +65,12 @@ export async function carryCommitSettings(
 
 /** Makes the run's gits read the file, in this worktree and in no other repository. */
 export function includeCommitSettings(gitDir: string, env: Environment): Environment {
-  const file = join(gitDir, FILE);
-  if (!isPresent(file)) return {};
+  const files = [FILE, SANDBOX_CONFIG].map((name) => join(gitDir, name)).filter(isPresent);
   const pattern = gitDir.replace(/[\\*?[]/g, '\\$&').replaceAll('\n', '?');
-  return configVariables(env, [[`includeIf.gitdir:${pattern}.path`, file]]);
+  return configVariables(
+    env,
+    files.map((file) => [`includeIf.gitdir:${pattern}.path`, file]),
+  );
 }
 
 /** For an identity that is given to a worktree later, which what was carried over must not outrank. */

@@ -2,6 +2,9 @@
 import { nameWithHash } from '@coppice/core';
 import { branchKey } from './layout.ts';
 
+/** Marks the commit of the source's uncommitted work. */
+export const BASELINE_TRAILER = 'Coppice-Baseline';
+
 export const COPPICE_REFS = 'refs/coppice';
 /** Work that was set aside. */
 export const SAVED_REFS = 'refs/coppice/saved';
@@ -23,17 +26,20 @@ export type SavedKind =
   | 'before-apply'
   | 'before-sync'
   | 'before-teardown'
+  | 'branch'
   | 'discarded'
   | 'detached'
   | 'during-sync'
   | 'nested'
   | 'resolved'
   | 'resolving'
+  | 'ref'
   | 'rewritten'
   | 'staged'
   | 'stash'
   | 'submodule'
   | 'syncing'
+  | 'tag'
   | 'with-baseline'
   | 'with-sidecars';
 
@@ -45,6 +51,11 @@ export function savedRef(branch: string, kind: SavedKind, commit: string): strin
 /** With `*` as the commit, this is a pattern for `listRefs`. */
 export function stashPinRef(worktreeId: string, commit: string): string {
   return `${PIN_REFS}/${worktreeId}-${commit}`;
+}
+
+/** A commit that a sandboxed run found on another branch of a remote, or on any. With `*`, this is a pattern. */
+export function remotePinRef(worktreeId: string, kind: 'fetched' | 'published' | '*', commit: string): string {
+  return `${PIN_REFS}/${worktreeId}-${kind}-${commit}`;
 }
 
 export function submoduleBaselineRef(branch: string, worktreeId: string): string {

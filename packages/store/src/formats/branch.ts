@@ -54,6 +54,8 @@ const worktree = z.object({
   pullRequest: z.optional(z.boolean()),
   /** Set if the latest run had a sandbox. */
   sandboxed: z.optional(z.boolean()),
+  /** Set if the latest run may push a baseline from inside its sandbox. */
+  mayPushBaseline: z.optional(z.boolean()),
   identity: z.nullable(z.object({ name: text, email: text })),
 
   /** The settings as they were at the start, so that editing them cannot turn work into a sidecar or a cache. */

@@ -14,6 +14,7 @@ import type { RunSettings, ScriptCommand } from '../types/settings.ts';
 import { APPLIED_FORMAT, DELIVERY_FORMAT, EQUIPMENT_FORMAT, KEPT_FORMAT, WORKTREE_FORMAT } from './branch.ts';
 import { ORIGIN_FORMAT, SNAPSHOT_CACHE_FORMAT, SPARE_FORMAT } from './caches.ts';
 import { DEPENDENCIES_FORMAT, INSTALL_FORMAT, INSTALLED_FORMAT } from './installs.ts';
+import { PRIVATE_GIT_FORMAT } from './private-git.ts';
 import { RUN_START_FORMAT } from './run-start.ts';
 
 const text = z.string();
@@ -86,6 +87,7 @@ export const STORED = {
   clone: stored(CLONE_FORMAT, 'home', 'clones/*.json'),
   kept: stored(KEPT_FORMAT, 'home', 'kept/*.json'),
   equipment: stored(EQUIPMENT_FORMAT, 'store', 'equipment/*.json', "its run's teardown is then skipped."),
+  privateGit: stored(PRIVATE_GIT_FORMAT, 'store', 'private-git/*/state.json'),
   snapshotCache: stored(SNAPSHOT_CACHE_FORMAT, 'store', 'snapshot.json', 'the next create writes it anew.'),
   origin: stored(ORIGIN_FORMAT, 'registration', 'coppice-origin.json', 'its worktree then does not become a spare.'),
   applied: stored(

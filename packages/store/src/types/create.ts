@@ -60,6 +60,8 @@ export interface RuntimeOptions extends RunSettings {
   tagPane?: boolean;
   /** Full paths that the engine's own program must write, should the run have a sandbox. It turns none on. */
   sandboxWrite?: string[];
+  /** Lets a sandboxed run's own `git push` publish a baseline. */
+  pushBaseline?: boolean;
 }
 
 export interface OverlappingRun {
