@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--sandcastle FOLDER] [--only lifecycle,parallel,memory,status,list,delivered,steps,start] [REPOSITORY...]
+// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--sandcastle FOLDER] [--only lifecycle,parallel,memory,sandbox,status,list,delivered,steps,start] [REPOSITORY...]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, type } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -7,6 +7,7 @@ import { benchMemory, benchStart } from './command.mjs';
 import { benchDelivered } from './delivered.mjs';
 import { benchLifecycle } from './lifecycle.mjs';
 import { cloneRepository, generateRepository, git } from './repository.mjs';
+import { benchSandbox } from './sandbox.mjs';
 import { benchList, benchParallel } from './scale.mjs';
 import { benchStatus } from './status.mjs';
 import { benchSteps } from './steps.mjs';
@@ -17,7 +18,7 @@ const { values, positionals } = parseArgs({
     rounds: { type: 'string', default: '7' },
     files: { type: 'string' },
     sandcastle: { type: 'string' },
-    only: { type: 'string', default: 'lifecycle,parallel,memory,status,list,delivered,steps,start' },
+    only: { type: 'string', default: 'lifecycle,parallel,memory,sandbox,status,list,delivered,steps,start' },
   },
 });
 const rounds = Number(values.rounds);
@@ -59,6 +60,7 @@ function benchRepository(name, make) {
     if (wanted.has('parallel') && repo.files <= 100_000)
       await benchParallel(title, repo, scratch, repo.files > 20_000 ? 1 : rounds);
     if (wanted.has('memory')) await benchMemory(title, repo, scratch);
+    if (wanted.has('sandbox')) await benchSandbox(title, repo, scratch, rounds);
     // Last, since it commits. Fifty copies of a large repository would fill the disk.
     if (wanted.has('status') && repo.files <= 20_000) await benchStatus(title, repo, scratch, rounds);
   });

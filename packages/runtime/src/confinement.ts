@@ -18,13 +18,18 @@ export interface Launch extends Pick<Command, 'file' | 'args' | 'env'> {
   waitsForCommand?: boolean;
 }
 
+/** A sandbox that outlives this process lasts until it is stopped, or its owner has gone. */
+export interface Lasting {
+  ownerPid: number | undefined;
+}
+
 /** Puts a runner's commands into a sandbox. */
 export interface Confinement {
-  /** Starts the sandbox ahead of the first command. If `lasting`, it outlives this process. */
-  open(lasting: boolean): Promise<void>;
+  /** Starts the sandbox ahead of the first command. */
+  open(lasting: Lasting | undefined): Promise<void>;
   prepare(command: Command): Promise<Launch>;
   afterCommand(): Promise<void>;
-  /** This process no longer keeps the sandbox alive. */
+  /** This process no longer keeps the sandbox alive, and starts no more commands in it. */
   close(): void;
 }
 

@@ -1,4 +1,4 @@
-export type { Confinement, Launch } from './confinement.ts';
+export type { Confinement, Lasting, Launch } from './confinement.ts';
 export { buildEnvironment, markOf, putFirstOnPath, type RunEnvironment, withoutOuterRun } from './environment.ts';
 export { type ExecOptions, type ExecResult, readExecOptions } from './exec-options.ts';
 export { hasTerminal, passSignals } from './foreground.ts';

@@ -14,6 +14,17 @@ export interface GuardedPrograms {
   path: string;
 }
 
+interface GuardedFile {
+  file: string;
+  /** The guarded names that lead to it. */
+  names: string[];
+  others: string[];
+  /** Whether any call can reach the real file. */
+  mayRun: boolean;
+}
+
+/** A program may look for its files this many folders up from itself. */
+const LEVELS_BESIDE = 3;
 const SYSTEM_FOLDERS = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin', '/snap/bin'];
 const PROFILES = ['/etc/profile', '/etc/zprofile', '/etc/zsh/zprofile'];
 
@@ -37,14 +48,13 @@ export function coverGuardedPrograms(given: GuardedPrograms, folder: string): { 
   // The guards are shell scripts themselves.
   const shellNames = namesByFile.get(realPath('/bin/sh')) ?? [];
   namesByFile.delete(realPath('/bin/sh'));
-  const programs = searched.flatMap((one) =>
-    (ignoreCodes(['EACCES'], () => listFolder(one)) ?? []).map((name) => join(one, name)),
-  );
+  const programs = searched.flatMap(listPaths);
   const targets =
     namesByFile.size > 0 ? programs.map((one) => ({ name: basename(one), file: findExisting([one])[0] })) : [];
   const covers = [...namesByFile].flatMap(([file, names], at) => {
     const others = targets.filter((one) => one.file === file && !names.includes(one.name)).map(({ name }) => name);
-    return coverFile({ file, names, others: [...new Set(others)] }, scripts, join(folder, String(at)));
+    const mayRun = others.length > 0 || guards.some(({ name, standIn }) => standIn && names.includes(name));
+    return coverFile({ file, names, others: [...new Set(others)], mayRun }, scripts, join(folder, String(at)));
   });
   return {
     mounts: [...covers, ...coverProfiles(scripts, folder)],
@@ -56,19 +66,11 @@ export function coverGuardedPrograms(given: GuardedPrograms, folder: string): { 
  * One file may be several programs, as a version manager's shim is, so a call by one of its `others` names goes through.
  * So does a stand-in's call of the program that it stands for.
  */
-function coverFile(
-  program: { file: string; names: string[]; others: string[] },
-  scripts: string,
-  folder: string,
-): Mount[] {
-  const { file, names, others } = program;
-  const [cover, original, links] = [
-    join(folder, 'cover'),
-    join(folder, 'original', basename(file)),
-    join(folder, 'as'),
-  ];
-  for (const made of [dirname(original), links]) mkdirSync(made, { recursive: true });
-  writeFileSync(original, '');
+function coverFile(program: GuardedFile, scripts: string, folder: string): Mount[] {
+  const { file, names, others, mayRun } = program;
+  const [cover, links] = [join(folder, 'cover'), join(folder, 'as')];
+  mkdirSync(links, { recursive: true });
+  const original = placeOriginal(file, join(folder, 'original'), mayRun ? LEVELS_BESIDE : 0);
   for (const name of [...names, ...others]) symlinkSync(original, join(links, name));
   const run = (from: string, name: string): string => `exec ${shellWord(join(from, name))} "$@"`;
   const guarded = (name: string): string =>
@@ -86,6 +88,21 @@ function coverFile(
     { source: file, target: original, writable: false },
     { source: cover, target: file, writable: false },
   ];
+}
+
+/** Makes the mount point for the real file, at its own path under `top`, with links to what lies around it. */
+function placeOriginal(file: string, top: string, levels: number): string {
+  const original = join(top, file);
+  mkdirSync(dirname(original), { recursive: true });
+  writeFileSync(original, '');
+  for (let inner = file, level = 0; level < levels && inner !== '/'; inner = dirname(inner), level++) {
+    for (const path of listPaths(dirname(inner))) if (path !== inner) symlinkSync(path, join(top, path));
+  }
+  return original;
+}
+
+function listPaths(folder: string): string[] {
+  return (ignoreCodes(['EACCES'], () => listFolder(folder)) ?? []).map((name) => join(folder, name));
 }
 
 function coverProfiles(scripts: string, folder: string): Mount[] {

@@ -4,7 +4,8 @@
 //    keeper's PID to a file in the sandbox's folder, where any process of Coppice's finds it.
 // 2. pasta connects the network.
 // 3. The keeper reads from a FIFO, the lifeline, to which nobody writes. The run's holder and each running command
-//    have it open, so the keeper exits when the last of them has gone, even by SIGKILL.
+//    have it open, so the keeper exits when the last of them has gone, even by SIGKILL. For a run that outlives
+//    Coppice's process, a shell holds it until the run's owner or its folder is gone.
 // 4. When the keeper exits or is killed, Linux kills every process in the sandbox. The shell that started bubblewrap
 //    then ends pasta.
 import { execFileSync, spawn } from 'node:child_process';
@@ -23,14 +24,16 @@ import {
   readProcLink,
   sendSignal,
 } from '@coppice/processes';
+import type { Lasting } from '@coppice/runtime';
 import { bubblewrapFailed, findProgram, namespaceArguments, requireSandboxPrograms } from './availability.ts';
 import { type FilePlan, mountArguments } from './mounts.ts';
 import { connectNetwork, coverResolver, type NetworkPlan, pastaPidFile } from './network.ts';
 
 export interface SandboxPlan extends NetworkPlan {
   files: FilePlan;
-  /** The keeper holds the lifeline too, and so lives until it is stopped. For a run that no process holds. */
-  lasting: boolean;
+  /** Where its /tmp and the like are kept. */
+  storage: string;
+  lasting: Lasting | undefined;
 }
 
 /** A way into a sandbox, which lives at least until `leave` is called. */
@@ -45,8 +48,17 @@ export interface Entry {
 const KEEPER_NAME = 'coppice-sandbox';
 /** While it waits for the subshell it also collects orphans. A subshell that a `pkill` has hit is started again. */
 const KEEPER = 'echo ready; exec >/dev/null 2>&1; until (read -r _; exit 0); do :; done';
-/** `$1` is pasta's PID file. Its name is among pasta's arguments, which shows that the PID has not been reused. */
-const SUPERVISOR = `file=$1; shift; "$@"; read -r pid <"$file" && grep -qaF -- "$file" "/proc/$pid/cmdline" && kill -9 "$pid"`;
+/** Holds the lifeline, on descriptor 4, for as long as its arguments exist. Without `sleep` it holds it for good. */
+const WATCH = 'while [ -e "$2" ] && [ -e "$3" ]; do sleep 2 || read -r _ <&4; done >/dev/null &';
+/**
+ * `$1` is pasta's PID file, which is opened first because its folder may be deleted. Its name is among pasta's
+ * arguments, which shows that the PID has not been reused.
+ */
+const SUPERVISE = [
+  'exec 4>&- 5<>"$1"; file=$1; shift 3; "$@" 5<&-',
+  'read -r pid <&5 && grep -qaF -- "$file" "/proc/$pid/cmdline" && kill -9 "$pid"',
+  'kill 0',
+].join('; ');
 const KILL_MS = 5000;
 
 /** Starts the sandbox of `folder` by `plan`, unless it is running. */
@@ -88,17 +100,19 @@ async function startKeeper(folder: string, plan: SandboxPlan, held: number): Pro
   requireSandboxPrograms(plan.network);
   await killKeeper(folder);
   const files = { ...plan.files, mounts: [...plan.files.mounts, ...coverResolver(plan, folder)] };
-  const bwrap = [findProgram('bwrap'), ...namespaceArguments(plan.network), ...mountArguments(files, folder)];
+  const bwrap = [findProgram('bwrap'), ...namespaceArguments(plan.network), ...mountArguments(files, plan.storage)];
   const keeper = ['--cap-drop', 'ALL', '--chdir', '/', '--info-fd', '3', '/bin/sh', '-c', KEEPER, KEEPER_NAME, folder];
   const log = join(folder, 'bwrap.log');
-  const input = openSync(lifelineOf(folder), plan.lasting ? 'r+' : 'r');
+  const input = openSync(lifelineOf(folder), 'r');
   const [errors, info] = [openSync(log, 'w'), openSync(infoFile(folder), 'w')];
+  const script = plan.lasting ? `${WATCH} ${SUPERVISE}` : SUPERVISE;
+  const watched = [lifelineOf(folder), `/proc/${plan.lasting?.ownerPid ?? ''}`];
   // Without the run's variables, so that it is not taken for one of the run's own processes.
-  const child = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', pastaPidFile(folder), ...bwrap, ...keeper], {
+  const child = spawn('/bin/sh', ['-c', script, 'sh', pastaPidFile(folder), ...watched, ...bwrap, ...keeper], {
     cwd: '/',
     env: { PATH: process.env.PATH },
     detached: true,
-    stdio: [input, 'pipe', errors, info],
+    stdio: [input, 'pipe', errors, info, held],
   });
   for (const descriptor of [input, errors, info]) closeSync(descriptor);
   const isReady = await Promise.race([

@@ -38,6 +38,7 @@ export function mountArguments(plan: FilePlan, folder: string): string[] {
   const hidden = findExisting(plan.hidden);
   const hiddenFolders = hidden.filter((path) => statIfPresent(path)?.isDirectory());
   const empty = join(folder, 'empty');
+  mkdirSync(folder, { recursive: true });
   writeFileSync(empty, '');
   const steps = [
     ...privateFolders.map((target) => bind({ source: makeTemporaryFolder(folder, target), target, writable: true })),

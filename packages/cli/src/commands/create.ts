@@ -30,6 +30,8 @@ export const create: CommandSpec<CreateFlags> = {
       print: () => {
         printStart(worktree);
         const runId = ownerPid === undefined ? '' : ` --run-id ${worktree.runId}`;
+        if (worktree.sandboxed)
+          note(`only what you start this way is confined: coppice exec ${shellWord(worktree.branch)} -- <command>`);
         note(`when you are done: coppice finalize ${shellWord(worktree.branch)}${runId}`);
         printPath(worktree.path);
       },

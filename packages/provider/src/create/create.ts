@@ -81,7 +81,7 @@ export async function createWorktree(
     prepared.run.warnings.push(
       ...linkSiblings(source.clone, prepared.request.config, source.top, prepared.run.record.path),
     );
-    await prepared.equipment.runner.confinement?.open(asked.handOver !== undefined);
+    await prepared.equipment.runner.confinement?.open(asked.handOver && { ownerPid: asked.handOver.owner?.pid });
     noteDemand(source.clone, prepared.request.config.pool, () => listLiveRuns(source.clone).length);
     const installed = await withRedirectedVariables(prepared, async () => {
       const how = await installDependencies(prepared);

@@ -35,6 +35,11 @@ export function settleSandbox(request: CreateRequest, run: Run, earlier: Equipme
   }
   if (clash) throw invalidSandbox(`Port ${clash} is in both sandbox.publish and sandbox.hostPorts.`);
   requireSandboxPrograms(network);
+  if (request.client) {
+    run.warnings.push(
+      `The sandbox confines only setup, teardown and \`coppice exec\`, and not what ${request.client} starts itself.`,
+    );
+  }
   if (options.privateHome === false)
     run.warnings.push('A sandbox always has a private home. --share-home links to yours.');
   for (const path of sandbox.write.filter((one) => !isPresent(one))) {

@@ -4,9 +4,10 @@ import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { collectPrivateGit, enterPrivateGit, type PrivateGitAccess } from '@coppice/capture';
+import { CoppiceError } from '@coppice/core';
 import { readLease } from '@coppice/lease';
 import type { EndedProcess } from '@coppice/processes';
-import { blockedFolder, type Confinement, guardsFolder, sharedLocksFolder } from '@coppice/runtime';
+import { blockedFolder, type Confinement, guardsFolder, type Lasting, sharedLocksFolder } from '@coppice/runtime';
 import {
   coverGuardedPrograms,
   type Entry,
@@ -29,10 +30,16 @@ export function confineRun(run: Warned, given: EquipmentRecord): Confinement | u
   const { sandbox } = given;
   if (!sandbox || isInSandbox(sandboxFolder(given))) return undefined;
   let latest: Entry | undefined;
+  let isClosed = false;
   // Joined anew for each command, since it may have been killed meanwhile.
-  const open = async (git: PrivateGitAccess, lasting: boolean): Promise<Entry> => {
+  const open = async (git: PrivateGitAccess, lasting: Lasting | undefined): Promise<Entry> => {
     const plan = (): SandboxPlan => ({ ...planSandbox(run, given, sandbox, git), lasting });
     const entry = await joinSandbox(sandboxFolder(given), given.runId, plan);
+    if (isClosed) {
+      entry.leave();
+      const hint = 'Wait for each command before you end the run.';
+      throw new CoppiceError('WORKTREE_ENDED', `Run ${given.runId} ended as the command was starting.`, { hint });
+    }
     latest?.leave();
     latest = entry;
     run.warnings.push(...entry.warnings);
@@ -42,21 +49,23 @@ export function confineRun(run: Warned, given: EquipmentRecord): Confinement | u
     open: async (lasting) => void (await open(await enterPrivateGit(run), lasting)),
     prepare: async (command) => {
       const git = await enterPrivateGit(run);
-      const entry = await open(git, isHeldWithoutProcess(run, given));
+      const entry = await open(git, findHandOver(run, given));
       return enterSandbox(entry, { ...command, env: { ...command.env, ...git.env } });
     },
     afterCommand: () => collectPrivateGit(run),
     close: () => {
+      isClosed = true;
       latest?.leave();
       latest = undefined;
     },
   };
 }
 
-/** Ends every process in the run's sandbox, if it has one, and then the sandbox. */
-export async function endSandbox(run: Found, given: EquipmentRecord): Promise<EndedProcess[]> {
-  if (!given.sandbox) return [];
-  const ended = await stopSandbox(sandboxFolder(given));
+/** Ends every process in the run's sandbox, if it has one, and then the sandbox. `given` is missing if it is damaged. */
+export async function endSandbox(run: Found, given: EquipmentRecord | undefined): Promise<EndedProcess[]> {
+  const { id, runId, sandboxed } = run.record;
+  if (!(given ? given.sandbox : sandboxed)) return [];
+  const ended = await stopSandbox(sandboxFolder(given ?? { runId, folder: join(run.clone.context.home, 'runs', id) }));
   await collectPrivateGit(run);
   return ended;
 }
@@ -84,15 +93,22 @@ function planSandbox(
     hidden: sandbox.hide,
   };
   // A run that has stopped has given its ports back.
-  return { ...sandbox, published: given.stopped ? [] : sandbox.published, files };
+  return {
+    ...sandbox,
+    published: given.stopped ? [] : sandbox.published,
+    files,
+    storage: join(given.folder, 'sandbox'),
+  };
 }
 
 /** As after `coppice create`. What one command starts must then last until the run is ended. */
-function isHeldWithoutProcess({ clone }: Found, { branch, runId, stopped }: EquipmentRecord): boolean {
+function findHandOver({ clone }: Found, { branch, runId, stopped }: EquipmentRecord): Lasting | undefined {
   const lease = readLease(leaseSlot(clone, branch));
-  return !stopped && lease?.liveness === 'live' && lease.claim.runId === runId && !lease.claim.beats;
+  if (stopped || lease?.liveness !== 'live' || lease.claim.runId !== runId || lease.claim.beats) return undefined;
+  return { ownerPid: lease.claim.owner?.pid };
 }
 
-function sandboxFolder({ folder }: EquipmentRecord): string {
-  return join(folder, 'sandbox');
+/** Named after the run, so that one that has lost its worktree cannot stop the sandbox of the next. */
+function sandboxFolder(given: Pick<EquipmentRecord, 'folder' | 'runFolderName' | 'runId'>): string {
+  return join(runFolder(given), `sandbox-${given.runId}`);
 }

@@ -19,8 +19,9 @@ export async function stopRun(run: Run, own: RunControl | undefined, teardown?: 
   const given = own?.given ?? readEquipment(run);
   const processes = own?.runner.processes;
   if (!given) {
+    const confined = await endSandbox(run, undefined);
     const { ended } = await endRunProcesses(run, { runId: run.record.runId, keepProcesses: [] }, undefined);
-    return { ...emptyReport(), endedProcesses: ended };
+    return { ...emptyReport(), endedProcesses: [...confined, ...ended].filter((one) => !isWaitingShell(one)) };
   }
   if (own) removeFile(endedFromInsideFile(given));
   else noteEndingFromInside(run, given);

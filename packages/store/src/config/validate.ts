@@ -53,12 +53,15 @@ function suggestValue(issue: z.core.$ZodIssue): string {
 
 /** Of a list of commands that is wrong, the entry that is at fault. */
 function narrow(issue: z.core.$ZodIssue): z.core.$ZodIssue {
-  const inner = issue.code === 'invalid_union' && issue.errors.flat().find(({ path }) => path.length > 0);
+  const inner =
+    issue.code === 'invalid_union' &&
+    issue.errors.flat().find(({ path, code }) => path.length > 0 || code === 'unrecognized_keys');
   return inner ? narrow({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
 }
 
 function listKeys(schema: z.core.$ZodType, path: string[]): string[][] {
   if (schema instanceof z.ZodMiniOptional) return listKeys(schema.def.innerType, path);
+  if (schema instanceof z.ZodMiniUnion) return schema.def.options.flatMap((option) => listKeys(option, path));
   if (!(schema instanceof z.ZodMiniObject)) return [];
   return Object.entries(schema.shape).flatMap(([key, inner]) => [[...path, key], ...listKeys(inner, [...path, key])]);
 }
