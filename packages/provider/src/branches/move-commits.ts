@@ -1,8 +1,3 @@
-// Moves a run's own commits onto another commit, as a rebase would, with no worktree and no ref.
-//   1. Each commit is picked in turn. One that is already in place is kept as it is, and one that has become empty goes.
-//   2. Merges go, but not what was settled in them. The tree that the last merge stands for is worked out first. It
-//      settles the conflicts of the commits before it, and what then still differs becomes a commit.
-import { join } from 'node:path';
 import { withTemporaryFolder } from '@coppice/core';
 import {
   type Committer,
@@ -18,7 +13,7 @@ import {
   type Stage,
   type StoredCommit,
   writeCommit,
-  writeTree,
+  writeEmptyTree,
 } from '@coppice/git';
 
 export interface OwnCommits {
@@ -49,9 +44,12 @@ export interface MoveOptions {
   resolve?: ((conflict: MoveConflict) => Promise<string | undefined>) | undefined;
 }
 
-export interface Moved {
+export interface Tip {
   commit: string;
   tree: string;
+}
+
+export interface Moved extends Tip {
   /** The new commits, oldest first. */
   commits: string[];
 }
@@ -63,31 +61,35 @@ export async function listOwnCommits(git: Git, tip: string, others: readonly str
     git,
     nodes.map(({ commit }) => commit),
   );
-  const isBaseline = ({ message }: StoredCommit): boolean =>
-    /^Uncommitted work of the source checkout\n\nCoppice-Baseline: [0-9a-z]*$/m.test(message);
   return {
     commits: all.filter((commit) => !isBaseline(commit)),
     baselines: all.filter(isBaseline).map(({ commit }) => commit),
   };
 }
 
+export function isBaseline({ message }: StoredCommit): boolean {
+  return /^Coppice-Baseline: [0-9a-z]*$/m.test(message);
+}
+
 /** Returns the new tip, or the first conflict that was not settled. Only writes objects. */
 export async function moveCommits(
   git: Git,
   commits: readonly StoredCommit[],
-  onto: string,
+  onto: string | Tip,
   options: MoveOptions,
 ): Promise<Moved | { conflict: MoveConflict }> {
-  const moved: Moved = { commit: onto, tree: (await readCommit(git, onto)).tree, commits: [] };
+  const start = typeof onto === 'string' ? { commit: onto, tree: (await readCommit(git, onto)).tree } : onto;
+  const moved: Moved = { ...start, commits: [] };
   const settle = async (commit: StoredCommit, merged: MergeResult): Promise<string | MoveConflict> => {
     if (merged.clean) return merged.tree;
     const conflict = { commit, onto: moved.commit, tree: merged.tree, files: merged.conflicts, stages: merged.stages };
     return (await options.resolve?.(conflict)) ?? conflict;
   };
 
-  const last = findLastMerge(commits);
+  const last = commits.findLastIndex(({ parents }) => parents.length > 1);
   const merge = commits[last];
-  const settled = merge && (await settle(merge, await mergeAll(git, commits.slice(0, last + 1), onto, options)));
+  const settled =
+    merge && (await settle(merge, await mergeCommits(git, commits.slice(0, last + 1), start.commit, options.clean)));
   if (typeof settled === 'object') return { conflict: settled };
 
   for (const [at, commit] of commits.entries()) {
@@ -103,16 +105,12 @@ export async function moveCommits(
   return moved;
 }
 
-function findLastMerge(commits: readonly StoredCommit[]): number {
-  return commits.findLastIndex(({ parents }) => parents.length > 1);
-}
-
 /** Merges all that `commits` did, less what they took in from elsewhere, with `onto`. */
-async function mergeAll(
+export async function mergeCommits(
   git: Git,
   commits: readonly StoredCommit[],
   onto: string,
-  { clean }: MoveOptions,
+  clean: MoveOptions['clean'],
 ): Promise<MergeResult> {
   const own = new Set(commits.map(({ commit }) => commit));
   const base = [...new Set(commits.flatMap(({ parents }) => parents).filter((parent) => !own.has(parent)))];
@@ -136,10 +134,6 @@ async function pick(
   const content = { tree: (await clean?.(before)) ?? before, parents: [], message: 'base' };
   const base = await writeCommit(git, content, SCRATCH_COMMITTER);
   return mergeTrees(git, { base, ours, theirs: (await clean?.(tree)) ?? tree });
-}
-
-function writeEmptyTree(git: Git): Promise<string> {
-  return withTemporaryFolder((scratch) => writeTree({ ...git, indexFile: join(scratch, 'index') }));
 }
 
 async function takeConflictsFrom(git: Git, settled: string, { clean, tree, conflicts }: MergeResult): Promise<string> {

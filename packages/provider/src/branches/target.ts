@@ -43,6 +43,6 @@ export async function openTargets(source: Source): Promise<(branch: string) => P
   };
 }
 
-function localName(ref: string): string {
+export function localName(ref: string): string {
   return branchOf(ref) ?? ref.replace(/^refs\/remotes\/[^/]+\//, '');
 }
