@@ -1,10 +1,11 @@
-// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--sandcastle FOLDER] [--only lifecycle,parallel,memory,sandbox,status,list,delivered,steps,start] [REPOSITORY...]
+// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--sandcastle FOLDER] [--only lifecycle,parallel,memory,sandbox,status,landing,list,delivered,steps,start] [REPOSITORY...]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, type } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchMemory, benchStart } from './command.mjs';
 import { benchDelivered } from './delivered.mjs';
+import { benchLanding } from './landing.mjs';
 import { benchLifecycle } from './lifecycle.mjs';
 import { cloneRepository, generateRepository, git } from './repository.mjs';
 import { benchSandbox } from './sandbox.mjs';
@@ -18,7 +19,7 @@ const { values, positionals } = parseArgs({
     rounds: { type: 'string', default: '7' },
     files: { type: 'string' },
     sandcastle: { type: 'string' },
-    only: { type: 'string', default: 'lifecycle,parallel,memory,sandbox,status,list,delivered,steps,start' },
+    only: { type: 'string', default: 'lifecycle,parallel,memory,sandbox,status,landing,list,delivered,steps,start' },
   },
 });
 const rounds = Number(values.rounds);
@@ -63,6 +64,7 @@ function benchRepository(name, make) {
     if (wanted.has('sandbox')) await benchSandbox(title, repo, scratch, rounds);
     // Last, since it commits. Fifty copies of a large repository would fill the disk.
     if (wanted.has('status') && repo.files <= 20_000) await benchStatus(title, repo, scratch, rounds);
+    if (wanted.has('landing') && repo.files <= 20_000) await benchLanding(title, repo, scratch, rounds);
   });
 }
 

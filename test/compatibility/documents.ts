@@ -58,6 +58,9 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   repo.write({ 'live.txt': 'mine\n' });
   await show('failure', 1, 'apply', 'live');
 
+  for (const branch of ['good', 'bad']) await succeed('run', '-b', branch, '--no-replay', '--', 'touch', branch);
+  await show('land', 1, 'land', 'good', 'bad', 'live', '--check', 'echo checked; test ! -e bad');
+
   await (await startRun(repo, { branch: 'idle', replay: false })).release();
   const lost = await startRun(repo, { branch: 'lost', replay: false });
   await lost.release();

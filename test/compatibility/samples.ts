@@ -6,6 +6,8 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { WorktreeProvider } from 'coppice';
+import { deliver, text } from '../../fixtures/delivery.ts';
+import { beforeGit } from '../../fixtures/git-wrapper.ts';
 import {
   Barrier,
   freshPath,
@@ -60,6 +62,7 @@ export async function recordFormats(): Promise<void> {
   start(writeScript(freshPath('vim'), barrier.script), [], { env: editing.env });
   await barrier.reached();
   await editing.discard();
+  await copyLandingRecord();
 
   const installing = new WorktreeProvider({ config: { install: { run: 'echo made > made.log', inputs: ['a.txt'] } } });
   await installing.create({ repo: repo.path, branch: 'installed', detach: true });
@@ -90,6 +93,16 @@ export async function recordReleasedWorktree(): Promise<void> {
   const history = `${repo.git('fast-export', '--all')}\n`;
   const state = { path: run.path, history, files: Object.fromEntries(files) };
   keep('released-worktree.txt', `${JSON.stringify(state, null, 2)}\n`, repo);
+}
+
+/** The record lasts only as long as the landing, so it is copied while the target's ref is moved. */
+async function copyLandingRecord(): Promise<void> {
+  const repo = makeRepo({ 'a.txt': text() });
+  await deliver(repo, { 'a.txt': text({ 1: 'by the run' }) });
+  repo.write({ 'a.txt': text({ 20: 'by the user' }) });
+  const [record, copy] = [repo.file('.git/coppice/landing.json'), repo.file('.git/landing.json')];
+  beforeGit('update-ref', `cp -n '${record}' '${copy}'`, { once: false });
+  await new WorktreeProvider().land('work', { repo: repo.path });
 }
 
 async function startSampleRun(repo: Repo) {

@@ -9,6 +9,7 @@ import { doctor } from './commands/doctor.ts';
 import { exec } from './commands/exec.ts';
 import { finalize } from './commands/finalize.ts';
 import { init } from './commands/init.ts';
+import { land } from './commands/land.ts';
 import { list } from './commands/list.ts';
 import { lock } from './commands/lock.ts';
 import { path } from './commands/path.ts';
@@ -42,7 +43,7 @@ export function buildProgram(launch: Launch): Command {
     .addHelpText('after', EXAMPLES);
   // biome-ignore format: a list of names
   const commands: CommandSpec<never>[] = [
-    run, status, sync,
+    run, status, sync, land,
     create, exec, finalize, release, discard, list, prune, doctor, init, warm, diff, apply, path, lock, whoami, completion,
   ];
   for (const command of commands) addCommand(program, launch, command);

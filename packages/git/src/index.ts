@@ -85,6 +85,7 @@ export {
   setTimes,
   writeIndexFile,
 } from './index-format.ts';
+export { type FileLines, findAbsentTexts, readChangedLines } from './lines.ts';
 export {
   type FileListing,
   findFilesWithText,
@@ -171,6 +172,7 @@ export { readExecPath, replaceConfigValue } from './repository-copy.ts';
 export { type Git, wasKilled } from './run.ts';
 export { findAbsentObjects, listNewCommits, listNewObjects, peelToCommits, sendObjects } from './send-objects.ts';
 export { resumingGitsOnAbort } from './signals.ts';
+export { skipPaths } from './skip-worktree.ts';
 export { isSetAside, plainNames, setStages } from './stages.ts';
 export { stashTrackedFiles } from './stash.ts';
 export { changedPaths, readStatus, type Status } from './status.ts';

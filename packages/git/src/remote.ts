@@ -97,14 +97,18 @@ export interface PushFailure {
   said: string;
 }
 
-/** Pushes one branch to the same name and nothing else, whatever the config says. The user's pre-push hook runs. */
-export async function pushBranch(connection: Connection, branch: string): Promise<PushFailure | undefined> {
+/** Pushes one branch, or `commit` in its place, to the same name and nothing else, whatever the config says. The user's pre-push hook runs. */
+export async function pushBranch(
+  connection: Connection,
+  branch: string,
+  commit?: string,
+): Promise<PushFailure | undefined> {
   const { remote, silenceMs } = connection;
   const flags = ['--porcelain', '--progress', '--no-follow-tags', '--recurse-submodules=no'];
   const ref = branchRef(branch);
   // `-c` would split a URL at its `=`.
   const noMirror = remote.includes('=') ? [] : ['-c', `remote.${remote}.mirror=false`];
-  const args = [...noMirror, 'push', ...flags, '--', remote, `${ref}:${ref}`];
+  const args = [...noMirror, 'push', ...flags, '--', remote, `${commit ?? ref}:${ref}`];
   const result = await runUntilSilent(connection, args, { asUser: true });
   if (!result) return { kind: 'silent', said: `nothing was heard for ${silenceMs / 1000}s` };
   return result.exitCode === 0 ? undefined : describeFailure(decodeBytes(result.stdout), result.stderr);

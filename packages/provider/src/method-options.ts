@@ -8,6 +8,7 @@ import type {
   DiffOptions,
   DoctorOptions,
   FinalizeOptions,
+  LandOptions,
   ListOptions,
   LockOptions,
   LongCallOptions,
@@ -32,6 +33,11 @@ const PRUNE: OptionNames<PruneOptions> = {
   ...REPO, ...LONG_CALL, all: 0, dryRun: 0, merged: 0, olderThan: 0, expireSaved: 0, emptyTrash: 0,
 };
 
+// biome-ignore format: a list of names
+const LAND: OptionNames<LandOptions> = {
+  ...REPO, ...LONG_CALL, onto: 0, check: 0, squash: 0, message: 0, batch: 0, push: 0, pushTimeout: 0, allowUndo: 0, dryRun: 0,
+};
+
 /** The options of the provider's methods. `create()` and `adopt()` check their own. */
 const METHODS = {
   WorktreeProvider: { home: 0, logger: 0, config: 0 } satisfies OptionNames<ProviderOptions>,
@@ -52,6 +58,7 @@ const METHODS = {
   diff: { ...REPO, signal: 0, stat: 0, against: 0 } satisfies OptionNames<DiffOptions>,
   apply: { ...REPO, ...LONG_CALL, paths: 0, dryRun: 0, threeWay: 0, allowUndo: 0 } satisfies OptionNames<ApplyOptions>,
   sync: { ...REPO, ...LONG_CALL, onto: 0, replay: 0, resolve: 0 } satisfies OptionNames<SyncOptions>,
+  land: LAND,
   whoami: REPO,
   init: REPO,
   withLock: { ...LONG_CALL, wait: 0, command: 0 } satisfies OptionNames<LockOptions>,

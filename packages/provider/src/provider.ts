@@ -22,6 +22,8 @@ import {
   type FinalizeOptions,
   type Initialized,
   type InstallInfo,
+  type Landing,
+  type LandOptions,
   type ListOptions,
   type LockOptions,
   type LongCallOptions,
@@ -55,6 +57,8 @@ import { discardOneOrMany } from './end/discard-many.ts';
 import { execInRun } from './equipment/join.ts';
 import { withSharedLock } from './equipment/shared-lock.ts';
 import { initialize } from './init/init.ts';
+import { afterKilledLanding } from './land/finish.ts';
+import { landBranches } from './land/land.ts';
 import { type Method, takesDryRun, warnOfUnknownOptions } from './method-options.ts';
 import { describeInstalls } from './pool/installs/cache.ts';
 import { describeSpares } from './pool/spare-folders.ts';
@@ -79,7 +83,8 @@ export class WorktreeProvider {
 
   /** Gives a run its worktree, new or adopted, and holds it until the run is ended. */
   create(options: CreateOptions = {}): Promise<Worktree> {
-    return call(options, async () => openHandle(await createWorktree(this.#context, options)));
+    const create = async (): Promise<Worktree> => openHandle(await createWorktree(this.#context, options));
+    return call(options, () => afterKilledLanding(this.#context, 'create', options, create));
   }
 
   /** As `create()`, for a worktree that must exist. Here and below, `target` is its branch or its path. */
@@ -172,6 +177,11 @@ export class WorktreeProvider {
     return this.#call('sync', options, () => syncBranch(this.#context, target, options, openHandle));
   }
 
+  /** Puts each branch's own commits on its target, if they pass the check there, and removes the branch. */
+  land(branches: string | readonly string[], options: LandOptions = {}): Promise<Landing> {
+    return this.#call('land', options, () => landBranches(this.#context, branches, options));
+  }
+
   /** The run whose worktree holds `repo`, or else the current directory. */
   whoami(options: RepoOptions = {}): Promise<RunInfo> {
     return this.#call('whoami', options, () => identifyRun(this.#context, options.repo));
@@ -225,7 +235,7 @@ export class WorktreeProvider {
   #call<Result>(method: Method, options: object, step: () => Promise<Result>): Promise<Result> {
     const warnAndRun = async (): Promise<Result> => {
       const unknown = warnOfUnknownOptions(this.#context, method, options);
-      const result = await step();
+      const result = await afterKilledLanding(this.#context, method, options, step);
       (result as { warnings?: string[] } | null | undefined)?.warnings?.push(...unknown);
       return result;
     };

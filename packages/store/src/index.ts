@@ -30,7 +30,7 @@ export {
   submoduleBaselineRef,
   worktreeIdOfPin,
 } from './clone/ref-names.ts';
-export { openSource, type Source } from './clone/source.ts';
+export { openSource, openSourceWithConfig, type Source } from './clone/source.ts';
 export { type Context, createContext, reportStep } from './config/context.ts';
 export { fromArchonKeys, loadConfig } from './config/load.ts';
 export { type Matcher, matcherFor } from './config/patterns.ts';
@@ -44,6 +44,7 @@ export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
 export { type EndingNote, parseEndingNote } from './formats/ending.ts';
 export type { InstalledNote, InstallRecord, SpareDependencies } from './formats/installs.ts';
 export type { PrivateGitState } from './formats/private-git.ts';
+export type { LandingRecord } from './formats/landing.ts';
 export type { RunStart, SharedFile, SourceStart } from './formats/run-start.ts';
 export type { CheckoutState, SyncedBase, SyncNote } from './formats/sync.ts';
 export { STORED, type StoredIn, storedFile } from './formats/table.ts';

@@ -4,6 +4,7 @@ export type * from './types/create.ts';
 export type * from './types/delivery.ts';
 export type * from './types/init.ts';
 export type * from './types/install.ts';
+export type * from './types/landing.ts';
 export type * from './types/listing.ts';
 export type * from './types/maintenance.ts';
 export type * from './types/notices.ts';

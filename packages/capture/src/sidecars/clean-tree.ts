@@ -22,7 +22,7 @@ import { sidecarMatcher } from './matcher.ts';
 /** Takes sidecars out of the trees of one run. */
 export interface Cleaner {
   git: Git;
-  record: WorktreeRecord;
+  record: Pick<WorktreeRecord, 'id' | 'initialCommit' | 'sidecarPatterns' | 'sidecars' | 'blocks'>;
   scratch: string;
   /** Commits from elsewhere that the run built on. What they track is no sidecar. */
   upstream: readonly string[];

@@ -51,6 +51,7 @@ export async function printOutcome({ provider, repo, logger }: Invocation, outco
     note(`delivered ${branch}: ${count(stat?.files ?? files.length, 'file')} changed${lines}`, [
       ...listChanges(files),
       `Review it:  coppice diff ${name}`,
+      `Land it:    coppice land ${name}`,
       `Take it:    coppice apply ${name}${baseline ? '' : `, or git merge ${name}`}`,
     ]);
   }

@@ -60,9 +60,9 @@ export type Prepared = Omit<Started, 'installed' | 'cwd'> & { request: CreateReq
 export async function createWorktree(
   context: Context,
   options: CreateOptions,
-  { onlyAdopt = false, client }: { onlyAdopt?: boolean; client?: string | undefined } = {},
+  { onlyAdopt = false, ...caller }: { onlyAdopt?: boolean } & Pick<CreateRequest, 'client' | 'untrusted'> = {},
 ): Promise<Started> {
-  const asked = { ...(await prepareRequest(context, options)), client };
+  const asked = { ...(await prepareRequest(context, options)), ...caller };
   const { source, branch, runId, command } = asked;
   const mayReplace = (status: LeaseStatus): boolean => mayRevoke(source.clone, branch, status);
   const hold = await holdBranch(source.clone, branch, { runId, command, mayReplace }, options);

@@ -90,7 +90,7 @@ type Start = Pick<Plan, 'start' | 'target' | 'untrusted'>;
 async function resolveStart(request: CreateRequest): Promise<Start> {
   const { source, head, options } = request;
   const fetched = await fetchStart(request);
-  const inherited = isSourceUntrusted(source);
+  const inherited = request.untrusted || isSourceUntrusted(source);
   if (options.from === undefined) {
     if (!fetched) return { start: head, target: defaultTarget(request), untrusted: inherited };
     return { ...fetched, untrusted: fetched.untrusted || (inherited && options.replay === true) };

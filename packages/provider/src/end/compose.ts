@@ -17,7 +17,7 @@ export interface Delivery {
   commit: string;
   baseCommit: string;
   /** What the record keeps in place of `baseCommit`, which may be on no branch. */
-  recorded: Pick<DeliveryRecord, 'baseCommit' | 'takenIn' | 'joinedBase'>;
+  recorded: Pick<DeliveryRecord, 'baseCommit' | 'takenIn' | 'joinedBase' | 'pushedSidecars'>;
   baseline: string | null;
   autoCommitted: boolean;
   changes: TreeChange[];
@@ -62,6 +62,8 @@ export async function composeDelivery(run: Run, survey: Survey, message: string)
       baseCommit: replaced.get(history.recordedBase) ?? history.recordedBase,
       takenIn: history.takenIn,
       joinedBase: history.takenIn.length > 0 ? baseCommit : undefined,
+      pushedSidecars:
+        published.length > 0 ? { id: record.id, sidecars: record.sidecars, blocks: record.blocks } : undefined,
     },
     baseline: history.baseline && (replaced.get(history.baseline) ?? history.baseline),
     autoCommitted,

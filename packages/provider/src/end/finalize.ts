@@ -98,7 +98,8 @@ export function describeDelivery(
     baseline,
     takenIn,
     joinedBase,
-  }: Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'baseline' | 'takenIn' | 'joinedBase'>,
+    pushedSidecars,
+  }: Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'baseline' | 'takenIn' | 'joinedBase' | 'pushedSidecars'>,
   exitCode?: number,
 ): DeliveryRecord {
   const found = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
@@ -119,6 +120,8 @@ export function describeDelivery(
     startCommit: earlier?.startCommit ?? record.startCommit,
     takenIn,
     joinedBase,
+    landed: earlier?.landed,
+    pushedSidecars: pushedSidecars ?? earlier?.pushedSidecars,
     applied: readWorktreeNote(clone, branch) ?? earlier?.applied ?? null,
     madeBranch: record.madeBranch || (earlier?.madeBranch ?? false),
     target: record.target,

@@ -106,7 +106,7 @@ export async function resetAfterFailedEnding(run: Run): Promise<void> {
 }
 
 /** Git runs in a session of its own and outlives a killed Coppice. It must finish before its result is read. */
-async function waitForGitsOf(pid: number): Promise<void> {
+export async function waitForGitsOf(pid: number): Promise<void> {
   const deadline = performance.now() + LONGEST_WAIT_MS;
   while (findMarkedProcesses(`${CALLER_VARIABLE}=${pid}`).length > 0 && performance.now() < deadline) await sleep(20);
 }

@@ -103,6 +103,8 @@ const delivery = z.object({
   landed: z.optional(z.object({ tip: text, commit: text })),
   /** Set from just before a sync moves the branch. */
   syncing: z.optional(syncedBase),
+  /** Set if commits that the run had pushed still hold its sidecars. */
+  pushedSidecars: z.optional(z.pick(worktree, { id: true, sidecars: true, blocks: true })),
   applied: z.nullable(appliedSchema),
   /** Whether Coppice made the branch. One that it only continued is never its to delete. */
   madeBranch: z.boolean(),

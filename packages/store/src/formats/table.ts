@@ -15,6 +15,7 @@ import { APPLIED_FORMAT, DELIVERY_FORMAT, EQUIPMENT_FORMAT, KEPT_FORMAT, WORKTRE
 import { ORIGIN_FORMAT, SNAPSHOT_CACHE_FORMAT, SPARE_FORMAT } from './caches.ts';
 import { DEPENDENCIES_FORMAT, INSTALL_FORMAT, INSTALLED_FORMAT } from './installs.ts';
 import { PRIVATE_GIT_FORMAT } from './private-git.ts';
+import { LANDING_FORMAT } from './landing.ts';
 import { RUN_START_FORMAT } from './run-start.ts';
 
 const text = z.string();
@@ -88,6 +89,7 @@ export const STORED = {
   kept: stored(KEPT_FORMAT, 'home', 'kept/*.json'),
   equipment: stored(EQUIPMENT_FORMAT, 'store', 'equipment/*.json', "its run's teardown is then skipped."),
   privateGit: stored(PRIVATE_GIT_FORMAT, 'store', 'private-git/*/state.json'),
+  landing: stored(LANDING_FORMAT, 'store', 'landing.json', 'a landing that was cut off is then not finished.'),
   snapshotCache: stored(SNAPSHOT_CACHE_FORMAT, 'store', 'snapshot.json', 'the next create writes it anew.'),
   origin: stored(ORIGIN_FORMAT, 'registration', 'coppice-origin.json', 'its worktree then does not become a spare.'),
   applied: stored(

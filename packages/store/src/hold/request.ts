@@ -16,6 +16,8 @@ export interface CreateRequest {
   command: string;
   /** The client that makes the call, such as Archon's adapter. */
   client?: string | undefined;
+  /** Set if the commit that it starts from has a pull request's code, although no branch says so. */
+  untrusted?: boolean | undefined;
   source: Source;
   /** The source's HEAD. */
   head: string;
