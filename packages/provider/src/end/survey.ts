@@ -19,12 +19,8 @@ import {
   readReflog,
 } from '@coppice/git';
 import { checkStashes, isCollecting, type PresentWorktree, type Run, STASH_REF, saveUnreachable } from '@coppice/store';
-<<<<<<< Updated upstream
-import { noteEnding } from '../pool/endings-log.ts';
-=======
 import { leaveSandboxGit } from '../equipment/sandbox-git.ts';
-import { noteEnding } from '../pool/recent-changes.ts';
->>>>>>> Stashed changes
+import { noteEnding } from '../pool/endings-log.ts';
 import { resetAfterFailedEnding } from '../recovery/recover.ts';
 import { saveNestedWorktrees, warnOfSubmoduleWorktrees } from '../removal/nested-worktrees.ts';
 import type { Captured } from '../removal/remove.ts';
@@ -47,14 +43,9 @@ export async function withSurvey<T>(
     let survey: Survey | undefined;
     const monitor = attempt === 1 ? readStartedMonitor(worktree.gitDir) : undefined;
     try {
-<<<<<<< Updated upstream
+      await leaveSandboxGit(run);
       survey = await surveyWorktree(worktree, { ...options, monitor });
       noteEnding(run, survey);
-=======
-      await leaveSandboxGit(run);
-      survey = await surveyWorktree(worktree, options);
-      noteEnding(run.clone, survey.tree);
->>>>>>> Stashed changes
       const result = await steps(survey);
       run.warnings.splice(0, run.warnings.length, ...new Set(run.warnings));
       return result;

@@ -9,11 +9,7 @@
 //   6. Remove the registration, and then the branch if asked to: no branch is deleted while a worktree is on it.
 //   7. Remove the pins and the run's folders. The record goes last, since it names all that is left to remove.
 
-<<<<<<< Updated upstream
-import { stopMonitor, unpinSubmoduleBaselines } from '@coppice/capture';
-=======
-import { removePrivateGit, unpinSubmoduleBaselines } from '@coppice/capture';
->>>>>>> Stashed changes
+import { removePrivateGit, stopMonitor, unpinSubmoduleBaselines } from '@coppice/capture';
 import { CoppiceError, isPresent, listFolder, refuseMountIn, removeIfEmpty, syncPaths } from '@coppice/core';
 import { branchRef } from '@coppice/git';
 import {
