@@ -43,8 +43,8 @@ export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, Worktre
 export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
 export { type EndingNote, parseEndingNote } from './formats/ending.ts';
 export type { InstalledNote, InstallRecord, SpareDependencies } from './formats/installs.ts';
-export type { PrivateGitState } from './formats/private-git.ts';
 export type { LandingRecord } from './formats/landing.ts';
+export type { PrivateGitState } from './formats/private-git.ts';
 export type { RunStart, SharedFile, SourceStart } from './formats/run-start.ts';
 export type { CheckoutState, SyncedBase, SyncNote } from './formats/sync.ts';
 export { STORED, type StoredIn, storedFile } from './formats/table.ts';

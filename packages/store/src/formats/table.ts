@@ -14,8 +14,8 @@ import type { RunSettings, ScriptCommand } from '../types/settings.ts';
 import { APPLIED_FORMAT, DELIVERY_FORMAT, EQUIPMENT_FORMAT, KEPT_FORMAT, WORKTREE_FORMAT } from './branch.ts';
 import { ORIGIN_FORMAT, SNAPSHOT_CACHE_FORMAT, SPARE_FORMAT } from './caches.ts';
 import { DEPENDENCIES_FORMAT, INSTALL_FORMAT, INSTALLED_FORMAT } from './installs.ts';
-import { PRIVATE_GIT_FORMAT } from './private-git.ts';
 import { LANDING_FORMAT } from './landing.ts';
+import { PRIVATE_GIT_FORMAT } from './private-git.ts';
 import { RUN_START_FORMAT } from './run-start.ts';
 
 const text = z.string();

@@ -1,7 +1,7 @@
 import { chmodSync, constants, lstatSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { foldersAbove, recordSidecars } from '@coppice/capture';
+import { recordSidecars } from '@coppice/capture';
 import { fsPath, hasCode, listNames, mapLimited, statIfPresent, throwIfAborted } from '@coppice/core';
 import { type CreateRequest, gitIn, matcherFor, type Run, reportStep } from '@coppice/store';
 import { hasPlainParents, withoutSlash } from '../../pool/paths/listing.ts';
