@@ -93,7 +93,7 @@ export async function createWorktree(
     const cwd = enterSubfolder(started.run, source.subfolder);
     warnOfAbsentHooks(request, started.run);
     if (started.adopted || !started.run.record.madeBranch) await warnIfBehind(request, started.run);
-    if (!started.adopted && client === undefined) hintAtInit(request, started.run);
+    if (!started.adopted && caller.client === undefined) hintAtInit(request, started.run);
     throwIfAborted(options.signal);
     markReady(request, started.run);
     return { ...started, installed, cwd };
