@@ -19,6 +19,7 @@ import {
   writeScript,
 } from '../../fixtures/index.ts';
 import { Origin } from '../../fixtures/remotes.ts';
+import { HAS_SANDBOX } from '../../fixtures/sandbox.ts';
 import { FORMATS, listFiles } from './formats.ts';
 
 export const SAMPLES = fileURLToPath(new URL('samples', import.meta.url));
@@ -63,6 +64,7 @@ export async function recordFormats(): Promise<void> {
   await barrier.reached();
   await editing.discard();
   await copyLandingRecord();
+  if (HAS_SANDBOX) await releaseSandboxedRun();
 
   const installing = new WorktreeProvider({ config: { install: { run: 'echo made > made.log', inputs: ['a.txt'] } } });
   await installing.create({ repo: repo.path, branch: 'installed', detach: true });
@@ -103,6 +105,12 @@ async function copyLandingRecord(): Promise<void> {
   const [record, copy] = [repo.file('.git/coppice/landing.json'), repo.file('.git/landing.json')];
   beforeGit('update-ref', `cp -n '${record}' '${copy}'`, { once: false });
   await new WorktreeProvider().land('work', { repo: repo.path });
+}
+
+async function releaseSandboxedRun(): Promise<void> {
+  const run = await startRun(makeRepo(), { branch: 'sandboxed', sandbox: true });
+  await run.exec('git', ['commit', '--allow-empty', '-m', 'In the sandbox']);
+  await run.release();
 }
 
 async function startSampleRun(repo: Repo) {
