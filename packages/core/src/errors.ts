@@ -6,6 +6,7 @@ export type ErrorCode =
   | 'CANCELLED'
   | 'COMMAND_FAILED'
   | 'COMMAND_NOT_FOUND'
+  | 'COMMAND_TIMEOUT'
   | 'DISK_FULL'
   | 'FETCH_FAILED'
   | 'FILE_SYSTEM_ERROR'

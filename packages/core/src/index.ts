@@ -36,6 +36,7 @@ export { attemptOrLog, type Logger, silentLogger } from './logger.ts';
 export { allowPrompts, preparePrompt } from './prompts.ts';
 export { type RecordFormat, readRecord, replaceRecord, writeRecord } from './records.ts';
 export { type OnFailure, withRollback } from './rollback.ts';
+export { allowSharing } from './shared-signal.ts';
 export { describeUnknownOptions, didYouMean, type OptionNames } from './suggest.ts';
 export { listTree, syncPaths } from './sync.ts';
 export { count, formatBytes, listNames, printable, shellWord } from './text.ts';

@@ -1,6 +1,6 @@
 // Git runs in a process group of its own, with its filters and helpers.
 import type { ChildProcess } from 'node:child_process';
-import { hasCode } from '@coppice/core';
+import { allowSharing, hasCode } from '@coppice/core';
 
 /** How long git has to remove its locks before it is killed. */
 const GRACE_MS = 2000;
@@ -26,6 +26,7 @@ export function endGit(child: ChildProcess): void {
 
 /** A cancelled call lets some gits finish, such as one that moves a ref. If one is stopped, this resumes it. */
 export async function resumingGitsOnAbort<T>(signal: AbortSignal | undefined, call: () => Promise<T>): Promise<T> {
+  allowSharing(signal);
   if (!signal || process.platform === 'win32') return call();
   const timer = setInterval(() => {
     if (signal.aborted) for (const child of running) signalGroup(child, 'SIGCONT');

@@ -77,7 +77,7 @@ export function openHandle(started: Started): Worktree {
     writeSidecarBlock: (path, text) => inTurn(() => whileHeld(() => writeSidecarBlock(run, path, text))),
     exec: async (file: string, args: readonly string[] = [], given: ExecOptions = {}): Promise<ExecResult> => {
       await queue;
-      const options = readExecOptions(given);
+      const options = await withCoppiceErrors(() => readExecOptions(given));
       warn(options.warnings);
       const env = commandEnvironment(equipment, options.env);
       const command = { ...options, file, args, env, cwd: resolve(cwd, options.cwd ?? '.') };

@@ -8,9 +8,9 @@ test('an option that exec() or an ending does not have is named in a warning, an
   const run = await startRun(makeRepo());
   const warnings = [
     '"cdw" is not an option of exec(), and was ignored. Did you mean "cwd"?',
-    '"timeout" is not an option of exec(), and was ignored. Pass signal: AbortSignal.timeout(milliseconds).',
+    '"cancelSignal" is not an option of exec(), and was ignored. Pass it as "signal".',
   ];
-  const options = { cdw: 'src', timeout: 5 } as never;
+  const options = { cdw: 'src', cancelSignal: 5 } as never;
   expect(await run.exec('echo', ['hi'], options)).toMatchObject({ stdout: 'hi\n', warnings });
   await expect(run.exec('false', [], options)).rejects.toMatchObject({ code: 'COMMAND_FAILED', warnings });
   expect(await new WorktreeProvider().withLock('db', (lock) => lock.exec('true', [], options))).toMatchObject({

@@ -1,4 +1,4 @@
-import { describeUnknownOptions, type OptionNames, printable } from '@coppice/core';
+import { describeUnknownOptions, invalidArgument, type OptionNames, printable } from '@coppice/core';
 
 export interface ExecOptions {
   /** Relative to the worktree's `cwd`, which is the default. */
@@ -18,6 +18,17 @@ export interface ExecOptions {
   reject?: boolean;
   /** Called once the command is running. */
   onStart?: (pid: number) => void;
+  /**
+   * Gets each line of output as it comes, without its end. The command waits while a promise that it returns is pending.
+   * The result then has only the last 65,536 characters of each stream.
+   */
+  onLine?: (line: string, stream: 'stdout' | 'stderr') => unknown;
+  /** As `onLine`, for the bytes. */
+  onChunk?: (chunk: Uint8Array, stream: 'stdout' | 'stderr') => unknown;
+  /** Appends stdout and stderr to this file. Unlike a pipe, it still takes output once this process has died. */
+  outputFile?: string;
+  /** Ends the command after this many seconds, or a time such as `500ms` or `10m`, and rejects with COMMAND_TIMEOUT. 0 is no limit. */
+  timeout?: number | string;
   /** Ends the command, and rejects with CANCELLED. */
   signal?: AbortSignal;
 }
@@ -36,24 +47,41 @@ export interface ExecResult {
 // biome-ignore format: a list of names
 const OPTIONS: OptionNames<ExecOptions> = {
   cwd: 0, env: 0, input: 0, stdio: 0, stdoutToStderr: 0, reject: 0, onStart: 0, signal: 0,
+  onLine: 0, onChunk: 0, outputFile: 0, timeout: 0,
 };
 const STDIO = ['pipe', 'inherit', 'foreground'];
 
 /** For what people know from Node and execa. */
 const ADVICE = new Map([
-  ['timeout', 'Pass signal: AbortSignal.timeout(milliseconds).'],
   ['cancelSignal', 'Pass it as "signal".'],
   ['shell', "Name one: exec('sh', ['-c', line])."],
   ['stdin', 'Pass "input", or "stdio".'],
-  ['maxBuffer', 'The limit on output is fixed.'],
+  ['maxBuffer', 'The limit on output is fixed. "onLine" and "onChunk" have none.'],
 ]);
 
 /** The options that `exec()` has, with a warning for whatever else a caller gave. */
 export function readExecOptions(given: ExecOptions): ExecOptions & { warnings: string[] } {
   const warnings = describeUnknownOptions('exec', given, OPTIONS, (key) => ADVICE.get(key));
-  const { cwd, env, input, stdio, stdoutToStderr, reject, onStart, signal } = given;
+  const { cwd, env, input, stdio, stdoutToStderr, reject, onStart, signal, onLine, onChunk, outputFile, timeout } =
+    given;
   if (stdio !== undefined && !STDIO.includes(stdio)) {
     warnings.push(`stdio: "${printable(String(stdio))}" was taken as "inherit". It can be ${STDIO.join(', ')}.`);
   }
-  return { cwd, env, input, stdio, stdoutToStderr, reject, onStart, signal, warnings };
+  checkOutputOptions(given);
+  const output = { stdio, stdoutToStderr, onLine, onChunk, outputFile };
+  return { cwd, env, input, reject, onStart, signal, timeout, ...output, warnings };
+}
+
+function checkOutputOptions({ stdio = 'pipe', onLine, onChunk, outputFile }: ExecOptions): void {
+  const readers = [onLine, onChunk].filter((reader) => reader !== undefined);
+  if (readers.some((reader) => typeof reader !== 'function')) {
+    throw invalidArgument('onLine and onChunk must be functions.', 'For example: onLine: (line) => log.info(line).');
+  }
+  if (outputFile !== undefined && (typeof outputFile !== 'string' || outputFile === '')) {
+    throw invalidArgument('outputFile must be a path.', 'Name a file, such as one in COPPICE_STATE_DIR.');
+  }
+  if ([readers.length > 0, outputFile !== undefined, stdio !== 'pipe'].filter(Boolean).length > 1) {
+    const hint = 'Give only one of: onLine and onChunk; outputFile; a stdio other than pipe.';
+    throw invalidArgument("A command's output can go to only one place.", hint);
+  }
 }

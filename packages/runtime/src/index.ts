@@ -1,3 +1,4 @@
+export { cannotStart, describeCommand } from './command-errors.ts';
 export type { Confinement, Lasting, Launch } from './confinement.ts';
 export { buildEnvironment, markOf, putFirstOnPath, type RunEnvironment, withoutOuterRun } from './environment.ts';
 export { type ExecOptions, type ExecResult, readExecOptions } from './exec-options.ts';
@@ -18,7 +19,7 @@ export { ignoresHangup } from './hangup.ts';
 export { machineFolder } from './machine-folder.ts';
 export { releasePorts, reservePorts } from './ports.ts';
 export { makePrivateHome, privateHomeVariables, removeSharedLinks, resolveSharedPaths } from './private-home.ts';
-export { type Command, type CommandRunner, cannotStart, createRunner, describeCommand } from './runner.ts';
+export { type Command, type CommandRunner, createRunner } from './runner.ts';
 export { runScript } from './script.ts';
 export { type HeldLock, lockVariables, sharedLocksFolder, underSharedLock } from './shared-lock.ts';
 export { redirectVariables } from './source-variables.ts';

@@ -1,21 +1,24 @@
+import { closeSync, constants as fileConstants, openSync } from 'node:fs';
 import { constants } from 'node:os';
-import { basename } from 'node:path';
+import { resolve } from 'node:path';
 import {
-  CoppiceError,
-  count,
+  allowSharing,
+  hasCode,
   invalidArgument,
+  parseDuration,
   printable,
-  shellWord,
   statIfPresent,
   throwIfAborted,
+  toCoppiceError,
 } from '@coppice/core';
 import type { Lease } from '@coppice/lease';
 import { RunProcesses } from '@coppice/processes';
 import type { Options } from 'execa';
+import { cannotStart, commandFailed, readerFailed, timedOut, tooMuchOutput, withOutput } from './command-errors.ts';
 import { type Command, type Confinement, type Launch, signalOfStatus } from './confinement.ts';
 import type { ExecResult } from './exec-options.ts';
 import { hasTerminal, passSignals } from './foreground.ts';
-import { collectOutput, MOST_CHARACTERS, type Output } from './output.ts';
+import { collectOutput } from './output.ts';
 import { watchForSignal } from './unnamed-signal.ts';
 
 /** Starts everything that runs for a run or under a shared lock: commands, setup and teardown. */
@@ -41,16 +44,27 @@ export type { Command };
 
 type Stream = 'ignore' | 'pipe' | 'inherit';
 
+/** About 25 days. Node would fire a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export function createRunner(owner: CommandOwner): CommandRunner {
   const processes = new RunProcesses();
-  return { processes, confinement: owner.confinement, exec: (command) => execute(owner, processes, command) };
+  allowSharing(owner.lease?.signal);
+  const exec = async (command: Command): Promise<ExecResult> => {
+    checkCommand(command);
+    if (command.outputFile === undefined) return execute(owner, processes, command);
+    const logFile = openOutputFile(resolve(command.cwd, command.outputFile));
+    return execute(owner, processes, { ...command, logFile }).finally(() => closeSync(logFile));
+  };
+  return { processes, confinement: owner.confinement, exec };
 }
 
 async function execute(owner: CommandOwner, processes: RunProcesses, command: Command): Promise<ExecResult> {
   const { mark, lease, confinement } = owner;
   const { execa } = await import('execa');
   const { file, cwd, signal } = command;
-  checkCommand(command);
+  const timeoutMs = parseDuration(command.timeout ?? 0, 'timeout');
+  allowSharing(signal);
   const launch: Launch = (await confinement?.prepare(command)) ?? command;
   throwIfAborted(signal);
   // Only the terminal's foreground group may read from it, and Node cannot hand the terminal to another group.
@@ -73,23 +87,35 @@ async function execute(owner: CommandOwner, processes: RunProcesses, command: Co
   });
   const handle = processes.add(child, ownGroup, launch.waitsForCommand);
 
-  const stop = (): void => void handle.end();
-  const output = collectOutput(child, stop);
-  const onLeaseLost = (): void => void (owner.mayOutliveLease?.() || handle.end());
+  const stopper = new AbortController();
+  const stop = (): void => stopper.abort();
+  stopper.signal.addEventListener('abort', () => void handle.end());
+  const output = collectOutput(child, command, stopper);
+  const onLeaseLost = (): void => void (owner.mayOutliveLease?.() || stop());
+  const onTimeout = (): void => stopper.abort(timedOut(command, timeoutMs));
+  const timer = timeoutMs > 0 ? setTimeout(onTimeout, Math.min(timeoutMs, LONGEST_TIMER_MS)).unref() : undefined;
   signal?.addEventListener('abort', stop);
   lease?.signal.addEventListener('abort', onLeaseLost);
   const stopPassing = command.stdio === 'foreground' ? passSignals(handle.kill, !ownGroup) : undefined;
   if (child.pid !== undefined) command.onStart?.(child.pid);
   const ended = await child;
   stopPassing?.();
+  await output.finish();
+  clearTimeout(timer);
   signal?.removeEventListener('abort', stop);
   lease?.signal.removeEventListener('abort', onLeaseLost);
 
   if (child.pid === undefined) throw cannotStart(file, ended);
-  if (!lease?.signal.aborted) await confinement?.afterCommand();
-  throwIfAborted(signal);
-  throwIfAborted(lease?.signal);
-  if (output.overflowed) throw tooMuchOutput(command, output);
+  try {
+    if (!lease?.signal.aborted) await confinement?.afterCommand();
+    throwIfAborted(signal);
+    throwIfAborted(lease?.signal);
+    if (output.overflowed) throw tooMuchOutput(command, output);
+    if (hasCode(stopper.signal.reason, 'COMMAND_TIMEOUT')) throw stopper.signal.reason;
+    if (output.failure) throw readerFailed(command, output.failure.cause);
+  } catch (error) {
+    throw withOutput(toCoppiceError(error), output);
+  }
   const signalName = child.signalCode ?? (launch.waitsForCommand ? signalOfStatus(child.exitCode) : null);
   const signalNumber = signalName ? constants.signals[signalName] : readSignal();
   const warnings = [...(command.warnings ?? []), ...output.warnings];
@@ -104,13 +130,6 @@ async function execute(owner: CommandOwner, processes: RunProcesses, command: Co
   return result;
 }
 
-/** By default, this process's own program and script. */
-export function describeCommand(
-  words: readonly string[] = process.argv.slice(0, 2).map((word) => basename(word)),
-): string {
-  return words.map(shellWord).join(' ');
-}
-
 function checkCommand({ file, args, cwd }: Command): void {
   const isWord = (word: unknown): boolean => typeof word === 'string' && !word.includes('\0');
   if (!file || !Array.isArray(args) || ![file, ...args].every(isWord)) {
@@ -123,32 +142,19 @@ function checkCommand({ file, args, cwd }: Command): void {
 
 function streamsFor({ stdio = 'pipe', input, stdoutToStderr, logFile }: Command): [Stream, Stream | 2 | 9, Stream | 9] {
   // The library passes any descriptor on, though its types stop at 9.
-  if (logFile !== undefined) return ['ignore', logFile as 9, logFile as 9];
+  if (logFile !== undefined) return [input === undefined ? 'ignore' : 'pipe', logFile as 9, logFile as 9];
   if (stdio === 'pipe') return [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'];
   return [input === undefined ? 'inherit' : 'pipe', stdoutToStderr ? 2 : 'inherit', 'inherit'];
 }
 
-function tooMuchOutput({ file, args }: Command, { overflowed }: Output): CoppiceError {
-  const what = `wrote more than the limit of ${count(MOST_CHARACTERS, 'character')} to ${overflowed}`;
-  return new CoppiceError('OUTPUT_LIMIT', `${printable(describeCommand([file, ...args]))} ${what}, and was ended.`, {
-    hint: "Have it write its output to a file, or pass stdio: 'inherit'.",
-  });
-}
-
-export function cannotStart(file: string, cause: { code?: string | undefined }, hint?: string): CoppiceError {
-  const missing = cause.code === 'ENOENT';
-  const why = missing ? 'no such program was found' : `it cannot be executed (${cause.code})`;
-  return new CoppiceError('COMMAND_NOT_FOUND', `Could not start ${printable(shellWord(file))}: ${why}.`, {
-    hint: hint ?? "Check its name, its mode and PATH. No shell is used; for pipes or && give one: sh -c '…'.",
-    exitCode: missing ? 127 : 126,
-    cause,
-  });
-}
-
-function commandFailed({ file, args }: Command, { signal, ...fields }: ExecResult): CoppiceError {
-  const how = signal ? `was ended by ${signal}` : `exited with status ${fields.exitCode}`;
-  return new CoppiceError('COMMAND_FAILED', `${printable(describeCommand([file, ...args]))} ${how}.`, {
-    hint: 'Its output is in the stdout and stderr fields. Pass reject: false to get a result in place of this error.',
-    ...fields,
-  });
+/** A link is refused, since a sandboxed run could point it at a file that only this process may write. */
+function openOutputFile(path: string): number {
+  const { O_WRONLY, O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK } = fileConstants;
+  try {
+    return openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENXIO')) throw error;
+    const hint = 'Name a file, not a link, in a folder that exists.';
+    throw invalidArgument(`The output cannot be written to ${printable(path)}.`, hint);
+  }
 }

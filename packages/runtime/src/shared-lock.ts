@@ -42,7 +42,7 @@ export async function underSharedLock<T>(request: LockRequest, step: (lock: Held
   const open = (variables: Record<string, string>): HeldLock => ({
     signal: lease.signal,
     env: variables,
-    exec: (file, args = [], given = {}) => {
+    exec: async (file, args = [], given = {}) => {
       const options = readExecOptions(given);
       const env = { ...process.env, ...options.env, ...variables, COPPICE_LOCK_ID: id };
       return withCoppiceErrors(() => runner.exec({ ...options, file, args, env, cwd: resolve(options.cwd ?? '.') }));

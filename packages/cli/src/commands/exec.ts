@@ -4,7 +4,7 @@ import type { CommandSpec } from '../invocation/invocation.ts';
 import type { TargetFlags } from '../options/arguments.ts';
 import { note } from '../terminal/print.ts';
 
-export const exec: CommandSpec<TargetFlags> = {
+export const exec: CommandSpec<TargetFlags & { timeout?: string }> = {
   name: 'exec',
   summary: 'run a command in an existing run, with its environment and in its sandbox',
   description:
@@ -14,15 +14,16 @@ export const exec: CommandSpec<TargetFlags> = {
       .usage('[options] <branch> [-- <command...>]')
       .argument('<branch>', 'a branch that has a worktree')
       .argument('[command...]', 'the program and its arguments, taken as they are (default: your shell)')
-      .option('--run-id <id>', "fail unless this is the worktree's latest run"),
+      .option('--run-id <id>', "fail unless this is the worktree's latest run")
+      .option('--timeout <duration>', 'end the command after this long, and exit with 124'),
   examples: ['coppice exec fix/issue-123 -- npm test', 'coppice exec fix/issue-123'],
-  async handle({ provider, repo, json }, { runId }, [target = '', ...words]) {
+  async handle({ provider, repo, json }, { runId, timeout }, [target = '', ...words]) {
     const [file = chooseShell(), ...args] = words;
     const onStart = (): void => {
       leaveInterruptsToCommand();
       if (words.length === 0) note('this shell is in the run; `exit` leaves it, and the run goes on');
     };
-    const options = { repo, runId, stdoutToStderr: json, reject: false, signal: cancelOnInterrupt(), onStart };
+    const options = { repo, runId, timeout, stdoutToStderr: json, reject: false, signal: cancelOnInterrupt(), onStart };
     const { exitCode, warnings = [] } = await provider.exec(target, file, args, { ...options, stdio: 'foreground' });
     return { document: { exitCode, warnings }, warnings, print: () => {}, status: exitCode };
   },

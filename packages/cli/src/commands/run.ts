@@ -1,4 +1,4 @@
-import { messageOf } from '@coppice/core';
+import { CoppiceError, messageOf, parseDuration } from '@coppice/core';
 import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
 import { describeCommand } from '@coppice/runtime';
 import type { Command } from 'commander';
@@ -13,6 +13,7 @@ import { findShell } from '../terminal/shell.ts';
 
 export interface RunFlags extends StartFlags, DeliveryFlags {
   keep?: boolean;
+  timeout?: string;
 }
 
 /** Starts a program from its words, in the worktree unless `where` names another folder. */
@@ -47,11 +48,13 @@ export function addRunOptions(command: Command): Command {
     .usage('[options] [-- <command...>]')
     .argument('[command...]', 'the program and its arguments, taken as they are (default: your shell)')
     .option('--keep', 'keep the worktree for a later run, and commit nothing')
+    .option('--timeout <duration>', 'end the command after this long, deliver its work and exit with 124')
     .passThroughOptions();
 }
 
 export async function runProgram(invocation: Invocation, flags: RunFlags, program: Program): Promise<Report> {
-  const { pushBaseline } = flags;
+  const { pushBaseline, timeout } = flags;
+  parseDuration(timeout ?? 0, 'timeout');
   // With --sandbox the flag is also for the run's own pushes, and so needs no --push.
   const delivery = { ...toFinalizeOptions(flags), ...(flags.sandbox && !flags.push && { pushBaseline: undefined }) };
   await invocation.provider.checkFinalize({ ...delivery, repo: invocation.repo, branch: flags.branch });
@@ -59,7 +62,7 @@ export async function runProgram(invocation: Invocation, flags: RunFlags, progra
   const worktree = await invocation.provider.create(options);
   printStart(worktree, flags);
   const ended = await program.drive(worktree, (words, where) =>
-    runCommand(invocation, worktree, words, { ...where, signal: options.signal }),
+    runCommand(invocation, worktree, words, { ...where, timeout, signal: options.signal }),
   );
   const { exitCode } = ended;
   const { runId, path, adopted, installed, baseCommit, baseline, sandboxed, published } = worktree;
@@ -86,7 +89,7 @@ async function runCommand(
   { json, logger }: Invocation,
   worktree: Worktree,
   [file = '', ...args]: string[],
-  given: Pick<ExecOptions, 'cwd' | 'env' | 'signal'>,
+  given: Pick<ExecOptions, 'cwd' | 'env' | 'signal' | 'timeout'>,
 ): Promise<ExecResult> {
   clearProgress();
   try {
@@ -96,6 +99,10 @@ async function runCommand(
       note(`the command ${result.signal ? `was ended by ${result.signal}` : `exited with status ${result.exitCode}`}`);
     return result;
   } catch (error) {
+    if (error instanceof CoppiceError && error.code === 'COMMAND_TIMEOUT') {
+      note('the command ran longer than --timeout, and was ended');
+      return { exitCode: error.exitCode ?? 1, signal: null, stdout: '', stderr: '' };
+    }
     // The command never started: a new worktree holds nothing, and an adopted one stays as it was.
     await (worktree.adopted ? worktree.release() : worktree.discard()).catch((failure: unknown) =>
       logger.warn({ error: messageOf(failure) }, 'could not end a run that did not start'),
