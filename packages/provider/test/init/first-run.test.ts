@@ -37,6 +37,13 @@ test.skipIf(!findProgram('npm'))("after init, each run is ready for the project'
 });
 
 describe('the setting siblings', () => {
+  test('is in place for the install that warm runs', async () => {
+    const install = 'install: { run: cp ../lib/index.js .env, inputs: [../lib/index.js] }';
+    const repo = makeProject().write({ '.coppice.yaml': `siblings: [../lib]\n${install}` });
+    await provider().warm({ repo: repo.path, count: 0 });
+    expect((await startRun(repo)).installed).toBe('cached');
+  });
+
   test.for(['', 'path: .worktrees'])('makes a path resolve, also for a run inside a run, with "%s"', async (more) => {
     const repo = makeProject().write({ '.coppice.yaml': `siblings: [../lib]\n${more}` });
     const outer = await startRun(repo);

@@ -7,7 +7,8 @@ import type { InstallJob } from './job.ts';
 import { describeToolchain } from './toolchain.ts';
 
 /** These make a package manager install other packages. */
-const DECIDING_VARIABLE = /^(NODE_ENV|npm_config_(production|omit|include|arch|platform)|BUNDLE_WITH(OUT)?)$/i;
+const DECIDING_VARIABLE =
+  /^(NODE_ENV|(p?npm_config|YARN)_(production|omit|include|arch|platform|os|cpu|libc|ignore_scripts|legacy_peer_deps|node_linker)|BUNDLE_(WITH|WITHOUT|ONLY)|UV_NO_(DEV|EDITABLE|GROUP)|PIP_(NO_DEPS|CONSTRAINT))$/i;
 /** These differ from run to run, and say only where things are. */
 const PLACE_VARIABLE = /^(COPPICE_\w+|PWD|OLDPWD|HOME|PATH|TMPDIR|XDG_\w+)$/;
 

@@ -33,13 +33,15 @@ export async function restoreEntry(job: InstallJob, entry: CacheEntry): Promise<
     void run.clone.context.logger.debug({ why }, 'could not use a cached install');
   const blocked = roots.filter((root) => !mayReplace(job, root));
   if (blocked.length > 0) return giveUp(`${listNames(blocked)} is in the way`);
-  const clear = (): void =>
+  const clear = (paths = roots): void =>
     discardPaths(
       run,
-      roots.map((root) => join(top, withoutSlash(root))),
+      paths.map((root) => join(top, withoutSlash(root))),
     );
   markUsed(entry);
-  clear();
+  // What only the earlier install made, such as a member's own node_modules, would hide the packages of this one.
+  const outdated = (job.earlier?.roots ?? []).filter((root) => mayReplace(job, root));
+  clear([...new Set([...roots, ...outdated])]);
   try {
     const ofSpare = moveCopyIn(job, entry);
     const stamps = ofSpare ?? (await copyIn(job, entry));

@@ -6,6 +6,7 @@ import { addCopy, hasCopy } from '../../pool/installs/spare.ts';
 import { changeState, listSpares } from '../../pool/spare-folders.ts';
 import { makeWorktree } from '../create.ts';
 import { prepareRequest } from '../request.ts';
+import { linkSiblings } from '../siblings.ts';
 import { fillCache } from './install.ts';
 
 /**
@@ -26,6 +27,7 @@ export async function warmCache(
     const hold = await holdBranch(source.clone, branch, { runId, command }, request.options);
     onFailure(() => releaseHold(hold));
     const prepared = await makeWorktree(request, hold, onFailure);
+    warnings.push(...linkSiblings(source.clone, request.config, source.top, prepared.run.record.path));
     return withRedirectedVariables(prepared, async () => {
       const { run } = prepared;
       const before = run.warnings.length;

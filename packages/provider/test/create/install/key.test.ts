@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { INSTALL, Project } from '../../../../../fixtures/dependencies.ts';
@@ -101,6 +101,20 @@ test('an adopted worktree keeps its dependencies until its inputs change, and ne
   expect(await again({ lock: 'v1\n' })).toEqual([null, 'v2\n']);
   expect(await again({})).toEqual(['cached', 'v1\n']);
   expect(await project.listInstalls()).toHaveLength(1);
+});
+
+test('an adopted worktree that gets a cached install loses what only its earlier install made', async () => {
+  const project = new Project(
+    `${INSTALL}\nif grep -q v2 lock; then mkdir src/node_modules; touch src/node_modules/old; fi`,
+  );
+  await project.create();
+  project.repo.write({ lock: 'v2\n' });
+  const first = await project.create({ branch: 'work' });
+  first.tree.write({ lock: 'v1\n' });
+  await first.release();
+  const { installed, tree } = await project.create({ branch: 'work' });
+
+  expect([installed, readdirSync(tree.file('src'))]).toEqual(['cached', ['a.txt']]);
 });
 
 test('an input that the last run broke does not lock the next one out', async () => {
