@@ -1,98 +1,52 @@
-import { attempt } from '@coppice/core';
-import type { Folder, Recipe } from './project.ts';
-
-interface Manager {
-  tool: string;
-  locks: string[];
-  /** Its other files that decide what is installed. */
-  settings: string[];
-  locked: string;
-  /** It writes no lock file, which would count as the run's work. */
-  unlocked: string;
-  test: string;
-  testAll: string;
-}
-
-const NPM: Manager = {
-  tool: 'npm',
-  locks: ['package-lock.json', 'npm-shrinkwrap.json'],
-  settings: [],
-  locked: 'npm ci',
-  unlocked: 'npm install --no-package-lock',
-  test: 'npm test',
-  testAll: 'npm test --workspaces --if-present',
-};
-const PNPM: Manager = {
-  tool: 'pnpm',
-  locks: ['pnpm-lock.yaml'],
-  settings: ['pnpm-workspace.yaml', '.pnpmfile.cjs'],
-  locked: 'pnpm install --frozen-lockfile',
-  unlocked: 'pnpm install --no-lockfile',
-  test: 'pnpm test',
-  testAll: 'pnpm --recursive test',
-};
-const YARN: Manager = {
-  tool: 'yarn',
-  locks: ['yarn.lock'],
-  settings: ['.yarnrc'],
-  locked: 'yarn install --frozen-lockfile',
-  unlocked: 'yarn install --no-lockfile',
-  test: 'yarn test',
-  testAll: 'yarn workspaces run test',
-};
-/** Yarn 2 and later. */
-const BERRY: Manager = {
-  ...YARN,
-  settings: ['.yarnrc.yml'],
-  locked: 'yarn install --immutable',
-  unlocked: 'yarn install',
-  testAll: 'yarn workspaces foreach --all run test',
-};
-const BUN: Manager = {
-  tool: 'bun',
-  locks: ['bun.lock', 'bun.lockb'],
-  settings: ['bunfig.toml'],
-  locked: 'bun install --frozen-lockfile',
-  unlocked: 'bun install --no-save',
-  test: 'bun run test',
-  testAll: "bun run --filter '*' test",
-};
+import { posix } from 'node:path';
+import { attempt, parentOf } from '@coppice/core';
+import { matcherFor } from '@coppice/store';
+import { BERRY, chooseManager, type Manager, NPM } from './node-managers.ts';
+import { type Folder, inFolder, listCompiledSources, type Recipe, withoutComments } from './project.ts';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies'];
 
+const INSTALL_SCRIPTS = ['postinstall', 'prepare'];
+/** Commands of an install script that read none of the project's sources. */
+const NO_BUILD =
+  /^((npx|pnpm|yarn|bunx) )?(husky|lefthook|simple-git-hooks|patch-package|is-ci|only-allow|playwright install|git config|echo|true|exit|node \.husky)\b/;
+
 type Fields = Record<string, unknown>;
+type Package = [folder: string, manifest: Fields];
 
 export function detectNode(folder: Folder): Recipe | undefined {
   const { files } = folder;
   if (!files.has('package.json')) return undefined;
   const manifest = parsePackage(folder.read('package.json'));
   if (!manifest) folder.warn('package.json is not valid JSON, so its scripts and dependencies were not read.');
-  const manager = chooseManager(folder, manifest ?? {});
+  const manager = chooseManager(folder, textAt(manifest, 'packageManager'));
   const lock = manager.locks.find((name) => files.has(name));
   const isWorkspace = manifest?.workspaces !== undefined || files.has('pnpm-workspace.yaml');
-  const members = isWorkspace ? [...files].filter((path) => path.endsWith('/package.json')) : [];
+  const members = isWorkspace ? listMembers(folder, manifest ?? {}) : [];
   const hasTest = (fields: Fields | undefined): boolean =>
     /^(?!.*no test specified)./.test(textAt(fields?.scripts, 'test'));
-  const testAll = members.some((path) => hasTest(parsePackage(folder.read(path)))) ? manager.testAll : undefined;
+  const testAll = members.some(([, fields]) => hasTest(fields)) ? manager.testAll : undefined;
   const check = hasTest(manifest) ? manager.test : testAll;
   const versions = listVersions(manifest ?? {});
   if (manifest && !isWorkspace && versions.length === 0) return { tool: manager.tool, install: [], inputs: [], check };
 
-  const settings = [...manager.settings, '.npmrc'].filter((name) => files.has(name));
-  const patches = ['patches/', '.yarn/patches/'].filter((name) => [...files].some((path) => path.startsWith(name)));
-  // Such a package is copied or unpacked, so its files decide the result too. npm only links a folder.
-  const copied = versions
-    .flatMap((version) => /^file:(?:\.\/)?(?!\.\.|\/)(.+)/.exec(version)?.[1] ?? [])
-    .filter((path) => manager !== NPM || files.has(path));
+  const packages: Package[] = [...members, ['.', manifest ?? {}]];
   return {
     tool: manager.tool,
     install: [lock ? manager.locked : manager.unlocked],
+    // Also those that are not there yet: nobody comes back to this list when they add one.
     inputs: [
       'package.json',
       ...(lock ? [lock] : []),
-      ...settings,
-      ...[...patches, ...copied].map((path) => `/${path}`),
+      ...manager.settings,
+      '.npmrc',
+      '*.patch',
+      ...([...files].some((path) => path.startsWith('patches/')) ? ['/patches/'] : []),
+      ...packages.flatMap((one) => listCopied(manager, one)),
+      ...[...files].filter((path) => path.endsWith('.prisma')).map(() => '*.prisma'),
+      ...(files.has('binding.gyp') ? ['binding.gyp', ...listCompiledSources(folder)] : []),
     ],
+    setup: skipsScripts(folder) ? [] : packages.flatMap((one) => listBuilds(manager, one)),
     check,
     // Without that line, Yarn 2 installs into .pnp.cjs.
     output:
@@ -112,22 +66,37 @@ export function listVersions(manifest: Fields): string[] {
   return DEPENDENCY_FIELDS.flatMap((field) => Object.values(manifest[field] ?? {})).map(String);
 }
 
-/** The manifest's word goes first, since a repository may have the lock file of a manager that it has left. */
-function chooseManager(folder: Folder, manifest: Fields): Manager {
-  const { files } = folder;
-  const [named, version = ''] = textAt(manifest, 'packageManager').split('@');
-  const all = [PNPM, BUN, YARN, NPM];
-  const manager =
-    all.find(({ tool }) => tool === named) ??
-    all.find(({ locks }) => locks.some((name) => files.has(name))) ??
-    [PNPM, BUN, BERRY, YARN].find(({ settings }) => settings.some((name) => files.has(name))) ??
-    NPM;
-  if (manager !== YARN) return manager;
-  const isBerry =
-    named === 'yarn'
-      ? !version.startsWith('1.')
-      : files.has('.yarnrc.yml') || folder.contains('yarn.lock', '__metadata:');
-  return isBerry ? BERRY : YARN;
+/** The packages that the workspace's patterns name, in `package.json` or as the items of `pnpm-workspace.yaml`. */
+function listMembers(folder: Folder, { workspaces }: Fields): Package[] {
+  const [, items = ''] =
+    /^packages:(.*(?:\n(?![\w"']).*)*)/m.exec(withoutComments(folder.read('pnpm-workspace.yaml'))) ?? [];
+  const listed = [(workspaces as Fields | undefined)?.packages ?? workspaces ?? []].flat().map(String);
+  const patterns = [...listed, ...(items.match(/[^\s"',[\]-][^\s"',\]]*/g) ?? [])];
+  const isMember = matcherFor(patterns.map((one) => one.replace(/^(!?)(?:\.\/)?(.*?)\/?$/, '$1/$2/package.json')));
+  return [...folder.files]
+    .filter((path) => path.endsWith('/package.json') && isMember(path))
+    .map((path) => [parentOf(path), parsePackage(folder.read(path)) ?? {}]);
+}
+
+/** A `file:` dependency is copied or unpacked, so its files decide the result too. npm only links a folder. */
+function listCopied(manager: Manager, [folder, manifest]: Package): string[] {
+  return listVersions(manifest)
+    .flatMap((version) => /^file:([^/].*)/.exec(version)?.[1] ?? [])
+    .filter((path) => manager !== NPM || /\.(tgz|gz|tar)$/.test(path))
+    .map((path) => `/${posix.join(folder, path)}`);
+}
+
+/** What an install script builds from the sources would be cached as it was then, so each worktree runs it again. */
+function listBuilds({ tool }: Manager, [folder, { scripts }]: Package): string[] {
+  const builds = (script: string): boolean =>
+    script.split(/&&|\|\||;/).some((command) => command.trim() !== '' && !NO_BUILD.test(command.trim()));
+  return INSTALL_SCRIPTS.filter((name) => builds(textAt(scripts, name))).map((name) =>
+    inFolder(folder, `${tool} run ${name}`),
+  );
+}
+
+function skipsScripts({ read }: Folder): boolean {
+  return /^\s*ignore-scripts\s*=\s*true/m.test(read('.npmrc'));
 }
 
 function textAt(fields: unknown, key: string): string {

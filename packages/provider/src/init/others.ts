@@ -8,7 +8,7 @@ export function detectCargo({ files, read }: Folder): Recipe | undefined {
   return {
     tool: 'cargo',
     install: [isLocked ? 'cargo fetch --locked' : 'cargo fetch'],
-    inputs: ['Cargo.toml', ...(isLocked ? ['Cargo.lock'] : [])],
+    inputs: ['Cargo.toml', 'Cargo.lock'],
     check: isWorkspace ? 'cargo test --workspace' : 'cargo test',
     output: 'target',
   };
@@ -36,7 +36,7 @@ export function detectBundler({ files, read, isIgnored }: Folder): Recipe | unde
   return {
     tool: 'bundler',
     install: ['bundle install'],
-    inputs: ['Gemfile', ...['Gemfile.lock', '.ruby-version'].filter((name) => files.has(name)), ...specs],
+    inputs: ['Gemfile', 'Gemfile.lock', '*.gemspec'],
     check: usesRspec ? 'bundle exec rspec' : files.has('bin/rails') ? 'bin/rails test' : rake,
     // A project that does not ignore this folder keeps its gems with Ruby's own.
     bundlePath: isIgnored('vendor/bundle/') ? 'vendor/bundle' : undefined,

@@ -1,13 +1,15 @@
 import { join } from 'node:path';
-import { hasCode, ignoreCodes, messageOf } from '@coppice/core';
+import { hasCode, ignoreCodes, messageOf, shellWord } from '@coppice/core';
 import { type DetectedProject, readTextFile } from '@coppice/store';
 
 /** What one package manager needs in one folder. Its paths and commands start in that folder. */
 export interface Recipe {
   tool: string;
   install: string[];
-  /** Gitignore patterns. */
+  /** Gitignore patterns. One that starts with a slash is a path, which may climb out of the folder. */
   inputs: string[];
+  /** What must run in each worktree, since it reads the sources. */
+  setup?: string[];
   check: string | undefined;
   /** The folder that the install fills, which git must ignore. */
   output?: string;
@@ -47,4 +49,14 @@ export function readManifest(top: string, path: string, warnings: string[]): str
 
 export function withoutComments(text: string): string {
   return text.replace(/(^|\s)(#|\/\/ ).*/g, '');
+}
+
+export function inFolder(folder: string, command: string): string {
+  return folder === '.' ? command : `cd ${shellWord(folder.startsWith('-') ? `./${folder}` : folder)} && ${command}`;
+}
+
+/** Patterns for the sources of a native extension, which installing its package compiles. */
+export function listCompiledSources({ files }: Folder): string[] {
+  const endings = [...files].flatMap((path) => /\.(c|cc|cpp|h|hpp|pyx|pxd|rs)$/.exec(path)?.[0] ?? []);
+  return [...new Set(endings)].sort().map((ending) => `*${ending}`);
 }

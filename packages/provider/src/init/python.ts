@@ -1,5 +1,6 @@
+import { posix } from 'node:path';
 import { shellWord } from '@coppice/core';
-import { type Folder, type Recipe, withoutComments } from './project.ts';
+import { type Folder, listCompiledSources, type Recipe, withoutComments } from './project.ts';
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 const REQUIREMENTS = /^(requirements\/[^/]+|[^/]*requirements[^/]*)\.txt$/;
@@ -16,7 +17,8 @@ export function detectPython(folder: Folder): Recipe | undefined {
   const project = withoutComments(folder.read('pyproject.toml'));
   const hasTable = (name: string): boolean => new RegExp(`^\\s*\\[+${name}[\\].]`, 'm').test(project);
   const test = chooseTest(folder, [...manifests, ...requirements]);
-  const present = (...names: string[]): string[] => names.filter((name) => files.has(name));
+  const isPackage = files.has('setup.py') || hasTable('project') || hasTable('build-system');
+  const sources = [...listCopied(folder, project, requirements), ...(isPackage ? listCompiledSources(folder) : [])];
   const extras = listKeys(project, 'project.optional-dependencies');
 
   if (files.has('uv.lock') || (hasTable('tool.uv') && !files.has('poetry.lock'))) {
@@ -26,7 +28,7 @@ export function detectPython(folder: Folder): Recipe | undefined {
       ...extras.map((name) => `--extra ${name}`),
       ...listKeys(project, 'dependency-groups').flatMap((name) => (name === 'dev' ? [] : `--group ${name}`)),
     ];
-    const inputs = present('pyproject.toml', 'uv.lock', 'uv.toml', '.python-version');
+    const inputs = ['pyproject.toml', 'uv.lock', 'uv.toml', ...sources];
     // uv's virtualenv ignores itself.
     return {
       tool: 'uv',
@@ -42,7 +44,7 @@ export function detectPython(folder: Folder): Recipe | undefined {
       'env -u VIRTUAL_ENV POETRY_VIRTUALENVS_IN_PROJECT=true poetry install',
       ...extras.map((name) => `--extras ${name}`),
     ];
-    const inputs = present('pyproject.toml', 'poetry.lock', 'poetry.toml', '.python-version');
+    const inputs = ['pyproject.toml', 'poetry.lock', 'poetry.toml', ...sources];
     return {
       tool: 'poetry',
       install: [install.join(' ')],
@@ -52,7 +54,6 @@ export function detectPython(folder: Folder): Recipe | undefined {
     };
   }
 
-  const isPackage = files.has('setup.py') || hasTable('project') || hasTable('build-system');
   const usual = requirements.filter((path) => FOR_DEVELOPMENT.test(path));
   const wanted = [
     ...(usual.length > 0 || isPackage ? usual : requirements.slice(0, 1)).map((path) => `-r ${shellWord(path)}`),
@@ -67,10 +68,19 @@ export function detectPython(folder: Folder): Recipe | undefined {
       ...(folder.isIgnored(`${virtualenv}/`) ? [] : [`echo '*' > ${virtualenv}/.gitignore`]),
       `${virtualenv}/bin/pip install ${wanted.join(' ')}`,
     ],
-    inputs: [...manifests, ...requirements, ...present('constraints.txt', '.python-version')],
+    inputs: [...MANIFESTS, '*requirements*.txt', '**/requirements/*.txt', '*constraints*.txt', ...sources],
     check: test && `${virtualenv}/bin/${test}`,
     virtualenv,
   };
+}
+
+/** A local package that is not editable is copied, so its files decide the result too. */
+function listCopied(folder: Folder, project: string, requirements: readonly string[]): string[] {
+  const listed = withoutComments(requirements.map(folder.read).join('\n')).match(/(?<=^ *(?:file:)?)\.\.?\/[^\s;[]+/gm);
+  const inTables = (project.match(/\{[^{}]*\}/g) ?? [])
+    .filter((table) => !/\b(editable|develop)\s*=\s*true/.test(table))
+    .flatMap((table) => /\bpath\s*=\s*["']([^/"'][^"']*)/.exec(table)?.[1] ?? []);
+  return [...(listed ?? []), ...inTables].map((path) => `/${posix.normalize(path)}`);
 }
 
 function chooseTest(folder: Folder, manifests: readonly string[]): string | undefined {

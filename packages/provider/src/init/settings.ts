@@ -1,21 +1,23 @@
 // Turns what was detected into settings, and those into the text of a file.
 import { posix } from 'node:path';
-import { shellWord } from '@coppice/core';
 import type { Settings } from '@coppice/store';
 import type { Detected } from './detect.ts';
-import type { Project } from './project.ts';
+import { inFolder, type Project } from './project.ts';
 import { siblingOf } from './siblings.ts';
 
 const NODE_TOOLS = ['npm', 'pnpm', 'yarn', 'bun'];
 const PYTHON_TOOLS = ['uv', 'pip', 'poetry'];
 
 export function chooseSettings({ projects, envFiles, outside, hasMakeTest }: Detected): Settings {
-  const run = projects.flatMap((project) => project.install.map((command) => inFolder(project, command)));
+  const run = projects.flatMap((project) => project.install.map((command) => inFolder(project.folder, command)));
+  const setup = projects.flatMap((project) =>
+    (project.setup ?? []).map((command) => inFolder(project.folder, command)),
+  );
   const inputs = projects.flatMap((project) => [
     ...project.inputs.map((input) => toPattern(project, input)),
     ...listOutsideInputs(project, outside),
   ]);
-  const checks = projects.flatMap((project) => (project.check ? inFolder(project, project.check) : []));
+  const checks = projects.flatMap((project) => (project.check ? inFolder(project.folder, project.check) : []));
   const check =
     checks.length > 1
       ? checks.map((one) => (one.startsWith('cd ') ? `(${one})` : one)).join(' && ')
@@ -24,6 +26,7 @@ export function chooseSettings({ projects, envFiles, outside, hasMakeTest }: Det
   const siblings = [...new Set(outside.flatMap((path) => siblingOf(path) ?? []))];
   return {
     ...(run.length > 0 && { install: { run: run.length === 1 ? (run[0] ?? '') : run, inputs: [...new Set(inputs)] } }),
+    ...(setup.length > 0 && { setup }),
     ...(Object.keys(env).length > 0 && { env }),
     ...(envFiles.length > 0 && { copyFiles: envFiles }),
     ...(siblings.length > 0 && { siblings }),
@@ -31,7 +34,7 @@ export function chooseSettings({ projects, envFiles, outside, hasMakeTest }: Det
   };
 }
 
-export function formatSettings({ install, env, copyFiles, siblings, land }: Settings): string {
+export function formatSettings({ install, setup, env, copyFiles, siblings, land }: Settings): string {
   const run = [install?.run ?? []].flat().map((command) => scalar(String(command)));
   const sections = [
     ["# Coppice's settings for this repository."],
@@ -46,6 +49,11 @@ export function formatSettings({ install, env, copyFiles, siblings, land }: Sett
           '# No dependencies were found. To install some in each worktree:',
           '# install: { run: make deps, inputs: [Makefile] }',
         ],
+    setup !== undefined && [
+      '# The install runs these too, but they may build from your sources, so each worktree runs them again.',
+      'setup:',
+      ...[setup].flat().map((command) => `  - ${scalar(String(command))}`),
+    ],
     env && [
       "# Lets a run find the worktree's own packages.",
       'env:',
@@ -63,24 +71,26 @@ export function formatSettings({ install, env, copyFiles, siblings, land }: Sett
       ? ['# What must pass before `coppice land` merges a branch.', 'land:', `  check: ${scalar(String(land.check))}`]
       : ['# No tests were found. To have `coppice land` check each branch:', '# land: { check: make test }'],
   ];
-  return `${sections.flatMap((lines) => lines?.join('\n') ?? []).join('\n\n')}\n`;
-}
-
-function inFolder({ folder }: Project, command: string): string {
-  return folder === '.' ? command : `cd ${shellWord(folder.startsWith('-') ? `./${folder}` : folder)} && ${command}`;
+  return `${sections.flatMap((lines) => (lines ? lines.join('\n') : [])).join('\n\n')}\n`;
 }
 
 /** A bare name matches at any depth, which takes in the members of a workspace. */
 function toPattern({ folder }: Project, input: string): string {
+  const path = posix.join(folder, input);
+  if (path.startsWith('../')) return path;
   if (folder === '.') return input;
   return posix.join('/', folder.replace(/[\\*?[]/g, '\\$&'), input.includes('/') ? input : `**/${input}`);
 }
 
 /** A sibling's own dependencies may be installed with it. */
 function listOutsideInputs({ tool, install }: Project, outside: readonly string[]): string[] {
-  const manifest = NODE_TOOLS.includes(tool) ? 'package.json' : PYTHON_TOOLS.includes(tool) && 'pyproject.toml';
-  if (install.length === 0 || !manifest) return [];
-  return outside.map((path) => (/\.(tgz|gz|whl|txt)$/.test(path) ? path : `${path}/${manifest}`));
+  const manifests = NODE_TOOLS.includes(tool)
+    ? ['package.json']
+    : PYTHON_TOOLS.includes(tool) && ['pyproject.toml', 'setup.*'];
+  if (install.length === 0 || !manifests) return [];
+  return outside.flatMap((path) =>
+    /\.(tgz|gz|whl|txt)$/.test(path) ? path : manifests.map((name) => `${path}/${name}`),
+  );
 }
 
 /** Of several virtualenvs, none is the one that a run should find. */

@@ -19,7 +19,12 @@ test.for<[string, Files, string | string[], string | undefined]>([
   ],
   [
     'pnpm',
-    { 'package.json': '{}', 'pnpm-workspace.yaml': '', 'pnpm-lock.yaml': '', 'packages/a/package.json': pkg() },
+    {
+      'package.json': '{}',
+      'pnpm-workspace.yaml': 'packages: [packages/*]',
+      'pnpm-lock.yaml': '',
+      'packages/a/package.json': pkg(),
+    },
     'pnpm install --frozen-lockfile',
     'pnpm --recursive test',
   ],
@@ -106,11 +111,64 @@ test('projects in subfolders are each installed there, and examples are not', as
   expect(settings).toEqual({
     install: {
       run: ["cd 'my web' && npm ci", 'cd api && go mod download'],
-      inputs: ['/my web/**/package.json', '/my web/**/package-lock.json', '/api/**/go.mod', '/api/**/go.sum'],
+      inputs: [
+        ...['package.json', 'package-lock.json', '.npmrc', '*.patch'].map((name) => `/my web/**/${name}`),
+        ...['go.mod', 'go.sum'].map((name) => `/api/**/${name}`),
+      ],
     },
     copyFiles: ['.env.local', 'api/.env'],
     land: { check: "(cd 'my web' && npm test) && (cd api && go test ./...)" },
   });
+});
+
+test.for<[string, Files, string[], string[]]>([
+  [
+    'patches and settings that come later',
+    { 'package.json': pkg(), 'pnpm-lock.yaml': '' },
+    ['*.patch', '.npmrc', 'pnpm-workspace.yaml'],
+    [],
+  ],
+  [
+    'packages that pnpm copies',
+    {
+      'package.json': pkg({ dependencies: { a: 'file:../a', b: 'link:../b' } }),
+      'pnpm-workspace.yaml': 'packages: [apps/*]\n',
+      'apps/x/package.json': pkg({ dependencies: { c: 'file:../../libs/c' } }),
+    },
+    ['../a', '/libs/c'],
+    ['../b'],
+  ],
+  [
+    'packages that pip copies or compiles',
+    { 'setup.py': '', 'src/fast.pyx': '', 'requirements.txt': './libs/a[x]\n-e ./libs/b\n../c\n' },
+    ['/libs/a', '../c', '*.pyx', '*requirements*.txt'],
+    ['/libs/b'],
+  ],
+  [
+    'packages that uv copies',
+    { 'uv.lock': '', 'pyproject.toml': 'a = { path = "libs/a" }\nb = { path = "libs/b", editable = true }\n' },
+    ['/libs/a'],
+    ['/libs/b'],
+  ],
+])('the inputs take in %s', async ([, files, wanted, unwanted]) => {
+  const { inputs } = (await init(files)).settings.install;
+  expect([...wanted, ...unwanted].filter((input) => inputs.includes(input))).toEqual(wanted);
+});
+
+test('install scripts that may build from the sources run again in each worktree', async () => {
+  const builds = pkg({ scripts: { prepare: 'tsc' } });
+  const files = {
+    'package.json': pkg({ scripts: { prepare: 'husky || true', postinstall: 'patch-package && node build.js' } }),
+    'pnpm-workspace.yaml': "packages:\n  - 'libs/*' # ours\n  - '!libs/old'\nonlyBuiltDependencies:\n  - demo\n",
+    ...Object.fromEntries(
+      ['libs/a', 'libs/a/demo', 'libs/old', 'demo'].map((path) => [`${path}/package.json`, builds]),
+    ),
+  };
+  const { settings, content } = await init(files);
+
+  expect(settings.setup).toEqual(['cd libs/a && pnpm run prepare', 'pnpm run postinstall']);
+  expect(content).toContain('setup:\n  - cd libs/a && pnpm run prepare\n');
+  expect((await init({ ...files, '.npmrc': 'ignore-scripts=true\n' })).settings.setup).toBeUndefined();
 });
 
 const SIBLINGS: Files = {

@@ -34,7 +34,8 @@ test.each([
   const run = await startRun(
     repoWith(include, { ...files, ...blank('node_modules/pkg/.env', 'data/clone/.env', 'data/clone/.git/HEAD') }),
   );
-  expect([copiedInto(run), run.warnings]).toEqual([expected, []]);
+  const warnings = run.warnings.filter((warning) => !warning.includes('`coppice init`'));
+  expect([copiedInto(run), warnings]).toEqual([expected, []]);
 });
 
 test('copyFiles names paths from the top, as they are spelt, and none outside it', async () => {
