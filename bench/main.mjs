@@ -1,7 +1,9 @@
-// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--sandcastle FOLDER] [--only lifecycle,parallel,memory,sandbox,status,landing,list,delivered,steps,start] [REPOSITORY...]
+// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--sandcastle FOLDER] [--only ready,lifecycle,parallel,memory,sandbox,status,landing,list,delivered,steps,start] [REPOSITORY...]
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, type } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { benchMemory, benchStart } from './command.mjs';
 import { benchDelivered } from './delivered.mjs';
@@ -19,7 +21,10 @@ const { values, positionals } = parseArgs({
     rounds: { type: 'string', default: '7' },
     files: { type: 'string' },
     sandcastle: { type: 'string' },
-    only: { type: 'string', default: 'lifecycle,parallel,memory,sandbox,status,landing,list,delivered,steps,start' },
+    only: {
+      type: 'string',
+      default: 'ready,lifecycle,parallel,memory,sandbox,status,landing,list,delivered,steps,start',
+    },
   },
 });
 const rounds = Number(values.rounds);
@@ -33,6 +38,7 @@ writeFileSync(
   join(root, '.gitconfig'),
   '[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n',
 );
+const usersEnv = { ...process.env };
 Object.assign(process.env, { HOME: root, XDG_CONFIG_HOME: root, GIT_CONFIG_NOSYSTEM: '1' });
 
 try {
@@ -43,6 +49,11 @@ try {
   for (const files of sizes) await benchRepository('generated', (path) => generateRepository(path, files));
   for (const original of originals)
     await benchRepository(basename(original), (path) => cloneRepository(path, original));
+  if (wanted.has('ready') && originals.length > 0) {
+    // The package managers need the user's own home, for their settings and caches.
+    const args = [fileURLToPath(new URL('ready.mjs', import.meta.url)), '--rounds', values.rounds, ...originals];
+    execFileSync(process.execPath, args, { env: usersEnv, stdio: 'inherit' });
+  }
   for (const [name, bench] of Object.entries({ list: benchList, delivered: benchDelivered, steps: benchSteps })) {
     if (wanted.has(name))
       await inScratch(async (scratch) => bench(await generateRepository(join(scratch, 'repo'), 100), scratch, rounds));
