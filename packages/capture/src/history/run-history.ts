@@ -1,6 +1,6 @@
 import { printable } from '@coppice/core';
 import { type CommitNode, type Git, listCommits, tipsOf } from '@coppice/git';
-import { deliveryRecords, type Run } from '@coppice/store';
+import { deliveryRecords, type Run, remotePinRef } from '@coppice/store';
 import { wasMadeHere } from '../tree/left-behind.ts';
 import type { Survey } from '../tree/survey.ts';
 import { type Base, findRunBase } from './base.ts';
@@ -28,7 +28,10 @@ export async function readHistory(
 
   const range = [tip, '--not', initialCommit];
   const nodes = await listCommits(git, range);
-  const others = [`--exclude=${branch}`, '--branches', `--exclude=*/${branch}`, '--remotes', '--tags'];
+  // A sandboxed run has remote-tracking branches of its own, for which these pins stand.
+  const pinned = (kind: 'fetched' | 'published'): string => `--glob=${remotePinRef(record.id, kind, '*')}`;
+  const remotes = [`--exclude=*/${branch}`, '--remotes', pinned('fetched')];
+  const others = [`--exclude=${branch}`, '--branches', ...remotes, '--tags'];
   const ours = new Set(
     [...(await listCommits(git, [...range, ...others])), ...reflog.filter(wasMadeHere)].map(({ commit }) => commit),
   );
@@ -41,6 +44,7 @@ export async function readHistory(
       '--ignore-missing',
       ...range,
       '--remotes',
+      pinned('published'),
       'main-worktree/HEAD',
       ...(record.target ? [record.target] : []),
     ];

@@ -2,6 +2,7 @@ import { CoppiceError, listNames, printable, shellWord, withTemporaryFolder } fr
 import { diffTrees, findOperation, readReflog, retryBriefly, SCRATCH_COMMITTER } from '@coppice/git';
 import { describeHolder, readLease } from '@coppice/lease';
 import { type BranchWork, type Found, gitIn, leaseSlot, type Present } from '@coppice/store';
+import { collectPrivateGit } from '../private-git/collect.ts';
 import { cleanTree } from '../sidecars/clean-tree.ts';
 import { readMonitor } from '../tree/monitor.ts';
 import { findObstacle } from '../tree/obstacles.ts';
@@ -23,6 +24,7 @@ export function readWorkSoFar({ clone, record }: Found, place: Present, options:
   if (lease?.liveness === 'live')
     warnings.push(`This is the work so far: ${printable(branch)} is still held by ${describeHolder(lease.holder)}.`);
   return withTemporaryFolder(async (scratch) => {
+    await collectPrivateGit({ clone, record });
     // Asked before and after, since a live run may begin or end a rebase during the capture.
     const earlier = await findOperation(git, gitDir);
     // Only a reading that is merely shown may miss what the monitor misses.
