@@ -74,7 +74,7 @@ async function listTrials(git: Git, graph: CommitGraph, questions: readonly Ques
       .filter((commit) => touching.has(commit))
       .slice(0, MOST_CANDIDATES);
     if (first.length === 0) return [];
-    const sample = changes.filter(isContentChange).slice(0, MOST_SAMPLED);
+    const sample = spreadOver(changes.filter(isContentChange), MOST_SAMPLED);
     return [...new Set([question.fork, ...first, question.target])].map((commit) => ({
       question,
       commit,
@@ -82,6 +82,13 @@ async function listTrials(git: Git, graph: CommitGraph, questions: readonly Ques
       sample,
     }));
   });
+}
+
+/** Evenly, so that one folder does not speak for all. */
+function spreadOver<T>(items: T[], most: number): T[] {
+  if (items.length <= most) return items;
+  const places = new Set(Array.from({ length: most }, (_, at) => Math.floor(((at + 0.5) * items.length) / most)));
+  return items.filter((_item, at) => places.has(at));
 }
 
 function isContentChange({ status, mode, oldMode }: TreeChange): boolean {

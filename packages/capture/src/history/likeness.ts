@@ -10,6 +10,12 @@ interface Lines {
   removed: string[];
 }
 
+/** A line, with its pairs of neighbouring characters. */
+interface Version {
+  text: string;
+  pairs: Set<string>;
+}
+
 /** These bound the comparisons of lines that are not equal. */
 const MOST_ADDED = 50;
 const MOST_GAINED = 1000;
@@ -26,17 +32,35 @@ export function mayContain(edit: Edit, candidate: Buffer): boolean {
   return removed.length === 0 || countShared(removed, compareLines({ ...edit, after: candidate }).removed) > 0;
 }
 
-/** Whether `other` adds at least half of what `edit` adds, in the same or like lines; or else removes half of what it removes. */
-export function isMostlyKept(edit: Edit, other: Edit): boolean {
-  if (edit.after.includes(0)) return false;
+/** How much text an edit adds, or else removes, and how much of that another edit has. */
+export interface Share {
+  size: number;
+  kept: number;
+}
+
+/** A line of `other` stands for one line of `edit`: the same, or a like one. Binary content has no size. */
+export function measureKept(edit: Edit, other: Edit): Share {
+  if (edit.after.includes(0) || edit.before.includes(0)) return { size: 0, kept: 0 };
   const [own, theirs] = [compareLines(edit), compareLines(other)];
-  const added = withText(own.added).slice(0, MOST_ADDED);
-  if (added.length === 0)
-    return own.removed.length > 0 && countShared(own.removed, theirs.removed) * 2 >= own.removed.length;
-  const gained = withText(theirs.added);
-  const exact = new Set(gained);
-  const kept = added.filter((line) => exact.has(line) || gained.slice(0, MOST_GAINED).some((one) => isLike(line, one)));
-  return kept.join('').length * 2 >= added.join('').length;
+  const [added, removed] = [withText(own.added), withText(own.removed)];
+  if (added.length === 0) {
+    const gone = new Set(withText(theirs.removed));
+    return { size: sizeOf(removed), kept: sizeOf(removed.filter((line) => gone.has(line))) };
+  }
+  const gained = new Set(withText(theirs.added));
+  const kept: string[] = [];
+  const missing: string[] = [];
+  for (const line of added) (gained.delete(line) ? kept : missing).push(line);
+  const unused = [...gained].slice(0, MOST_GAINED).map(toVersion);
+  const replaced = missing.length > 0 ? removed.slice(0, MOST_GAINED).map(toVersion) : [];
+  for (const line of missing.slice(0, MOST_ADDED).map(toVersion)) {
+    const old = replaced.filter((one) => isLike(one, line));
+    const at = unused.findIndex((one) => isLike(line, one) && hasWhatIsNew(line, old, one));
+    if (at < 0) continue;
+    unused.splice(at, 1);
+    kept.push(line.text);
+  }
+  return { size: sizeOf(added), kept: sizeOf(kept) };
 }
 
 function compareLines({ before, after }: Edit): Lines {
@@ -60,13 +84,23 @@ function withText(lines: readonly string[]): string[] {
   return lines.map((line) => line.trim()).filter(Boolean);
 }
 
-/** Whether `edited` goes on from `line`, or has most of it. */
-function isLike(line: string, edited: string): boolean {
-  if (edited.startsWith(line)) return true;
-  const [one, other] = [pairsOf(line), pairsOf(edited)];
-  return one.length > 0 && 2 * countShared(one, other) >= LEAST_LIKENESS * (one.length + other.length);
+function sizeOf(lines: readonly string[]): number {
+  return lines.reduce((sum, line) => sum + line.length, 0);
 }
 
-function pairsOf(line: string): string[] {
-  return [...new Set(Array.from({ length: line.length - 1 }, (_, at) => line.slice(at, at + 2)))];
+/** Whether `edited` goes on from `line`, or has most of it. */
+function isLike({ text, pairs }: Version, edited: Version): boolean {
+  if (edited.text.startsWith(text)) return true;
+  const shared = [...pairs].filter((pair) => edited.pairs.has(pair)).length;
+  return shared > 0 && 2 * shared >= LEAST_LIKENESS * (pairs.size + edited.pairs.size);
+}
+
+/** Any two changes to one long line are alike. What counts is the part that `line` has and its `old` versions lack. */
+function hasWhatIsNew(line: Version, old: readonly Version[], edited: Version): boolean {
+  const fresh = [...line.pairs].filter((pair) => !old.some(({ pairs }) => pairs.has(pair)));
+  return fresh.length > 0 && fresh.filter((pair) => edited.pairs.has(pair)).length * 2 >= fresh.length;
+}
+
+function toVersion(text: string): Version {
+  return { text, pairs: new Set(Array.from({ length: text.length - 1 }, (_, at) => text.slice(at, at + 2))) };
 }

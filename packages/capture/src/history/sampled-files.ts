@@ -1,5 +1,5 @@
 import { type FoundObject, type Git, lookUpObjects, readBlobs, type TreeChange } from '@coppice/git';
-import { isMostlyKept, mayContain } from './likeness.ts';
+import { mayContain, measureKept } from './likeness.ts';
 
 /** Whether `fork..target` has `base..tip`. */
 export interface Question {
@@ -72,16 +72,24 @@ export class SampledFiles {
     });
   }
 
-  /** Whether the candidate has gained the work in at least half of the files. */
+  /** Whether the candidate has gained at least half of the work's text, and has so in at least half of the files. */
   hasMostOf({ commit, question, sample }: Trial): boolean {
-    const kept = sample.filter(({ path, status, oid, oldOid }) => {
+    const total = { files: 0, size: 0, kept: 0 };
+    for (const { path, status, oid, oldOid } of sample) {
       const [atFork, theirs] = [this.#oid(question.fork, path), this.#oid(commit, path)];
-      if (theirs === atFork) return false;
-      if (!theirs || status === 'deleted' || theirs === oid) return theirs ? theirs === oid : status === 'deleted';
       const [before, after, from, to] = [oldOid, oid, atFork, theirs].map((blob) => this.#text(blob));
-      return before && after && from && to && isMostlyKept({ before, after }, { before: from, after: to });
-    });
-    return kept.length > 0 && kept.length * 2 >= sample.length;
+      const isText = before && after && from && to;
+      const { size, kept } = isText
+        ? measureKept({ before, after }, { before: from, after: to })
+        : { size: 0, kept: 0 };
+      const isWhole = theirs !== atFork && theirs === (status === 'deleted' ? undefined : oid);
+      if (isWhole || (kept > 0 && kept * 2 >= size)) total.files++;
+      // To delete a large file is little work, and must not outweigh the rest.
+      if (status === 'deleted') continue;
+      total.size += size;
+      total.kept += isWhole ? size : kept;
+    }
+    return total.files > 0 && total.files * 2 >= sample.length && total.kept * 2 >= total.size;
   }
 
   #oid(commit: string, path: string): string | undefined {

@@ -34,6 +34,18 @@ test.each([
   expect(await listDelivered(repo)).toMatchObject([{ merged: false }]);
 });
 
+test('an apply is not merged while the bulk of it is uncommitted, or while only its first folder is committed', async () => {
+  const repo = makeRepo({ 'a.txt': text() });
+  const many = (folder: string, length: number) =>
+    Object.fromEntries(Array.from({ length }, (_, at) => [`${folder}/${at}`, `${folder} ${at}\n`]));
+  await deliver(repo, { ...WORK, 'new.txt': text() });
+  await deliver(repo, { ...many('docs', 10), ...many('src', 30) }, { branch: 'wide' });
+  for (const branch of ['work', 'wide']) await apply(repo, branch);
+  repo.git('add', 'a.txt', 'docs');
+  repo.git('commit', '-q', '-m', 'Some');
+  expect(await listDelivered(repo)).toMatchObject([{ merged: false }, { merged: false }]);
+});
+
 test('like work that was never applied is not merged', async () => {
   const repo = makeRepo({ 'a.txt': text() });
   await deliver(repo, WORK);
