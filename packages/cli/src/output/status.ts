@@ -1,9 +1,9 @@
 // The table of `status`, with its conflicts and the commands to type next.
 import { formatAge, listNames, printable, shellWord } from '@coppice/core';
 import type { RunState, RunStatus } from '@coppice/provider';
-import type { Line, Span, Style } from '../terminal/style.ts';
+import { type Line, type Span, type Style, textOf } from '../terminal/style.ts';
 import { formatTable } from '../terminal/table.ts';
-import { screenWidth, wrap } from '../terminal/width.ts';
+import { screenWidth, widthOf, wrap } from '../terminal/width.ts';
 
 interface Column {
   header: string;
@@ -13,10 +13,15 @@ interface Column {
   isOptional?: boolean;
 }
 
+const GAP = 2;
 const MOST_CONFLICTS = 12;
 const MOST_FILES = 4;
 const MOST_BRANCHES = 16;
 const MOST_STEPS = 4;
+/** The columns that give way on a narrow screen, in this order, so that the others stay readable. */
+const DISPENSABLE = ['PORTS', 'AGE', 'TASK', 'FILES', 'BEHIND'];
+/** The table clips a longer name before a column gives way. */
+const SHORTEST_CLIPPED = 20;
 
 const STYLES: Partial<Record<RunState, Style>> = {
   held: 'green',
@@ -45,13 +50,30 @@ export function describeStatus(runs: readonly RunStatus[], task?: string): Line[
       task === undefined ? 'No runs. Start one with `coppice run -- <command>`.' : `No run has the task "${task}".`,
     ];
   }
-  const columns = COLUMNS.filter(({ cell, isOptional }) => !isOptional || runs.some(cell));
+  const columns = chooseColumns(runs);
   const rows = runs.map((run) => columns.map(({ cell }) => cell(run) ?? '-'));
   return [
     ...formatTable([columns.map(({ header }) => header), ...rows], { clipLast: true }),
     ...section('Conflicts', describeConflicts(runs)),
     ...section('Next', describeNext(runs)),
   ];
+}
+
+function chooseColumns(runs: readonly RunStatus[]): Column[] {
+  const measure = ({ header, cell }: Column): number => {
+    const widest = runs.reduce(
+      (most, run) => Math.max(most, widthOf(printable(textOf(cell(run) ?? '')))),
+      header.length,
+    );
+    return Math.min(widest, SHORTEST_CLIPPED) + GAP;
+  };
+  let columns = COLUMNS.filter(({ cell, isOptional }) => !isOptional || runs.some(cell));
+  for (const name of DISPENSABLE) {
+    // The last column can go below its row.
+    const needed = columns.slice(0, -1).reduce((sum, column) => sum + measure(column), -GAP);
+    if (needed > screenWidth()) columns = columns.filter(({ header }) => header !== name);
+  }
+  return columns;
 }
 
 function describePorts({ ports }: RunStatus): string | undefined {

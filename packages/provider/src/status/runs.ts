@@ -4,7 +4,6 @@ import { findWork, type PeekedWork, peekAtWork } from '@coppice/capture';
 import { hasCode, mapLimited, messageOf, printable } from '@coppice/core';
 import { retryBriefly } from '@coppice/git';
 import {
-  type Clone,
   deliveryRecords,
   locateWorktree,
   type RunStatus,
@@ -38,7 +37,7 @@ export async function readRuns(reading: Reading): Promise<FoundRun[]> {
   const read = await mapLimited(records, 2 * availableParallelism(), (record) => readWorktreeRun(reading, record));
   const inWorktrees = read.flatMap((run) => run ?? []);
   const taken = new Set(inWorktrees.map(({ row }) => row.branch));
-  const delivered = (await readDeliveredRuns(clone)).filter(({ row }) => !taken.has(row.branch));
+  const delivered = (await readDeliveredRuns(reading)).filter(({ row }) => !taken.has(row.branch));
   return [...inWorktrees, ...delivered].sort((one, other) => one.row.since.localeCompare(other.row.since));
 }
 
@@ -92,9 +91,11 @@ async function findWorkOf({ source, scratch }: Reading, record: WorktreeRecord):
   return { baseCommit, head: commit, files: commit };
 }
 
-async function readDeliveredRuns(clone: Clone): Promise<FoundRun[]> {
+async function readDeliveredRuns({ source: { clone }, warnings }: Reading): Promise<FoundRun[]> {
   const branches = await listDelivered(clone.context, { repo: clone.root, details: true });
-  const records = new Map(deliveryRecords.list(clone).records.map((record) => [record.branch, record]));
+  const { records: readable, unreadable } = deliveryRecords.list(clone);
+  for (const { error } of unreadable) warnings.push(`${error.message} ${error.hint}`);
+  const records = new Map(readable.map((record) => [record.branch, record]));
   return branches.flatMap(({ branch, runId, command, exitCode, deliveredAt, baseCommit, commit, ...found }) => {
     const record = records.get(branch);
     if (!record) return [];

@@ -120,6 +120,7 @@ test('a worktree whose folder is gone shows its commits, and a damaged one does 
   const gone = await released(repo, 'gone', (tree) => tree.commit({ kept: 'k\n' }));
   const damaged = await released(repo, 'damaged');
   rmSync(gone.path, { recursive: true });
+  repo.write({ '.git/coppice/delivered/torn-0123456789.json': '{' });
   inside({ path: damaged.git('rev-parse', '--absolute-git-dir') }).write({ index: 'garbage' });
 
   expect(await provider().status({ repo: repo.path })).toMatchObject({
@@ -127,7 +128,7 @@ test('a worktree whose folder is gone shows its commits, and a damaged one does 
       { branch: 'gone', state: 'missing', files: ['kept'] },
       { branch: 'damaged', files: [], behind: null },
     ],
-    warnings: [expect.stringContaining('The work of damaged could not be read')],
+    warnings: [expect.stringContaining('The work of damaged could not be read'), expect.stringContaining('torn-')],
   });
 });
 
