@@ -11,6 +11,7 @@ import {
   editTree,
   type Git,
   readRef,
+  resolveCommit,
   SCRATCH_COMMITTER,
   updateRefs,
   writeCommit,
@@ -61,6 +62,7 @@ export async function settleWorktreeSync(worktree: PresentWorktree): Promise<voi
     await switchFiles(worktree, current, { ...wanted, files: await keepLaterEdits(run, note, current, wanted.files) });
     await attachHead(current.git, branchRef(branch));
   } else {
+    await saveCommit(clone.git, branch, 'before-sync', before.commit);
     const saved = savedRef(branch, 'before-sync', '*');
     run.warnings.push(
       `${printable(branch)} was moved during a sync, so its files are left as they are. ${saved} has them as they were.`,
@@ -91,7 +93,19 @@ export function commitFiles(git: Git, branch: string, files: string, parents: st
 async function saveAttempt(run: Run, note: SyncNote, { git, tree }: CurrentFiles): Promise<SyncNote> {
   if (!note.attemptRef) return note;
   const isChanged = (await diffTrees(git, note.files, tree)).length > 0;
-  if (isChanged) await saveFiles(run, note.attemptRef, note.onto, tree);
+  if (isChanged && (await diffTrees(git, note.onto, tree)).length > 0) {
+    // Files from another commit are no attempt at this conflict, and the next try must not start from them.
+    const head = await resolveCommit(git, 'HEAD');
+    if (head && (await isAncestorIfPresent(git, note.onto, head)))
+      await saveFiles(run, note.attemptRef, note.onto, tree);
+    else
+      await saveCommit(
+        run.clone.git,
+        run.branch,
+        'during-sync',
+        await commitFiles(git, run.branch, tree, [head ?? note.onto]),
+      );
+  }
   const syncing = { ...note, files: isChanged ? tree : note.files, attemptRef: undefined };
   saveRecord(run, { syncing });
   return syncing;

@@ -5,7 +5,7 @@
 //   4. End the run. The sync then starts again, and finds each conflict settled (resolutions.ts).
 import { readCurrentFiles, switchFiles } from '@coppice/capture';
 import { CoppiceError, listNames, messageOf, printable, toCoppiceError } from '@coppice/core';
-import { diffTrees, editTree, GITLINK_MODE, plainNames, revertOf, updateRefs } from '@coppice/git';
+import { branchRef, diffTrees, editTree, GITLINK_MODE, plainNames, readRef, revertOf, updateRefs } from '@coppice/git';
 import {
   locateWorktree,
   makeScratch,
@@ -17,6 +17,7 @@ import {
 import { adoptByName } from '../create/by-name.ts';
 import { createWorktree, type Started } from '../create/create.ts';
 import { saveFiles, settleWorktreeSync } from '../recovery/settle-sync.ts';
+import { findBackingOut } from './backed-out.ts';
 import { refuseOverwriting, saveOldState, writeNote } from './carry-out.ts';
 import { explainStop, syncCommand } from './explain.ts';
 import { findUnsettled, labelMarkers, type Unsettled } from './markers.ts';
@@ -77,7 +78,8 @@ export async function resolveConflicts(
   return run.warnings;
 }
 
-async function settle(session: Session, stop: Stop): Promise<string> {
+/** Undefined if the command moved the branch itself, as by a rebase of its own. The next round starts from that. */
+async function settle(session: Session, stop: Stop): Promise<string | undefined> {
   const { job, checkout, options } = session;
   const { worktree } = checkout;
   const { run } = worktree;
@@ -92,15 +94,20 @@ async function settle(session: Session, stop: Stop): Promise<string> {
   if (checkout.isDirty) await saveOldState(run, checkout.state.commit, checkout);
   try {
     await showConflict(checkout, stop, shown);
-    await callResolver(session, stop, message).catch((cause: unknown) => {
-      throw notSettled(session, stop, messageOf(cause), '', cause);
+    const hasMoved = async (): Promise<boolean> =>
+      (await readRef(run.clone.git, branchRef(run.branch))) !== checkout.state.commit;
+    await callResolver(session, stop, message).catch(async (cause: unknown) => {
+      throw notSettled(session, stop, messageOf(cause), { cause, hasMoved: await hasMoved() });
     });
+    if (await hasMoved()) return undefined;
     const current = await readCurrentFiles(worktree, { onto: stop.onto, leftOut: checkout.leftOut });
     // Submodules stay where they were while the conflict is shown.
     const behind = (await diffTrees(current.git, shown, current.tree)).filter(
       ({ path, mode, oldMode }) => [mode, oldMode].includes(GITLINK_MODE) && !stop.files.includes(path),
     );
     const tree = await editTree(current.git, current.tree, behind.map(revertOf), makeScratch(run));
+    const backingOut = await findBackingOut(current, stop, tree);
+    if (backingOut) throw notSettled(session, stop, backingOut, {});
     refuseUnsettled(session, stop, await findUnsettled(current.git, labelled, tree, current.unmerged), current.damaged);
     await saveFiles(run, resolutionRef(run, 'resolved', stop), stop.onto, tree);
     return tree;
@@ -120,7 +127,14 @@ async function showConflict(checkout: CheckoutToSync, stop: Stop, files: string)
     throw new CoppiceError('SYNC_FAILED', message, { hint: 'Sync again.', branch: run.branch, path: run.record.path });
   }
   await writeNote(checkout, { onto: stop.onto, files });
-  await updateRefs(current.git, [{ ref: 'HEAD', to: stop.onto }], 'show a conflict');
+  await updateRefs(
+    current.git,
+    [
+      { ref: 'HEAD', to: stop.onto },
+      { ref: 'ORIG_HEAD', to: null },
+    ],
+    'show a conflict',
+  );
   await switchFiles(worktree, current, { files, index: files, stages: stop.stages });
   const { syncing } = run.record;
   saveRecord(run, { syncing: syncing && { ...syncing, attemptRef: resolutionRef(run, 'resolving', stop) } });
@@ -159,12 +173,19 @@ function refuseUnsettled(
     unanswered.length > 0
       ? ' There, edit or delete such a file, or keep it as it is with `git add`. `git checkout --theirs` takes the version of the run.'
       : '';
-  throw notSettled(session, { ...stop, files: [...withMarkers, ...unanswered, ...damaged] }, causes.join(' '), advice);
+  throw notSettled(session, { ...stop, files: [...withMarkers, ...unanswered, ...damaged] }, causes.join(' '), {
+    advice,
+  });
 }
 
-function notSettled({ job, options }: Session, stop: Stop, why: string, advice: string, cause?: unknown): CoppiceError {
+function notSettled(
+  { job, options }: Session,
+  stop: Stop,
+  why: string,
+  { advice = '', cause, hasMoved }: { advice?: string; cause?: unknown; hasMoved?: boolean },
+): CoppiceError {
   const { branch } = job.hold;
-  const message = `${why.replace(/\.?$/, '.')} ${printable(branch)} is as it was.`;
+  const message = `${why.replace(/\.?$/, '.')} ${printable(branch)} ${hasMoved ? 'is where the command moved it' : 'is as it was'}.`;
   const hint = `What was settled so far is saved, and \`${syncCommand(branch, options)} --resolve [-- <command>]\` goes on from there.${advice}`;
   const { code, exitCode, stdout, stderr } =
     cause === undefined ? ({} as Partial<CoppiceError>) : toCoppiceError(cause);

@@ -138,3 +138,18 @@ test('a cancelled try is saved, and leaves no worktree', async () => {
   await sync(repo, ['true']);
   expect(repo.show('work', 'a')).toBe('both\n');
 });
+
+test('a command that backs out has settled nothing, and the next try has the markers again', async () => {
+  const repo = makeRepo({ a: 'a\n' });
+  await deliver(repo, { a: 'run\n' });
+  repo.commit({ a: 'main\n', other: 'main\n' });
+  const tip = repo.rev('work');
+  const afterMarkers = (script: string) => sync(repo, ['sh', '-c', `grep -q '^<<<' a && ${script}`]);
+
+  expect((await failureOf(afterMarkers('git reset --hard'))).message).toContain('threw away');
+  expect((await failureOf(afterMarkers('git checkout -f work'))).message).toContain('left the conflict');
+  expect(repo.rev('work')).toBe(tip);
+
+  await afterMarkers('git checkout --ours a');
+  expect(repo.rev('work')).toBe(repo.rev('main'));
+});
