@@ -168,7 +168,7 @@ export {
   type PushFailure,
   pushBranch,
 } from './remote.ts';
-export { readExecPath, replaceConfigValue } from './repository-copy.ts';
+export { listTagsMadeSince, readExecPath, replaceConfigValue } from './repository-copy.ts';
 export { type Git, wasKilled } from './run.ts';
 export { findAbsentObjects, listNewCommits, listNewObjects, peelToCommits, sendObjects } from './send-objects.ts';
 export { resumingGitsOnAbort } from './signals.ts';

@@ -3,9 +3,11 @@ export {
   carryCommitSettings,
   dependsOnCheckout,
   includeCommitSettings,
+  includeKeyFor,
   overrideCommitSettings,
   readCommitSettings,
   SANDBOX_CONFIG,
+  SANDBOX_OVERRIDES,
 } from './clone/commit-settings.ts';
 export { listKnownClones, rememberClone } from './clone/known-clones.ts';
 export { branchKey, leaseSlot, leasesFolder, removedFolder, trashFolder, worktreePath } from './clone/layout.ts';

@@ -1,4 +1,6 @@
-import { messageOf, printable } from '@coppice/core';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, printable, readIfPresent } from '@coppice/core';
 import {
   branchRef,
   findCheckouts,
@@ -7,6 +9,7 @@ import {
   readHeadBranch,
   readOperationCommits,
   readRef,
+  readRegistration,
   resolveCommit,
   updateRefs,
 } from '@coppice/git';
@@ -31,6 +34,7 @@ import {
   stampWorkingState,
 } from './registration.ts';
 import { pinRemoteCommits } from './remote-pins.ts';
+import { overrideSubmodulePrograms, warnOfRunFilters } from './run-programs.ts';
 import { noteRunSettings } from './settings.ts';
 import { withObjectsInClone } from './transfer.ts';
 
@@ -40,7 +44,11 @@ import { withObjectsInClone } from './transfer.ts';
  */
 export async function collectPrivateGit(found: Found): Promise<void> {
   if (!hasPrivateGit(found)) return;
-  await withPrivate(found, async (own) => hasPrivateGit(found) && collect(own)).catch((error: unknown) =>
+  await withPrivate(found, async (own) => {
+    if (!hasPrivateGit(found)) return;
+    if (own.cloneGitDir) await overrideSubmodulePrograms(own, own.cloneGitDir);
+    await collect(own);
+  }).catch((error: unknown) =>
     found.clone.context.logger.warn({ error: messageOf(error) }, "could not copy a sandboxed run's commits"),
   );
 }
@@ -68,8 +76,9 @@ export async function collect(own: PrivateDirectory): Promise<boolean> {
     const agreed = await withObjectsInClone(own, { from: copy.git, tips, known }, async () => {
       const now = await moveBranch(own, tip, state.tip);
       if (!cloneGitDir) return now;
-      await pinRemoteCommits(own, copy);
+      await pinRemoteCommits(own, copy, tip);
       await noteRunSettings(own, cloneGitDir);
+      await warnOfRunFilters(own);
       if (stampWorkingState(cloneGitDir) !== state.cloneFiles) await saveOutsideCommits(own, cloneGitDir, tips);
       await detachUnlessOn(copy, now === tip ? record.branch : undefined);
       await installWorkingState(copy, cloneGitDir);
@@ -82,13 +91,12 @@ export async function collect(own: PrivateDirectory): Promise<boolean> {
 
 /** Returns where the clone's branch then is. A branch that the run deleted or renamed stays in the clone. */
 async function moveBranch(own: PrivateDirectory, to: string | null, agreed: string | null): Promise<string | null> {
-  const { clone, record, cloneGitDir } = own;
+  const { clone, record } = own;
   const { branch } = record;
   const from = (await readRef(clone.git, branchRef(branch))) ?? null;
   if (to === null || to === from) return from;
-  const isHere = cloneGitDir !== undefined && (await readHeadBranch(clone.git, cloneGitDir)) === branch;
   // While the run was on another branch, the user may have checked this one out. Then it is saved like any other.
-  if (!isHere && (await findCheckouts(clone.git, clone.commonDir, branch)).length > 0) return from;
+  if (await isCheckedOutElsewhere(own)) return from;
   if (from !== null && from !== agreed && !(await isAncestor(clone.git, from, to))) {
     const saved = await saveCommit(clone.git, branch, 'rewritten', from);
     addWarning(
@@ -100,11 +108,23 @@ async function moveBranch(own: PrivateDirectory, to: string | null, agreed: stri
   return to;
 }
 
+/** The run's own worktree also counts as a checkout while it is rebasing or bisecting the branch. */
+async function isCheckedOutElsewhere({ clone, record, cloneGitDir }: PrivateDirectory): Promise<boolean> {
+  if (cloneGitDir && (await readHeadBranch(clone.git, cloneGitDir)) === record.branch) return false;
+  const here = cloneGitDir && readRegistration(cloneGitDir).path;
+  return (await findCheckouts(clone.git, clone.commonDir, record.branch)).some((path) => path !== here);
+}
+
 /** The clone has only the run's own branch. Another of the same name there is the user's. */
 export async function detachUnlessOn({ git, gitDir }: Pick<Frozen, 'git' | 'gitDir'>, branch?: string): Promise<void> {
   const current = await readHeadBranch(git, gitDir);
   const head = current === null || current === branch ? undefined : await resolveCommit(git, 'HEAD');
   if (head) await updateRefs(git, [{ ref: 'HEAD', to: head }], 'sandbox');
+  // The end of a rebase, and its abort, would set the branch that this names.
+  for (const file of ['rebase-merge', 'rebase-apply'].map((folder) => join(gitDir, folder, 'head-name'))) {
+    const ref = readIfPresent(file)?.trim();
+    if (ref && !(branch && ref === branchRef(branch))) writeFileSync(file, 'detached HEAD\n');
+  }
 }
 
 /** The commits that only a registration may reach. */

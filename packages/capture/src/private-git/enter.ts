@@ -30,7 +30,7 @@ import {
 } from './layout.ts';
 import { findRealPrograms, installPrograms, programsFolder } from './push-guard.ts';
 import { freezeRegistration, installWorkingState, stampRefs, stampWorkingState } from './registration.ts';
-import { saveLooseCommits } from './save.ts';
+import { saveLooseCommits, saveUncollectedTip } from './save.ts';
 import { copyConfig, digestConfig } from './settings.ts';
 import { formatShallow, readShallow } from './transfer.ts';
 
@@ -95,6 +95,7 @@ async function catchUp(own: PrivateDirectory, record: WorktreeRecord, cloneGitDi
   if (!isNewRun && !wasUsedOutside) return;
 
   for (const warning of isShown ? [] : await saveLooseCommits(own, own.gitDir)) addWarning(own, warning);
+  if (cloneTip !== state.tip) await saveUncollectedTip(own, state.tip);
   const cloneBranch = await readHeadBranch(clone.git, cloneGitDir);
   const needsRefs = isNewRun || (cloneBranch !== null && cloneBranch !== record.branch);
   const cloneRefs = needsRefs ? await describeRefs(clone.git, ['refs']) : undefined;

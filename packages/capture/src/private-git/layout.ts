@@ -9,7 +9,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { deleteTree, ignoreCodes, isPresent, randomId, readRecord, replaceRecord } from '@coppice/core';
-import { type Git, listRegistrations } from '@coppice/git';
+import { type Git, listRegistrations, withoutLazyFetch } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
 import {
   type Clone,
@@ -26,7 +26,8 @@ import { gitAt } from '../tree/submodule-repositories.ts';
 export const BORROWED_OBJECTS = 'coppice-objects';
 
 /** As much of a worktree's record as it takes to save the work of its private directory. */
-export type Owner = Pick<WorktreeRecord, 'id' | 'branch' | 'registration' | 'initialCommit'>;
+export type Owner = Pick<WorktreeRecord, 'id' | 'branch' | 'registration' | 'initialCommit'> &
+  Partial<Pick<WorktreeRecord, 'createdAt'>>;
 
 export interface PrivateDirectory {
   clone: Clone;
@@ -57,7 +58,9 @@ export function describePrivate(clone: Clone, record: Owner, cloneGitDir?: strin
   // Doctor may have registered the worktree anew, under another name.
   const marked = listRegistrations(commonDir).find((one) => readMark(one.gitDir) === record.id);
   const gitDir = marked?.gitDir ?? join(commonDir, 'worktrees', record.registration ?? record.id);
-  return { clone, record, folder, commonDir, gitDir, cloneGitDir, git: { ...gitAt(clone.git, gitDir), cwd: folder } };
+  // A fetch would start the programs that the run's config names.
+  const git = withoutLazyFetch({ ...gitAt(clone.git, gitDir), cwd: folder });
+  return { clone, record, folder, commonDir, gitDir, cloneGitDir, git };
 }
 
 /** Commands, readers and endings all come here, with or without the lease, and one at a time. */

@@ -1,7 +1,7 @@
 // Worktrees that the run added are registered in its private directory only.
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isInside } from '@coppice/core';
+import { isInside, removeFile } from '@coppice/core';
 import { listRegistrations, type Registration, readGitLink, setRegisteredPath } from '@coppice/git';
 import { withRepositoryLock } from '@coppice/store';
 import { gitAt } from '../tree/submodule-repositories.ts';
@@ -33,6 +33,8 @@ export async function handOverNested(own: PrivateDirectory, privatePaths: Privat
     await detachUnlessOn({ git: from, gitDir });
     const tips = await listNamedObjects({ git: from, gitDir });
     await withObjectsInClone(own, { from, tips, known: await listKnown(own) }, async () => {
+      // Outside the sandbox, the programs that this names must not be started.
+      removeFile(join(gitDir, 'config.worktree'));
       // The link first, since a second try knows the folder by either name.
       writeFileSync(join(path, '.git'), `gitdir: ${after}\n`);
       await withRepositoryLock(clone, record.id, () => {

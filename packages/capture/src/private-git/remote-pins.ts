@@ -9,10 +9,11 @@ import type { Frozen } from './registration.ts';
  * The clone's remote-tracking branches know nothing of the run's fetches and pushes. These pins stand in for them, so
  * that what the run fetched is not taken for its work, and what it pushed is not rewritten.
  */
-export async function pinRemoteCommits({ clone, record, commonDir }: PrivateDirectory, copy: Frozen): Promise<void> {
+export async function pinRemoteCommits(own: PrivateDirectory, copy: Frozen, tip: string | null): Promise<void> {
+  const { clone, record, commonDir } = own;
   const signs = [join(copy.gitDir, 'FETCH_HEAD'), join(commonDir, 'logs/refs/remotes'), join(commonDir, 'reftable')];
   if (!signs.some(isPresent)) return;
-  const range = ['--ignore-missing', 'HEAD', '--not', record.initialCommit];
+  const range = ['--ignore-missing', 'HEAD', ...(tip ? [tip] : []), '--not', record.initialCommit];
   const all = await listCommits(copy.git, range);
   if (all.length === 0) return;
   const pins = await listRefs(clone.git, [remotePinRef(record.id, '*', '*')]);

@@ -1,21 +1,24 @@
 // Saves, in the clone, the commits of a private directory that are not on the run's branch.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ifPresent, listNames, printable, shellWord } from '@coppice/core';
+import { ifPresent, isPresent, listNames, printable, shellWord } from '@coppice/core';
 import {
   branchRef,
   listNewCommits,
   listRefs,
+  listRegistrations,
+  listTagsMadeSince,
   parseRefList,
   peelToCommits,
   readHeadLog,
+  readRef,
   readReflog,
   resolveCommit,
 } from '@coppice/git';
 import { STASH_REF, saveCommit, saveUnreachable } from '@coppice/store';
 import { gitAt } from '../tree/submodule-repositories.ts';
 import { listLooseCommits } from './collect.ts';
-import { type PrivateDirectory, readState } from './layout.ts';
+import { addWarning, type PrivateDirectory, readState } from './layout.ts';
 import { withObjectsInClone } from './transfer.ts';
 
 /** What a remote has is not the run's to lose, and the refs of one worktree reach the clone with its registration. */
@@ -64,6 +67,17 @@ export async function saveLooseCommits(own: PrivateDirectory, gitDir: string): P
   return refs.map((ref) => `The run left commits behind that are on no branch. They are saved as ${ref}.`);
 }
 
+/** While the user has the run's branch checked out, it does not take the run's commits. It is about to replace them. */
+export async function saveUncollectedTip(own: PrivateDirectory, agreed: string | null): Promise<void> {
+  const { clone, record, git } = own;
+  const tip = await readRef(git, branchRef(record.branch));
+  if (!tip || tip === agreed) return;
+  const refs = await withObjectsInClone(own, { from: git, tips: [tip], known: await listKnown(own) }, () =>
+    saveUnreachable(clone.git, record.branch, 'branch', [tip]),
+  );
+  for (const ref of refs) addWarning(own, describeSaved({ kind: 'branch', name: record.branch, oid: tip }, ref));
+}
+
 export async function listKnown({ clone, record }: PrivateDirectory): Promise<string[]> {
   return [...(await listRefs(clone.git, [branchRef(record.branch)])).values()];
 }
@@ -96,13 +110,22 @@ async function findChangedRefs(own: PrivateDirectory): Promise<Left[]> {
   };
   const notInClone = await listNewCommits(both, commits.values(), users);
   const notFetched = await listNewCommits(git, commits.values(), fetched);
+  const mayBeFetched = await judgeTags(own);
   return changed.flatMap(([ref, oid]): Left[] => {
     const commit = commits.get(oid) ?? '';
     const [, space, name = ref] = /^refs\/(heads|tags)\/(.*)$/s.exec(ref) ?? [];
     // A tag is worth keeping for its name and message too, unless it came with a fetch.
-    if (space === 'tags') return notFetched.has(commit) ? [{ kind: 'tag', name, oid }] : [];
+    if (space === 'tags') return notFetched.has(commit) || !mayBeFetched(ref) ? [{ kind: 'tag', name, oid }] : [];
     return notInClone.has(commit) ? [{ kind: space ? 'branch' : 'ref', name, oid }] : [];
   });
+}
+
+/** Git does not note where a tag came from. But a fetch leaves a file, and an annotated tag has a date. */
+async function judgeTags({ git, record, gitDir, commonDir }: PrivateDirectory): Promise<(ref: string) => boolean> {
+  const gitDirs = [gitDir, ...listRegistrations(commonDir).map((one) => one.gitDir)];
+  if (!gitDirs.some((one) => isPresent(join(one, 'FETCH_HEAD')))) return () => false;
+  const recent = record.createdAt ? await listTagsMadeSince(git, Date.parse(record.createdAt)) : new Set();
+  return (ref) => !recent.has(ref);
 }
 
 function describeSaved({ kind, name }: Left, ref: string): string {

@@ -19,7 +19,7 @@ const URL_KEYS = /^(remote|submodule)\..+\.(push)?url$/;
 const INCLUDE_KEYS = /^include(if\..+)?\.path$/;
 
 /** What `git lfs install` sets. No other filter of the run's is taken over, since it would run outside the sandbox. */
-const LFS_FILTER = [
+export const LFS_FILTER = [
   ['filter.lfs.clean', 'git-lfs clean -- %f'],
   ['filter.lfs.smudge', 'git-lfs smudge -- %f'],
   ['filter.lfs.process', 'git-lfs filter-process'],
@@ -78,8 +78,13 @@ export async function noteRunSettings(own: PrivateDirectory, cloneGitDir: string
     ...(String(sparse(inside)) === String(sparse(outside)) ? [] : sparse(inside)),
     ...(inside.has('filter.lfs.clean') && !outside.has('filter.lfs.clean') ? LFS_FILTER : []),
   ];
-  if (entries.length === 0) return removeFile(file);
-  if (readIfPresent(file) === formatConfig(entries)) return;
+  writeConfigFile(file, entries);
+}
+
+/** With no entries, there is no file. */
+export function writeConfigFile(file: string, entries: readonly (readonly [string, string])[]): void {
+  if (entries.length === 0) removeFile(file);
+  if (entries.length === 0 || readIfPresent(file) === formatConfig(entries)) return;
   writeFileSync(`${file}.lock`, formatConfig(entries), { flush: true });
   renameSync(`${file}.lock`, file);
 }

@@ -11,6 +11,7 @@ import { hasPrivateGit, type PrivateDirectory, privateFolders, readState, saveSt
 import { handOverNested, listNested, type PrivatePaths } from './nested.ts';
 import { listFilesIn, stampRefs, stampWorkingState } from './registration.ts';
 import { unpinRemoteCommits } from './remote-pins.ts';
+import { overrideSubmodulePrograms } from './run-programs.ts';
 import { saveLooseCommits, saveOtherRefs } from './save.ts';
 
 /**
@@ -25,6 +26,8 @@ export async function settlePrivateGit(run: Run, leaving?: PrivatePaths): Promis
 
 export async function settle(own: PrivateDirectory, leaving?: PrivatePaths): Promise<string[]> {
   if (own.cloneGitDir) removeIfEmpty(join(own.cloneGitDir, 'modules'));
+  // Before anything can fail, since the ending may go on to read the worktree.
+  if (own.cloneGitDir) await overrideSubmodulePrograms(own, own.cloneGitDir);
   const earlier = readState(own).warnings;
   if (hasChanged(own) && hasDamagedFiles(own)) return [...earlier, await salvage(own)];
   try {
@@ -38,7 +41,9 @@ export async function settle(own: PrivateDirectory, leaving?: PrivatePaths): Pro
 async function saveAll(own: PrivateDirectory, leaving?: PrivatePaths): Promise<string[]> {
   clearLocks(own);
   const isShown = await collect(own);
-  const { isUsed, warnings } = readState(own);
+  const { isUsed, warnings, saved } = readState(own);
+  // The ending that saved them has named them.
+  if (!leaving && warnings.length === 0 && saved === stampAll(own)) return [];
   if (isUsed) warnings.push(...(await saveOtherRefs(own)));
   if (leaving) await handOverNested(own, leaving);
   const isUnborn = isUsed && !(await resolveCommit(own.git, 'HEAD'));

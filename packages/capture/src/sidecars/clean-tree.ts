@@ -15,7 +15,7 @@ import {
   writeBlob,
   writeCommit,
 } from '@coppice/git';
-import type { WorktreeRecord } from '@coppice/store';
+import { remotePinRef, type WorktreeRecord } from '@coppice/store';
 import { damagedBlock, markerPattern, removeBlocks, toBody, toLatin1 } from './blocks.ts';
 import { sidecarMatcher } from './matcher.ts';
 
@@ -112,8 +112,10 @@ export async function rewriteHistory(
     own.length > 0 && (record.blocks.length > 0 || (await listTouchedPaths(git, commits)).some(sidecarMatcher(record)));
   if (!mayHoldSidecars) return { tip, replaced, published: [] };
 
+  // The pins stand for the remote-tracking branches of a sandboxed run.
+  const pushed = ['--remotes', `--glob=${remotePinRef(record.id, 'published', '*')}`];
   const unpushed = new Set(
-    (await listCommits(git, [tip, '--not', record.initialCommit, '--remotes'])).map(({ commit }) => commit),
+    (await listCommits(git, [tip, '--not', record.initialCommit, ...pushed])).map(({ commit }) => commit),
   );
   const changesNothing = async ([parent, ...others]: readonly string[], tree: string): Promise<boolean> =>
     parent !== undefined && others.length === 0 && (await diffTrees(git, parent, tree)).length === 0;

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { sidecarMatcher } from '@coppice/capture';
+import { collectPrivateGit, sidecarMatcher } from '@coppice/capture';
 import { allOf, isPresent, mapLimited, messageOf } from '@coppice/core';
 import {
   changedPaths,
@@ -33,7 +33,7 @@ import { sandboxFields } from '../equipment/sandbox-settings.ts';
 
 export const PARALLEL_DETAILS = 8;
 
-/** Takes no lock and changes nothing. One broken entry gets a `reason` and does not hide the rest. */
+/** Takes no lease and changes no record. One broken entry gets a `reason` and does not hide the rest. */
 export async function describeWorktrees(context: Context, options: ListOptions): Promise<WorktreeInfo[]> {
   const details = options.details ?? false;
   const all: WorktreeInfo[] = [];
@@ -83,12 +83,14 @@ async function describeOther(clone: Clone, other: Unrecorded, details: boolean):
 }
 
 async function withDetails(clone: Clone, info: WorktreeInfo, record?: WorktreeRecord): Promise<WorktreeInfo> {
+  if (record) await collectPrivateGit({ clone, record });
   const git = gitIn(clone, info.path);
   const isSidecar = sidecarMatcher(record ?? { sidecarPatterns: [], sidecars: [] });
   // The worktree may be removed meanwhile.
   const unknown = logFailure(clone.context.logger, 'could not look into a worktree', { path: info.path });
   const [status, ahead] = await allOf([
-    readStatus(git, { insideSubmodules: true }).catch(unknown),
+    // Git would enter any repository that a sandboxed run has made, and start its filters.
+    readStatus(git, { insideSubmodules: !record?.sandboxed }).catch(unknown),
     record ? countCommits(git, record.baseCommit, 'HEAD').catch(unknown) : null,
   ]);
   const uncommitted =

@@ -3,7 +3,7 @@ import { nameWithHash } from '@coppice/core';
 import { type Git, readGitLink, scrubEnvironment } from '@coppice/git';
 import { withShortLock } from '@coppice/lease';
 import type { Context } from '../config/context.ts';
-import { includeCommitSettings } from './commit-settings.ts';
+import { includeCommitSettings, includeSandboxOverrides } from './commit-settings.ts';
 
 /** One repository on disk, with all of its worktrees. */
 export interface Clone {
@@ -42,7 +42,8 @@ export function storeOf(commonDir: string): string {
 /** For commands in one of the clone's checkouts, given by its top. They get the settings that were carried over to it. */
 export function gitIn({ git }: Clone, checkout: string): Git {
   const gitDir = readGitLink(checkout);
-  const env = { ...git.env, ...(gitDir && includeCommitSettings(gitDir, git.env)) };
+  const carried = { ...git.env, ...(gitDir && includeCommitSettings(gitDir, git.env)) };
+  const env = { ...carried, ...(gitDir && includeSandboxOverrides(gitDir, carried)) };
   return { ...git, env, cwd: checkout, gitDir: undefined, isTop: true };
 }
 

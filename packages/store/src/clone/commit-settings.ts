@@ -19,6 +19,8 @@ import {
 const FILE = 'coppice-config';
 /** Beside it: how a sandboxed run has set up its worktree, in a config that only it sees. */
 export const SANDBOX_CONFIG = 'coppice-sandbox-config';
+/** And the settings that keep Coppice from starting the programs that such a run named in its submodules. */
+export const SANDBOX_OVERRIDES = 'coppice-sandbox-overrides';
 const INCLUDE = `[include]\n\tpath = ${FILE}\n`;
 
 const IDENTITY_KEYS = /^(user|author|committer)\.(name|email)$/;
@@ -66,11 +68,21 @@ export async function carryCommitSettings(
 /** Makes the run's gits read the file, in this worktree and in no other repository. */
 export function includeCommitSettings(gitDir: string, env: Environment): Environment {
   const files = [FILE, SANDBOX_CONFIG].map((name) => join(gitDir, name)).filter(isPresent);
-  const pattern = gitDir.replace(/[\\*?[]/g, '\\$&').replaceAll('\n', '?');
   return configVariables(
     env,
-    files.map((file) => [`includeIf.gitdir:${pattern}.path`, file]),
+    files.map((file) => [includeKeyFor(gitDir), file]),
   );
+}
+
+/** For Coppice's own commands in a worktree and its submodules. */
+export function includeSandboxOverrides(gitDir: string, env: Environment): Environment {
+  const file = join(gitDir, SANDBOX_OVERRIDES);
+  return configVariables(env, isPresent(file) ? [['include.path', file]] : []);
+}
+
+/** The config key that includes a file for this git directory alone. */
+export function includeKeyFor(gitDir: string): string {
+  return `includeIf.gitdir:${gitDir.replace(/[\\*?[]/g, '\\$&').replaceAll('\n', '?')}.path`;
 }
 
 /** For an identity that is given to a worktree later, which what was carried over must not outrank. */
