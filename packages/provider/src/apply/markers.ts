@@ -18,6 +18,8 @@ export async function labelMarkers(
     // Markers in what a filter stores, such as a pointer of Git LFS, would replace the file's real content.
     if (await readAttribute(git, 'filter', change.path)) continue;
     const text = (await readBlob(git, change.oid)).toString('latin1');
+    // Markers within markers cannot be read, so a conflict from an earlier apply must be settled first.
+    if (/^<{7,} yours[:\r\n]/m.test(text)) continue;
     const labelled = text.replace(
       LABEL,
       (_line, marker: string) => `${marker} ${marker.startsWith('<') ? 'yours' : theirs}`,

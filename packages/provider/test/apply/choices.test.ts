@@ -40,6 +40,7 @@ test('--3way writes markers and the rest of the work, and leaves the index alone
   const { status, stderr } = await coppice(repo, 'apply', 'work', '--3way');
 
   expect([status, stderr]).toEqual([1, expect.stringContaining('markers in a.txt')]);
+  expect((await coppice(repo, 'apply', 'work', '--3way')).stderr).toContain('Nothing was changed');
   expect(repo.read('a.txt')).toBe('<<<<<<< yours\nmine\n=======\nrun\n>>>>>>> work\n');
   expect([repo.read('b.txt'), repo.git('diff', '--cached')]).toEqual(['b\n', '']);
 });
