@@ -126,7 +126,7 @@ export {
   SYNCED_WRITES,
   writePack,
 } from './objects.ts';
-export { findOperation, readOperationCommits, readSuspendedBranch } from './operations.ts';
+export { findOperation, quitOperation, readOperationCommits, readSuspendedBranch } from './operations.ts';
 export { countLines, readFileStats, readPatch, summarizeDiff, summarizeEach } from './patch.ts';
 export {
   dropBrokenLogEntries,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isPresent, readIfPresent } from '@coppice/core';
 import { readPseudoRef } from './refs.ts';
-import type { Git } from './run.ts';
+import { type Git, runGit } from './run.ts';
 
 const MARKERS = {
   'rebase-merge': 'rebase',
@@ -22,6 +22,12 @@ export async function findOperation(git: Git, gitDir: string): Promise<string | 
     if (await readPseudoRef(git, ref)) return MARKERS[ref];
   }
   return undefined;
+}
+
+/** Makes git forget a merge, rebase or the like that stopped halfway. HEAD, the index and the files stay. */
+export async function quitOperation(git: Git, gitDir: string): Promise<void> {
+  const operation = await findOperation(git, gitDir);
+  if (operation && operation !== 'bisect') await runGit(git, [operation, '--quit']);
 }
 
 /** Commits that only a stopped operation knows of, such as the changes that a rebase stashed before it began. */

@@ -10,6 +10,7 @@ import {
   diffTrees,
   editTree,
   type Git,
+  quitOperation,
   readRef,
   resolveCommit,
   SCRATCH_COMMITTER,
@@ -60,6 +61,8 @@ export async function settleWorktreeSync(worktree: PresentWorktree): Promise<voi
     const note = await saveAttempt(run, record.syncing, current);
     const wanted = hasMoved ? { files, index: after.index } : before;
     await switchFiles(worktree, current, { ...wanted, files: await keepLaterEdits(run, note, current, wanted.files) });
+    // A command that was given a conflict may have begun a merge or rebase of its own.
+    if (!after) await quitOperation(current.git, worktree.gitDir);
     await attachHead(current.git, branchRef(branch));
   } else {
     await saveCommit(clone.git, branch, 'before-sync', before.commit);

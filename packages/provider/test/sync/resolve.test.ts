@@ -115,6 +115,8 @@ test("a released worktree's uncommitted work is settled there, stays uncommitted
   await failureOf(sync(repo, ['sh', '-c', 'echo half > untracked; exit 1']));
   expect([readFiles(tree.path), tree.status()]).toEqual(before);
   expect((await provider().status({ repo: repo.path })).runs).toMatchObject([{ state: 'idle', command: 'agent' }]);
+  await failureOf(sync(repo, ['sh', '-c', 'git checkout -f work && git merge --no-ff --no-commit -s ours main']));
+  expect([readFiles(tree.path), tree.status()]).toEqual(before);
   const script = 'echo both > a; kill -9 $PPID';
   await start(process.execPath, [BIN, 'sync', 'work', '--resolve', '--', 'sh', '-c', script], { cwd: repo.path }).done;
   await sync(repo, ['test', '-f', 'brief.md']);
