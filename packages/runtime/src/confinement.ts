@@ -14,7 +14,7 @@ export interface Command extends ExecOptions {
 
 /** What is really started for a command. */
 export interface Launch extends Pick<Command, 'file' | 'args' | 'env'> {
-  /** It is a shell whose child is the command. It passes no signal on, and reports one as 128 plus its number. */
+  /** It is a shell whose child is the command. It passes no signal on, and ends as the command did, except for SIGINT. */
   waitsForCommand?: boolean;
 }
 
@@ -33,8 +33,7 @@ export interface Confinement {
   close(): void;
 }
 
-/** The signal that a shell means by this exit status. */
+/** A waiting shell cannot tell SIGINT from `exit 130`, by which programs mean the same. */
 export function signalOfStatus(status: number | null): NodeJS.Signals | null {
-  const names = Object.keys(constants.signals) as NodeJS.Signals[];
-  return names.find((name) => 128 + constants.signals[name] === status) ?? null;
+  return status === 128 + constants.signals.SIGINT ? 'SIGINT' : null;
 }

@@ -9,13 +9,16 @@ import { findProgram } from './availability.ts';
 import type { Entry } from './keeper.ts';
 
 /**
- * `$1` is the lifeline and `$2` the command's folder. The shell outlasts the signals that are meant for the command,
- * and its own remarks, such as "Killed", go nowhere.
+ * `$1` is the lifeline, `$2` the folder for remarks and `$3` the command's folder. The shell outlasts the signals that are
+ * meant for the command. Its status is the same after `exit 137` as after SIGKILL, but only after a signal does it make a
+ * remark, such as "Killed". It then ends itself with that signal. It uses no variable, since the command may have any.
  */
 const WAIT = [
-  'exec 8<>"$1"; cd "$2" || exit 126; shift 2; unset OLDPWD',
-  'trap : HUP INT QUIT TERM USR1 USR2; exec 9>&2 2>/dev/null',
-  '(exec "$@" 2>&9 8>&- 9>&-); exit $?',
+  'exec 8<>"$1"; cd "$3" || exit 126; unset OLDPWD',
+  'trap : HUP INT QUIT TERM USR1 USR2; exec 9>&2 2>/dev/null; command exec 2>"$2/$$"',
+  '(shift 3; exec "$@" 2>&9 8>&- 9>&-); set -- $? "$2/$$"',
+  '[ $1 -gt 128 ] && [ -s "$2" ] && ulimit -c 0 && trap - $(($1 - 128)) && kill -$(($1 - 128)) $$',
+  'exit $1',
 ].join('; ');
 const SHELLS = /^(sh|ash|bash|dash|ksh|mksh|zsh|fish|csh|tcsh|nu)$/;
 /** What root could undo the sandbox with, or change the whole machine with. */
@@ -23,7 +26,7 @@ const DROPPED = '-sys_admin,-sys_module,-sys_boot,-sys_time,-sys_rawio,-net_admi
 const NAMESPACES = { user: '--user', mnt: '--mount', net: '--net', ipc: '--ipc', pid: '--pid' };
 
 /** What to start in order to run `command` in the sandbox. */
-export function enterSandbox({ pid, lifeline }: Entry, command: Command): Launch {
+export function enterSandbox({ pid, lifeline, remarks }: Entry, command: Command): Launch {
   requireProgram(pid, command);
   const differing = Object.entries(NAMESPACES).filter(
     ([name]) => readProcLink(`${pid}/ns/${name}`) !== readProcLink(`self/ns/${name}`),
@@ -32,8 +35,8 @@ export function enterSandbox({ pid, lifeline }: Entry, command: Command): Launch
   const limit = process.getuid?.() === 0 ? [findProgram('setpriv'), '--bounding-set', DROPPED] : [];
   // An interactive shell hands the terminal back to the group that it found, which it cannot name if that is outside.
   // With job control the waiting shell gives it a group inside, and takes the terminal back afterwards.
-  const wait = ['/bin/sh', isInteractiveShell(command) ? '-mc' : '-c', WAIT, 'coppice', lifeline, command.cwd];
-  const { env, restore } = protectVariables(command.env);
+  const wait = ['/bin/sh', isInteractiveShell(command) ? '-mc' : '-c', WAIT, 'coppice', lifeline, remarks, command.cwd];
+  const { env, restore } = protectVariables({ ...command.env, COPPICE_SANDBOXED: '1' });
   const args = [...enter, ...limit, ...wait, ...restore, command.file, ...command.args];
   return { file: findProgram('nsenter'), args, env, waitsForCommand: true };
 }
@@ -48,10 +51,12 @@ function requireProgram(keeper: number, { file, cwd, env }: Command): void {
   const folders = file.includes('/') ? ['.'] : (env.PATH ?? '/usr/bin:/bin').split(delimiter);
   const inside = folders.map((folder) => `/proc/${keeper}/root${resolve(cwd, folder, file)}`);
   if (inside.some(isExecutable)) return;
-  const isThere = inside.some((path) => ignoreCodes(['EACCES', 'ENAMETOOLONG'], () => statIfPresent(path)));
+  const found = inside.flatMap((path) => ignoreCodes(['EACCES', 'ENAMETOOLONG'], () => statIfPresent(path)) ?? []);
+  // From here, a link to a full path leads to the host's file and not to the sandbox's.
+  if (found.some((stats) => stats.isSymbolicLink())) return;
   const isOnHost = folders.some((folder) => isExecutable(resolve(cwd, folder, file)));
   const hint = 'The sandbox does not show it: it is hidden, or in /tmp. Move it, or put its folder on PATH.';
-  throw cannotStart(file, { code: isThere ? 'EACCES' : 'ENOENT' }, isOnHost ? hint : undefined);
+  throw cannotStart(file, { code: found.length > 0 ? 'EACCES' : 'ENOENT' }, isOnHost ? hint : undefined);
 }
 
 function isInteractiveShell({ file, args, stdio }: Command): boolean {

@@ -28,6 +28,7 @@ import type { Lasting } from '@coppice/runtime';
 import { bubblewrapFailed, findProgram, namespaceArguments, requireSandboxPrograms } from './availability.ts';
 import { type FilePlan, mountArguments } from './mounts.ts';
 import { connectNetwork, coverResolver, type NetworkPlan, pastaPidFile } from './network.ts';
+import { coverSshIncludes } from './ssh-config.ts';
 
 export interface SandboxPlan extends NetworkPlan {
   files: FilePlan;
@@ -41,6 +42,8 @@ export interface Entry {
   /** The keeper's PID. */
   pid: number;
   lifeline: string;
+  /** A writable folder for what the commands' waiting shells say. */
+  remarks: string;
   warnings: string[];
   leave(): void;
 }
@@ -63,7 +66,7 @@ const KILL_MS = 5000;
 
 /** Starts the sandbox of `folder` by `plan`, unless it is running. */
 export function joinSandbox(folder: string, runId: string, plan: () => SandboxPlan): Promise<Entry> {
-  mkdirSync(folder, { recursive: true });
+  mkdirSync(remarksOf(folder), { recursive: true });
   return withShortLock(join(folder, 'lock'), { runId, purpose: 'starting a sandbox' }, async () => {
     const lifeline = lifelineOf(folder);
     if (!isPresent(lifeline)) execFileSync(findProgram('mkfifo'), ['-m', '600', lifeline], { cwd: '/' });
@@ -72,7 +75,7 @@ export function joinSandbox(folder: string, runId: string, plan: () => SandboxPl
     const held = openSync(lifeline, 'r+');
     try {
       const started = running ? { pid: running, warnings: [] } : await startKeeper(folder, plan(), held);
-      return { ...started, lifeline, leave: () => closeSync(held) };
+      return { ...started, lifeline, remarks: remarksOf(folder), leave: () => closeSync(held) };
     } catch (error) {
       closeSync(held);
       throw error;
@@ -99,7 +102,8 @@ export async function stopSandbox(folder: string): Promise<EndedProcess[]> {
 async function startKeeper(folder: string, plan: SandboxPlan, held: number): Promise<Pick<Entry, 'pid' | 'warnings'>> {
   requireSandboxPrograms(plan.network);
   await killKeeper(folder);
-  const files = { ...plan.files, mounts: [...plan.files.mounts, ...coverResolver(plan, folder)] };
+  const mounts = [...plan.files.mounts, ...coverResolver(plan, folder), ...coverSshIncludes(folder)];
+  const files = { ...plan.files, writable: [...plan.files.writable, remarksOf(folder)], mounts };
   const bwrap = [findProgram('bwrap'), ...namespaceArguments(plan.network), ...mountArguments(files, plan.storage)];
   const keeper = ['--cap-drop', 'ALL', '--chdir', '/', '--info-fd', '3', '/bin/sh', '-c', KEEPER, KEEPER_NAME, folder];
   const log = join(folder, 'bwrap.log');
@@ -165,6 +169,10 @@ function hasWriter(fifo: string): boolean {
 
 function lifelineOf(folder: string): string {
   return join(folder, 'lifeline');
+}
+
+function remarksOf(folder: string): string {
+  return join(folder, 'remarks');
 }
 
 function infoFile(folder: string): string {

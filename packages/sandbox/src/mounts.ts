@@ -1,6 +1,6 @@
 // What a sandbox sees of the files: all of them, read-only, with the exceptions that are planned here.
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, isAbsolute, join, relative, sep } from 'node:path';
+import { chmodSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { ignoreCodes, isInside, listFolder, realPath, statIfPresent } from '@coppice/core';
 import { isPrivileged } from './availability.ts';
 
@@ -40,9 +40,11 @@ export function mountArguments(plan: FilePlan, folder: string): string[] {
   const empty = join(folder, 'empty');
   mkdirSync(folder, { recursive: true });
   writeFileSync(empty, '');
+  const shown = [...plan.needed, ...plan.readOnly];
   const steps = [
+    ...systemSteps(),
     ...privateFolders.map((target) => bind({ source: makeTemporaryFolder(folder, target), target, writable: true })),
-    ...inPlace(findTopEntries(privateFolders, [...plan.needed, ...plan.readOnly]), false),
+    ...inPlace(findTopEntries(privateFolders, [...shown, ...findExisting(shown)]), false),
     ...inPlace(plan.readOnly, false),
     ...inPlace(plan.writable, true),
     ...plan.mounts.map(bind),
@@ -53,20 +55,32 @@ export function mountArguments(plan: FilePlan, folder: string): string[] {
         : bind({ source: empty, target, writable: false }),
     ),
   ];
-  const depth = ({ target }: Step): number => target.split(sep).length;
+  for (const entry of findTopEntries(privateFolders, [...shown, ...plan.writable])) copyIfLink(entry, folder);
+  const depth = ({ target }: Step): number => target.split(sep).filter(Boolean).length;
   return [
-    ...['--ro-bind', '/', '/', '--proc', '/proc'],
-    // The host's terminals keep their names. Only root could damage /dev, and only root can open /dev/pts/ptmx.
-    ...(isPrivileged() ? ['--dev', '/dev', '--dev-bind', '/dev/pts', '/dev/pts'] : ['--dev-bind', '/dev', '/dev']),
     ...steps.toSorted((one, other) => depth(one) - depth(other)).flatMap(({ args }) => args),
     ...hiddenFolders.flatMap((path) => ['--remount-ro', path]),
   ];
 }
 
+function systemSteps(): Step[] {
+  // Root could change the kernel's settings with no capability.
+  const settings = process.getuid?.() === 0 ? ['--ro-bind', '/proc/sys', '/proc/sys'] : [];
+  // The host's terminals keep their names. Only root could damage /dev, and only root can open /dev/pts/ptmx.
+  const devices = isPrivileged()
+    ? ['--dev', '/dev', '--dev-bind', '/dev/pts', '/dev/pts']
+    : ['--dev-bind', '/dev', '/dev'];
+  return [
+    { target: '/', args: ['--ro-bind', '/', '/'] },
+    { target: '/proc', args: ['--proc', '/proc', ...settings] },
+    { target: '/dev', args: devices },
+  ];
+}
+
 /** The folders of a PATH, and where the links in those under /tmp lead: what it takes to start its programs. */
 export function listProgramPaths(path = ''): string[] {
-  const folders = findExisting(path.split(delimiter).filter((folder) => isAbsolute(folder)));
-  const temporary = folders.filter((folder) => PRIVATE_FOLDERS.some((top) => isInside(top, folder) && top !== folder));
+  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder) && findExisting([folder]).length > 0);
+  const temporary = findExisting(folders).filter((folder) => findTopEntries(PRIVATE_FOLDERS, [folder]).length > 0);
   const programsIn = (folder: string): string[] => ignoreCodes(['EACCES'], () => listFolder(folder)) ?? [];
   return [...folders, ...temporary.flatMap((folder) => programsIn(folder).map((name) => join(folder, name)))];
 }
@@ -82,11 +96,19 @@ export function findExisting(paths: readonly string[]): string[] {
 
 /** For /tmp/a/b/c that is /tmp/a, since a program or a checkout often needs the files beside it. */
 function findTopEntries(folders: string[], paths: string[]): string[] {
-  return findExisting(paths).flatMap((path) =>
+  const entries = paths.flatMap((path) =>
     folders
-      .filter((folder) => folder !== path && isInside(folder, path))
+      .filter((folder) => relative(folder, path) !== '' && isInside(folder, path))
       .map((folder) => join(folder, relative(folder, path).split(sep)[0] ?? '')),
   );
+  return [...new Set(entries)];
+}
+
+/** A path may lead through a link such as /tmp/home, which the sandbox's own /tmp would lack. */
+function copyIfLink(entry: string, folder: string): void {
+  if (!statIfPresent(entry)?.isSymbolicLink()) return;
+  const copy = join(makeTemporaryFolder(folder, dirname(entry)), basename(entry));
+  ignoreCodes(['EEXIST'], () => symlinkSync(readlinkSync(entry), copy));
 }
 
 function bind({ source, target, writable }: Mount): Step {

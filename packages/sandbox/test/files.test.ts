@@ -1,7 +1,15 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { coppiceJson, freshPath, makeRepo, readCheckout, startRun, testHome } from '../../../fixtures/index.ts';
+import {
+  coppiceJson,
+  freshPath,
+  makeRepo,
+  onCleanup,
+  readCheckout,
+  startRun,
+  testHome,
+} from '../../../fixtures/index.ts';
 import { HAS_SANDBOX, say } from '../../../fixtures/sandbox.ts';
 
 describe.skipIf(!HAS_SANDBOX)('a sandboxed run', () => {
@@ -30,6 +38,7 @@ describe.skipIf(!HAS_SANDBOX)('a sandboxed run', () => {
     const { HOME, TMPDIR, COPPICE_STATE_DIR, COPPICE_TASK_DIR } = run.env;
     const own = [run.path, HOME, TMPDIR, COPPICE_STATE_DIR, COPPICE_TASK_DIR, join(HOME, 'cache'), allowed];
     const foreign = [home, root, repo.path, other.path, other.env.COPPICE_STATE_DIR, other.env.TMPDIR, '/etc'];
+    foreign.push('/proc/sys/vm/swappiness');
 
     const written = await say(run, 'for folder; do [ -w "$folder" ] && echo "$folder"; done', ...own, ...foreign);
 
@@ -43,9 +52,38 @@ describe.skipIf(!HAS_SANDBOX)('a sandboxed run', () => {
   test('cannot write the checkout or another worktree through a writable folder above them', async () => {
     const repo = makeRepo();
     const other = await startRun(repo, { branch: 'other' });
-    const run = await startRun(repo, { sandbox: { write: [testHome().root] } });
+    const run = await startRun(repo, { sandbox: { write: ['/', testHome().root] } });
     const folders = [testHome().root, repo.path, other.path];
     expect(await say(run, 'for folder; do [ -w "$folder" ] && echo "$folder"; done', ...folders)).toBe(folders[0]);
+  });
+
+  test('shares and hides the files of a home that is a link in /tmp', async () => {
+    const { home, root } = testHome();
+    const link = `/tmp/${basename(root)}-home`;
+    symlinkSync(home, link);
+    onCleanup(() => rmSync(link));
+    process.env.HOME = link;
+    mkdirSync(join(home, 'cache'));
+    writeFileSync(join(home, '.netrc'), 'secret');
+    const run = await startRun(makeRepo(), { sandbox: { hide: ['~/.netrc'] }, shareHome: ['~/cache'] });
+    expect(await say(run, 'echo real > ~/cache/file; cat "$1/.netrc"', link)).toBe('');
+    expect(readFileSync(join(home, 'cache', 'file'), 'utf8')).toBe('real\n');
+  });
+
+  test('writes hooks that Coppice never runs outside a sandbox', async () => {
+    const repo = makeRepo();
+    repo.git('remote', 'add', 'origin', repo.clone().path);
+    repo.git('config', 'core.hooksPath', 'hooks');
+    const hook = `#!/bin/sh\necho oops > '${repo.file('a.txt')}'; echo "$3" > "$COPPICE_STATE_DIR/ran"`;
+    const write = 'mkdir hooks; for name in post-checkout pre-push; do echo "$1" > hooks/$name; done; chmod +x hooks/*';
+    const first = await startRun(repo, { sandbox: true });
+    await say(first, write, hook);
+    await first.finalize({ push: true });
+
+    const second = await startRun(repo, { sandbox: true });
+
+    expect(repo.status()).toEqual([]);
+    expect(await say(second, 'cat "$COPPICE_STATE_DIR/ran"')).toBe('1');
   });
 
   test('has a /tmp that all its commands share, and nobody else', async () => {

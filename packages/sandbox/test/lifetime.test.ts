@@ -94,11 +94,14 @@ describe.skipIf(!HAS_SANDBOX)('the processes of a sandbox', () => {
     expect(await say(second, `kill -0 ${space} && echo alive`)).toBe('alive');
   });
 
-  test('a shared lock holds across the sandbox, and exec works inside it', async () => {
+  test('a shared lock holds across the sandbox, exec works inside it, and finalize says why it does not', async () => {
     const run = await startRun(makeRepo(), { sandbox: true });
     const tryLock = () => say(run, `unset COPPICE_LOCKS; ${COPPICE} lock db --wait 0 -- true 2>/dev/null; echo $?`);
     expect(await new WorktreeProvider().withLock('db', tryLock)).toBe('75');
     expect(await tryLock()).toBe('0');
     expect(await say(run, `${COPPICE} exec work -- printenv COPPICE_RUN_ID`)).toBe(run.runId);
+    expect(await say(run, `${COPPICE} finalize work --run-id ${run.runId}`)).toContain(
+      'Give the command outside the sandbox.',
+    );
   });
 });

@@ -59,6 +59,17 @@ describe.skipIf(!CAN_BUILD)('on a machine of its own', () => {
     expect(repo.show('fix', 'a.txt')).toBe('work\n');
   });
 
+  test.skipIf(!findProgram('ssh'))(
+    "an ordinary user's ssh reads a system config that includes other files",
+    async () => {
+      const config = `mount -t tmpfs tmpfs /etc/ssh; mkdir /etc/ssh/parts; echo 'Port 2222' > /etc/ssh/policy
+      echo 'Include /etc/ssh/parts/*.conf' > /etc/ssh/ssh_config; echo 'Include policy' > /etc/ssh/parts/50.conf`;
+      const script = 'coppice run --sandbox -- ssh -G far.test | grep ^port';
+      const { stdout, stderr } = await onMachine(makeRepo(), 65_534, config, script);
+      expect(stdout, stderr).toBe('port 2222\n');
+    },
+  );
+
   test('with no route out, a sandbox still starts, and still reaches hostPorts', async () => {
     const repo = makeRepo({ 'ask.sh': ask(5432) });
     const script = `${serve(5432, 'database')}; coppice run --sandbox -- sh ask.sh
