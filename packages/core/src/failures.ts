@@ -17,7 +17,9 @@ export function toCoppiceError(thrown: unknown): CoppiceError {
     return wrap('DISK_FULL', hint, `The disk is full (${message}).`);
   }
   if (hasCode(cause, 'EROFS', 'EACCES', 'EPERM')) {
-    const hint = 'Make that path writable, or set COPPICE_HOME to a folder that is.';
+    const hint = process.env.COPPICE_SANDBOXED
+      ? 'This is a sandboxed run, which cannot make, change or end worktrees. Give the command outside the sandbox.'
+      : 'Make that path writable, or set COPPICE_HOME to a folder that is.';
     return wrap('NOT_WRITABLE', hint, `A folder that Coppice needs is read-only or off limits (${message}).`);
   }
   if (hasCode(cause, 'ENOENT') && message.includes('uv_cwd')) {

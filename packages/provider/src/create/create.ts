@@ -105,7 +105,7 @@ export async function makeWorktree(asked: CreateRequest, hold: Hold, onFailure: 
   const { request, run, equipment, replay } = prepared;
   await noteStart(request, run, equipment.given, replay);
   await copyIgnoredFiles(request, run);
-  if (await runCheckoutHook(request, run)) await recordPreparedFiles(run);
+  if (await runCheckoutHook(prepared)) await recordPreparedFiles(run);
   return prepared;
 }
 

@@ -15,7 +15,9 @@ export function mayHaveCheckoutHook(config: GitConfig, { clone, record }: Run): 
 }
 
 /** Runs `post-checkout` once and to its end. Returns whether there was one. */
-export async function runCheckoutHook({ gitConfig, options }: CreateRequest, run: Run): Promise<boolean> {
+export async function runCheckoutHook(prepared: Prepared): Promise<boolean> {
+  const { run, equipment } = prepared;
+  const { gitConfig, options } = prepared.request;
   const { clone, record, lease, warnings } = run;
   const folder = hooksFolder(gitConfig, clone.commonDir, record.path);
   if (record.untrusted && isInside(record.path, folder) && isPresent(join(folder, 'post-checkout'))) {
@@ -29,15 +31,24 @@ export async function runCheckoutHook({ gitConfig, options }: CreateRequest, run
   const log = join(makeScratch(run), 'post-checkout.log');
   const output = openSync(log, 'w');
   const git = { ...gitIn(clone, record.path), signal: options.signal };
-  const { exitCode } = await runPostCheckout(git, record.initialCommit, {
-    output,
-    onSpawn: (pid) => lease.addWorker(pid),
-  }).finally(() => closeSync(output));
+  const running = equipment.runner.confinement
+    ? runHookInSandbox(prepared, output)
+    : runPostCheckout(git, record.initialCommit, { output, onSpawn: (pid) => lease.addWorker(pid) });
+  const { exitCode } = await running.finally(() => closeSync(output));
   if (exitCode !== 0) {
     const said = printable(readFileSync(log, 'utf8').trim().slice(-400));
     warnings.push(`The post-checkout hook exited with status ${exitCode}${said ? `: ${said}` : '.'}`);
   }
   return true;
+}
+
+/** The hook, or a script that it calls, may be the work of an earlier run on the branch. */
+async function runHookInSandbox({ request, run, equipment }: Prepared, logFile: number): Promise<{ exitCode: number }> {
+  const { runner, env } = equipment;
+  const { path: cwd, initialCommit: commit } = run.record;
+  await runner.confinement?.open(request.handOver && { ownerPid: request.handOver.owner?.pid });
+  const args = ['hook', 'run', '--ignore-missing', 'post-checkout', '--', '0'.repeat(commit.length), commit, '1'];
+  return runner.exec({ file: 'git', args, cwd, env, logFile, reject: false, signal: request.options.signal });
 }
 
 /** Comes after setup, which may install them. */
