@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { constants, copyFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPresent, statIfPresent } from '@coppice/core';
 import { type Git, readFields, readGit, runGit, toFields } from './run.ts';
@@ -15,16 +15,12 @@ export interface IndexEdit {
  * a second edit; a copy with a fresh mtime would have it trust them all. Returns false if there is no index.
  */
 export function copyIndex(from: string, to: string): boolean {
-  const descriptor = ifPresent(() => openSync(from, 'r'));
-  if (descriptor === undefined) return false;
-  try {
-    // Rounded down: an older stamp only makes git more careful.
-    const seconds = Math.floor(fstatSync(descriptor).mtimeMs / 1000);
-    writeFileSync(to, readFileSync(descriptor));
-    utimesSync(to, seconds, seconds);
-  } finally {
-    closeSync(descriptor);
-  }
+  // Read first and rounded down: an older stamp only makes git more careful.
+  const stats = ifPresent(() => statSync(from));
+  if (!stats) return false;
+  copyFileSync(from, to, constants.COPYFILE_FICLONE);
+  const seconds = Math.floor(stats.mtimeMs / 1000);
+  utimesSync(to, seconds, seconds);
   return true;
 }
 

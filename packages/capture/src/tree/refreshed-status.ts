@@ -7,8 +7,18 @@
 //   3. Keep the copy for the next time. If anything goes wrong, read without the monitor.
 import { readFileSync, renameSync, statSync } from 'node:fs';
 import { messageOf, randomId, removeFile, throwIfAborted, withTemporaryFolder } from '@coppice/core';
-import { copyIndex, diffIndexes, isPlainIndex, readStatus, type Status, setEntries, withMonitor } from '@coppice/git';
+import {
+  copyIndex,
+  diffIndexes,
+  foldersOf,
+  isPlainIndex,
+  readStatus,
+  type Status,
+  setEntries,
+  withMonitor,
+} from '@coppice/git';
 import type { CreateRequest } from '@coppice/store';
+import { hasGitEntry } from './links.ts';
 import {
   chooseMonitor,
   endOwnDaemon,
@@ -91,6 +101,7 @@ async function readMonitored(
     const status = await readStatus(monitored, { ignored, refresh: true });
     // Git would not complain again of a folder that it could not read.
     if (status.complained) throw new Error('git complained');
+    if (!ignored && hasStaleRepository(git.cwd, status)) throw new Error('a nested repository came or went');
     // 3.
     copyIndex(copy, draft);
     renameSync(draft, kept);
@@ -105,4 +116,11 @@ async function readMonitored(
     // The worktree may have been removed just before this git started a daemon for it.
     if (readMonitor(gitDir) === undefined) endOwnDaemon(gitDir);
   }
+}
+
+/** Git keeps its list of a folder's untracked files when a `.git` comes or goes there. It keeps none with `ignored`. */
+function hasStaleRepository(top: string, { untracked }: Status): boolean {
+  // The path of a repository ends in a slash, so its own folder is among these.
+  const listed = new Set(untracked);
+  return [...foldersOf(untracked)].some((folder) => hasGitEntry(top, folder) !== listed.has(`${folder}/`));
 }

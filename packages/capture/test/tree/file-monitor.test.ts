@@ -87,6 +87,28 @@ test('a write that the monitor misses is delivered all the same', MONITOR, async
   expect([uses.includes(worktree.path), repo.show(commit, 'a.txt')]).toEqual([true, 'a\nthrough the link\n']);
 });
 
+test('a folder of the source that becomes a repository, or stops being one, is seen', MONITOR, async () => {
+  const repo = makeRepo().write({ 'tool/deep/a.txt': 'a\n' });
+  const { provider, uses } = watching({ fileMonitor: true });
+  const countReplayed = async (times: number): Promise<number[]> => {
+    const counts: number[] = [];
+    while (counts.length < times) {
+      const worktree = await provider.create({ repo: repo.path });
+      counts.push(worktree.untrackedCount);
+      await worktree.discard();
+    }
+    return counts;
+  };
+  expect(await countReplayed(2)).toEqual([1, 1]);
+
+  repo.git('init', '-q', 'tool');
+  expect(await countReplayed(2)).toEqual([0, 0]);
+  rmSync(repo.file('tool/.git'), { recursive: true });
+  expect(await countReplayed(1)).toEqual([1]);
+
+  expect(uses).toContain(repo.path);
+});
+
 test("a worktree's daemon goes with it, and the source's with the setting", MONITOR, async () => {
   const repo = makeRepo();
   const before = readCheckout(repo);
