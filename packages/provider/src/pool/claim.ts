@@ -29,7 +29,7 @@ import {
   writeSpare,
 } from './spare-folders.ts';
 import { deleteInBackground } from './start-janitor.ts';
-import { listTouchedElsewhere, listTouchedInSource, mayShareBuilds } from './touched-files.ts';
+import { datesAllFiles, listTouchedElsewhere, listTouchedInSource } from './touched-files.ts';
 
 /** A spare that this process has claimed. */
 export interface Spare {
@@ -73,7 +73,7 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
     if (ignored.length < seal.kept.length) throw new Error('git no longer ignores one of its caches');
     const dater = new FileDater(git.cwd, index, folders, changedFiles);
     if (!touched) await dater.dateAll('now');
-    else if (mayShareBuilds(request, record)) await dater.dateAll('last second');
+    else if (datesAllFiles(request, record)) await dater.dateAll('last second');
     onFailure(() => putBack(spareFolder, record, dater));
     return { spareFolder, record, changedFiles, dater, touched };
   } catch (error) {

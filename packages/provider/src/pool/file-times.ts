@@ -1,6 +1,6 @@
 // Build tools skip a source that is older than their output, so no file of a spare may be older than output that was
 // built from other content. Only the create that takes the spare can see to that: output outside the worktree may be
-// built at any time before. touched-files.ts says which files need it.
+// built at any time before. touched-files.ts says which files need the exact time.
 import { type BigIntStats, lstatSync, lutimesSync, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { fsPath } from '@coppice/core';

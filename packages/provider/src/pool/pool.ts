@@ -4,7 +4,7 @@
 //   3. A janitor scrubs it back into that checkout (scrub.ts). This is the slow step, so no caller waits for it.
 //   4. A create claims it by a rename, which only one process can win, and checks it again, since anything may have
 //      happened to it since the scrub (claim.ts).
-//   5. The create dates the files that a build may have outdated (touched-files.ts, file-times.ts). This follows the
+//   5. The create gives its files new mtimes, as a checkout would (file-times.ts, touched-files.ts). This follows the
 //      check, because a new mtime would hide a change.
 //   6. The create renames it into place and changes the files that differ. This is last, so that a create which fails
 //      earlier can put the spare back.

@@ -7,6 +7,7 @@ import { freshPath, inside, makeRepo, readFiles, startRun, until } from '../../.
 
 const FILES = { '.gitignore': 'out/\n*.log\n', 'word.txt': 'original\n', 'src/deep/a.txt': 'a\n', 'lib/b.txt': 'b\n' };
 const MANY = Object.fromEntries(Array.from({ length: 1001 }, (_, at) => [`many/${at}`, `${at}`]));
+const ONLY_SOME = 'pool: { dateAll: false }\n';
 const HOUR_MS = 3_600_000;
 
 async function readySpares(repo) {
@@ -45,8 +46,8 @@ test.each([
 });
 
 /** A large repository with two spares, and a snapshot for the next create to update. */
-async function withLargeSpares() {
-  const repo = makeRepo({ ...FILES, ...MANY });
+async function withLargeSpares(settings = '') {
+  const repo = makeRepo({ ...FILES, ...MANY, ...(settings && { '.coppice.yaml': settings }) });
   await new WorktreeProvider().warm({ repo: repo.path });
   return repo;
 }
@@ -59,8 +60,8 @@ function buildAndUndo(checkout, shared) {
   checkout.status();
 }
 
-test('of a large spare, only what some checkout has built with other content gets a new time', async () => {
-  const [repo, shared] = [await withLargeSpares(), freshPath()];
+test('without dateAll, only what some checkout has built with other content gets a new time', async () => {
+  const [repo, shared] = [await withLargeSpares(ONLY_SOME), freshPath()];
   const warmedAt = Date.now();
   const expectRebuild = async (options = {}) => {
     const run = await startRun(repo, { branch: undefined, ...options });
@@ -93,14 +94,19 @@ test('of a large spare, only what some checkout has built with other content get
   await expectRebuild({ replay: false });
 });
 
-test('a large spare gets new times for all its files if a build folder seems to be shared', async () => {
-  const repo = await withLargeSpares();
-  const began = Math.floor(Date.now() / 1000) * 1000;
+test.each([
+  ['by default', '', {}],
+  ['without dateAll, if a variable names the folder', ONLY_SOME, { CARGO_TARGET_DIR: 'shared' }],
+])("a large spare is newer than another clone's build %s", async (_when, settings, env) => {
+  const [repo, shared] = [await withLargeSpares(settings), freshPath()];
+  build(makeRepo({ 'word.txt': 'elsewhere\n' }), shared);
+  // The files get the end of the last second, so that git need not read them.
+  const nextSecond = Math.ceil(Date.now() / 1000) * 1000 + 20;
+  await until(() => Date.now() > nextSecond);
 
-  const { tree } = await startRun(repo, { env: { CARGO_TARGET_DIR: freshPath() } });
+  const { tree } = await startRun(repo, { env });
 
-  // The end of the last second, so that git need not read them.
-  expect(statSync(tree.file('many/8')).mtimeMs).toBeGreaterThan(began - 20);
+  expect(build(tree, shared)).toBe('original\n');
   expect(tree.write({ 'many/7': 'x' }).lines('diff-files', '--name-only')).toEqual(['many/7']);
 });
 
