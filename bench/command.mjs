@@ -25,7 +25,12 @@ export async function benchMemory(title, repo, scratch) {
   console.log(
     `\n### Peak memory of \`coppice run\`: ${title}\n\n| | the CLI, MB | its largest process, git included, MB |\n|---|--:|--:|`,
   );
-  await measureRun('a dirty source', repo, scratch);
+  // The benchmark of the lifecycle may have left a spare, which saves a checkout.
+  if (!existsSync(join(scratch, 'home', 'spares'))) await measureRun('a cold create', repo, scratch);
+  appendFileSync(join(repo.path, repo.clean.pop() ?? repo.edited), '// more\n');
+  await measureRun('from a spare, after an edit', repo, scratch);
+  // What one large file costs does not depend on the number of files.
+  if (repo.files > 20_000) return;
   const big = join(repo.path, 'big.bin');
   for (let chunk = 0; chunk < 40; chunk++) appendFileSync(big, randomBytes(10_000_000));
   await measureRun('the same with a 400 MB untracked file', repo, scratch);
@@ -33,7 +38,7 @@ export async function benchMemory(title, repo, scratch) {
 }
 
 async function measureRun(name, repo, scratch) {
-  const home = join(scratch, 'memory-home');
+  const home = join(scratch, 'home');
   const timer = process.platform === 'linux' && existsSync(TIME) ? [TIME, '-f', 'largest peak %M'] : [];
   const [file, ...args] = [...timer, process.execPath, '--import', REPORT, BIN, 'run', '--', 'touch', 'by-the-run.txt'];
   const { status, stderr } = spawnSync(file, args, {

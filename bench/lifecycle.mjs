@@ -8,113 +8,102 @@ import { fileURLToPath } from 'node:url';
 import { WorktreeProvider } from 'coppice';
 import { backgroundDone, Samples } from './measure.mjs';
 import { git } from './repository.mjs';
+import { Timeline } from './timeline.mjs';
 
 const TARGETS = {
-  5000: { spare: 0.25, cold: 1, cycle: 0.3 },
-  50000: { spare: 0.12, monitor: 0.07, cold: 0.9, cycle: 0.2, monitoredCycle: 0.08 },
+  5000: { create: 0.25, cold: 1, cycle: 0.3 },
+  50000: { create: 0.12, cold: 0.9, cycle: 0.2, monitored: { create: 0.07, cycle: 0.08 } },
 };
-const CYCLES = 8;
-/** Beyond this many files a cold create takes so long that a round has only one. */
+/** Beyond this many files there is one spare, and no peer, cold create or repeated cycle. */
 const HUGE = 100_000;
-const NAMES = { spare: 'create from a spare', monitor: 'create from a spare with the monitor', cold: 'cold create' };
-const [SAME, EDITED, COMMITTED, FIRST] = ['', ', just after an edit', ', just after a commit', ', no earlier snapshot'];
-const ADD = '`git worktree add`';
-const PEER = "Sandcastle's `createWorktree`";
-const GIT_CYCLE = "git's add, commit, remove";
-const CYCLE = {
-  spare: 'create, edit, finalize, repeated',
-  monitor: 'create, edit, finalize, repeated, with the monitor',
+/** The ways to use a spare: what each adds to a row's name, and its settings. */
+const KINDS = {
+  usual: { name: '', pool: {} },
+  undated: { name: ', `dateAll: false`', pool: { dateAll: false } },
+  monitored: { name: ', `dateAll: false` and the monitor', pool: { dateAll: false }, fileMonitor: true },
 };
-const UNTIL_DONE = ', until the background is done';
+const [EDITED, COMMITTED] = ['create after an edit', 'create after a commit'];
+const [SAME, FIRST] = ['create from an unchanged source', 'create with no earlier snapshot'];
+const [COLD, FINALIZE] = ['cold create after an edit', 'finalize of one edit'];
+const [ADD, GIT_CYCLE] = ['`git worktree add`', "git's add, commit, remove"];
+const PEER = "Sandcastle's `createWorktree`";
+const [CYCLE, UNTIL_DONE] = ['create, edit, finalize, repeated', ', until the background is done'];
 const [SCRUB, DELETE] = ['background: scrubbing a spare', 'background: deleting a folder'];
-const NEW_JANITOR = 'background: scrubbing a spare, in a new janitor';
 
 let branches = 0;
 
 /** `sandcastle` is the folder of a copy of @ai-hero/sandcastle that the user has installed. */
 export async function benchLifecycle(title, repo, scratch, rounds, sandcastle) {
   const home = join(scratch, 'home');
-  const said = new Set();
-  const note = (_fields, message) => said.add(message);
-  const provide = (config) => new WorktreeProvider({ home, logger: { debug: note, info: note, warn() {} }, config });
-  const providers = {
-    spare: provide({}),
-    monitor: provide({ fileMonitor: true }),
-    cold: provide({ pool: { size: 0 } }),
-  };
-  await providers.spare.warm({ repo: repo.path });
+  const isHuge = repo.files > HUGE;
+  const timeline = new Timeline();
+  const provide = ({ pool, fileMonitor = false }) =>
+    new WorktreeProvider({ home, logger: timeline, config: { pool: { size: isHuge ? 1 : 2, ...pool }, fileMonitor } });
 
-  const create = async (samples, name, kind, background = kind === 'cold' ? DELETE : SCRUB) => {
-    said.clear();
-    const worktree = await samples.time(name, () => providers[kind].create({ repo: repo.path }));
-    assert.deepEqual([said.has('used a spare'), worktree.untrackedCount], [kind !== 'cold', 5]);
-    await worktree.finalize();
-    await samples.time(background, () => backgroundDone(home));
-  };
-  const createIn = async (samples, kind, states) => {
-    for (const state of states) {
-      await prepareSource(repo, state);
-      await create(samples, NAMES[kind] + state, kind);
-    }
+  const runOnce = async (samples, kind, state) => {
+    await prepareSource(repo, state);
+    const time = (name, work) => samples.time(name + kind.name, () => timeline.record(name + kind.name, work));
+    const worktree = await time(state, () => provide(kind).create({ repo: repo.path }));
+    assert.deepEqual([timeline.has('used a spare'), worktree.untrackedCount], [state !== COLD, 5]);
+    const usedMonitor = timeline.has('used the file monitor');
+    await (state === COLD ? editAndFinalize(repo, worktree) : time(FINALIZE, () => editAndFinalize(repo, worktree)));
+    await samples.time(state === COLD ? DELETE : SCRUB, () => backgroundDone(home));
+    return usedMonitor;
   };
   const repeat = async (samples, kind) => {
-    const start = performance.now();
-    await samples.time(CYCLE[kind], () => cycleWithCoppice(repo, providers[kind]), { per: CYCLES });
+    const [provider, cycles, start] = [provide(kind), repo.files > 20_000 ? 4 : 8, performance.now()];
+    for (let cycle = 0; cycle < cycles; cycle++)
+      await editAndFinalize(repo, await provider.create({ repo: repo.path }));
+    samples.add(CYCLE + kind.name, (performance.now() - start) / cycles);
     await backgroundDone(home);
-    samples.add(CYCLE[kind] + UNTIL_DONE, (performance.now() - start) / CYCLES);
-  };
-  const playRound = async (samples) => {
-    const path = join(scratch, 'plain');
-    await samples.time(ADD, () => git(repo.path, 'worktree', 'add', '--quiet', '-b', `plain-${++branches}`, path));
-    await git(repo.path, 'worktree', 'remove', path);
-    if (sandcastle) samples.add(PEER, timePeer(sandcastle, repo, scratch));
-    await createIn(samples, 'cold', repo.files > HUGE ? [EDITED] : [FIRST, EDITED, SAME]);
-    // A janitor is reused only by a caller with the same environment.
-    process.env.BENCH_ROUND = String(branches);
-    await create(new Samples(), 'create after the cold ones', 'spare');
-    process.env.BENCH_ROUND += ' again';
-    await create(samples, 'create before a new janitor', 'spare', NEW_JANITOR);
-
-    // The monitor's first use starts its daemon, and the next create without it ends that.
-    await create(new Samples(), 'create that starts the monitor', 'monitor');
-    if (said.has('used the file monitor')) {
-      await createIn(samples, 'monitor', [EDITED, COMMITTED, SAME]);
-      await repeat(samples, 'monitor');
-    }
-    await createIn(samples, 'spare', [FIRST, EDITED, COMMITTED, SAME]);
-    await samples.time(GIT_CYCLE, () => cycleWithGit(repo, path));
-    await repeat(samples, 'spare');
+    samples.add(CYCLE + kind.name + UNTIL_DONE, (performance.now() - start) / cycles);
   };
 
-  if (repo.files <= HUGE) await playRound(new Samples());
+  await provide(KINDS.usual).warm({ repo: repo.path });
+  if (!isHuge) await runOnce(new Samples(), KINDS.usual, EDITED);
   const samples = new Samples();
-  for (let round = 0; round < rounds; round++) await playRound(samples);
-  const target = TARGETS[repo.files] ?? {};
-  const rows = [
+  for (let round = 0; round < rounds; round++) {
+    await samples.time(GIT_CYCLE, () => cycleWithGit(samples, repo, join(scratch, 'plain')));
+    if (sandcastle && !isHuge) samples.add(PEER, timePeer(sandcastle, repo, scratch));
+    if (!isHuge) await runOnce(samples, { name: '', pool: { size: 0 } }, COLD);
+    for (const kind of Object.values(KINDS)) {
+      // The monitor's first use starts its daemon, and the next create without it ends that.
+      if (kind.fileMonitor && !(await runOnce(new Samples(), kind, SAME))) continue;
+      const states = isHuge ? [EDITED] : kind === KINDS.usual ? [FIRST, EDITED, COMMITTED, SAME] : [EDITED, COMMITTED];
+      for (const state of states) await runOnce(samples, kind, state);
+      if (!isHuge) await repeat(samples, kind);
+    }
+  }
+  const rows = listRows(TARGETS[repo.files] ?? {}).filter(([name]) => samples.has(name));
+  samples.print(title, rows);
+  if (!samples.has(EDITED + KINDS.monitored.name))
+    console.log('\nThe file monitor was not used. On Linux it needs git 2.55.');
+  timeline.print(Object.values(KINDS).flatMap(({ name }) => [EDITED + name, FINALIZE + name]));
+}
+
+function listRows(targets) {
+  const perKind = (list) =>
+    Object.entries(KINDS).flatMap(([key, { name }]) => list(name, { ...targets, ...targets[key] }));
+  return [
     [ADD],
     [PEER, ADD],
-    ...Object.entries(NAMES).flatMap(([kind, name]) =>
-      [SAME, EDITED, COMMITTED, FIRST].map((state) => [name + state, ADD, target[kind]]),
-    ),
+    [COLD, ADD, targets.cold],
+    [FIRST, ADD],
+    ...perKind((name, { create }) => [SAME, EDITED, COMMITTED].map((state) => [state + name, ADD, create])),
     [GIT_CYCLE],
-    [CYCLE.spare, GIT_CYCLE, target.cycle],
-    [CYCLE.spare + UNTIL_DONE, GIT_CYCLE],
-    [CYCLE.monitor, GIT_CYCLE, target.monitoredCycle],
-    [CYCLE.monitor + UNTIL_DONE, GIT_CYCLE],
+    ...perKind((name, { cycle }) => [
+      [FINALIZE + name],
+      [CYCLE + name, GIT_CYCLE, cycle],
+      [CYCLE + name + UNTIL_DONE, GIT_CYCLE],
+    ]),
     [SCRUB],
-    [NEW_JANITOR],
     [DELETE],
   ];
-  samples.print(
-    title,
-    rows.filter(([name]) => samples.has(name)),
-  );
-  if (!samples.has(CYCLE.monitor)) console.log('\nThe file monitor was not used. On Linux it needs git 2.55.');
 }
 
 async function prepareSource(repo, state) {
   if (state === FIRST) rmSync(join(repo.path, '.git/coppice/snapshot.json'), { force: true });
-  if (state !== EDITED && state !== COMMITTED) return;
+  if (state === FIRST || state === SAME) return;
   // A file that was clean is the dearer case, since only git's look at every file finds it.
   const file = repo.clean.pop() ?? repo.edited;
   appendFileSync(join(repo.path, file), '// more\n');
@@ -133,17 +122,14 @@ function timePeer(folder, repo, scratch) {
   return Number(output.trim().split('\n').at(-1));
 }
 
-async function cycleWithGit(repo, path) {
-  await git(repo.path, 'worktree', 'add', '--quiet', '-b', `plain-${++branches}`, path);
+async function cycleWithGit(samples, repo, path) {
+  await samples.time(ADD, () => git(repo.path, 'worktree', 'add', '--quiet', '-b', `plain-${++branches}`, path));
   appendFileSync(join(path, repo.edited), '// by the run\n');
   await git(path, 'commit', '--quiet', '--all', '--message=work');
   await git(repo.path, 'worktree', 'remove', path);
 }
 
-async function cycleWithCoppice(repo, provider) {
-  for (let cycle = 0; cycle < CYCLES; cycle++) {
-    const worktree = await provider.create({ repo: repo.path });
-    appendFileSync(join(worktree.path, repo.edited), '// by the run\n');
-    assert.equal((await worktree.finalize()).files.length, 1);
-  }
+async function editAndFinalize(repo, worktree) {
+  appendFileSync(join(worktree.path, repo.edited), '// by the run\n');
+  assert.equal((await worktree.finalize()).files.length, 1);
 }
