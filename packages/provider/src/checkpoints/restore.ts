@@ -1,0 +1,164 @@
+// Takes a worktree back to a checkpoint. The order is what makes it safe:
+//   1. Read the worktree, choose the checkpoint, and refuse what would be lost or cannot work.
+//   2. Make a checkpoint of that same reading, so that the restore can be undone.
+//   3. Write a note into the record, and change the worktree (put-back.ts in capture).
+import { join } from 'node:path';
+import {
+  describeCheckpoint,
+  fetchSubmoduleState,
+  findInTheWay,
+  finishRestore,
+  foldersAbove,
+  isSameState,
+  type PresentState,
+  putBack,
+  readCheckpoints,
+  type StoredCheckpoint,
+  sidecarMatcher,
+  takeCheckpoint,
+} from '@coppice/capture';
+import {
+  CoppiceError,
+  hasCode,
+  invalidArgument,
+  isPresent,
+  listNames,
+  messageOf,
+  printable,
+  throwIfAborted,
+} from '@coppice/core';
+import { areObjectsWhole, diffTrees, findCheckouts, readStatus, type TreeChange } from '@coppice/git';
+import {
+  branchInUse,
+  gitIn,
+  makeScratch,
+  objectsMissing,
+  type PresentWorktree,
+  type Restored,
+  type RestoreOptions,
+  type Run,
+  reportStep,
+  saveRecord,
+} from '@coppice/store';
+import { noCheckpoint, pickCheckpoint } from './names.ts';
+
+/** `cutOff` is the note that the record had before it was recovered. Without `to`, that restore is the one meant. */
+export async function restoreWorktree(
+  worktree: PresentWorktree,
+  options: RestoreOptions,
+  cutOff = worktree.run.record.restoring,
+): Promise<Restored> {
+  const { run, gitDir } = worktree;
+  const { to, signal } = options;
+  if (!['undefined', 'string', 'number'].includes(typeof to))
+    throw invalidArgument('to must name a checkpoint.', 'Give its number, label or id.');
+  await finishRestore(worktree);
+  const { clone, branch, record } = run;
+  const all = await readCheckpoints(clone.git, branch);
+  const describe = async (saved: StoredCheckpoint, restored: StoredCheckpoint): Promise<Restored> => {
+    const changes = await diffTrees(clone.git, saved.tree, restored.tree);
+    await warnOfRevealed(run, changes, leftOut);
+    const files = changes.map(({ path, status }) => ({ path, status }));
+    const both = { restored: describeCheckpoint(restored), saved: describeCheckpoint(saved) };
+    return { branch, path: record.path, ...both, files, warnings: run.warnings };
+  };
+  let leftOut = cutOff?.leftOut ?? [];
+  const [before, meant] = [cutOff?.saved, cutOff?.to].map((ref) => all.find((one) => one.ref === ref));
+  const named = to === undefined ? undefined : pickCheckpoint(branch, all, String(to));
+  if (before && meant && (named ?? meant) === meant) return describe(before, meant);
+
+  const choose = (state: PresentState): StoredCheckpoint => named ?? pickLatest(run, all, state);
+  const check = (state: PresentState): Promise<void> => refuseRestore(worktree, state, choose(state));
+  reportStep(options, 'checkpoint', 'Saving what is there');
+  const change = { scratch: makeScratch(run), leftOut: [], check };
+  const { checkpoint: saved, state } = await takeCheckpoint(
+    run,
+    { path: record.path, gitDir },
+    { reason: 'restore', signal },
+    change,
+  );
+  const wanted = choose(state);
+  ({ leftOut } = state);
+  throwIfAborted(signal);
+
+  reportStep(options, 'restore', 'Restoring the files');
+  saveRecord(run, { restoring: { to: wanted.ref, saved: saved.ref, leftOut } });
+  await putBack(worktree, state, wanted).catch((cause: unknown) => {
+    if (hasCode(cause, 'LEASE_LOST')) throw cause;
+    const hint = `Mend that and restore again. ${printable(describeCheckpoint(saved).id)} has what was there before.`;
+    throw new CoppiceError('RESTORE_FAILED', `The restore stopped halfway: ${messageOf(cause)}`, {
+      hint,
+      branch,
+      cause,
+    });
+  });
+  warnOfSubmodules(run, state, wanted);
+  return describe(saved, wanted);
+}
+
+/** An earlier branch of the same name has nothing to do with this worktree, nor has the mix that a crash left. */
+function pickLatest({ branch, record }: Run, all: readonly StoredCheckpoint[], state: PresentState): StoredCheckpoint {
+  const own = all.filter(({ note }) => note.worktreeId === record.id || !record.madeBranch);
+  const latest = own.findLast((one) => one.note.reason !== 'recovery' && !isSameState(state, one));
+  if (latest) return latest;
+  const which = own.length > 0 ? ' that differs from what is there' : '';
+  throw noCheckpoint(branch, `The worktree for ${printable(branch)} has no checkpoint${which}.`);
+}
+
+async function refuseRestore(
+  { run, gitDir }: PresentWorktree,
+  state: PresentState,
+  wanted: StoredCheckpoint,
+): Promise<void> {
+  const { clone, branch, record } = run;
+  const refuse = (why: string, hint: string, files?: string[]): CoppiceError =>
+    new CoppiceError('RESTORE_FAILED', `${why} Nothing was changed.`, { hint, branch, path: record.path, files });
+  const lock = [...state.checkouts, { gitDir }].map((one) => join(one.gitDir, 'index.lock')).find(isPresent);
+  if (lock)
+    throw refuse('Git is at work in the worktree.', `Let it finish. If no git is running, delete ${printable(lock)}.`);
+  if (!(await areObjectsWhole(clone.git, [wanted.commit, '--not', record.startCommit])))
+    throw objectsMissing(wanted.ref);
+  if (state.headBranch !== branch && (wanted.note.headBranch === branch || wanted.note.tip !== state.tip)) {
+    const [other] = (await findCheckouts(clone.git, clone.commonDir, branch)).filter((path) => path !== record.path);
+    if (other) throw branchInUse(branch, other);
+  }
+
+  const added = (changes: TreeChange[], prefix = ''): string[] =>
+    changes.flatMap(({ path, status }) => (status === 'added' ? prefix + path : []));
+  const paths = added(await diffTrees(clone.git, state.tree, wanted.tree));
+  for (const checkout of state.checkouts.slice(1)) {
+    const { git, prefix } = checkout;
+    const [now, then] = [state, wanted.note].map((one) => one.submodules.find(({ path }) => `${path}/` === prefix));
+    if (!now || !then || now.files === then.files) continue;
+    const obstacle = await fetchSubmoduleState(clone, checkout, then);
+    if (obstacle) throw refuse(obstacle, 'Fetch it there, or choose another checkpoint.');
+    paths.push(...added(await diffTrees(git, now.files, then.files), prefix));
+  }
+  const inTheWay = findInTheWay(record.path, state.leftOut, paths);
+  if (inTheWay.length === 0) return;
+  const why = `Ignored files, sidecars or repositories stand where the checkpoint has files: ${listNames(inTheWay)}.`;
+  throw refuse(
+    why,
+    `No checkpoint would keep them. Move them out of ${printable(record.path)}, and restore again.`,
+    inTheWay,
+  );
+}
+
+async function warnOfRevealed(run: Run, changes: readonly TreeChange[], leftOut: readonly string[]): Promise<void> {
+  if (!changes.some(({ path }) => /(^|\/)\.gitignore$/.test(path))) return;
+  const isSidecar = sidecarMatcher(run.record);
+  const { untracked } = await readStatus(gitIn(run.clone, run.record.path));
+  const seen = new Set(untracked.flatMap((path) => (isSidecar(path) ? [] : [path, ...foldersAbove(path)])));
+  const revealed = leftOut.filter((path) => seen.has(path));
+  if (revealed.length > 0)
+    run.warnings.push(`Git no longer ignores these, so they now count as the run's work: ${listNames(revealed)}.`);
+}
+
+function warnOfSubmodules({ warnings }: Run, state: PresentState, { note }: StoredCheckpoint): void {
+  const [now, then] = [state.submodules.map(({ path }) => path), note.submodules.map(({ path }) => path)];
+  const others = [...now, ...then].filter((path) => now.includes(path) !== then.includes(path));
+  if (others.length > 0)
+    warnings.push(
+      `These submodules were added or removed since, and their folders are left as they are: ${listNames(others)}.`,
+    );
+}
