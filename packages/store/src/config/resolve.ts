@@ -74,7 +74,7 @@ export function resolveConfig(layers: readonly Layer[]): Config {
       size: pick(({ pool }) => pool?.size) ?? 2,
       max: pick(({ pool }) => pool?.max) ?? 0,
       keep,
-      dateAll: pick(({ pool }) => pool?.dateAll) ?? false,
+      dateAll: pick(({ pool }) => pool?.dateAll) ?? true,
     },
     fileMonitor: pick(({ fileMonitor }) => fileMonitor),
     ports: {

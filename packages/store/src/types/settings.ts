@@ -56,7 +56,7 @@ export interface Settings extends RunSettings {
     max?: number;
     /** Ignored paths that stay in a spare, such as `node_modules`. */
     keep?: string[];
-    /** Gives every file of a spare a new modification time, for a build folder that is shared with other clones. */
+    /** Default: true. False leaves most files of a large spare their old modification times, which can mislead a build. */
     dateAll?: boolean;
   };
   /** Whether git's file monitor finds the changed files. Default: as git's `core.fsmonitor`. */
