@@ -1,46 +1,51 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { writeSidecar, writeSidecarBlock } from '@coppice/capture';
-import { attemptOrLog, CoppiceError, describeUnknownOptions, isPresent, withCoppiceErrors } from '@coppice/core';
-import { type ExecOptions, type ExecResult, readExecOptions } from '@coppice/runtime';
 import {
-  type Outcome,
-  type Released,
-  type Removed,
+  allowSharing,
+  attemptOrLog,
+  type CoppiceError,
+  describeUnknownOptions,
+  type Holder,
+  throwIfAborted,
+  withCoppiceErrors,
+} from '@coppice/core';
+import { readLease, withShortLock } from '@coppice/lease';
+import { isRunning, sharesPids, thisMachine } from '@coppice/processes';
+import { type Command, type ExecOptions, type ExecResult, readExecOptions } from '@coppice/runtime';
+import {
+  branchKey,
+  leaseSlot,
+  type Run,
+  reportEvent,
   saveRecord,
   type Worktree,
   type WorktreeFields,
-  worktreeRecords,
 } from '@coppice/store';
-import { asksToPublish, checkFinalizeOptions } from './branches/publish.ts';
-import type { Started } from './create/create.ts';
-import { finalizeByName, holdToEnd } from './end/by-name.ts';
+import type { Opened } from './engines/attach.ts';
 import {
-  describeReleased,
-  endByDiscard,
-  endByFinalize,
-  endByRelease,
-  type RunToEnd,
-  refuseGone,
-} from './end/endings.ts';
+  discardHandle,
+  finalizeHandle,
+  type HandleState,
+  handleEnded,
+  leaveRun,
+  refreshRecord,
+  releaseHandle,
+} from './engines/handle-endings.ts';
+import { renewRun } from './engines/renew.ts';
 import { commandEnvironment } from './equipment/equip.ts';
 import { ifCode } from './equipment/fallbacks.ts';
 import { sandboxFields } from './equipment/sandbox-settings.ts';
 import { FINALIZE, LONG_CALL } from './method-options.ts';
 
-type EndResult =
-  { by: 'finalize'; result: Outcome } | { by: 'discard'; result: Removed } | { by: 'release'; result: Released };
-
-/** The handle that `create()` returns. Its calls take effect one at a time, in the order in which they were made. */
-export function openHandle(started: Started): Worktree {
-  const { run, equipment, cwd } = started;
-  const fields = describeRun(started);
+/** The handle that `create()` and `attach()` return. Its calls take effect one at a time, in the order in which they were made. */
+export function openHandle(opened: Opened): Worktree {
+  const { run, equipment, facts, joinedBy } = opened;
+  const state: HandleState = { run, equipment, facts, joinedBy, stopped: false };
+  const fields = describeRun(opened);
+  const { path, cwd, adopted } = fields;
   run.warnings = [];
   let queue: Promise<unknown> = Promise.resolve();
-  let abortReason: string | undefined;
-  let ended: EndResult | undefined;
-  let exitCode: number | undefined;
-  /** True once any ending has given up the lease, also one that failed and kept the worktree. */
-  let stopped = false;
 
   const inTurn = <T>(call: () => Promise<T>): Promise<T> => {
     const result = queue.then(() => withCoppiceErrors(call));
@@ -48,24 +53,18 @@ export function openHandle(started: Started): Worktree {
     queue = result.catch(() => {});
     return result;
   };
-  const whileHeld = <T>(call: () => Promise<T>): Promise<T> => {
-    if (stopped) throw worktreeEnded(fields, ended);
-    run.lease.assertHeld();
-    return call();
-  };
+  const whileHeld = <T>(call: () => T | Promise<T>): Promise<T> =>
+    withCoppiceErrors(() => {
+      if (state.stopped) throw handleEnded(state);
+      run.lease.assertHeld();
+      return call();
+    });
   /** Logs each warning once, and keeps it for the result of the ending. */
   const warn = (warnings: readonly string[]): void => {
-    for (const warning of warnings.filter((one) => !ended && !run.warnings.includes(one))) {
+    for (const warning of warnings.filter((one) => !state.ended && !run.warnings.includes(one))) {
       run.warnings.push(warning);
       run.clone.context.logger.warn({ runId: run.runId }, warning);
     }
-  };
-  const beginEnding = async (purpose: string): Promise<RunToEnd> => {
-    if (ended) throw worktreeEnded(fields, ended);
-    const retrying = stopped;
-    stopped = true;
-    if (!retrying) return { run, equipment, abortReason };
-    return { run: refuseGone(await holdToEnd(run, purpose, run.runId)), abortReason };
   };
 
   const handle: Worktree = {
@@ -73,88 +72,117 @@ export function openHandle(started: Started): Worktree {
     env: { ...equipment.env, PWD: cwd },
     signal: run.lease.signal,
     toJSON: () => fields,
-    writeSidecar: (path, content) => inTurn(() => whileHeld(() => writeSidecar(run, path, content))),
-    writeSidecarBlock: (path, text) => inTurn(() => whileHeld(() => writeSidecarBlock(run, path, text))),
+    writeSidecar: (file, content) =>
+      inTurn(() => whileHeld(() => changeRecord(run, () => writeSidecar(run, file, content)))),
+    writeSidecarBlock: (file, text) =>
+      inTurn(() => whileHeld(() => changeRecord(run, () => writeSidecarBlock(run, file, text)))),
     exec: async (file: string, args: readonly string[] = [], given: ExecOptions = {}): Promise<ExecResult> => {
       await queue;
       const options = await withCoppiceErrors(() => readExecOptions(given));
       warn(options.warnings);
       const env = commandEnvironment(equipment, options.env);
-      const command = { ...options, file, args, env, cwd: resolve(cwd, options.cwd ?? '.') };
-      const running = withCoppiceErrors(() => whileHeld(() => equipment.runner.exec(command)));
-      ({ exitCode } = await running.catch((error: CoppiceError) => error));
+      const running = whileHeld(() =>
+        execute(state, { ...options, file, args, env, cwd: resolve(cwd, options.cwd ?? '.') }),
+      );
+      state.exitCode = (await running.catch((error: CoppiceError) => error)).exitCode;
       return running;
     },
+    waitForCommands: (options = {}) =>
+      withCoppiceErrors(async () => {
+        for (; await whileHeld(() => hasCommands(run)); await sleep(100)) throwIfAborted(options.signal);
+      }),
+    renew: (ttl) => whileHeld(() => renewRun(run, run.runId, ttl)),
     finalize: (options = {}) =>
-      inTurn(async () => {
-        await checkFinalizeOptions(run.clone, run.branch, options);
+      inTurn(() => {
+        allowSharing(options.signal);
         warn(describeUnknownOptions('finalize', options, FINALIZE));
-        // After a failed push the worktree is gone, and only the delivered branch is left to try again with.
-        if (stopped && !ended && !worktreeRecords.read(run.clone, run.branch) && asksToPublish(options)) {
-          const { source } = run.record;
-          const byName = { ...options, repo: source && isPresent(source) ? source : run.clone.root, runId: run.runId };
-          ended = { by: 'finalize', result: await finalizeByName(run.clone.context, run.branch, byName) };
-        }
-        if (ended?.by === 'finalize') return ended.result;
-        const ending = await beginEnding('finalize');
-        const result = await endByFinalize(ending, { ...options, exitCode: options.exitCode ?? exitCode });
-        ended = { by: 'finalize', result };
-        return ended.result;
+        return finalizeHandle(state, options);
       }),
     discard: (options = {}) =>
-      inTurn(async () => {
+      inTurn(() => {
+        allowSharing(options.signal);
         warn(describeUnknownOptions('discard', options, LONG_CALL));
-        if (ended?.by !== 'discard')
-          ended = { by: 'discard', result: await endByDiscard(await beginEnding('discard'), options) };
-        return ended.result;
+        return discardHandle(state, options);
       }),
-    release: () =>
-      inTurn(async () => {
-        if (ended?.by === 'release') return ended.result;
-        if (stopped) return { ...(await describeReleased(run)), ...equipment.report };
-        ended = { by: 'release', result: await endByRelease(await beginEnding('release')) };
-        return ended.result;
-      }),
-    abort: (reason: string): void => {
-      if (abortReason !== undefined || ended) return;
-      abortReason = String(reason);
-      if (stopped) return;
+    release: () => inTurn(() => releaseHandle(state)),
+    abort: (given: string): void => {
+      if (state.abortReason !== undefined || state.ended) return;
+      const reason = String(given);
+      state.abortReason = reason;
+      if (state.stopped) return;
+      refreshRecord(run);
       // Written at once, so that the abort outlives a crash. If that fails, a finalize() on this handle still sees it.
-      const save = (): void => saveRecord(run, { state: 'preserved', reason: abortReason });
+      const save = (): void => saveRecord(run, { state: 'preserved', reason: run.record.reason ?? reason });
       attemptOrLog(run.clone.context.logger, 'could not record an abort', save);
+      reportEvent(run, { type: 'aborted', reason });
     },
     [Symbol.asyncDispose]: async (): Promise<void> => {
       await queue;
-      if (stopped) return;
-      await handle.release().catch(ifCode('LEASE_LOST', undefined));
+      if (state.stopped) return;
+      if (joinedBy === 'attach' || isHeldElsewhereToo(run)) await withCoppiceErrors(() => leaveRun(state));
+      else await handle.release().catch(ifCode('LEASE_LOST', undefined));
     },
   };
+  run.lease.signal.addEventListener('abort', () => {
+    if (!state.stopped) reportEvent(run, { type: 'lease-lost' });
+  });
+  reportEvent(run, joinedBy ? { type: 'attached', path } : { type: 'created', path, adopted });
   return handle;
 }
 
-function describeRun({ run, equipment, replay, adopted, installed, cwd }: Started): WorktreeFields {
-  const { path, branch, baseCommit, baseline } = run.record;
+function describeRun({ run, equipment, facts }: Opened): WorktreeFields {
+  const { path, branch, baseCommit, baseline, metadata = {} } = run.record;
+  const { runId, subfolder, ...start } = facts;
+  const cwd = join(path, subfolder);
   return {
-    runId: run.runId,
+    runId,
     path,
     cwd,
     branch,
+    repo: run.clone.root,
+    metadata: structuredClone(metadata),
     baseCommit,
     baseline,
-    adopted,
-    installed,
     ...sandboxFields(run.record, equipment.given),
-    sourceDirty: replay.sourceDirty,
-    replayed: replay.changes.map((change) => ({ path: change.path, status: change.status })),
-    untrackedCount: replay.untrackedCount,
-    warnings: run.warnings,
+    ...start,
     env: { ...equipment.variables, PWD: cwd },
   };
 }
 
-function worktreeEnded({ runId, branch }: WorktreeFields, ended: EndResult | undefined): CoppiceError {
-  return new CoppiceError('WORKTREE_ENDED', `Run ${runId} has ended${ended ? ` by ${ended.by}()` : ''}.`, {
-    hint: 'Call create() with the same branch to go on with its work.',
-    branch,
+async function execute({ run, equipment }: Opened, given: Command): Promise<ExecResult> {
+  let started: { pid: number; command: string[] } | undefined;
+  const onStart = (pid: number): void => {
+    started = { pid, command: [given.file, ...given.args] };
+    reportEvent(run, { type: 'command-started', ...started });
+    given.onStart?.(pid);
+  };
+  const running = withCoppiceErrors(() => equipment.runner.exec({ ...given, onStart }));
+  const ended = await running.then(
+    ({ exitCode }) => ({ exitCode, error: null }),
+    (error: CoppiceError) => ({ exitCode: error.exitCode ?? null, error }),
+  );
+  if (started) reportEvent(run, { type: 'command-ended', ...started, ...ended });
+  return running;
+}
+
+/** The handles of one run take turns, and each begins with what the others have written. */
+function changeRecord(run: Run, change: () => Promise<void>): Promise<void> {
+  const slot = join(run.clone.store, 'locks', `sidecars-${branchKey(run.branch)}`);
+  return withShortLock(slot, { runId: run.runId, purpose: 'writing a sidecar' }, () => {
+    refreshRecord(run);
+    return change();
   });
+}
+
+function hasCommands({ clone, branch }: Run): boolean {
+  const claim = readLease(leaseSlot(clone, branch))?.claim;
+  return claim !== undefined && sharesPids(claim.machine) && claim.commands.some(isRunning);
+}
+
+function isHeldElsewhereToo({ clone, branch, lease }: Run): boolean {
+  const status = attemptOrLog(clone.context.logger, 'could not read a lease', () =>
+    readLease(leaseSlot(clone, branch)),
+  );
+  const isOther = ({ pid, host }: Holder): boolean => pid !== process.pid || host !== thisMachine().host;
+  return lease.isHeld() && (status?.processes.some(isOther) ?? false);
 }

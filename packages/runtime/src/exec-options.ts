@@ -80,8 +80,8 @@ function checkOutputOptions({ stdio = 'pipe', onLine, onChunk, outputFile }: Exe
   if (outputFile !== undefined && (typeof outputFile !== 'string' || outputFile === '')) {
     throw invalidArgument('outputFile must be a path.', 'Name a file, such as one in COPPICE_STATE_DIR.');
   }
-  if ([readers.length > 0, outputFile !== undefined, stdio !== 'pipe'].filter(Boolean).length > 1) {
-    const hint = 'Give only one of: onLine and onChunk; outputFile; a stdio other than pipe.';
+  if (readers.length > 0 && (outputFile !== undefined || stdio !== 'pipe')) {
+    const hint = 'With onLine or onChunk, leave out outputFile and stdio.';
     throw invalidArgument("A command's output can go to only one place.", hint);
   }
 }

@@ -151,7 +151,14 @@ function streamsFor({ stdio = 'pipe', input, stdoutToStderr, logFile }: Command)
 function openOutputFile(path: string): number {
   const { O_WRONLY, O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK } = fileConstants;
   try {
-    return openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0o600);
+    const flags = O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW;
+    // The first opening fails on a FIFO that nobody reads, where the second would wait for good.
+    const trial = openSync(path, flags | O_NONBLOCK, 0o600);
+    try {
+      return openSync(path, flags);
+    } finally {
+      closeSync(trial);
+    }
   } catch (error) {
     if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENXIO')) throw error;
     const hint = 'Name a file, not a link, in a folder that exists.';

@@ -17,11 +17,12 @@ export function adoptWorktree(request: CreateRequest, { run, gitDir }: PresentWo
   const before = run.record;
   const { lockReason } = readRegistration(gitDir);
   onFailure(() => {
-    saveRecord(run, before);
+    saveRecord(run, { starting: undefined, metadata: undefined, mayPushBaseline: undefined, ...before });
     setLockReason(gitDir, lockReason);
   });
   saveRecord(run, {
     ...describeLatestRun(request),
+    starting: true,
     untrusted: before.untrusted || options.pr !== undefined,
     sidecarPatterns: [...new Set([...before.sidecarPatterns, ...config.sidecars])],
     cachePatterns: config.caches,

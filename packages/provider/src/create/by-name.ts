@@ -26,6 +26,7 @@ function withEarlierOptions(found: Found, options: AdoptOptions): AdoptOptions {
     ...rest,
     task: given?.task,
     identity: found.record.identity ?? undefined,
+    metadata: found.record.metadata,
     deny: deny?.filter((name) => !lifted.includes(name)),
     shareHome: options.privateHome === false ? undefined : rest.shareHome,
   };

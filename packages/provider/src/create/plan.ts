@@ -61,7 +61,7 @@ export async function planBranch(request: CreateRequest, hold: Hold): Promise<Pl
     return { ...earlier, isNewBranch: false, start: tip, replay: false, hasStashes, untrusted };
   }
 
-  const { start, target, untrusted } = await resolveStart(request);
+  const { start, target, untrusted } = request.start ?? (await resolveStart(request));
   const remote = [...refs].find(([ref, { oid }]) => ref.startsWith('refs/remotes/') && oid !== start)?.[0];
   if (remote && atHead) {
     const name = printable(shellWord(remote.slice('refs/remotes/'.length)));
@@ -87,7 +87,7 @@ async function planContinuation(request: CreateRequest, tip: string): Promise<Ea
 type Start = Pick<Plan, 'start' | 'target' | 'untrusted'>;
 
 /** A new branch begins at the first that is given of `from`, `pr` and `base`, or else at the source's HEAD. */
-async function resolveStart(request: CreateRequest): Promise<Start> {
+export async function resolveStart(request: CreateRequest): Promise<Start> {
   const { source, head, options } = request;
   const fetched = await fetchStart(request);
   const inherited = request.untrusted || isSourceUntrusted(source);

@@ -1,93 +1,114 @@
-import { CoppiceError, printable, randomId, shellWord } from '@coppice/core';
-import { branchRef, readRef } from '@coppice/git';
-import type { LeaseStatus } from '@coppice/lease';
+import { hasCode } from '@coppice/core';
 import {
   type ByNameOptions,
   type Context,
+  type EndingKind,
   type FinalizeOptions,
-  type Found,
   findWorktree,
-  holdBranch,
   notAWorktree,
   type Outcome,
   openClone,
   type Released,
   type Removed,
-  type Run,
-  releaseHold,
   requireWorktree,
-  worktreeRecords,
 } from '@coppice/store';
 import { discardDelivered, type HeldDelivery, withDelivered } from '../branches/delivered.ts';
 import { asksToPublish, checkFinalizeOptions, publishDelivered } from '../branches/publish.ts';
-import { recoverWorktree } from '../recovery/recover.ts';
-import { isUnseen, mayRevoke } from '../recovery/stale-worktrees.ts';
 import type { DiscardOptions } from './discard.ts';
-import { endByDiscard, endByFinalize, endByRelease, refuseGone, wasGone } from './endings.ts';
+import { endByDiscard, endByFinalize, endByRelease, kindOfDiscard, refuseGone, wasGone } from './endings.ts';
+import { holdToEnd, notThatRun } from './hold-to-end.ts';
+import { addOutcome, cameTooLate, findOutcomes, readOutcomes, recallOutcome } from './outcomes.ts';
 
-export async function finalizeByName(
+export function finalizeByName(
   context: Context,
   name: string,
   given: ByNameOptions & FinalizeOptions,
 ): Promise<Outcome> {
   const options = { ...given, repo: given.repo ?? '.' };
-  const found = await findWorktree(context, name, options.repo);
-  if (!found) {
-    const publish = asksToPublish(options) ? (held: HeldDelivery) => publishDelivered(held, options) : undefined;
-    return endDelivered(context, name, options, 'finalize', publish);
-  }
-  await checkFinalizeOptions(found.clone, found.record.branch, options);
-  return endByFinalize({ run: refuseGone(await holdToEnd(found, 'finalize', options.runId)) }, options);
+  return unlessRepeated({ context, name, options }, 'finalize', async () => {
+    const found = await findWorktree(context, name, options.repo);
+    if (found) {
+      await checkFinalizeOptions(found.clone, found.record.branch, options);
+      const run = await holdToEnd(found, 'finalize', options);
+      if (!wasGone(run) || !options.runId || !asksToPublish(options))
+        return endByFinalize({ run: refuseGone(run) }, options);
+      // The first try was cut off as it removed the worktree, or has failed to push.
+      if (!readOutcomes(found.clone, options.runId)) refuseGone(run);
+    }
+    const publish = (held: HeldDelivery): Promise<Outcome> =>
+      keepOutcome(held, 'finalize', options, publishDelivered(held, options));
+    return endDelivered(
+      context,
+      found?.record.branch ?? name,
+      options,
+      'finalize',
+      asksToPublish(options) ? publish : undefined,
+    );
+  });
 }
 
+/** A repetition is carried out too while the run is the worktree's latest, since `exec` may have started more processes. */
 export async function releaseByName(context: Context, name: string, options: ByNameOptions): Promise<Released> {
-  const run = await holdToEnd(await requireWorktree(context, name, options.repo), 'release', options.runId);
-  return endByRelease({ run: refuseGone(run) });
+  const recall = (): Promise<Released | undefined> => recallByName({ context, name, options }, 'release');
+  try {
+    const run = await holdToEnd(await requireWorktree(context, name, options.repo), 'release', options);
+    const released = await endByRelease({ run: refuseGone(run) });
+    return (await recall()) ?? released;
+  } catch (error) {
+    const first = (cameTooLate(error) || hasCode(error, 'WORKTREE_HELD')) && (await recall());
+    if (first) return first;
+    throw error;
+  }
 }
 
-export async function discardByName(
+export function discardByName(
   context: Context,
   name: string,
   options: ByNameOptions & DiscardOptions,
 ): Promise<Removed> {
-  const found = await findWorktree(context, name, options.repo);
-  if (!found) return endDelivered(context, name, options, 'discard', options.keepBranch ? undefined : discardDelivered);
-  // A call that may yet be refused must not cost a holder its lease.
-  const run = await holdToEnd(found, 'discard', options.runId, options.onlyIfClean ? 'never' : 'always');
-  return wasGone(run) ? run : endByDiscard({ run }, options);
+  const [call, by] = [{ context, name, options }, kindOfDiscard(options)];
+  return unlessRepeated(call, by, async () => {
+    const found = await findWorktree(context, name, options.repo);
+    const discard = (held: HeldDelivery): Promise<Removed> => keepOutcome(held, by, {}, discardDelivered(held));
+    if (!found) return endDelivered(context, name, options, 'discard', options.keepBranch ? undefined : discard);
+    // A call that may yet be refused must not cost a holder its lease.
+    const run = await holdToEnd(found, by, options, options.onlyIfClean ? 'never' : 'always');
+    return wasGone(run) ? ((await recallByName<Removed>(call, by)) ?? run) : endByDiscard({ run }, options);
+  });
 }
 
-/**
- * Takes the lease in order to end the worktree. A lease that a process holds is taken only if `runId` names its run.
- * A folder that cannot be seen from here is refused, unless `takesOwnerlessLease` is `always`.
- * If the worktree turns out to be gone, its remains are cleared and described.
- */
-export async function holdToEnd(
-  { clone, record }: Found,
-  purpose: string,
-  runId: string | undefined,
-  takesOwnerlessLease: 'never' | 'if-seen' | 'always' = 'if-seen',
-): Promise<Run | Removed> {
-  const { branch, path } = record;
-  const mayReplace = (status: LeaseStatus): boolean => {
-    const byNameAlone = takesOwnerlessLease !== 'never' && status.claim.owner === null;
-    const isAllowed = runId === undefined ? byNameAlone : status.holder.runId === runId;
-    if (isAllowed && takesOwnerlessLease !== 'always' && isUnseen(clone, record)) throw outOfSight(record);
-    return isAllowed || mayRevoke(clone, branch, status);
-  };
-  const hold = await holdBranch(clone, branch, { runId: randomId(), command: `coppice ${purpose}`, mayReplace });
+interface Call {
+  context: Context;
+  name: string;
+  options: ByNameOptions & FinalizeOptions;
+}
+
+async function unlessRepeated<T>(call: Call, by: EndingKind, end: () => Promise<T>): Promise<T> {
   try {
-    const latest = worktreeRecords.read(clone, branch)?.runId;
-    const recovered = await recoverWorktree(hold);
-    if (runId !== undefined && latest !== undefined && latest !== runId) throw notThatRun(branch, runId, latest);
-    if (recovered) return recovered.run;
+    return (await recallByName<T>(call, by)) ?? (await end());
   } catch (error) {
-    releaseHold(hold);
+    const first = cameTooLate(error) && (await recallByName<T>(call, by));
+    if (first) return first;
     throw error;
   }
-  releaseHold(hold);
-  const branchDeleted = (await readRef(clone.git, branchRef(branch))) === undefined;
-  return { path, branch, branchDeleted, savedRef: null, trash: null, warnings: hold.warnings };
+}
+
+async function recallByName<T>({ context, name, options }: Call, by: EndingKind): Promise<T | undefined> {
+  const { clone, outcomes } = (await findOutcomes(context, name, options)) ?? {};
+  return clone && outcomes && recallOutcome(clone, outcomes.branch, { runId: outcomes.runId, by }, options);
+}
+
+/** For an ending of a delivered branch. */
+async function keepOutcome<T extends object>(
+  { clone, delivered }: HeldDelivery,
+  by: EndingKind,
+  asked: FinalizeOptions,
+  ending: Promise<T>,
+): Promise<T> {
+  const result = await ending;
+  const outcomes = readOutcomes(clone, delivered.runId);
+  if (outcomes) addOutcome(clone, outcomes, { by, asked, result }, true);
+  return result;
 }
 
 /** For a name that has no worktree. Fails unless it is a delivered branch and there are `steps` for one. */
@@ -107,16 +128,4 @@ async function endDelivered<T>(
     }));
   if (result) return result;
   throw await notAWorktree(context, name, repo);
-}
-
-function notThatRun(branch: string, runId: string, latest: string): CoppiceError {
-  const message = `The worktree for ${printable(branch)} was last used by run ${latest}, not ${printable(runId)}.`;
-  const hint = 'Check the run id. To end the worktree whoever used it last, leave it out.';
-  return new CoppiceError('LEASE_LOST', message, { hint, branch });
-}
-
-function outOfSight({ branch, path }: Found['record']): CoppiceError {
-  const message = `${printable(branch)} is held, and ${path} cannot be seen from here.`;
-  const hint = `End it where that folder can be seen. If it was deleted, \`coppice discard ${printable(shellWord(branch))}\` clears what is left.`;
-  return new CoppiceError('WORKTREE_MISSING', message, { hint, branch, path });
 }

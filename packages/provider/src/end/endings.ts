@@ -4,12 +4,14 @@
 //   1. Put its steps in a file of this folder. If it delivers the work, it calls `deliverWorktree`, as prune does. If it
 //      only saves the work, it follows discard.ts: `withSurvey`, `saveOtherWork`, `removeWorktree`.
 //   2. Give it a function here, beside `endByFinalize`. `preservingOnFailure` keeps the worktree if a step fails.
-//   3. Call that from by-name.ts for `WorktreeProvider`, and from ../worktree.ts for `Worktree`. List its options in
+//   3. Call that from by-name.ts for `WorktreeProvider`, and from ../engines/handle-endings.ts for `Worktree`. List its options in
 //      ../method-options.ts.
 
-import { CoppiceError, hasCode, printable, shellWord, toCoppiceError } from '@coppice/core';
+import { attemptOrLog, CoppiceError, hasCode, printable, shellWord, toCoppiceError } from '@coppice/core';
 import { branchRef, readRef, resumingGitsOnAbort } from '@coppice/git';
 import {
+  type EndingKind,
+  type EventDetails,
   emptyReport,
   type FinalizeOptions,
   type LongCallOptions,
@@ -22,6 +24,7 @@ import {
   type Removed,
   type Run,
   type RunReport,
+  reportEvent,
   saveRecord,
   worktreeBroken,
 } from '@coppice/store';
@@ -34,6 +37,7 @@ import { withNotices } from '../notices/notices.ts';
 import { clearMissing, resetAfterFailedEnding } from '../recovery/recover.ts';
 import { type DiscardOptions, discardWorktree } from './discard.ts';
 import { finalizeWorktree } from './finalize.ts';
+import { saveOutcome } from './outcomes.ts';
 
 export interface RunToEnd {
   run: Run;
@@ -44,7 +48,7 @@ export interface RunToEnd {
 
 export function endByFinalize(ending: RunToEnd, options: FinalizeOptions): Promise<Outcome> {
   const { run, abortReason } = ending;
-  return end(ending, abortReason === undefined ? options : undefined, () =>
+  return end(ending, { by: 'finalize', asked: options }, abortReason === undefined ? options : undefined, () =>
     preservingOnFailure(run, 'finalize', async () => {
       if (abortReason !== undefined) {
         const message = `The run was aborted (${printable(abortReason)}), so nothing was committed.`;
@@ -57,7 +61,7 @@ export function endByFinalize(ending: RunToEnd, options: FinalizeOptions): Promi
 
 export function endByDiscard(ending: RunToEnd, options: DiscardOptions): Promise<Removed> {
   const { run } = ending;
-  return end(ending, options, async () => {
+  return end(ending, { by: kindOfDiscard(options) }, options, async () => {
     const discard = async (): Promise<Removed> => {
       const worktree = await findOrClear(run);
       return wasGone(worktree) ? worktree : discardWorktree(worktree, options);
@@ -72,7 +76,11 @@ export function endByDiscard(ending: RunToEnd, options: DiscardOptions): Promise
 }
 
 export function endByRelease(ending: RunToEnd): Promise<Released> {
-  return end(ending, undefined, () => releaseWorktree(ending.run));
+  return end(ending, { by: 'release' }, undefined, () => releaseWorktree(ending.run));
+}
+
+export function kindOfDiscard({ keepBranch }: DiscardOptions): EndingKind {
+  return keepBranch ? 'destroy' : 'discard';
 }
 
 /** Whether the folder was gone already, so that the ending only cleared what was left. */
@@ -88,13 +96,20 @@ export function refuseGone<T extends object>(found: T | Removed): T {
   throw new CoppiceError('WORKTREE_MISSING', [message, ...warnings].join(' '), { hint, path, branch });
 }
 
+const EVENTS = { finalize: 'finalized', discard: 'discarded', destroy: 'discarded', release: 'released' } as const;
+
 /** `removal` is undefined if the worktree stays, which then is not torn down. */
-function end<T extends object>(
+async function end<T extends object>(
   { run, equipment }: RunToEnd,
+  { by, asked }: { by: EndingKind; asked?: FinalizeOptions },
   removal: LongCallOptions | undefined,
   steps: () => Promise<T>,
 ): Promise<T & RunReport> {
-  return withHold(run, async () => {
+  const { runId } = run.record;
+  const mark = (): void => run.lease.markEnding({ runId, by });
+  if (equipment && run.lease.isHeld()) attemptOrLog(run.clone.context.logger, 'could not note an ending', mark);
+  run.onSecured = (result) => saveOutcome(run, { by, result }, false);
+  const result = await withHold(run, async () => {
     const report = await stopRun(run, equipment, removal);
     if (equipment) equipment.report = report;
     run.lease.assertHeld();
@@ -103,8 +118,14 @@ function end<T extends object>(
       ...report,
     }));
     Object.assign(report, { sourceChanges: ended.sourceChanges, sharedChanges: ended.sharedChanges });
+    saveOutcome(run, { by, asked, result: ended }, true);
     return ended;
+  }).catch((error: unknown) => {
+    if (!hasCode(error, 'LEASE_LOST')) reportEvent(run, { type: 'ending-failed', error: toCoppiceError(error) });
+    throw error;
   });
+  reportEvent(run, { type: EVENTS[by], result: result as object } as EventDetails);
+  return result;
 }
 
 /** If the folder is gone, clears what is left and says so. */

@@ -3,6 +3,7 @@
 import type { ExecOptions, ExecResult } from '@coppice/runtime';
 import type { ChangedFile, Duration, LongCallOptions, RepoOptions } from './common.ts';
 import type { RunReport } from './create.ts';
+import type { Metadata, Renewed } from './engines.ts';
 import type { Installed } from './install.ts';
 import type { SandboxFields } from './sandbox.ts';
 
@@ -13,6 +14,9 @@ export interface WorktreeFields extends SandboxFields {
   /** The folder in it that matches the one that was given as `repo`. */
   readonly cwd: string;
   readonly branch: string;
+  /** The root of the clone. */
+  readonly repo: string;
+  readonly metadata: Metadata;
   /** `baseCommit..branch` is the run's work. */
   readonly baseCommit: string;
   /** The commit on the branch that holds the source's uncommitted work. */
@@ -31,7 +35,7 @@ export interface WorktreeFields extends SandboxFields {
   readonly env: Readonly<Record<string, string>>;
 }
 
-/** A worktree that a run holds. Disposal releases it. */
+/** A worktree that a run holds. Disposal releases it, unless this handle came from `attach()` or another process has one. */
 export interface Worktree extends WorktreeFields, AsyncDisposable {
   /** Aborts with LEASE_LOST if the worktree is taken away. */
   readonly signal: AbortSignal;
@@ -41,6 +45,10 @@ export interface Worktree extends WorktreeFields, AsyncDisposable {
   writeSidecarBlock(path: string, text: string): Promise<void>;
   /** Runs a program in the worktree, with no shell. The worktree stays held for as long as it runs. */
   exec(file: string, args?: readonly string[], options?: ExecOptions): Promise<ExecResult>;
+  /** Resolves when no command that a handle on this run has started is running, whichever process started it. */
+  waitForCommands(options?: { signal?: AbortSignal }): Promise<void>;
+  /** Starts the run's `ttl` again, by default for as long as it was last given. */
+  renew(ttl?: Duration): Promise<Renewed>;
   /** Commits what is left, removes the worktree and returns the branch. */
   finalize(options?: FinalizeOptions): Promise<Outcome>;
   /** Removes the worktree and a branch that was made with it, after saving any work under `refs/coppice/`. */
@@ -69,7 +77,7 @@ export interface FinalizeOptions extends LongCallOptions {
 
 /** For ending a worktree by its branch or path. */
 export interface ByNameOptions extends RepoOptions {
-  /** Needed if a process holds the worktree. */
+  /** Needed if a process holds the worktree. With it, a repeated ending returns the first one's result. */
   runId?: string;
 }
 
