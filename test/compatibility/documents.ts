@@ -41,6 +41,7 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   await show('list --delivered', 0, 'list', '--delivered');
   await succeed('diff', 'done');
   await succeed('diff', 'done', '--stat');
+  await succeed('renew', 'held');
   await succeed('release', 'held');
 
   inside(held).write({ 'held.txt': 'held\n', 'out.log': '' });

@@ -67,7 +67,7 @@ export async function recordFormats(): Promise<void> {
   if (HAS_SANDBOX) await releaseSandboxedRun();
 
   const installing = new WorktreeProvider({ config: { install: { run: 'echo made > made.log', inputs: ['a.txt'] } } });
-  await installing.create({ repo: repo.path, branch: 'installed', detach: true });
+  await installing.create({ repo: repo.path, branch: 'installed', detach: true, key: 'job-1' });
   await (await installing.create({ repo: repo.path })).discard();
 
   const files = listFiles(testHome().root);

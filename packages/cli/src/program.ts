@@ -15,6 +15,7 @@ import { lock } from './commands/lock.ts';
 import { path } from './commands/path.ts';
 import { prune } from './commands/prune.ts';
 import { release } from './commands/release.ts';
+import { renew } from './commands/renew.ts';
 import { run } from './commands/run.ts';
 import { status } from './commands/status.ts';
 import { sync } from './commands/sync.ts';
@@ -44,7 +45,7 @@ export function buildProgram(launch: Launch): Command {
   // biome-ignore format: a list of names
   const commands: CommandSpec<never>[] = [
     run, status, sync, land,
-    create, exec, finalize, release, discard, list, prune, doctor, init, warm, diff, apply, path, lock, whoami, completion,
+    create, exec, finalize, release, renew, discard, list, prune, doctor, init, warm, diff, apply, path, lock, whoami, completion,
   ];
   for (const command of commands) addCommand(program, launch, command);
   addArchonCommand(program, launch);

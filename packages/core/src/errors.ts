@@ -2,6 +2,8 @@
 export type ErrorCode =
   | 'APPLY_CONFLICT'
   | 'APPLY_FAILED'
+  | 'BRANCH_DIVERGED'
+  | 'BRANCH_EXISTS'
   | 'BRANCH_IN_USE'
   | 'CANCELLED'
   | 'COMMAND_FAILED'
@@ -62,6 +64,8 @@ export interface ErrorFields {
   /** The worktree that was kept, with all its work in it. */
   preservedPath?: string;
   branch?: string;
+  /** The run that has ended. */
+  runId?: string;
   path?: string;
   files?: string[];
   /** What was given to `abort()`. */
@@ -90,6 +94,7 @@ export class CoppiceError extends Error implements ErrorFields {
   declare readonly holder?: Holder;
   declare readonly preservedPath?: string;
   declare readonly branch?: string;
+  declare readonly runId?: string;
   declare readonly path?: string;
   declare readonly files?: string[];
   declare readonly reason?: string;

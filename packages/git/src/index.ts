@@ -106,6 +106,7 @@ export {
   walkObjects,
 } from './lost-objects.ts';
 export {
+  fastForward,
   type MergeResult,
   mergeTrees,
   SCRATCH_COMMITTER,

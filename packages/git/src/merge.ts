@@ -59,3 +59,10 @@ export function withScratchObjects(git: Git, commonDir: string, folder: string):
   const alternates = JSON.stringify(join(commonDir, 'objects'));
   return { ...git, env: { ...git.env, GIT_OBJECT_DIRECTORY: folder, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates } };
 }
+
+/** Moves a checkout and its branch forward. Git changes nothing if that would overwrite a file that no commit has. */
+export async function fastForward(git: Git, commit: string): Promise<void> {
+  const settings = [...(git.settings ?? []), 'maintenance.auto=false'];
+  const flags = ['--quiet', '--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore'];
+  await runGit({ ...git, settings }, ['merge', ...flags, commit]);
+}

@@ -7,12 +7,14 @@
 // 4. Kill the previous holder's workers. Only the winner may kill them, and it must do so before it touches the files.
 // 5. Start the heartbeat, by which other hosts judge this holder, and by which it learns of a takeover (lease.ts).
 // 6. Check the lease before each change to what it protects, and release it last.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CoppiceError, type Holder, throwIfAborted } from '@coppice/core';
 import { identifyProcess, sendSignal, sharesPids, thisMachine, thisProcess } from '@coppice/processes';
 import type { HolderRecord } from './claim.ts';
 import { Lease } from './lease.ts';
 import { describeHolder, type LeaseStatus, readLease } from './read.ts';
+import { addClaim } from './shared.ts';
 import { AGAIN, replaceHolder, retryAtSlot, takeFreeSlot } from './slot.ts';
 
 export interface LeaseRequest {
@@ -22,6 +24,10 @@ export interface LeaseRequest {
   client?: string | undefined;
   /** For housekeeping, which takes a moment: others wait for this holder and are not refused. */
   brief?: boolean;
+  /** The ending that the lease is taken for. */
+  ending?: HolderRecord['ending'];
+  /** Goes on with the lease of this same run: shares it, or replaces holders that have died, and keeps its expiry. */
+  joins?: boolean;
   /** Allows the replacement of a live holder. */
   mayReplace?: (status: LeaseStatus) => boolean;
 }
@@ -58,8 +64,15 @@ export async function acquireLease(slot: string, request: LeaseRequest, options:
 export function tryLease(slot: string, request: LeaseRequest): Lease | LeaseStatus {
   return retryAtSlot(slot, () => {
     const status = readLease(slot);
+    const joined = request.joins && status?.claim.runId === request.runId ? status : undefined;
+    const { expiresAt = null, ttlMs } = joined?.claim ?? {};
+    const claim = { ...newClaim(request), expiresAt, ttlMs };
+    // A holder may have outlived its expiry, and must not lose the lease to its own run.
+    if (joined && joined.liveness !== 'dead' && !joined.claim.ending) {
+      const name = addClaim(slot, joined.token, claim);
+      return name === undefined ? AGAIN : new Lease(slot, joined.token, claim, undefined, name);
+    }
     if (status?.liveness === 'live' && !request.mayReplace?.(status)) return status;
-    const claim = newClaim(request);
     const token = status ? replaceHolder(slot, status.token, claim) : takeFreeSlot(slot, claim);
     if (token === undefined) return AGAIN;
     if (status) endWorkers(status.claim);
@@ -67,11 +80,12 @@ export function tryLease(slot: string, request: LeaseRequest): Lease | LeaseStat
   });
 }
 
-export function newClaim({ runId, command, client, brief = false }: LeaseRequest): HolderRecord {
+export function newClaim({ runId, command, client, ending, brief = false }: LeaseRequest): HolderRecord {
   return {
     runId,
     command,
     client,
+    ending,
     since: new Date().toISOString(),
     machine: thisMachine(),
     owner: thisProcess(),

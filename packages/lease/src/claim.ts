@@ -18,6 +18,12 @@ const schema = z.object({
   /** Whether it has a heartbeat. False once the lease was handed over, since the owner is then not Coppice. */
   beats: z.boolean(),
   expiresAt: z.nullable(z.string()),
+  /** How long the lease was given for, which a renewal repeats. */
+  ttlMs: z.optional(z.number()),
+  /** Set while the holder ends a run, so that a caller who repeats that ending can wait for it. */
+  ending: z.optional(z.object({ runId: z.string(), by: z.string() })),
+  /** The owner has let go, and left the lease to the run's commands and its other holders. */
+  left: z.optional(z.boolean()),
   /** Held for a moment, for housekeeping. Others wait up to 60 seconds for it, even without --wait. */
   brief: z.boolean(),
   /** The processes of the run's commands, which keep the lease live after its owner has died. */

@@ -4,4 +4,5 @@ export { CLAIM_FORMAT } from './claim.ts';
 export { isHeldBy, stopFollowing, tryToFollow } from './follower.ts';
 export { type HandOver, Lease } from './lease.ts';
 export { describeHolder, type LeaseStatus, readLease } from './read.ts';
+export { renewLease } from './shared.ts';
 export { vacateIfClaimIsGone } from './slot.ts';

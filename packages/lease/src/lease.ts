@@ -1,8 +1,9 @@
-import { attempt, CoppiceError, hasCode, isPresent, removeIfEmpty, replaceRecord } from '@coppice/core';
-import { identifyProcess, type ProcessId, STARTED_IGNORING_HANGUP } from '@coppice/processes';
+import { attempt, CoppiceError, hasCode, isPresent, removeFile, removeIfEmpty, replaceRecord } from '@coppice/core';
+import { identifyProcess, isRunning, type ProcessId, STARTED_IGNORING_HANGUP, thisProcess } from '@coppice/processes';
 import lockfile from 'proper-lockfile';
 import { CLAIM_FORMAT, type HolderRecord } from './claim.ts';
 import type { LeaseStatus } from './read.ts';
+import { renewLease } from './shared.ts';
 import { claimFile, heartbeatFolder, vacateSlot } from './slot.ts';
 
 export interface HandOver {
@@ -17,16 +18,19 @@ export class Lease {
   readonly previous: LeaseStatus | undefined;
   readonly #slot: string;
   readonly #token: string;
+  /** Differs from the token in a process that shares a lease which another took. */
+  readonly #name: string;
   readonly #lost = new AbortController();
   readonly #stopHeartbeat: () => void;
   #claim: HolderRecord;
 
-  constructor(slot: string, token: string, claim: HolderRecord, previous: LeaseStatus | undefined) {
+  constructor(slot: string, token: string, claim: HolderRecord, previous: LeaseStatus | undefined, name = token) {
     this.previous = previous;
     this.#slot = slot;
     this.#token = token;
+    this.#name = name;
     this.#claim = claim;
-    this.#stopHeartbeat = startHeartbeat(slot, token, () => this.#lose());
+    this.#stopHeartbeat = startHeartbeat(slot, token, name, () => this.#lose());
   }
 
   /** Aborts with LEASE_LOST. */
@@ -66,7 +70,24 @@ export class Lease {
   /** Lets the lease outlive this process. */
   handOver({ owner, ttlMs }: HandOver): void {
     const expiresAt = ttlMs === null ? null : new Date(Date.now() + ttlMs).toISOString();
-    this.#update({ owner, expiresAt, beats: false, workers: [] });
+    const claim = { ...this.#claim, owner, expiresAt, ttlMs: ttlMs ?? undefined, beats: false, workers: [] };
+    // The expiry is that of the whole lease, and comes first, so that no claim without an owner is ever without one.
+    if (this.#name !== this.#token && ttlMs !== null) renewLease(this.#slot, { token: this.#token, claim }, ttlMs);
+    this.#update(claim);
+  }
+
+  /** From here on the lease is this process's alone, and lasts as long as it does, even if it had been handed over. */
+  markEnding(ending: HolderRecord['ending']): void {
+    this.#update({ ending, owner: thisProcess(), beats: true, expiresAt: null });
+  }
+
+  /** Leaves the lease to the run's commands and its other holders. One that was handed over stays as it is. */
+  letGo(): void {
+    this.#stopHeartbeat();
+    const { beats, commands } = this.#claim;
+    if (!beats || !this.isHeld()) return;
+    if (this.#name === this.#token || commands.some(isRunning)) this.#update({ left: true });
+    else removeFile(claimFile(this.#slot, this.#token, this.#name));
   }
 
   /** Does nothing if the lease was lost or released before. */
@@ -78,7 +99,7 @@ export class Lease {
   #update(change: Partial<HolderRecord>): void {
     const claim = { ...this.#claim, ...change };
     try {
-      replaceRecord(claimFile(this.#slot, this.#token), CLAIM_FORMAT, claim);
+      replaceRecord(claimFile(this.#slot, this.#token, this.#name), CLAIM_FORMAT, claim);
     } catch (error) {
       throw hasCode(error, 'ENOENT') ? this.#lose() : error;
     }
@@ -109,8 +130,8 @@ if (STARTED_IGNORING_HANGUP) process.on('SIGHUP', () => {});
  * The lock is private to this token and never expires, so proper-lockfile never breaks one by itself.
  * Returns the function that stops it.
  */
-function startHeartbeat(slot: string, token: string, onLost: () => void): () => void {
-  const folder = heartbeatFolder(slot, token);
+function startHeartbeat(slot: string, token: string, name: string, onLost: () => void): () => void {
+  const folder = heartbeatFolder(slot, token, name);
   let unlock: (() => void) | undefined;
   let retry: NodeJS.Timeout | undefined;
 

@@ -46,12 +46,13 @@ export function findToken(slot: string): string | undefined {
   return listOwnFolders(slot).find((name) => TOKEN.test(name));
 }
 
-export function claimFile(slot: string, token: string): string {
-  return join(slot, token, `${token}.json`);
+/** The claim of the process that took the lease is named as the token. Those of others begin with the token. */
+export function claimFile(slot: string, token: string, name = token): string {
+  return join(slot, token, `${name}.json`);
 }
 
-export function heartbeatFolder(slot: string, token: string): string {
-  return join(slot, token, `${token}.beat`);
+export function heartbeatFolder(slot: string, token: string, name = token): string {
+  return join(slot, token, `${name}.beat`);
 }
 
 /** Returns the new token, or undefined if someone else was first. */

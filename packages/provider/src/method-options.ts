@@ -2,6 +2,7 @@
 import { describeUnknownOptions, type OptionNames } from '@coppice/core';
 import type {
   ApplyOptions,
+  AttachOptions,
   ByNameOptions,
   Context,
   DestroyOptions,
@@ -14,6 +15,7 @@ import type {
   LongCallOptions,
   ProviderOptions,
   PruneOptions,
+  RenewOptions,
   RepoOptions,
   StatusOptions,
   SyncOptions,
@@ -40,9 +42,11 @@ const LAND: OptionNames<LandOptions> = {
 
 /** The options of the provider's methods. `create()` and `adopt()` check their own. */
 const METHODS = {
-  WorktreeProvider: { home: 0, logger: 0, config: 0 } satisfies OptionNames<ProviderOptions>,
+  WorktreeProvider: { home: 0, logger: 0, config: 0, onEvent: 0 } satisfies OptionNames<ProviderOptions>,
   finalize: { ...BY_NAME, ...FINALIZE },
   checkFinalize: { ...REPO, ...FINALIZE, branch: 0 },
+  attach: { ...BY_NAME, ...LONG_CALL } satisfies OptionNames<AttachOptions>,
+  renew: { ...BY_NAME, ttl: 0 } satisfies OptionNames<RenewOptions>,
   release: BY_NAME,
   discard: { ...BY_NAME, ...LONG_CALL },
   destroy: { ...BY_NAME, ...LONG_CALL, force: 0 } satisfies OptionNames<DestroyOptions>,

@@ -5,6 +5,7 @@ import {
   type AdoptOptions,
   type Applied,
   type ApplyOptions,
+  type AttachOptions,
   type BranchInfo,
   type ByNameOptions,
   type Context,
@@ -34,6 +35,8 @@ import {
   type PruneOptions,
   type Released,
   type Removed,
+  type Renewed,
+  type RenewOptions,
   type RepoOptions,
   type RunInfo,
   type SpareInfo,
@@ -49,11 +52,13 @@ import {
 import { applyBranch } from './apply/apply.ts';
 import { checkAhead } from './branches/publish.ts';
 import { adoptByName } from './create/by-name.ts';
-import { createWorktree } from './create/create.ts';
 import { warmPool } from './create/warm.ts';
 import { diagnose } from './doctor/doctor.ts';
 import { discardByName, finalizeByName, releaseByName } from './end/by-name.ts';
 import { discardOneOrMany } from './end/discard-many.ts';
+import { attachByName } from './engines/attach.ts';
+import { createRun } from './engines/create.ts';
+import { renewByName } from './engines/renew.ts';
 import { execInRun } from './equipment/join.ts';
 import { withSharedLock } from './equipment/shared-lock.ts';
 import { initialize } from './init/init.ts';
@@ -83,13 +88,24 @@ export class WorktreeProvider {
 
   /** Gives a run its worktree, new or adopted, and holds it until the run is ended. */
   create(options: CreateOptions = {}): Promise<Worktree> {
-    const create = async (): Promise<Worktree> => openHandle(await createWorktree(this.#context, options));
+    const create = async (): Promise<Worktree> => openHandle(await createRun(this.#context, options));
     return call(options, () => afterKilledLanding(this.#context, 'create', options, create));
   }
 
   /** As `create()`, for a worktree that must exist. Here and below, `target` is its branch or its path. */
   adopt(target: string, options: AdoptOptions = {}): Promise<Worktree> {
     return call(options, async () => openHandle(await adoptByName(this.#context, target, options)));
+  }
+
+  /** Another handle on a run that has not been ended, from any process. Its processes and its other handles go on. */
+  attach(target: string, options: AttachOptions): Promise<Worktree> {
+    const given = options ?? {};
+    return this.#call('attach', given, async () => openHandle(await attachByName(this.#context, target, given)));
+  }
+
+  /** Starts a run's `ttl` again. */
+  renew(target: string, options: RenewOptions = {}): Promise<Renewed> {
+    return this.#call('renew', options, () => renewByName(this.#context, target, options));
   }
 
   finalize(target: string, options: ByNameOptions & FinalizeOptions = {}): Promise<Outcome> {

@@ -1,7 +1,7 @@
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { CoppiceError, hasCode } from '@coppice/core';
-import { stopFollowing, tryToFollow } from '@coppice/lease';
+import { attempt, CoppiceError, hasCode } from '@coppice/core';
+import { readLease, stopFollowing, tryToFollow } from '@coppice/lease';
 import { readProc } from '@coppice/processes';
 
 export interface PortBlock {
@@ -37,6 +37,15 @@ export async function reservePorts(request: PortRequest): Promise<PortBlock> {
   throw new CoppiceError('NO_FREE_PORTS', `No block of ${count} ports is free between ${from} and ${to}.`, {
     hint: `End a run (\`coppice list --all\` shows them), or widen portRange. A block starts at a multiple of ${UNIT}.`,
   });
+}
+
+/** For a run whose lease has lapsed and is live again. Returns false if another run has some of its block now. */
+export function keepPorts(
+  { machine, runId, leaseSlot }: Pick<PortRequest, 'machine' | 'runId' | 'leaseSlot'>,
+  block: PortBlock,
+): boolean {
+  const isOwn = (slot: string): boolean => attempt(() => readLease(slot))?.claim.runId === runId;
+  return slotsOf(machine, block).every((slot) => tryToFollow(slot, leaseSlot, runId) || isOwn(slot));
 }
 
 export function releasePorts(machine: string, block: PortBlock, runId: string): void {

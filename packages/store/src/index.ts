@@ -47,10 +47,12 @@ export { type EndingNote, parseEndingNote } from './formats/ending.ts';
 export type { InstalledNote, InstallRecord, SpareDependencies } from './formats/installs.ts';
 export type { LandingRecord } from './formats/landing.ts';
 export type { PrivateGitState } from './formats/private-git.ts';
+export type { EndingKind, HandleFacts, KeyRecord, OutcomesRecord } from './formats/retries.ts';
 export type { RunStart, SharedFile, SourceStart } from './formats/run-start.ts';
 export type { CheckoutState, SyncedBase, SyncNote } from './formats/sync.ts';
 export { STORED, type StoredIn, storedFile } from './formats/table.ts';
 export { readWorktreeNote, rememberApplied } from './hold/applied.ts';
+export { type EventDetails, reportEvent } from './hold/events.ts';
 export {
   branchInUse,
   clearScratch,

@@ -2,6 +2,7 @@
 export type * from './types/common.ts';
 export type * from './types/create.ts';
 export type * from './types/delivery.ts';
+export type * from './types/engines.ts';
 export type * from './types/init.ts';
 export type * from './types/install.ts';
 export type * from './types/landing.ts';

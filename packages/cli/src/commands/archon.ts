@@ -66,7 +66,11 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
       const { repo, resumes } = job;
       const { archonHome, driveArchon } = await import('@coppice/archon/command');
       const sandboxWrite = [resolve(archonHome(process.env))];
-      const start = { ...flags, sandboxWrite, ...(resumes && { branch: resumes.branch, replay: false }) };
+      const start = {
+        ...flags,
+        sandboxWrite,
+        ...(resumes && { branch: resumes.branch, replay: false, ifExists: undefined }),
+      };
       let driven: Driven | undefined;
       const warnings: string[] = [];
       const warn = (text: string): void => {

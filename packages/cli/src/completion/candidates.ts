@@ -30,7 +30,7 @@ const BRANCHES_OF_OPTION: Record<string, BranchInfo['kind'][]> = {
   '--onto': [...OWN, 'local', 'remote'],
   '--base': [...OWN, 'local', 'remote'],
 };
-const NEEDS_A_WORKTREE = ['exec', 'path', 'release'];
+const NEEDS_A_WORKTREE = ['exec', 'path', 'release', 'renew'];
 
 /** Completes the last of `words` from commander's own definitions, so a new command or flag needs nothing here. */
 export async function complete(program: Command, words: readonly string[], list: ListBranches): Promise<Completion> {

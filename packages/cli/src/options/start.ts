@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { invalidArgument } from '@coppice/core';
 import type { CreateOptions, RuntimeOptions } from '@coppice/provider';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { Invocation } from '../invocation/invocation.ts';
 
@@ -9,7 +9,17 @@ import type { Invocation } from '../invocation/invocation.ts';
 export type StartFlags = RuntimeFlags &
   Pick<
     CreateOptions,
-    'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay' | 'freshInstall' | 'wait'
+    | 'branch'
+    | 'from'
+    | 'base'
+    | 'pr'
+    | 'remote'
+    | 'fetchTimeout'
+    | 'replay'
+    | 'freshInstall'
+    | 'wait'
+    | 'ifExists'
+    | 'pull'
   >;
 
 export function addStartOptions(command: Command): Command {
@@ -18,6 +28,13 @@ export function addStartOptions(command: Command): Command {
     .option('--from <ref>', 'start a new branch here, not at HEAD; turns replay off')
     .option('--base <branch>', 'fetch this branch (HEAD: the default one) and start there; turns replay off')
     .option('--pr <number>', 'fetch this pull or merge request and start there; turns replay off')
+    .option('--pull', "fetch the branch itself: continue the remote's, or fast-forward yours")
+    .addOption(
+      new Option(
+        '--if-exists <action>',
+        'for a branch that exists; fresh saves its work and starts again (default: continue)',
+      ).choices(['continue', 'fail', 'fresh']),
+    )
     .option('--remote <name>', 'fetch from this remote (default: the only one, or origin)')
     .option('--fetch-timeout <seconds>', 'give up on a remote that is silent this long (default: 30)')
     .option('--replay', 'bring your uncommitted work along, also with --from, --base or --pr')
@@ -25,6 +42,7 @@ export function addStartOptions(command: Command): Command {
     .option('--fresh-install', 'run the install, without reading or filling its cache')
     .option('--wait <seconds>', 'queue this long if the branch is held')
     .option('--task <key>', 'share COPPICE_TASK_DIR with other runs that have this key (default: the branch)')
+    .option('--metadata <NAME=VALUE>', 'store this with the run, for --json lists; repeatable', collect)
     .option('--port <NAME>', "set this variable to one of the run's own ports; repeatable", collect)
     .option('--env <NAME=VALUE>', 'set a variable, in which $OTHER stands for another; repeatable', collect)
     .option('--sandbox', 'confine the run to its worktree, with its own git, ports and processes (Linux)')
@@ -39,9 +57,10 @@ export function addStartOptions(command: Command): Command {
 
 export function toCreateOptions(
   { repo, onProgress }: Invocation,
-  { branch, from, base, pr, remote, fetchTimeout, replay, freshInstall, wait, ...flags }: StartFlags,
+  { branch, from, base, pr, remote, fetchTimeout, replay, freshInstall, wait, ifExists, pull, ...flags }: StartFlags,
 ): CreateOptions {
-  const rest = { ...toRuntimeOptions(flags, repo), onProgress, signal: cancelOnInterrupt() };
+  const metadata = flags.metadata && Object.fromEntries(splitPairs(flags.metadata, '--metadata', 'NAME=VALUE'));
+  const rest = { ...toRuntimeOptions(flags, repo), ifExists, pull, metadata, onProgress, signal: cancelOnInterrupt() };
   return { repo, branch, from, base, pr, remote, fetchTimeout, replay, freshInstall, wait, ...rest };
 }
 
@@ -50,6 +69,7 @@ interface RuntimeFlags
   extends Pick<RuntimeOptions, 'task' | 'privateHome' | 'shareHome' | 'deny' | 'allow' | 'sandbox' | 'sandboxWrite'> {
   port?: string[];
   env?: string[];
+  metadata?: string[];
   pin?: string[];
 }
 

@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { type Replay, recordPreparedFiles } from '@coppice/capture';
 import { allOf, CoppiceError, type OnFailure, printable, throwIfAborted, withRollback } from '@coppice/core';
 import type { LeaseStatus } from '@coppice/lease';
@@ -8,6 +9,7 @@ import {
   type CreateRequest,
   clearScratch,
   dependsOnCheckout,
+  type HandleFacts,
   type Hold,
   holdBranch,
   type Installed,
@@ -20,6 +22,7 @@ import {
 } from '@coppice/store';
 import { equipRun } from '../equipment/equip.ts';
 import { type Equipment, listLiveRuns } from '../equipment/equipment.ts';
+import { saveHandleFacts } from '../equipment/handle-facts.ts';
 import { withRedirectedVariables } from '../equipment/redirect.ts';
 import { leaveSandboxGit, saveSandboxGit } from '../equipment/sandbox-git.ts';
 import { stopRun } from '../equipment/stop.ts';
@@ -34,6 +37,7 @@ import { type Attempt, withAttempts } from './attempts.ts';
 import { warnIfBehind } from './behind.ts';
 import { copyIgnoredFiles } from './copy/copy.ts';
 import { startEarly } from './early-checkout.ts';
+import { type Discard, meetExisting } from './existing.ts';
 import { enterSubfolder } from './folder.ts';
 import { runCheckoutHook, runSetup, warnOfAbsentHooks } from './hooks.ts';
 import { installDependencies } from './install/install.ts';
@@ -53,31 +57,42 @@ export interface Started {
   adopted: boolean;
   installed: Installed;
   cwd: string;
+  facts: HandleFacts;
 }
 
-export type Prepared = Omit<Started, 'installed' | 'cwd'> & { request: CreateRequest };
+export type Prepared = Omit<Started, 'installed' | 'cwd' | 'facts'> & { request: CreateRequest };
+
+interface Mode extends Pick<CreateRequest, 'client' | 'untrusted'> {
+  onlyAdopt?: boolean;
+  /** The id that all tries with one key share. The caller has made sure that no earlier try is still at work. */
+  sharedId?: string | undefined;
+  /** Needed for `ifExists: 'fresh'`. */
+  discard?: Discard;
+}
 
 export async function createWorktree(
   context: Context,
   options: CreateOptions,
-  { onlyAdopt = false, ...caller }: { onlyAdopt?: boolean } & Pick<CreateRequest, 'client' | 'untrusted'> = {},
+  { onlyAdopt = false, sharedId, discard, ...caller }: Mode = {},
 ): Promise<Started> {
-  const asked = { ...(await prepareRequest(context, options)), ...caller };
+  const asked = { ...(await prepareRequest(context, options, sharedId)), ...caller };
   const { source, branch, runId, command } = asked;
-  const mayReplace = (status: LeaseStatus): boolean => mayRevoke(source.clone, branch, status);
+  const mayReplace = (status: LeaseStatus): boolean =>
+    status.holder.runId === sharedId || mayRevoke(source.clone, branch, status);
   const hold = await holdBranch(source.clone, branch, { runId, command, mayReplace }, options);
   return withRollback(context.logger, async (onFailure) => {
     onFailure(() => releaseHold(hold));
     rememberClone(source.clone);
     await clearStaleWorktrees(hold);
-    const existing = await recoverWorktree(hold);
+    const meeting = { request: asked, hold, existing: await recoverWorktree(hold), onFailure };
+    const { request: settled, existing } = await meetExisting(meeting, discard);
     if (onlyAdopt && !existing) {
       const hint = 'Create it anew.';
       throw new CoppiceError('WORKTREE_MISSING', `The worktree for ${printable(branch)} is gone.`, { hint, branch });
     }
     const prepared = existing
-      ? await continueWorktree(asked, existing, onFailure)
-      : await makeWorktree(asked, hold, onFailure);
+      ? await continueWorktree(settled, existing, onFailure)
+      : await makeWorktree(settled, hold, onFailure);
     prepared.run.warnings.push(
       ...linkSiblings(source.clone, prepared.request.config, source.top, prepared.run.record.path),
     );
@@ -95,8 +110,10 @@ export async function createWorktree(
     if (started.adopted || !started.run.record.madeBranch) await warnIfBehind(request, started.run);
     if (!started.adopted && caller.client === undefined) hintAtInit(request, started.run);
     throwIfAborted(options.signal);
+    const facts = describeStart(prepared, installed, cwd);
+    saveHandleFacts(started.equipment.given, facts);
     markReady(request, started.run);
-    return { ...started, installed, cwd };
+    return { ...started, installed, cwd, facts };
   });
 }
 
@@ -150,9 +167,25 @@ async function continueWorktree(
   return { request, run, equipment, replay, adopted: true };
 }
 
+function describeStart({ run, replay, adopted }: Prepared, installed: Installed, cwd: string): HandleFacts {
+  const { sourceDirty, untrackedCount } = replay;
+  const replayed = replay.changes.map(({ path, status }) => ({ path, status }));
+  const { runId, warnings, record } = run;
+  return {
+    runId,
+    subfolder: relative(record.path, cwd),
+    adopted,
+    installed,
+    sourceDirty,
+    replayed,
+    untrackedCount,
+    warnings,
+  };
+}
+
 function markReady({ handOver }: CreateRequest, run: Run): void {
   clearScratch(run);
-  saveRecord(run, { phase: 'ready', dropBranchAt: null });
+  saveRecord(run, { phase: 'ready', starting: undefined, dropBranchAt: null });
   // After `ready`: a half-made worktree is only cleared once its holder has died, and a new holder might never.
   if (handOver) run.lease.handOver(handOver);
   run.clone.context.logger.info({ runId: run.runId, branch: run.branch, path: run.record.path }, 'worktree ready');

@@ -53,7 +53,16 @@ export async function registerWorktree({ source, gitConfig }: CreateRequest, run
 
 type Starter = Pick<CreateRequest, 'runId' | 'branch' | 'command' | 'client' | 'source' | 'config' | 'options'>;
 type RunField =
-  'runId' | 'command' | 'client' | 'source' | 'usedAt' | 'state' | 'reason' | 'identity' | 'mayPushBaseline';
+  | 'runId'
+  | 'command'
+  | 'client'
+  | 'source'
+  | 'usedAt'
+  | 'state'
+  | 'reason'
+  | 'identity'
+  | 'mayPushBaseline'
+  | 'metadata';
 
 /** The fields of a record that each run writes anew. */
 export function describeLatestRun({
@@ -64,7 +73,7 @@ export function describeLatestRun({
   options,
 }: Starter): Pick<WorktreeRecord, RunField> {
   const [usedAt, identity] = [new Date().toISOString(), options.identity ?? null];
-  const given = { identity, mayPushBaseline: options.pushBaseline === true || undefined };
+  const given = { identity, metadata: options.metadata, mayPushBaseline: options.pushBaseline === true || undefined };
   return { runId, command, client, source: source.top, usedAt, state: 'active', reason: null, ...given };
 }
 

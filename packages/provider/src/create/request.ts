@@ -1,16 +1,23 @@
-import { invalidArgument, parseDuration, printable, randomId, throwIfAborted } from '@coppice/core';
+import { attempt, invalidArgument, parseDuration, printable, randomId, throwIfAborted } from '@coppice/core';
 import type { HandOver } from '@coppice/lease';
 import { identifyProcess } from '@coppice/processes';
 import { describeCommand } from '@coppice/runtime';
-import { type Context, type CreateOptions, type CreateRequest, readSourceFacts } from '@coppice/store';
+import { type Context, type CreateOptions, type CreateRequest, type Metadata, readSourceFacts } from '@coppice/store';
 import { checkBranch } from './branch-name.ts';
 
-export async function prepareRequest(context: Context, options: CreateOptions): Promise<CreateRequest> {
-  throwIfAborted(options.signal);
-  const runId = randomId();
+const MOST_METADATA_BYTES = 65_536;
+
+export async function prepareRequest(
+  context: Context,
+  given: CreateOptions,
+  runId = randomId(),
+): Promise<CreateRequest> {
+  throwIfAborted(given.signal);
+  const options = given.metadata === undefined ? given : { ...given, metadata: copyMetadata(given.metadata) };
   const branch = checkBranch(options.branch ?? `coppice/${runId}`);
   const handOver = planHandOver(options);
   checkOptions(options);
+  checkExistingOptions(options);
   const command = options.command ?? describeCommand();
   return { options, runId, branch, command, handOver, ...(await readSourceFacts(context, options)) };
 }
@@ -24,7 +31,31 @@ export async function renewRequest(request: CreateRequest): Promise<CreateReques
   return { ...request, ...renewed, source: { ...renewed.source, subfolder: source.subfolder } };
 }
 
-function planHandOver({ detach, ownerPid, ttl }: CreateOptions): HandOver | undefined {
+/** As JSON has it, so that the handle has what a list will. */
+function copyMetadata(metadata: unknown): Metadata {
+  const json = attempt(() => JSON.stringify(metadata));
+  if (!json?.startsWith('{'))
+    throw invalidArgument('metadata must be an object that JSON can hold.', "For example: { ticket: 'PROJ-12' }.");
+  if (Buffer.byteLength(json) > MOST_METADATA_BYTES) {
+    const hint = 'Keep larger data in a file of COPPICE_STATE_DIR.';
+    throw invalidArgument(`metadata is more than the limit of ${MOST_METADATA_BYTES} bytes as JSON.`, hint);
+  }
+  return JSON.parse(json);
+}
+
+function checkExistingOptions({ ifExists = 'continue', pull, branch }: CreateOptions): void {
+  if (!['continue', 'fail', 'fresh'].includes(ifExists)) {
+    const message = `"${printable(String(ifExists))}" is not a way to treat an existing branch.`;
+    throw invalidArgument(message, 'Give continue, fail or fresh.');
+  }
+  if (pull && branch === undefined) throw invalidArgument('--pull needs a branch to fetch.', 'Name it with --branch.');
+  if (pull && ifExists === 'fresh') {
+    const hint = "Give one of them. To start again at the remote's branch, give --if-exists fresh and --base BRANCH.";
+    throw invalidArgument('--pull continues a branch, and --if-exists fresh starts it again.', hint);
+  }
+}
+
+export function planHandOver({ detach, ownerPid, ttl }: CreateOptions): HandOver | undefined {
   if (!detach && ownerPid === undefined && ttl === undefined) return undefined;
   if (ownerPid === undefined) return { owner: null, ttlMs: parseDuration(ttl ?? '24h', 'ttl') };
   const owner = Number.isInteger(ownerPid) && ownerPid > 0 ? identifyProcess(ownerPid) : undefined;

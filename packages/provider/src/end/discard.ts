@@ -50,8 +50,13 @@ async function saveAndRemove(run: Run, survey: Survey, message: string, options:
 
   reportStep(options, 'remove', 'Removing the worktree');
   const proof = await saveOtherWork(run, survey, [...removed, ...survey.nestedRepositories]);
-  const { branchDeleted, trash } = await removeWorktree(run, proof, { tip, dropBranchAt: dropBranch ? tip : null });
-  return { path: record.path, branch, branchDeleted, savedRef, trash, warnings: run.warnings };
+  const facts = { path: record.path, branch, branchDeleted: dropBranch, savedRef, trash: null, warnings: run.warnings };
+  const fate = await removeWorktree(run, proof, {
+    tip,
+    dropBranchAt: dropBranch ? tip : null,
+    onSecured: (trash) => run.onSecured?.({ ...facts, trash }),
+  });
+  return { ...facts, ...fate };
 }
 
 async function withoutSidecars({ record }: Run, survey: Survey): Promise<{ tree: string; removed: string[] }> {

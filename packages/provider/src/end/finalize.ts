@@ -13,6 +13,7 @@ import {
   reportStep,
   saveCommit,
   saveRecord,
+  type Trash,
   withSyncedWrites,
 } from '@coppice/store';
 import { asksToPublish, publishBranch } from '../branches/publish.ts';
@@ -55,16 +56,20 @@ export function deliverWorktree(
     const isWanted = keepBranch || delivery.commit !== run.record.initialCommit;
     const delivered = describeDelivery(run, { ...delivery, ...delivery.recorded }, options.exitCode);
     const proof = await saveOtherWork(run, survey, delivery.trackedSidecars);
-    const { branchDeleted, trash } = await removeWorktree(run, proof, {
-      tip: delivery.commit,
-      dropBranchAt: !isWanted && run.record.madeBranch ? delivery.commit : null,
-      delivered: isWanted || followsDelivery(run) ? delivered : undefined,
-    });
     const { commit, baseCommit, baseline, autoCommitted, changes } = delivery;
     const files = changes.map(({ path, status }) => ({ path, status }));
-    const facts = { branch: branchDeleted ? null : run.branch, commit, baseCommit, baseline, autoCommitted, files };
-    const outcome = { ...facts, pushedTo: null, trash, warnings: run.warnings, ...emptyReport() };
-    return { outcome, delivered, committer: survey.committer };
+    const describe = (branchDeleted: boolean, trash: Trash | null): Outcome => {
+      const facts = { branch: branchDeleted ? null : run.branch, commit, baseCommit, baseline, autoCommitted, files };
+      return { ...facts, pushedTo: null, trash, warnings: run.warnings, ...emptyReport() };
+    };
+    const dropsBranch = !isWanted && run.record.madeBranch;
+    const { branchDeleted, trash } = await removeWorktree(run, proof, {
+      tip: commit,
+      dropBranchAt: dropsBranch ? commit : null,
+      delivered: isWanted || followsDelivery(run) ? delivered : undefined,
+      onSecured: (trashed) => run.onSecured?.(describe(dropsBranch, trashed)),
+    });
+    return { outcome: describe(branchDeleted, trash), delivered, committer: survey.committer };
   });
 }
 
@@ -110,6 +115,7 @@ export function describeDelivery(
     runId: record.runId,
     command: record.command,
     task: readEquipment({ clone, record })?.task,
+    metadata: record.metadata,
     exitCode: exitCode ?? null,
     deliveredAt: new Date().toISOString(),
     commit,

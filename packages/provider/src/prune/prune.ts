@@ -8,6 +8,7 @@ import { pruneDeliveredBranches } from './branches.ts';
 import { pruneInstalls, pruneOrphanedInstalls } from './installs.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
 import { finishDeleting, forgetLostClones, pruneCloneLeftovers, pruneDeadLeases, pruneDrafts } from './leftovers.ts';
+import { pruneRetryRecords } from './retries.ts';
 import { pruneOrphanedRunState, pruneRunState, pruneTasks } from './run-state.ts';
 import { listNewSavedRefs, pruneSavedRefs } from './saved.ts';
 import { pruneOrphanedSpares, pruneSpares } from './spares.ts';
@@ -34,6 +35,7 @@ const CLONE_STEPS: ((job: PruneJob, clone: Clone) => unknown)[] = [
   pruneSavedRefs,
   pruneDeadLeases,
   pruneRunState,
+  pruneRetryRecords,
   pruneDeliveredBranches,
   pruneWorktrees,
   listNewSavedRefs,

@@ -60,7 +60,7 @@ export async function identifyRun(context: Context, folder: string | undefined):
       path: start,
     });
   }
-  const { runId, branch } = found.record;
+  const { runId, branch, metadata = {} } = found.record;
   const { path, repo, state, holder, pane, sandboxed, published } = await describeWorktree(
     found.clone,
     found.record,
@@ -76,6 +76,7 @@ export async function identifyRun(context: Context, folder: string | undefined):
     state,
     holder,
     task,
+    metadata,
     stateDir: stateFolder(given),
     taskDir,
     tmpDir,

@@ -38,7 +38,7 @@ async function listWithDetails(clone: Clone): Promise<DeliveredBranch[]> {
 function describe({ root }: Clone, { record, tip }: Delivery): DeliveredBranch {
   const { branch, runId, command, exitCode, deliveredAt, baseCommit, baseline, applied } = record;
   const facts = { branch, repo: root, runId, command, exitCode, deliveredAt, commit: tip, baseCommit, baseline };
-  return { ...facts, change: null, merged: null, applied: applied?.commit === tip };
+  return { ...facts, metadata: record.metadata ?? {}, change: null, merged: null, applied: applied?.commit === tip };
 }
 
 /** One broken entry does not hide the rest. */

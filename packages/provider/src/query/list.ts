@@ -47,8 +47,8 @@ export async function describeWorktrees(context: Context, options: ListOptions):
 }
 
 export async function describeWorktree(clone: Clone, record: WorktreeRecord, details: boolean): Promise<WorktreeInfo> {
-  const { branch, runId, baseCommit, createdAt, usedAt, phase, state, reason } = record;
-  const info = { ...blankInfo(clone, record.path), branch, runId, baseCommit, createdAt, usedAt };
+  const { branch, runId, baseCommit, createdAt, usedAt, phase, state, reason, metadata = {} } = record;
+  const info = { ...blankInfo(clone, record.path), branch, runId, baseCommit, createdAt, usedAt, metadata };
   try {
     const lease = readLease(leaseSlot(clone, branch));
     const place = locateWorktree(clone, record);
@@ -62,6 +62,7 @@ export async function describeWorktree(clone: Clone, record: WorktreeRecord, det
       holder: live ? lease.holder : null,
       pane: given?.pane?.id ?? null,
       ...sandboxFields(record, given),
+      expiresAt: live ? lease.claim.expiresAt : null,
       reason: fault ?? reason,
     };
     return details && place.kind === 'present' && phase === 'ready'
@@ -99,7 +100,15 @@ async function withDetails(clone: Clone, info: WorktreeInfo, record?: WorktreeRe
 }
 
 function blankInfo({ root }: Clone, path: string): WorktreeInfo {
-  const run = { runId: null, baseCommit: null, createdAt: null, usedAt: null, reason: null };
+  const run = {
+    runId: null,
+    baseCommit: null,
+    createdAt: null,
+    usedAt: null,
+    metadata: {},
+    expiresAt: null,
+    reason: null,
+  };
   const details = { uncommitted: null, ahead: null, sandboxed: false, published: [] };
   return { path, branch: null, state: 'foreign', holder: null, pane: null, repo: root, ...run, ...details };
 }

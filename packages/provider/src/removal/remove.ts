@@ -66,6 +66,8 @@ export interface BranchFate {
   /** It is deleted if it is still at this commit. */
   dropBranchAt: string | null;
   delivered?: DeliveryRecord | undefined;
+  /** Called once the work is safe, just before the folder goes. */
+  onSecured?: (trash: Trash | null) => void;
 }
 
 export async function removeWorktree(
@@ -99,6 +101,7 @@ export async function removeWorktree(
   const trash = await moveToTrash(run, toTrash);
 
   // 5.
+  fate.onSecured?.(trash);
   if (proof.kind === 'folder-gone') noteEnding(run);
   if (place.gitDir) await stopMonitor(clone.git, place.gitDir);
   if (wasReady) saveRecord(run, { phase: 'removing', dropBranchAt });

@@ -66,6 +66,7 @@ async function readWorktreeRun(reading: Reading, record: WorktreeRecord): Promis
     state: state === 'foreign' ? 'preserved' : state,
     runId,
     task: given?.task ?? branch,
+    metadata: record.metadata ?? {},
     command,
     since: holder?.since ?? record.usedAt,
     exitCode: null,
@@ -103,6 +104,7 @@ async function readDeliveredRuns({ source: { clone }, warnings }: Reading): Prom
     const facts = {
       runId,
       task: record.task ?? branch,
+      metadata: record.metadata ?? {},
       command,
       since: deliveredAt,
       exitCode,

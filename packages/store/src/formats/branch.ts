@@ -4,6 +4,7 @@ import { syncedBase, syncNote } from './sync.ts';
 
 const text = z.string();
 const maybeText = z.nullable(text);
+const metadata = z.optional(z.record(text, z.unknown()));
 
 const worktree = z.object({
   /** The run that made the worktree. */
@@ -26,6 +27,8 @@ const worktree = z.object({
 
   /** `ready` is written last, so a worktree that is still `making` has never held work. */
   phase: z.enum(['making', 'ready', 'removing']),
+  /** Set from the adoption of a worktree until its new run is ready. */
+  starting: z.optional(z.boolean()),
   /** How the latest run left it. `released` is shown as idle, and `active` without a live lease as abandoned. */
   state: z.enum(['active', 'released', 'preserved']),
   reason: maybeText,
@@ -57,6 +60,7 @@ const worktree = z.object({
   /** Set if the latest run may push a baseline from inside its sandbox. */
   mayPushBaseline: z.optional(z.boolean()),
   identity: z.nullable(z.object({ name: text, email: text })),
+  metadata,
 
   /** The settings as they were at the start, so that editing them cannot turn work into a sidecar or a cache. */
   sidecarPatterns: z.array(text),
@@ -84,6 +88,7 @@ const delivery = z.object({
   runId: text,
   command: text,
   task: z.optional(text),
+  metadata,
   exitCode: z.nullable(z.number()),
   deliveredAt: text,
   commit: text,

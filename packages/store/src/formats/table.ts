@@ -16,6 +16,7 @@ import { ORIGIN_FORMAT, SNAPSHOT_CACHE_FORMAT, SPARE_FORMAT } from './caches.ts'
 import { DEPENDENCIES_FORMAT, INSTALL_FORMAT, INSTALLED_FORMAT } from './installs.ts';
 import { LANDING_FORMAT } from './landing.ts';
 import { PRIVATE_GIT_FORMAT } from './private-git.ts';
+import { HANDLE_FORMAT, KEY_FORMAT, OUTCOMES_FORMAT } from './retries.ts';
 import { RUN_START_FORMAT } from './run-start.ts';
 
 const text = z.string();
@@ -101,6 +102,9 @@ export const STORED = {
   teardown: stored(TEARDOWN_FORMAT, 'equipment', 'teardown.json', "its run's teardown is then skipped."),
   options: stored(RUN_OPTIONS_FORMAT, 'equipment', 'options.json', 'the next run then starts without those options.'),
   variables: stored(VARIABLES_FORMAT, 'equipment', 'variables.json', '`coppice exec` then reads the settings anew.'),
+  handle: stored(HANDLE_FORMAT, 'equipment', 'handle.json', 'an attached handle then lacks what the create reported.'),
+  key: stored(KEY_FORMAT, 'store', 'keys/*.json', 'a create with its key then starts a new run.'),
+  outcomes: stored(OUTCOMES_FORMAT, 'store', 'outcomes/*.json', 'an ending of its run can then not be repeated.'),
   overlap: stored(OVERLAP_FORMAT, 'run', 'overlaps.jsonl', 'its run then reports no overlapping runs.'),
   runStart: stored(RUN_START_FORMAT, 'run', 'start.json', 'its run then reports no changes outside its worktree.'),
   spare: stored(SPARE_FORMAT, 'spare', 'spare.json', 'its spare is then not used.'),

@@ -25,6 +25,8 @@ export interface Run extends Hold {
   preparationWarning?: number;
   /** Set once an ending has told the user what became of the uncommitted work that the baseline holds. */
   isBaselineAccountedFor?: boolean;
+  /** An ending calls this with its result so far, once the work is safe and just before the folder goes. */
+  onSecured?: (result: object) => void;
 }
 
 /** A run whose worktree is whole, and proved to be this clone's. */

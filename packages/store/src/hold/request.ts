@@ -18,6 +18,8 @@ export interface CreateRequest {
   client?: string | undefined;
   /** Set if the commit that it starts from has a pull request's code, although no branch says so. */
   untrusted?: boolean | undefined;
+  /** Where a new branch begins, if that had to be settled before an old one was deleted. */
+  start?: { start: string; target: string | null; untrusted: boolean } | undefined;
   source: Source;
   /** The source's HEAD. */
   head: string;

@@ -1,4 +1,5 @@
 import type { Holder, Logger } from '@coppice/core';
+import type { RunEvent } from './engines.ts';
 import type { Settings } from './settings.ts';
 
 /** Seconds, or text with a unit: `90s`, `10m`, `24h`, `7d`. */
@@ -30,6 +31,8 @@ export interface ProviderOptions {
   logger?: Logger;
   /** Settings that take precedence over every settings file. */
   config?: Settings;
+  /** Called at each step in the life of a run. It is not waited for, and what it throws is only logged. */
+  onEvent?: (event: RunEvent) => unknown;
 }
 
 export interface ChangedFile {

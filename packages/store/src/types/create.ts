@@ -2,6 +2,7 @@ import type { Holder } from '@coppice/core';
 import type { EndedProcess } from '@coppice/processes';
 import type { BlockedCall } from '@coppice/runtime';
 import type { Duration, LongCallOptions, RepoOptions } from './common.ts';
+import type { IfExists, Metadata } from './engines.ts';
 import type { WorktreeState } from './listing.ts';
 import type { OutsideChanges } from './notices.ts';
 import type { SandboxFields } from './sandbox.ts';
@@ -28,6 +29,14 @@ export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOpti
   remote?: string;
   /** How long the remote may be silent; 0 for no limit. Default: 30 seconds. */
   fetchTimeout?: Duration;
+  /** Default: `continue`. */
+  ifExists?: IfExists;
+  /** Fetches the branch itself: continues it if only the remote has it, and fast-forwards it if it is behind. */
+  pull?: boolean;
+  /** Makes a retry safe: every create of the clone with this key gives a handle on one run. */
+  key?: string;
+  /** Stored with the run, and returned in lists and events. */
+  metadata?: Metadata;
   /** Whether the source's uncommitted work comes along. Default: true, unless `from`, `base` or `pr` is given. */
   replay?: boolean;
   /** Runs the install, without reading or filling its cache. */
@@ -46,10 +55,10 @@ export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOpti
   identity?: GitIdentity;
 }
 
-/** `task`, `identity` and the run's settings, such as `ports` and `env`, default to those of the last run. */
+/** `task`, `identity`, `metadata` and the run's settings, such as `ports` and `env`, default to those of the last run. */
 export type AdoptOptions = Omit<
   CreateOptions,
-  'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay'
+  'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay' | 'ifExists' | 'pull' | 'key'
 >;
 
 /** The options of a create for what a run has beside its files. They are the strongest layer of settings. */
@@ -98,6 +107,7 @@ export interface RunInfo extends SandboxFields {
   state: WorktreeState;
   holder: Holder | null;
   task: string;
+  metadata: Metadata;
   stateDir: string;
   taskDir: string;
   tmpDir: string;

@@ -1,5 +1,6 @@
 import type { Holder } from '@coppice/core';
 import type { ChangedFile, LongCallOptions, RepoOptions } from './common.ts';
+import type { Metadata } from './engines.ts';
 import type { SandboxFields } from './sandbox.ts';
 
 export type WorktreeState = 'held' | 'idle' | 'abandoned' | 'preserved' | 'missing' | 'foreign';
@@ -26,6 +27,9 @@ export interface WorktreeInfo extends SandboxFields {
   baseCommit: string | null;
   createdAt: string | null;
   usedAt: string | null;
+  metadata: Metadata;
+  /** When its `ttl` ends; null if it has none or is not held. */
+  expiresAt: string | null;
   /** Why it was preserved, or what is wrong with it. */
   reason: string | null;
   /** How many paths have uncommitted changes; null without `details`, or if it cannot be told. */
@@ -48,6 +52,7 @@ export interface DeliveredBranch {
   /** The latest run that delivered on it, with its command and exit status. */
   runId: string;
   command: string;
+  metadata: Metadata;
   /** Null if Coppice did not see the command end. */
   exitCode: number | null;
   deliveredAt: string;

@@ -1,4 +1,5 @@
 import type { LongCallOptions, RepoOptions } from './common.ts';
+import type { Metadata } from './engines.ts';
 
 export interface StatusOptions extends RepoOptions, Pick<LongCallOptions, 'signal'> {
   /** Only the runs of this task. Their conflicts with other runs are still named. */
@@ -21,6 +22,7 @@ export interface RunStatus {
   runId: string;
   task: string;
   command: string;
+  metadata: Metadata;
   /** When the run began if it is held, and otherwise when it ended. */
   since: string;
   /** Null unless Coppice saw the command of a delivered run end. */
