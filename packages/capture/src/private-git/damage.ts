@@ -3,11 +3,19 @@
 import { copyFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { deleteTree, hasCode, ifPresent, isPresent, listFolder, randomId, readIfPresent } from '@coppice/core';
-import { areObjectsWhole, isIndexWhole, isRefFileWhole, listLooseRefs, listRefs, wasKilled } from '@coppice/git';
-import { saveUnreachable } from '@coppice/store';
+import {
+  areObjectsWhole,
+  isIndexWhole,
+  isRefFileWhole,
+  listLooseRefs,
+  listRefs,
+  readReflog,
+  wasKilled,
+} from '@coppice/git';
+import { STASH_REF, saveUnreachable } from '@coppice/store';
 import { gitAt } from '../tree/submodule-repositories.ts';
 import { BORROWED_OBJECTS, type PrivateDirectory, withScratch } from './layout.ts';
-import { listFilesIn } from './registration.ts';
+import { copyFiles, listFilesIn } from './registration.ts';
 import { listKnown } from './save.ts';
 import { withObjectsInClone } from './transfer.ts';
 
@@ -62,7 +70,8 @@ function openObjects({ clone, commonDir }: PrivateDirectory, scratch: string): s
 }
 
 /** Every id in the refs and their logs, but for those that were copied from the clone. */
-async function listCandidates({ folder, commonDir, git }: PrivateDirectory): Promise<Set<string>> {
+async function listCandidates(own: PrivateDirectory): Promise<Set<string>> {
+  const { folder, commonDir } = own;
   const idsIn = (file: string): string[] =>
     readIfPresent(file)?.match(/\b(?!0{40})[0-9a-f]{40}([0-9a-f]{24})?\b/g) ?? [];
   const registrations = listFolder(join(commonDir, 'worktrees')).map((name) => `worktrees/${name}`);
@@ -70,12 +79,31 @@ async function listCandidates({ folder, commonDir, git }: PrivateDirectory): Pro
     ['HEAD', 'packed-refs', 'refs', 'logs'].map((name) => `${at}/${name}`),
   );
   const files = listFilesIn(commonDir, places).filter((path) => !path.includes('/remotes/'));
-  // Only git can read reftables.
-  const listed = await listRefs(git, ['refs']).catch((error: unknown) => {
-    if (!hasCode(error, 'GIT_FAILED')) throw error;
-    return new Map<string, string>();
-  });
+  const listed = isPresent(join(commonDir, 'reftable')) ? await readTables(own, registrations) : [];
   const copied = new Set(idsIn(join(folder, 'refs')));
-  const all = [...files.flatMap((path) => idsIn(join(commonDir, path))), ...listed.values()];
+  const all = [...files.flatMap((path) => idsIn(join(commonDir, path))), ...listed];
   return new Set(all.filter((oid) => !copied.has(oid)));
+}
+
+/** Only git can read reftables. It gets copies, beside a config and HEAD files that are whole. */
+function readTables(own: PrivateDirectory, registrations: readonly string[]): Promise<string[]> {
+  return withScratch(own, async (scratch) => {
+    openObjects(own, scratch);
+    const found: string[] = [];
+    for (const at of ['.', ...registrations]) {
+      const copy = join(scratch, at);
+      copyFiles(join(own.commonDir, at), copy, listFilesIn(join(own.commonDir, at), ['reftable']));
+      mkdirSync(copy, { recursive: true });
+      writeFileSync(join(copy, 'HEAD'), 'ref: refs/heads/none\n');
+      if (at !== '.') writeFileSync(join(copy, 'commondir'), '../..\n');
+      const git = gitAt(own.clone.git, copy);
+      const refs = await listRefs(git, ['refs']).catch((error: unknown) => {
+        if (!hasCode(error, 'GIT_FAILED') || wasKilled(error)) throw error;
+        return new Map<string, string>();
+      });
+      for (const [ref, oid] of refs) if (!ref.startsWith('refs/remotes/')) found.push(oid);
+      for (const { commit } of await readReflog(git, at === '.' ? STASH_REF : 'HEAD')) found.push(commit);
+    }
+    return found;
+  });
 }

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import {
   findLitter,
@@ -104,22 +104,6 @@ describe.skipIf(!HAS_SANDBOX)('the commits in a sandbox', () => {
       expect.arrayContaining(['branch on-side', 'stash On work: stashed', 'tag release']),
     );
     expect(repo.filesAt('work')).toContain('last');
-  });
-
-  test('are saved as far as they can be read when the run wrecks its git directory', async () => {
-    const repo = makeRepo();
-    const run = await startRun(repo, { sandbox: true });
-    await work(
-      run,
-      'git switch -qc side; commit on-side; git switch -q work; commit own; echo left > left; : > "$(git rev-parse --git-path HEAD)"',
-    );
-
-    const { files, warnings } = await run.finalize();
-
-    expect(files.map(({ path }) => path)).toEqual(['left', 'own']);
-    expect(listSaved(repo).sort()).toEqual(['detached on-side', 'detached own']);
-    expect(warnings.join()).toContain(readdirSync(repo.file('.git/coppice/damaged'))[0]);
-    expectCleanGc(repo);
   });
 
   test('and those that the user makes outside are both kept', async () => {

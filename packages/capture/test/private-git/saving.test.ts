@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { failureOf, findLitter, makeRepo, startRun } from '../../../../fixtures/index.ts';
 import { needsGit } from '../../../../fixtures/newer-git.ts';
@@ -91,6 +92,27 @@ for (const [refs, needs, flags] of [
 
         expect(repo.filesAt('main')).toEqual(['a.txt', 'later.txt', 'left', 'own', 'src/b.txt']);
         expect(repo.read('a.txt')).toBe('stashed\n');
+      },
+    );
+
+    test.for(['HEAD', 'config'])(
+      'has its commits saved and its files delivered after it wrecks its %s',
+      needs,
+      async (name) => {
+        const repo = makeRepo(undefined, ...flags);
+        const run = await startRun(repo, { sandbox: true });
+        await work(
+          run,
+          `git switch -qc side; commit on-side; git switch -q --detach work; commit away; git switch -q work
+        commit own; echo left > left; echo '[' > "$(git rev-parse --git-path ${name})"`,
+        );
+
+        const { files, warnings } = await run.finalize();
+
+        expect(files.map(({ path }) => path)).toEqual(['left', 'own']);
+        expect(listSaved(repo).sort()).toEqual(['detached away', 'detached on-side', 'detached own']);
+        expect(warnings.join()).toContain(readdirSync(repo.file('.git/coppice/damaged'))[0]);
+        expectCleanGc(repo);
       },
     );
   });
