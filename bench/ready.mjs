@@ -1,6 +1,7 @@
 // Usage: node bench/ready.mjs [--rounds N] [--only time,ext4,xfs] [--in FOLDER] REPOSITORY...
 // The time until a worktree is ready to test, and the disk that ten take. It works on a clone in FOLDER, with the
-// repository's .coppice.yaml or else the one that `init` writes. HOME stays yours, for the package manager's cache.
+// repository's .coppice.yaml or else the one that `init` writes. Neither side runs `setup`. HOME stays yours, for the
+// package manager's cache.
 import assert from 'node:assert';
 import { execFile } from 'node:child_process';
 import { copyFileSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';

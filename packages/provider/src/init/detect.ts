@@ -1,7 +1,17 @@
 // Works out what a checkout needs. It reads files and runs none of the project's programs.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { listFolder, listNames, parentOf, printable, readIfPresent, realPath, statIfPresent } from '@coppice/core';
+import {
+  attempt,
+  fsPath,
+  listFolder,
+  listNames,
+  parentOf,
+  printable,
+  readIfPresent,
+  realPath,
+  statIfPresent,
+} from '@coppice/core';
 import { type Git, listFiles, listIgnoredPaths, listIndexPaths } from '@coppice/git';
 import { detectNode } from './node.ts';
 import { detectBundler, detectCargo, detectGo } from './others.ts';
@@ -11,7 +21,7 @@ import { findOutsidePaths, isManifest, siblingOf } from './siblings.ts';
 
 export interface Detected {
   projects: Project[];
-  /** Ignored files of variables. */
+  /** Ignored files of variables, and of a registry's address and token. */
   envFiles: string[];
   /** The dependencies in sibling folders, by their paths from the top. */
   outside: string[];
@@ -34,13 +44,15 @@ const ASIDE =
   /(^|\/)(\.[^/]+|node_modules|vendor|third[-_]party|(__)?(tests?|fixtures?)(__)?|testdata|examples?|samples?|templates?|docs?|bench(marks?)?)(\/|$)/;
 const OUTPUTS = ['node_modules/', 'target/', '.venv/', 'venv/', 'env/', 'vendor/bundle/'];
 
-export const ENV_FILE: RegExp = /^(\.env(\..+)?|\.envrc|\.dev\.vars)$/;
+export const ENV_FILE: RegExp = /^(\.env(\..+)?|\.envrc|\.dev\.vars|\.npmrc)$/;
 
 export async function detect(git: Git): Promise<Detected> {
   const top = git.cwd;
   const warnings: string[] = [];
   const listed = [...(await listIndexPaths(git)), ...(await listFiles(git, { untracked: true })).untracked];
-  const files = listed.filter((path) => !/(^|\/)node_modules\//.test(path));
+  // The index also lists what was deleted and not yet committed.
+  const isFile = (path: string): boolean => attempt(() => statSync(fsPath(join(top, path))).isFile()) ?? false;
+  const files = listed.filter((path) => !/(^|\/)node_modules\//.test(path) && isFile(path));
   const manifests = files.filter((path) => isManifest(path) && !ASIDE.test(parentOf(path)));
   const others = files.filter((path) => /(^|\/)setup\.py$/.test(path) && !ASIDE.test(parentOf(path)));
   const folders = [...new Set(['', ...[...manifests, ...others].map(parentOf).sort()])];
@@ -49,7 +61,7 @@ export async function detect(git: Git): Promise<Detected> {
       listFolder(join(top, folder)).flatMap((name) => (ENV_FILE.test(name) ? posix.join(folder, name) : [])),
     )
     // `.env` is also a common name for a virtualenv.
-    .filter((path) => statIfPresent(realPath(join(top, path)))?.isFile());
+    .filter(isFile);
   const shallow = folders.filter((folder) => folder.split('/').length <= DEEPEST_PROJECT);
   const outputs = shallow.flatMap((folder) => OUTPUTS.map((name) => posix.join(folder, name)));
   const ignored = await findIgnored(git, [...variables, ...outputs]);

@@ -67,6 +67,8 @@ export function chooseManager(folder: Folder, packageManager: string): Manager {
     all.find(({ locks }) => locks.some((name) => files.has(name))) ??
     [PNPM, BUN, BERRY, YARN].find(({ settings }) => settings.some((name) => files.has(name))) ??
     NPM;
+  if (manager.tool !== named && all.filter(({ locks }) => locks.some((name) => files.has(name))).length > 1)
+    folder.warn(`package.json has lock files of several package managers beside it, and ${manager.tool} was chosen.`);
   if (manager !== YARN) return manager;
   const isBerry =
     named === 'yarn'

@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { coppice, coppiceJson, type Files, makeRepo } from '../../../../fixtures/index.ts';
 import { provider } from '../../../../fixtures/worktrees.ts';
@@ -171,6 +171,16 @@ test('install scripts that may build from the sources run again in each worktree
   expect((await init({ ...files, '.npmrc': 'ignore-scripts=true\n' })).settings.setup).toBeUndefined();
 });
 
+test('a deleted lock file does not count, and an ignored .npmrc is copied', async () => {
+  const repo = makeRepo({ '.gitignore': 'node_modules\n.npmrc\n', 'package.json': pkg(), 'yarn.lock': '' });
+  rmSync(repo.write({ '.npmrc': '' }).file('yarn.lock'));
+
+  expect((await provider().init({ repo: repo.path })).settings).toMatchObject({
+    install: { run: 'npm install --no-package-lock' },
+    copyFiles: ['.npmrc'],
+  });
+});
+
 const SIBLINGS: Files = {
   'package.json': pkg({ dependencies: { a: 'file:../a', b: 'link:../b/packages/b' }, main: '../no' }),
   'packages/x/package.json': pkg({ dependencies: { c: 'file:../../../c', y: 'file:../y' } }),
@@ -196,6 +206,7 @@ test.for<[string, (text: string) => string | Buffer]>([
 test.for<[string, Files, RegExp]>([
   ['a broken manifest', { 'package.json': '{ broken' }, /package\.json is not valid JSON/],
   ['an install that git would track', { 'package.json': pkg(), '.gitignore': '' }, /does not ignore node_modules/],
+  ['a second lock file', { 'package.json': pkg(), 'yarn.lock': '', 'package-lock.json': '' }, /yarn was chosen/],
   ['a dependency further up', { 'go.mod': 'replace a => ../../far\n' }, /will not resolve.*\.\.\/\.\.\/far/],
 ])('%s gets a warning', async ([, files, warning]) => {
   expect((await init(files)).warnings).toEqual([expect.stringMatching(warning)]);

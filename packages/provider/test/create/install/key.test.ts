@@ -46,12 +46,13 @@ test('without inputs the well-known manifests count, and inputs that match nothi
   expect(await project.create()).toMatchObject({ installed: 'ran', warnings: [] });
 });
 
-test("a variable that the command names counts, and the run's own do not", async () => {
+test("a variable that the command names or that chooses packages counts, and the run's own do not", async () => {
   const project = new Project('echo "$FLAVOUR" > out.local; test -n "$COPPICE_RUN_ID"');
   const seen = [];
   for (const FLAVOUR of ['a', 'a', 'b']) seen.push(await how(project, { env: { FLAVOUR, OTHER: seen.length } }));
+  seen.push(await how(project, { env: { FLAVOUR: 'b', npm_config_libc: 'musl' } }));
 
-  expect(seen).toEqual(['ran', 'cached', 'ran']);
+  expect(seen).toEqual(['ran', 'cached', 'ran', 'ran']);
 });
 
 test('a replaced package manager runs the install again, and is never started to tell', async () => {
