@@ -33,6 +33,8 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   await succeed('run', '-b', 'done', '--deny', 'gh', '--', 'sh', '-c', work);
   await succeed('run', '-b', 'kept', '--keep', '--', 'touch', 'kept.txt');
   await succeed('run', '--no-replay', '--', 'true');
+  await show('run --background', 0, 'run', '--background', '-b', 'quiet', '--no-replay', '--', 'echo', 'hello');
+  for (const command of ['wait', 'logs', 'stop']) await succeed(command, 'quiet');
   const live = await startRun(repo, { branch: 'live' });
   await succeed('list');
   live.tree.write({ 'more.txt': 'other\n' });

@@ -10,6 +10,7 @@ import { deliver, text } from '../../fixtures/delivery.ts';
 import { beforeGit } from '../../fixtures/git-wrapper.ts';
 import {
   Barrier,
+  coppice,
   freshPath,
   makeRepo,
   type Repo,
@@ -64,6 +65,8 @@ export async function recordFormats(): Promise<void> {
   await barrier.reached();
   await editing.discard();
   await copyLandingRecord();
+  await coppice(repo, 'run', '--background', '--no-replay', '--branch', 'quiet', '--', 'echo', 'hello');
+  await provider.wait('quiet', { repo: repo.path });
   if (HAS_SANDBOX) await releaseSandboxedRun();
 
   const installing = new WorktreeProvider({ config: { install: { run: 'echo made > made.log', inputs: ['a.txt'] } } });

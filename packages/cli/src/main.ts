@@ -1,6 +1,7 @@
 import { type CoppiceError, invalidArgument, toCoppiceError } from '@coppice/core';
 import { CommanderError } from 'commander';
 import { printCandidates } from './commands/completion.ts';
+import { BACKGROUND_WORD, becomeBackgroundProcess, isBackgroundProcess, tellStarter } from './invocation/background.ts';
 import { exitStatusOf } from './invocation/exit-status.ts';
 import { honorNohup } from './invocation/interrupts.ts';
 import type { Launch } from './invocation/invocation.ts';
@@ -11,7 +12,9 @@ import { printError } from './terminal/print.ts';
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 honorNohup();
 
-process.exitCode = await main(process.argv.slice(2));
+const given: string[] = process.argv.slice(2);
+if (given[0] === BACKGROUND_WORD) becomeBackgroundProcess();
+process.exitCode = await main(isBackgroundProcess() ? given.slice(1) : given);
 
 async function main(args: string[]): Promise<number> {
   // A first guess, for errors that come before the arguments are understood.
@@ -27,7 +30,8 @@ async function main(args: string[]): Promise<number> {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
     const command = program.commands.find((known) => own.includes(known.name()));
     const error = thrown instanceof CommanderError ? usageError(thrown, command?.name(), own) : toCoppiceError(thrown);
-    printError(error, launch);
+    if (isBackgroundProcess()) tellStarter({ error: error.toJSON() });
+    else printError(error, launch);
     return exitStatusOf(error);
   }
 }

@@ -24,6 +24,7 @@ export type ErrorCode =
   | 'INVALID_SIDECAR'
   | 'LEASE_LOST'
   | 'LOCK_HELD'
+  | 'NO_BACKGROUND_RUN'
   | 'NO_COMMITS'
   | 'NO_FREE_PORTS'
   | 'NO_REMOTE'
@@ -37,6 +38,7 @@ export type ErrorCode =
   | 'RECORD_TOO_NEW'
   | 'RECORD_UNREADABLE'
   | 'REPLAY_FAILED'
+  | 'RUN_KILLED'
   | 'SANDBOX_UNAVAILABLE'
   | 'SETUP_FAILED'
   | 'SUBMODULE_FAILED'
@@ -118,4 +120,9 @@ export class CoppiceError extends Error implements ErrorFields {
     const { name: _name, code, hint, message: _message, ...fields } = this;
     return { code, message: this.message, hint, ...fields };
   }
+}
+
+/** The error that `toJSON()` described, as when it comes from another process. */
+export function errorFromJson({ code, message, ...details }: ReturnType<CoppiceError['toJSON']>): CoppiceError {
+  return new CoppiceError(code, message, details);
 }

@@ -3,7 +3,7 @@ export { allOf, mapLimited, shareReads } from './concurrency.ts';
 export { deleteTree, findMountIn, refuseMountIn, removeFile, withTemporaryFolder } from './delete.ts';
 export { measureDiskUsage } from './disk-usage.ts';
 export { DAY_MS, formatAge, parseDuration } from './duration.ts';
-export { CoppiceError, type ErrorCode, type Holder } from './errors.ts';
+export { CoppiceError, type ErrorCode, errorFromJson, type Holder } from './errors.ts';
 export {
   attempt,
   findMkdirCause,

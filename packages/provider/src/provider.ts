@@ -27,6 +27,8 @@ import {
   type LandOptions,
   type ListOptions,
   type LockOptions,
+  type Logs,
+  type LogsOptions,
   type LongCallOptions,
   listBranches,
   type Outcome,
@@ -42,14 +44,20 @@ import {
   type SpareInfo,
   type Status,
   type StatusOptions,
+  type Stopped,
   type Synced,
   type SyncOptions,
+  type Waited,
+  type WaitOptions,
   type Warmed,
   type WarmOptions,
   type Worktree,
   type WorktreeInfo,
 } from '@coppice/store';
 import { applyBranch } from './apply/apply.ts';
+import { readLogs } from './background/logs.ts';
+import { stopByName } from './background/stop.ts';
+import { waitForRuns } from './background/wait.ts';
 import { checkAhead } from './branches/publish.ts';
 import { adoptByName } from './create/by-name.ts';
 import { warmPool } from './create/warm.ts';
@@ -196,6 +204,21 @@ export class WorktreeProvider {
   /** Puts each branch's own commits on its target, if they pass the check there, and removes the branch. */
   land(branches: string | readonly string[], options: LandOptions = {}): Promise<Landing> {
     return this.#call('land', options, () => landBranches(this.#context, branches, options));
+  }
+
+  /** The output of a run that was started with `--background`, also after it has ended. */
+  logs(target: string, options: LogsOptions = {}): Promise<Logs> {
+    return this.#call('logs', options, () => readLogs(this.#context, target, options));
+  }
+
+  /** Waits until each of these background runs has ended. One that failed is in the result, and is no failure here. */
+  wait(targets: string | readonly string[], options: WaitOptions = {}): Promise<Waited> {
+    return this.#call('wait', options, () => waitForRuns(this.#context, targets, options));
+  }
+
+  /** Ends a background run's command, so that the run delivers its work. Any other run is finalized. */
+  stop(target: string, options: ByNameOptions & LongCallOptions = {}): Promise<Stopped> {
+    return this.#call('stop', options, () => stopByName(this.#context, target, options));
   }
 
   /** The run whose worktree holds `repo`, or else the current directory. */

@@ -17,6 +17,7 @@ export {
 } from './guards.ts';
 export { ignoresHangup } from './hangup.ts';
 export { machineFolder } from './machine-folder.ts';
+export { openPipe, type Pipe } from './pipe.ts';
 export { keepPorts, releasePorts, reservePorts } from './ports.ts';
 export { makePrivateHome, privateHomeVariables, removeSharedLinks, resolveSharedPaths } from './private-home.ts';
 export { type Command, type CommandRunner, createRunner } from './runner.ts';

@@ -10,7 +10,15 @@ export {
   SANDBOX_OVERRIDES,
 } from './clone/commit-settings.ts';
 export { listKnownClones, rememberClone } from './clone/known-clones.ts';
-export { branchKey, leaseSlot, leasesFolder, removedFolder, trashFolder, worktreePath } from './clone/layout.ts';
+export {
+  branchKey,
+  leaseSlot,
+  leasesFolder,
+  logsFolder,
+  removedFolder,
+  trashFolder,
+  worktreePath,
+} from './clone/layout.ts';
 export {
   deliveryRecords,
   equipmentRecords,
@@ -41,6 +49,7 @@ export { mergeSandbox } from './config/sandbox.ts';
 export { settingsSchema } from './config/schema.ts';
 export { readTextFile } from './config/text-file.ts';
 export { endOfTick, isSameFileTime, isWholeSecond, settledAt, waitForNextSecond, waitForTick } from './file-clock.ts';
+export type { BackgroundRecord } from './formats/background.ts';
 export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, WorktreeRecord } from './formats/branch.ts';
 export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
 export { type EndingNote, parseEndingNote } from './formats/ending.ts';

@@ -1,4 +1,5 @@
 // The public types. All of them are exported by the published package.
+export type * from './types/background.ts';
 export type * from './types/common.ts';
 export type * from './types/create.ts';
 export type * from './types/delivery.ts';

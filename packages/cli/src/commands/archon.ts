@@ -86,6 +86,8 @@ function asRun(job: Job, words: string[]): CommandSpec<RunFlags> {
           return driven;
         },
       });
+      // The run goes on in another process.
+      if (!driven) return report;
       const kept = Boolean(flags.keep || driven?.keep);
       warnings.push(...(report.document as { warnings: string[] }).warnings);
       return { ...report, document: { ...report.document, warnings, kept, archonRun: driven?.archonRun } };

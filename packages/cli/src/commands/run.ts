@@ -1,7 +1,8 @@
-import { CoppiceError, messageOf, parseDuration } from '@coppice/core';
+import { CoppiceError, invalidArgument, messageOf, parseDuration } from '@coppice/core';
 import type { ExecOptions, ExecResult, Worktree } from '@coppice/provider';
 import { describeCommand } from '@coppice/runtime';
 import type { Command } from 'commander';
+import { isBackgroundProcess } from '../invocation/background.ts';
 import { cancelOnInterrupt, DELIVERY_GRACE_MS, leaveInterruptsToCommand } from '../invocation/interrupts.ts';
 import type { CommandSpec, Invocation, Report } from '../invocation/invocation.ts';
 import { addDeliveryOptions, type DeliveryFlags, toFinalizeOptions } from '../options/delivery.ts';
@@ -10,10 +11,12 @@ import { printOutcome, printReleased, printStart } from '../output/summaries.ts'
 import { note } from '../terminal/print.ts';
 import { clearProgress } from '../terminal/progress.ts';
 import { findShell } from '../terminal/shell.ts';
+import { type Exec, type RunEnding, recordRun, startInBackground } from './run-in-background.ts';
 
 export interface RunFlags extends StartFlags, DeliveryFlags {
   keep?: boolean;
   timeout?: string;
+  background?: boolean;
 }
 
 /** Starts a program from its words, in the worktree unless `where` names another folder. */
@@ -34,6 +37,7 @@ export const run: CommandSpec<RunFlags> = {
   define: addRunOptions,
   examples: [
     'coppice run --branch fix/issue-123 -- my-agent "Fix issue 123"',
+    'coppice run --background --branch fix/issue-123 -- my-agent "Fix issue 123"',
     'coppice run --from origin/main -- sh -c "npm ci && npm test"',
     'coppice run --branch fix/issue-123 --wait 600 --keep',
   ],
@@ -49,10 +53,22 @@ export function addRunOptions(command: Command): Command {
     .argument('[command...]', 'the program and its arguments, taken as they are (default: your shell)')
     .option('--keep', 'keep the worktree for a later run, and commit nothing')
     .option('--timeout <duration>', 'end the command after this long, deliver its work and exit with 124')
+    .option('--background', 'return once the command has started; see `coppice logs`, `wait` and `stop`')
     .passThroughOptions();
 }
 
-export async function runProgram(invocation: Invocation, flags: RunFlags, program: Program): Promise<Report> {
+export function runProgram(invocation: Invocation, flags: RunFlags, program: Program): Promise<Report> {
+  if (!flags.background) return runToEnding(invocation, flags, program, (worktree) => worktree.exec);
+  if (!isBackgroundProcess()) return startInBackground();
+  return recordRun(invocation, (getExec) => runToEnding(invocation, flags, program, getExec));
+}
+
+async function runToEnding(
+  invocation: Invocation,
+  flags: RunFlags,
+  program: Program,
+  getExec: (worktree: Worktree) => Exec,
+): Promise<RunEnding> {
   const { pushBaseline, timeout } = flags;
   parseDuration(timeout ?? 0, 'timeout');
   // With --sandbox the flag is also for the run's own pushes, and so needs no --push.
@@ -62,7 +78,7 @@ export async function runProgram(invocation: Invocation, flags: RunFlags, progra
   const worktree = await invocation.provider.create(options);
   printStart(worktree, flags);
   const ended = await program.drive(worktree, (words, where) =>
-    runCommand(invocation, worktree, words, { ...where, timeout, signal: options.signal }),
+    runCommand(invocation, worktree, getExec(worktree), words, { ...where, timeout, signal: options.signal }),
   );
   const { exitCode } = ended;
   const { runId, path, adopted, installed, baseCommit, baseline, sandboxed, published } = worktree;
@@ -77,24 +93,26 @@ export async function runProgram(invocation: Invocation, flags: RunFlags, progra
   if (flags.keep || ended.keep) {
     const released = await worktree.release();
     const nothingDelivered = { baseCommit, baseline, autoCommitted: false, files: [], pushedTo: null, trash: null };
-    return report({ ...released, ...nothingDelivered }, () => printReleased(released, ended.keep));
+    const print = (): void => printReleased(released, ended.keep);
+    return { ...report({ ...released, ...nothingDelivered }, print), outcome: null, released };
   }
   const { onProgress } = invocation;
   const signal = cancelOnInterrupt(DELIVERY_GRACE_MS);
   const outcome = await worktree.finalize({ ...delivery, exitCode, onProgress, signal });
-  return report(outcome, () => printOutcome(invocation, outcome));
+  return { ...report(outcome, () => printOutcome(invocation, outcome)), outcome, released: null };
 }
 
 async function runCommand(
   { json, logger }: Invocation,
   worktree: Worktree,
+  exec: Exec,
   [file = '', ...args]: string[],
   given: Pick<ExecOptions, 'cwd' | 'env' | 'signal' | 'timeout'>,
 ): Promise<ExecResult> {
   clearProgress();
   try {
     const options = { ...given, stdoutToStderr: json, reject: false, onStart: leaveInterruptsToCommand };
-    const result = await worktree.exec(file, args, { ...options, stdio: 'foreground' });
+    const result = await exec(file, args, { ...options, stdio: 'foreground' });
     if (result.exitCode !== 0)
       note(`the command ${result.signal ? `was ended by ${result.signal}` : `exited with status ${result.exitCode}`}`);
     return result;
@@ -112,7 +130,11 @@ async function runCommand(
 }
 
 /** What `coppice run` starts when it is given no command. */
-function shellProgram({ keep }: RunFlags): Program {
+function shellProgram({ keep, background }: RunFlags): Program {
+  if (background) {
+    const hint = 'Put it after --, as in `coppice run --background -- npm test`.';
+    throw invalidArgument('A background run has no terminal for a shell, so it needs a command.', hint);
+  }
   const shell = findShell('coppice run --branch fix/x -- npm test');
   return {
     command: shell,

@@ -3,6 +3,7 @@ import type { Progress, WorktreeProvider } from '@coppice/provider';
 import type { Command } from 'commander';
 import { printJson, printWarnings } from '../terminal/print.ts';
 import { clearProgress, showProgress } from '../terminal/progress.ts';
+import { writeStderr } from '../terminal/stderr.ts';
 
 /** What the entry point needs to know of the command that ran. */
 export interface Launch {
@@ -79,5 +80,5 @@ export function addCommand<Flags>(program: Command, launch: Launch, spec: Comman
 
 async function openLogger(): Promise<Logger> {
   const { default: pino } = await import('pino');
-  return pino<never>({ level: 'debug', base: null, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  return pino<never>({ level: 'debug', base: null, timestamp: pino.stdTimeFunctions.isoTime }, { write: writeStderr });
 }

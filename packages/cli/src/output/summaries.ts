@@ -1,6 +1,15 @@
 import { count, formatBytes, listNames, messageOf, shellWord } from '@coppice/core';
 import { describeEndedProcesses } from '@coppice/processes';
-import type { ChangedFile, Outcome, PublishedPort, Released, RunReport, SpareInfo, Worktree } from '@coppice/provider';
+import type {
+  ChangedFile,
+  Outcome,
+  PublishedPort,
+  Released,
+  RunReport,
+  SpareInfo,
+  Stopped,
+  Worktree,
+} from '@coppice/provider';
 import type { Invocation } from '../invocation/invocation.ts';
 import { type DeliveryFlags, describeBaseline } from '../options/delivery.ts';
 import { note, printWarnings, shortPath } from '../terminal/print.ts';
@@ -89,6 +98,11 @@ export function printReleased({ branch, path, warnings, ...report }: Released, w
     ? [`To give that run up and deliver its work so far: coppice finalize ${name}`]
     : [`Go on:      coppice run --branch ${name} -- <command>`, `Deliver it: coppice finalize ${name}`];
   note(`kept ${branch} in ${shortPath(path)}`, ways);
+}
+
+export async function printStopped(invocation: Invocation, { outcome, released }: Stopped): Promise<void> {
+  if (outcome) await printOutcome(invocation, outcome);
+  if (released) printReleased(released);
 }
 
 export function describeSpares(spares: readonly SpareInfo[]): string {

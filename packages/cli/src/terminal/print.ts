@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { type CoppiceError, printable } from '@coppice/core';
 import { clearProgress } from './progress.ts';
+import { writeStderr } from './stderr.ts';
 import { hasColor, type Line, renderLine, type Style } from './style.ts';
 
 /** The result of a command, on stdout. */
@@ -31,7 +32,7 @@ export function note(headline: Line, details: readonly Line[] = []): void {
     [{ text: 'coppice: ', style: 'dim' } as const, headline].flat(),
     ...details.map((detail) => ['  ', detail].flat()),
   ];
-  process.stderr.write(render(lines, hasColor(process.stderr)));
+  writeStderr(render(lines, hasColor(process.stderr)));
 }
 
 export function printWarnings(warnings: readonly string[]): void {

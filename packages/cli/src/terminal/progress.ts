@@ -1,5 +1,6 @@
 import { printable } from '@coppice/core';
 import type { Progress } from '@coppice/provider';
+import { writeStderr } from './stderr.ts';
 
 const QUIET_MS = 1000;
 const ERASE_LINE = '\r\x1b[K';
@@ -11,7 +12,7 @@ let shown = false;
 export function showProgress({ step, message }: Progress): void {
   clearProgress();
   const isAnnounced = ['wait', 'install', 'setup', 'teardown', 'output'].includes(step);
-  if (isAnnounced) process.stderr.write(`${step === 'output' ? ' ' : 'coppice:'} ${printable(message)}\n`);
+  if (isAnnounced) writeStderr(`${step === 'output' ? ' ' : 'coppice:'} ${printable(message)}\n`);
   if (isAnnounced || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
   const start = performance.now();
   timer = setInterval(() => {

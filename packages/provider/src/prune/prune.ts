@@ -8,6 +8,7 @@ import { pruneDeliveredBranches } from './branches.ts';
 import { pruneInstalls, pruneOrphanedInstalls } from './installs.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
 import { finishDeleting, forgetLostClones, pruneCloneLeftovers, pruneDeadLeases, pruneDrafts } from './leftovers.ts';
+import { pruneLogs } from './logs.ts';
 import { pruneRetryRecords } from './retries.ts';
 import { pruneOrphanedRunState, pruneRunState, pruneTasks } from './run-state.ts';
 import { listNewSavedRefs, pruneSavedRefs } from './saved.ts';
@@ -23,6 +24,7 @@ const HOME_STEPS: ((job: PruneJob) => unknown)[] = [
   pruneOrphanedSpares,
   pruneOrphanedInstalls,
   pruneOrphanedRunState,
+  pruneLogs,
   forgetLostClones,
 ];
 

@@ -30,6 +30,11 @@ export function removedFolder(home: string): string {
   return join(home, 'removed');
 }
 
+/** Has a folder for each clone, in that one for each branch, and in that one for each background run. */
+export function logsFolder(home: string): string {
+  return join(home, 'logs');
+}
+
 export function trashFolder(home: string): string {
   return join(home, 'trash');
 }

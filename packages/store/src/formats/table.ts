@@ -11,6 +11,7 @@ import * as z from 'zod/mini';
 import { sandboxSchema } from '../config/schema.ts';
 import type { OverlappingRun } from '../types/create.ts';
 import type { RunSettings, ScriptCommand } from '../types/settings.ts';
+import { BACKGROUND_FORMAT } from './background.ts';
 import { APPLIED_FORMAT, DELIVERY_FORMAT, EQUIPMENT_FORMAT, KEPT_FORMAT, WORKTREE_FORMAT } from './branch.ts';
 import { ORIGIN_FORMAT, SNAPSHOT_CACHE_FORMAT, SPARE_FORMAT } from './caches.ts';
 import { DEPENDENCIES_FORMAT, INSTALL_FORMAT, INSTALLED_FORMAT } from './installs.ts';
@@ -65,13 +66,8 @@ const RUN_OPTIONS_FORMAT: RecordFormat<RunSettings> = {
   }),
 };
 
-// Every stored JSON format. docs/safety.md describes them for users.
-//
-// The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
-// Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
-
 /** `equipment` is the `folder` of an equipment record, and `run` is the latest run's folder in that. */
-export type StoredIn = 'store' | 'registration' | 'home' | 'equipment' | 'run' | 'spare' | 'install' | 'trash';
+export type StoredIn = 'store' | 'registration' | 'home' | 'equipment' | 'run' | 'spare' | 'install' | 'log' | 'trash';
 
 export interface StoredFormat<T = unknown> extends RecordFormat<T> {
   place: StoredIn;
@@ -116,6 +112,7 @@ export const STORED = {
   ),
   install: stored(INSTALL_FORMAT, 'install', 'install.json', 'the next create installs anew.'),
   installed: stored(INSTALLED_FORMAT, 'registration', 'coppice-installed.json', 'the next run there installs anew.'),
+  background: stored(BACKGROUND_FORMAT, 'log', 'background.json'),
   trash: stored(TRASH_FORMAT, 'trash', 'trash.json', 'the files beside it stay for a week.'),
 };
 

@@ -1,0 +1,115 @@
+// The side of a background run's own process. It is the only process that stays, so it also copies the command's output
+// into the log, keeps the record fresh, and watches for a request to stop. No failure here may end the run.
+import { mkdirSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import { deleteTree, isPresent, type Logger, messageOf, replaceRecord } from '@coppice/core';
+import { thisMachine, thisProcess } from '@coppice/processes';
+import { openPipe } from '@coppice/runtime';
+import { type BackgroundRecord, createContext, logsFolder, openSource, STORED, storedFile } from '@coppice/store';
+import { LogWriter } from './log-files.ts';
+import { logFolder, stopFile } from './runs.ts';
+
+/** The pipe is looked at less and less often while it is empty. */
+const LONGEST_PAUSE_MS = 64;
+const NEW_LINE_MS = 250;
+const HEARTBEAT_MS = 10_000;
+const TAIL_BYTES = 2048;
+const LONGEST_LINE = 200;
+/** More than a pipe can hold, so that one turn empties it unless the command is still writing. */
+const READS_A_TURN = 20;
+
+export interface Recorder {
+  /** For the command's stdout and stderr. */
+  outputFile: string;
+  /** Aborted by `stop`. */
+  stopRequest: AbortSignal;
+  /** Adds Coppice's own text to the log, after what the command has written so far. */
+  remark(text: string): void;
+  end(ending: NonNullable<BackgroundRecord['ending']>): void;
+  /** For a run whose command never started. */
+  discard(): void;
+}
+
+export async function startRecorder(
+  { path, branch, runId }: { path: string; branch: string; runId: string },
+  logger: Logger,
+): Promise<Recorder> {
+  const context = createContext({ logger });
+  const folder = logFolder((await openSource(context, path)).clone, branch, runId);
+  mkdirSync(logsFolder(context.home), { recursive: true, mode: 0o700 });
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const pipe = openPipe(folder);
+  const log = new LogWriter(folder);
+  const startedAt = new Date().toISOString();
+  const about = { branch, runId, startedAt, process: thisProcess(), machine: thisMachine() };
+  const stop = new AbortController();
+  let tail: Buffer = Buffer.of();
+  let lastLine: string | null = null;
+  let saveAt = 0;
+  let timer: NodeJS.Timeout | undefined;
+  let hasFailed = false;
+
+  const save = (ending?: BackgroundRecord['ending']): void => {
+    saveAt = performance.now() + HEARTBEAT_MS;
+    lastLine = findLastLine(tail) ?? lastLine;
+    const record = { ...about, seenAt: new Date().toISOString(), lastLine, ...(ending && { ending }) };
+    replaceRecord(storedFile(STORED.background, folder), STORED.background, record);
+  };
+  // On a full disk the output is dropped. Only the first failure is logged, since that goes into this log too.
+  const quietly = (step: () => void): void => {
+    try {
+      step();
+    } catch (error) {
+      const isFirst = !hasFailed;
+      hasFailed = true;
+      if (isFirst) logger.warn({ error: messageOf(error) }, 'could not write to the log');
+    }
+  };
+  const drain = (): boolean => {
+    for (let reads = 0; reads < READS_A_TURN; reads++) {
+      const bytes = pipe.read();
+      if (bytes.length === 0) return reads > 0;
+      quietly(() => log.write(bytes));
+      tail = Buffer.concat([tail, bytes.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+      saveAt = Math.min(saveAt, performance.now() + NEW_LINE_MS);
+    }
+    return true;
+  };
+  const turn = (pause: number): void => {
+    const next = drain() ? 1 : Math.min(2 * pause, LONGEST_PAUSE_MS);
+    if (performance.now() >= saveAt) quietly(save);
+    if (!stop.signal.aborted && isPresent(stopFile(folder))) stop.abort();
+    timer = setTimeout(turn, next, next).unref();
+  };
+  const close = (): void => {
+    clearTimeout(timer);
+    pipe.close();
+    log.close();
+  };
+
+  save();
+  turn(1);
+  return {
+    outputFile: pipe.path,
+    stopRequest: stop.signal,
+    remark: (text) => {
+      drain();
+      quietly(() => log.write(Buffer.from(text)));
+    },
+    end: (ending) => {
+      drain();
+      quietly(() => save(ending));
+      close();
+    },
+    discard: () => {
+      close();
+      deleteTree(folder);
+    },
+  };
+}
+
+function findLastLine(tail: Buffer): string | undefined {
+  const lines = stripVTControlCharacters(tail.toString()).split(/[\r\n]/);
+  const line = lines.findLast((one) => one.trim() !== '')?.trim();
+  return line && [...line].slice(0, LONGEST_LINE).join('');
+}

@@ -1,0 +1,40 @@
+// A background run is asked to stop through a file, which needs no PID and so reaches it from any container. It then
+// delivers by itself, with the flags that it was started with.
+import { writeFileSync } from 'node:fs';
+import { errorFromJson, printable } from '@coppice/core';
+import {
+  type ByNameOptions,
+  type Context,
+  type LongCallOptions,
+  reportStep,
+  type Stopped,
+  worktreeRecords,
+} from '@coppice/store';
+import { finalizeByName } from '../end/by-name.ts';
+import { findBackgroundRun, findBranch, isSuperseded, pause, refresh, stopFile } from './runs.ts';
+
+export async function stopByName(
+  context: Context,
+  name: string,
+  options: ByNameOptions & LongCallOptions,
+): Promise<Stopped> {
+  const [clone, branch] = await findBranch(context, name, options.repo);
+  const run = findBackgroundRun(clone, branch, options.runId);
+  const wasAtWork = run !== undefined && refresh(run);
+  if (wasAtWork) {
+    reportStep(options, 'stop', `Stopping ${printable(branch)}`);
+    writeFileSync(stopFile(run.folder), '');
+    while (refresh(run)) await pause(options.signal);
+  }
+  const own = run && (wasAtWork || !isSuperseded(run)) ? run.record : undefined;
+  const worktree = worktreeRecords.read(clone, branch);
+  if (own?.ending) {
+    const { outcome, released, error } = own.ending;
+    if (!error) return { branch, runId: own.runId, outcome, released };
+    // After a delivery that failed earlier, the user may have mended the cause.
+    if (wasAtWork || !worktree) throw errorFromJson(error);
+  }
+  const { repo, signal, onProgress, runId = own?.runId } = options;
+  const outcome = await finalizeByName(context, name, { repo, signal, onProgress, runId });
+  return { branch, runId: runId ?? worktree?.runId ?? '', outcome, released: null };
+}
