@@ -90,10 +90,11 @@ export class Lease {
     else removeFile(claimFile(this.#slot, this.#token, this.#name));
   }
 
-  /** Does nothing if the lease was lost or released before. */
+  /** Does nothing if the lease was lost or released before. One that another process took stays that process's. */
   release(): void {
     this.#stopHeartbeat();
-    vacateSlot(this.#slot, this.#token);
+    if (this.#name === this.#token) vacateSlot(this.#slot, this.#token);
+    else this.letGo();
   }
 
   #update(change: Partial<HolderRecord>): void {
