@@ -19,18 +19,30 @@ import {
   updateRefs,
   writeCommit,
 } from '@coppice/git';
-import { moveRefDurably, proveWork, saveCommit } from '@coppice/store';
+import { saveCommit } from '@coppice/store';
 import { oneAtATime } from '../apply/apply.ts';
 import type { ApplyPlan } from '../apply/plan.ts';
 import { prepareFiles, writeFiles } from '../apply/write.ts';
 import { noteOwnWrites } from '../notices/own-writes.ts';
-import { type CheckoutJob, checkoutBusy, findCheckout, planCheckout, planFiles, prepareIndex } from './checkout.ts';
+import {
+  type Checkout,
+  type CheckoutJob,
+  checkoutBusy,
+  findCheckout,
+  lockedBy,
+  planCheckout,
+  planFiles,
+  prepareIndex,
+  withoutDeleted,
+} from './checkout.ts';
 import { indexLock, withIndexLock } from './index-lock.ts';
-import { type Mover, type Obstacle, saveLanding, type TargetMove } from './job.ts';
+import { type Advance, type Mover, type Obstacle, saveLanding, type TargetMove } from './job.ts';
+import { moveRef } from './move-ref.ts';
 
-/** `again` means that the target or its checkout changed meanwhile, and that nothing was done. */
-export type Advance = 'done' | 'again' | Obstacle;
 type Branches = Mover['record']['branches'];
+type CheckoutMove = TargetMove & { from: string; wasCutOff?: boolean };
+/** Records the move. */
+type Begin = (move: TargetMove) => void;
 
 const EDIT_TRIES = 3;
 
@@ -40,25 +52,23 @@ export async function advanceTarget(mover: Mover, move: TargetMove, branches: Br
   const earlier = mover.record.branches;
   const begin = (begun: TargetMove): void => saveLanding(mover, { move: begun, branches: [...earlier, ...branches] });
   const { from } = move;
+  const wasCutOff = mover.record.move !== undefined;
   const checkout = from === move.to ? undefined : await findCheckout(mover, move.branch);
   if (checkout && 'reason' in checkout) return checkout;
 
-  let result: Advance | undefined;
-  if (checkout && from) {
-    result = await oneAtATime(clone, {}, (scratch) =>
-      withIndexLock(checkout.gitDir, async () => {
-        const job = { ...checkout, clone, scratch, branch: move.branch };
-        for (let tries = 1; ; tries++) {
-          const outcome = await advanceCheckout(mover, job, { ...move, from }, begin);
-          if (typeof outcome === 'string' || !outcome.isPassing || tries === EDIT_TRIES) return outcome;
-        }
-      }),
-    );
-    const lock = printable(indexLock(checkout.gitDir));
-    result ??= checkoutBusy(`Another git holds ${lock}.`, 'Let it end. If no git is running there, delete that file.');
-  } else {
+  let result: Advance;
+  if (checkout && from) result = await advanceLocked(mover, checkout, { ...move, from, wasCutOff }, begin);
+  else {
     begin(move);
-    result = (await moveRef(mover, move)) ? 'done' : 'again';
+    result = await moveRef(mover, move);
+    // A checkout that switched to the target just before it moved would show the work as undone.
+    const late = result === 'done' && from && from !== move.to ? await findCheckout(mover, move.branch) : undefined;
+    const followed =
+      late && from && ('reason' in late ? late : await advanceLocked(mover, late, { ...move, from }, begin));
+    if (followed && typeof followed === 'object')
+      mover.warnings.push(
+        `${printable(move.branch)} was checked out as it moved, and may lack the work. ${followed.message}`,
+      );
   }
   const backup = mover.record.move?.files?.ref;
   // An earlier try that was cut off may have written some files, and then its backup is still needed.
@@ -67,17 +77,31 @@ export async function advanceTarget(mover: Mover, move: TargetMove, branches: Br
   return result;
 }
 
+async function advanceLocked(mover: Mover, checkout: Checkout, move: CheckoutMove, begin: Begin): Promise<Advance> {
+  const result = await oneAtATime(mover.clone, {}, (scratch) =>
+    withIndexLock(checkout.gitDir, async () => {
+      const job = { ...checkout, clone: mover.clone, scratch, branch: move.branch };
+      for (let tries = 1; ; tries++) {
+        const outcome = await advanceCheckout(mover, job, move, begin);
+        if (typeof outcome === 'string' || !outcome.isPassing || tries === EDIT_TRIES) return outcome;
+      }
+    }),
+  );
+  return result ?? lockedBy(indexLock(checkout.gitDir));
+}
+
 async function advanceCheckout(
   mover: Mover,
   job: CheckoutJob,
-  move: TargetMove & { from: string },
-  begin: (move: TargetMove) => void,
+  move: CheckoutMove,
+  begin: Begin,
 ): Promise<'done' | 'again' | (Obstacle & { isPassing?: boolean })> {
   const { clone, git, gitDir, scratch } = job;
-  const isStill =
-    (await readRef(git, branchRef(move.branch))) === move.from && (await readHeadBranch(git, gitDir)) === move.branch;
-  if (!isStill) return 'again';
-  const plan = await planCheckout(job, move, move.files);
+  const isOnTarget = async (): Promise<boolean> => (await readHeadBranch(git, gitDir)) === move.branch;
+  const tip = await readRef(git, branchRef(move.branch));
+  if ((tip !== move.from && tip !== move.to) || !(await isOnTarget())) return 'again';
+  const range = move.files ?? move;
+  const plan = await planCheckout(job, move, move.wasCutOff ? await withoutDeleted(job, range) : range);
   if ('reason' in plan) return plan;
   await Promise.all([prepareFiles(job, plan.files), prepareIndex(plan)]);
 
@@ -86,7 +110,7 @@ async function advanceCheckout(
   const files = move.files ?? (await keepEdits(job, move.from, plan.files));
   const [index, oldIndex] = [join(gitDir, 'index'), join(scratch, 'old-index')];
   const hadIndex = copyIndex(index, oldIndex);
-  begin({ ...move, files });
+  begin({ branch: move.branch, from: move.from, to: move.to, files });
   try {
     writeFiles(job, plan.files, subfolderOf(mover, job));
   } catch (error) {
@@ -105,31 +129,16 @@ async function advanceCheckout(
   );
   await refreshIndex(plan.index);
   renameSync(plan.index.indexFile, index);
-  if (await moveRef(mover, move)) {
+  const moved = (await isOnTarget()) ? await moveRef(mover, move) : 'again';
+  if (moved === 'done') {
     for (const { path } of plan.files.submodules) mover.warnings.push(describeSubmodule(path));
     return 'done';
   }
 
-  // A git that needs no index moved the target, such as a commit that was waiting for its message.
+  // A git that needs no index came between, such as `git switch -c` or a commit that was waiting for its message.
   if (hadIndex) renameSync(oldIndex, index);
   await takeFilesBack(mover, job, { from: (files ?? move).to, to: (files ?? move).from });
-  return 'again';
-}
-
-/** Returns false if the target is no longer at `from`. */
-async function moveRef({ clone: { git } }: Mover, { branch, from, to }: TargetMove): Promise<boolean> {
-  const ref = branchRef(branch);
-  if (from === to) return (await readRef(git, ref)) === to;
-  const known = from ? [from] : ['--remotes'];
-  try {
-    await moveRefDurably(git, { ref, from, to }, 'land', known);
-    return true;
-  } catch (error) {
-    const now = (await readRef(git, ref)) ?? null;
-    if (!hasCode(error, 'GIT_FAILED') || now === from) throw error;
-    if (now === to) await proveWork(git, { ref, commit: to }, known);
-    return now === to;
-  }
+  return moved;
 }
 
 /** A renamed file is deleted before it is written anew, so in between the user's edits to it are nowhere else. */

@@ -2,6 +2,7 @@
 //   - The run changed the user's lines or files. That is a conflict which goes away once the baseline is there.
 //   - The run undid them. That merges cleanly and leaves no trace, so putting the baseline back gives another tree.
 //   - The run copied or moved them, or squashed them into its own commits. They are then among the lines that it adds.
+//   - The run took them from another run's branch. See other-baselines.ts.
 import { listNames, printable } from '@coppice/core';
 import {
   diffTrees,
@@ -14,6 +15,7 @@ import {
 } from '@coppice/git';
 import { type Moved, moveCommits, type Tip } from '../branches/move-commits.ts';
 import type { LandJob, Obstacle } from './job.ts';
+import { findFilesOfBaselines } from './other-baselines.ts';
 import type { Work } from './work.ts';
 
 interface Trial {
@@ -32,6 +34,7 @@ interface BaselineContent {
 const SAYS_SOMETHING = /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){4}/u;
 /** Git searches for this many lines at once in good time. */
 const LINES_AT_ONCE = 200;
+const COMMIT_OR_APPLY = 'Commit that work of yours, or take the rest into your files with `coppice apply`.';
 
 /** Runs that began together have baselines with the same content. */
 const contents = new WeakMap<LandJob, Map<string, Promise<BaselineContent>>>();
@@ -60,7 +63,13 @@ export async function findBaselineNeed(
     const withBaseline = work.baselines.length > 0 ? await addBaselines(job, work, onto) : undefined;
     if (withBaseline?.tree !== onto.tree) return squashedIn(work.folded);
   }
-  if (work.baselines.length === 0) return undefined;
+  const own = work.baselines.length > 0 ? await findOwnNeed(job, work, trial) : undefined;
+  const taken = own ? [] : await findFilesOfBaselines(job, work, trial.moved);
+  if (taken.length === 0) return own;
+  return { ...needsBaseline(taken, "It has taken from a run's baseline"), hint: COMMIT_OR_APPLY };
+}
+
+async function findOwnNeed(job: LandJob, work: Work, trial: Trial & { moved: Moved }): Promise<Obstacle | undefined> {
   const content = await readBaselines(job, work);
   const undone = work.paths.some((path) => content.paths.has(path)) ? await findUndone(job, work, trial) : [];
   return undone.length > 0 ? needsBaseline(undone, 'It changes') : findCopied(job, work, content, trial);
@@ -139,6 +148,5 @@ async function readContent({ git }: LandJob, commits: readonly string[]): Promis
 }
 
 function squashedIn(files: string[]): Obstacle {
-  const hint = 'Commit that work of yours, or take the rest into your files with `coppice apply`.';
-  return { ...needsBaseline(files, 'Its commits were squashed together with'), hint };
+  return { ...needsBaseline(files, 'Its commits were squashed together with'), hint: COMMIT_OR_APPLY };
 }

@@ -20,6 +20,7 @@ import {
 } from '@coppice/store';
 import { createWorktree, type Started } from '../create/create.ts';
 import { type Equipment, runFolder } from '../equipment/equipment.ts';
+import { leaveSandboxGit } from '../equipment/sandbox-git.ts';
 import { stopRun } from '../equipment/stop.ts';
 import { withHold } from '../equipment/with-hold.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
@@ -110,6 +111,7 @@ async function removeCheckRun(run: Run, equipment: Equipment | undefined): Promi
   const { clone, branch } = run;
   const { initialCommit, stashes } = run.record;
   await stopRun(run, equipment, {});
+  await leaveSandboxGit(run);
   const ref = branchRef(branch);
   if ((await readRef(clone.git, ref)) !== initialCommit)
     await updateRefs(clone.git, [{ ref, to: initialCommit }], 'check');

@@ -5,6 +5,7 @@ import { listNames, printable, randomId, realPath, shellWord } from '@coppice/co
 import {
   copyIndex,
   diffTrees,
+  editTree,
   findCheckouts,
   findOperation,
   type Git,
@@ -14,14 +15,17 @@ import {
   readGitLink,
   readIndexEntries,
   readTree,
+  SCRATCH_COMMITTER,
   setEntries,
   skipPaths,
   type TreeChange,
+  writeCommit,
   writeTree,
 } from '@coppice/git';
 import { describeHolder, readLease } from '@coppice/lease';
 import { gitIn, leaseSlot } from '@coppice/store';
 import { type ApplyJob, type ApplyPlan, planApply } from '../apply/plan.ts';
+import { WorkingFiles } from '../apply/working-files.ts';
 import type { Mover, Obstacle } from './job.ts';
 
 export interface Checkout {
@@ -103,6 +107,17 @@ export async function planFiles(job: CheckoutJob, { from, to }: Range): Promise<
   return { ...plan, writes, refusals: plan.refusals.filter(({ why }) => why !== 'sparse') };
 }
 
+/** After a kill, a renamed file may be deleted and not yet written. A merge would take that for a conflict. */
+export async function withoutDeleted({ git, top, scratch }: CheckoutJob, { from, to }: Range): Promise<Range> {
+  const files = new WorkingFiles(top);
+  const done = (await diffTrees(git, from, to)).filter(
+    ({ status, path }) => status === 'deleted' && !files.hasFile(path),
+  );
+  if (done.length === 0) return { from, to };
+  const content = { tree: await editTree(git, from, done, scratch), parents: [], message: 'base' };
+  return { from: await writeCommit(git, content, SCRATCH_COMMITTER), to };
+}
+
 /** Changes the copy of the index. Setting an entry clears its flags, so skip-worktree is put back. */
 export async function prepareIndex({ index, staged }: CheckoutPlan): Promise<void> {
   const skipped = new Set((await listFiles(index, { untracked: false })).skipWorktree);
@@ -118,6 +133,13 @@ export async function prepareIndex({ index, staged }: CheckoutPlan): Promise<voi
 
 export function checkoutBusy(message: string, hint: string): Obstacle {
   return { reason: 'checkout-busy', message, hint };
+}
+
+export function lockedBy(lock: string): Obstacle {
+  return checkoutBusy(
+    `Another git holds ${printable(lock)}.`,
+    'Let it end. If no git is running there, delete that file.',
+  );
 }
 
 /** Undefined if the index has conflicts already, and so makes no tree. */

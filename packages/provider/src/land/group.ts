@@ -7,10 +7,10 @@ import { branchRef, isAncestor, readCommit, readRef } from '@coppice/git';
 import { type Hold, reportStep } from '@coppice/store';
 import type { Moved, Tip } from '../branches/move-commits.ts';
 import type { PushRemote } from '../branches/push.ts';
-import { type Advance, advanceTarget } from './advance.ts';
+import { advanceTarget } from './advance.ts';
 import { runCheck } from './check.ts';
 import { findCheckout, planCheckout } from './checkout.ts';
-import type { LandJob, Obstacle } from './job.ts';
+import type { Advance, LandJob, Obstacle } from './job.ts';
 import { diverged, findUnpublishedBaseline, pushTarget, readRemoteTip } from './remote.ts';
 import { describeLanded, removeLanded } from './remove.ts';
 import { skipBranch } from './skip.ts';
@@ -29,8 +29,8 @@ export interface Destination {
   failures: Map<string, Obstacle>;
 }
 
-/** A dry run holds nothing. */
-export type Candidate = Work & { hold: Hold | undefined };
+/** A dry run holds nothing. `parents` are the branches of this landing that it began on, nearest first. */
+export type Candidate = Work & { hold: Hold | undefined; parents: string[] };
 type Stacked = { work: Candidate; moved: Moved };
 /** `local` is the target's tip, and `start` what the work is put on. */
 type Start = { local: string | null; remote: string | undefined; start: string };
@@ -90,7 +90,7 @@ async function stackGroup(
   let tip: Tip = { commit: start, tree: (await readCommit(job.git, start)).tree };
   for (const work of group) {
     reportStep(job.options, 'rebase', `Moving the commits of ${work.branch}`);
-    const moved = await stackWork(job, work, tip);
+    const moved = findMissingParent(job, work, stack) ?? (await stackWork(job, work, tip));
     if (!('reason' in moved)) {
       stack.push({ work, moved });
       tip = { commit: moved.commit, tree: moved.tree };
@@ -98,6 +98,14 @@ async function stackGroup(
     else skipBranch(job, work.branch, moved);
   }
   return { stack, later };
+}
+
+function findMissingParent({ result }: LandJob, work: Candidate, stack: readonly Stacked[]): Obstacle | undefined {
+  const [parent] = work.parents;
+  const isThere = [...result.landed, ...stack.map((one) => one.work)].some(({ branch }) => branch === parent);
+  if (parent === undefined || isThere || work.below.length === 0) return undefined;
+  const message = `It began on ${printable(parent)}, which has not landed.`;
+  return { reason: 'not-ready', message, hint: 'Land that one.' };
 }
 
 async function landStack(job: LandJob, target: Destination, stack: readonly Stacked[], start: Start): Promise<Advance> {

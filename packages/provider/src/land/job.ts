@@ -46,6 +46,9 @@ export type Obstacle = Pick<SkippedBranch, 'reason' | 'message'> &
     hint?: string;
   };
 
+/** `again` means that the target or its checkout changed meanwhile, and that nothing was done. */
+export type Advance = 'done' | 'again' | Obstacle;
+
 /** A move of a local branch. `from` is null if that does not exist yet. */
 export type TargetMove = NonNullable<LandingRecord['move']>;
 

@@ -33,15 +33,17 @@ import { openPushRemote } from '../branches/push.ts';
 import { recoverWorktree } from '../recovery/recover.ts';
 import { finishLanding } from './finish.ts';
 import { type Candidate, type Destination, landGroup, readStart } from './group.ts';
+import { idOf } from './history.ts';
 import { type LandJob, landingFolder, saveLanding } from './job.ts';
 import { hasOwnMessage } from './messages.ts';
 import { prepareJob, withScratch } from './prepare.ts';
 import { inTurn } from './queue.ts';
 import { skipBranch } from './skip.ts';
-import { chooseTargets } from './targets.ts';
+import { chooseTargets, listParents, putParentsFirst } from './targets.ts';
 import { describeLeftOut, readWork } from './work.ts';
 
 type Named = { branch: string; tip: string; hold: Hold | undefined };
+type Member = Named & Pick<Candidate, 'parents'>;
 
 const READ_AT_ONCE = 4;
 
@@ -87,7 +89,7 @@ async function landAll(job: LandJob, names: readonly string[]): Promise<void> {
   const targetOf = await chooseTargets(job, names);
   const holds: Hold[] = [];
   try {
-    const groups = new Map<string, { target: Destination; members: Named[] }>();
+    const groups = new Map<string, { target: Destination; members: Member[] }>();
     for (const named of await holdBranches(job, names, holds)) {
       const target = await targetOf(named.branch);
       if (!target) {
@@ -104,7 +106,7 @@ async function landAll(job: LandJob, names: readonly string[]): Promise<void> {
         groups.set(target.branch, { target: { ...target, remote, failures: new Map() }, members: [] });
       }
       const group = groups.get(target.branch);
-      group?.members.push(named);
+      group?.members.push({ ...named, parents: listParents(job, named.branch, names) });
       if (group) group.target.upstream ??= target.upstream;
     }
     for (const { target, members } of groups.values()) await landOn(job, target, members);
@@ -153,23 +155,23 @@ async function holdBranches(job: LandJob, names: readonly string[], holds: Hold[
   return found;
 }
 
-async function landOn(job: LandJob, target: Destination, members: readonly Named[]): Promise<void> {
+async function landOn(job: LandJob, target: Destination, members: readonly Member[]): Promise<void> {
   const { options, warnings } = job;
   const start = await readStart(job, target);
-  const read = await mapLimited(members, READ_AT_ONCE, async ({ branch, tip, hold }): Promise<Candidate[]> => {
+  const read = await mapLimited(members, READ_AT_ONCE, async ({ branch, tip, hold, parents }): Promise<Candidate[]> => {
     const work = 'reason' in start ? start : await readWork(job, branch, tip, start.start);
-    if (!('reason' in work)) return [{ ...work, hold }];
+    if (!('reason' in work)) return [{ ...work, hold, parents }];
     skipBranch(job, branch, work);
     return [];
   });
-  const candidates = read.flat();
+  const candidates = putParentsFirst(read.flat());
 
   // Without a check there is nothing to learn from landing one at a time.
   const isOneGroup = options.batch || options.dryRun || job.check.length === 0;
   for (const group of isOneGroup ? [candidates] : candidates.map((one) => [one])) await landGroup(job, target, group);
 
   const landed = candidates.filter((work) => job.result.landed.some(({ branch }) => branch === work.branch));
-  const taken = new Set(landed.flatMap(({ commits }) => commits.map(({ commit }) => commit)));
+  const taken = new Set(landed.flatMap(({ commits, earlier }) => [...earlier, ...commits].map(idOf)));
   for (const work of landed) {
     const leftOut = work.below.filter((commit) => !taken.has(commit));
     if (leftOut.length > 0) warnings.push(describeLeftOut(work, leftOut, target.branch));

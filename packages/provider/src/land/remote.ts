@@ -5,8 +5,7 @@ import { printable, shellWord } from '@coppice/core';
 import { pushBranch, readRef } from '@coppice/git';
 import { fetchBranchIfPresent, reportStep, trackingRef } from '@coppice/store';
 import type { PushRemote } from '../branches/push.ts';
-import type { Advance } from './advance.ts';
-import type { LandJob, Obstacle } from './job.ts';
+import type { Advance, LandJob, Obstacle } from './job.ts';
 
 /** The tip of the remote's branch. A dry run does not fetch, and a remote that is only a URL is not tracked. */
 export async function readRemoteTip(

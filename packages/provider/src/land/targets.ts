@@ -1,6 +1,6 @@
 import { CoppiceError, invalidArgument, printable } from '@coppice/core';
-import { branchRef, describeRefs, findBranchNameFault } from '@coppice/git';
-import { suggestBranch } from '@coppice/store';
+import { branchOf, branchRef, describeRefs, findBranchNameFault } from '@coppice/git';
+import { deliveryRecords, suggestBranch, worktreeRecords } from '@coppice/store';
 import { localName, openTargets, type Target } from '../branches/target.ts';
 import type { LandJob } from './job.ts';
 
@@ -19,13 +19,27 @@ export async function chooseTargets(
   }
   const targetOf = await openTargets(job.source);
   return async (branch) => {
-    let target = await targetOf(branch);
-    // A branch that began on another of these follows that one to its target.
-    for (let hops = 0; target && branches.includes(target.local); hops++) {
-      target = hops < branches.length ? await targetOf(target.local) : undefined;
-    }
+    const target = await targetOf(listParents(job, branch, branches).at(-1) ?? branch);
     return target && toLocal(target);
   };
+}
+
+/** The runs among `branches` that `branch` began on, nearest first. It follows them to their target. */
+export function listParents({ clone }: LandJob, branch: string, branches: readonly string[]): string[] {
+  const recordOf = (name: string) => worktreeRecords.read(clone, name) ?? deliveryRecords.read(clone, name);
+  const chain = [branch];
+  for (let record = recordOf(branch); record?.target; ) {
+    const parent = branchOf(record.target);
+    record = parent && branches.includes(parent) && !chain.includes(parent) ? recordOf(parent) : undefined;
+    if (record) chain.push(record.branch);
+  }
+  return chain.slice(1);
+}
+
+/** Keeps the order that was given, except that a branch comes after those that it began on. */
+export function putParentsFirst<T extends { branch: string; parents: string[] }>(works: readonly T[]): T[] {
+  const named = (branch: string): T[] => works.filter((work) => work.branch === branch);
+  return [...new Set(works.flatMap((work) => [...work.parents.toReversed().flatMap(named), work]))];
 }
 
 function toLocal({ ref, local, commit }: Target): LocalTarget {

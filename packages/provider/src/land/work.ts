@@ -18,15 +18,10 @@ import {
   readReflog,
   type StoredCommit,
 } from '@coppice/git';
-import {
-  type DeliveryRecord,
-  deliveryRecords,
-  locateWorktree,
-  type WorktreeRecord,
-  worktreeRecords,
-} from '@coppice/store';
+import { deliveryRecords, locateWorktree, worktreeRecords } from '@coppice/store';
 import { isBaseline, type MoveOptions } from '../branches/move-commits.ts';
 import { readEquipment } from '../equipment/equipment.ts';
+import { idOf, type Records, splitHistory } from './history.ts';
 import type { LandJob, Obstacle } from './job.ts';
 import { WORK_SO_FAR } from './messages.ts';
 
@@ -37,7 +32,9 @@ export interface Work {
   task: string | undefined;
   /** Its own commits, parents first. */
   commits: StoredCommit[];
-  /** The paths that those touch. */
+  /** What a branch of the user's had before a run continued it, parents first. It lands too. */
+  earlier: StoredCommit[];
+  /** The paths that the run's commits touch. */
   paths: string[];
   /** The commits of the user's uncommitted work that the run saw, and that are not in the target's history. */
   baselines: StoredCommit[];
@@ -47,8 +44,6 @@ export interface Work {
   below: string[];
   clean: MoveOptions['clean'];
 }
-
-type Records = { live: WorktreeRecord | undefined; delivered: DeliveryRecord | undefined };
 
 /** `target` is the commit that the work is to follow. */
 export async function readWork(
@@ -69,11 +64,8 @@ export async function readWork(
     return { reason: 'undoes-commits', message, files: stray.undone };
   }
 
-  const { own, below } = await splitHistory(job, tip, target, [
-    baseCommit,
-    ...(await findLanded(job, tip, target, records)),
-  ]);
-  if (below.length > 0 && tip === baseCommit) {
+  const { own, below, earlier } = await splitHistory(job, { tip, baseCommit, target }, records);
+  if (below.length > 0 && earlier.length === 0 && tip === baseCommit) {
     return { reason: 'empty', message: 'It has no work of its own.' };
   }
   const recorded = records.live?.baseline ?? records.delivered?.lostBaseline ?? records.delivered?.baseline;
@@ -88,6 +80,7 @@ export async function readWork(
     tip,
     task: (records.live && readEquipment({ clone, record: records.live })?.task) ?? records.delivered?.task,
     commits,
+    earlier,
     paths,
     baselines: lost ? [lost, ...others] : others,
     folded: stray.folded,
@@ -98,7 +91,7 @@ export async function readWork(
 
 export function describeLeftOut({ branch }: Work, commits: readonly string[], target: string): string {
   return (
-    `${printable(branch)} began on ${count(commits.length, 'commit')} that its run did not make and that ${printable(target)} lacks. ` +
+    `${printable(branch)} began on or merged ${count(commits.length, 'commit')} that its run did not make and that ${printable(target)} lacks. ` +
     `Only the run's own commits are taken. \`git log ${printable(shellWord(target))}..${commits.at(-1)?.slice(0, 10)}\` shows the others.`
   );
 }
@@ -128,33 +121,6 @@ async function findRange(
     if (!hasCode(error, 'APPLY_FAILED', 'INVALID_SIDECAR')) throw error;
     return { reason: 'not-ready', message: messageOf(error).replace('ready to apply', 'ready to land') };
   }
-}
-
-/** The tip that landed earlier, of a branch that stayed and went on. */
-async function findLanded({ git }: LandJob, tip: string, target: string, { delivered }: Records): Promise<string[]> {
-  const landed = delivered?.landed;
-  const holds =
-    landed &&
-    (await isAncestorIfPresent(git, landed.commit, target)) &&
-    (await isAncestorIfPresent(git, landed.tip, tip));
-  return holds ? [landed.tip] : [];
-}
-
-/** The commits that the target lacks: those that none of `bases` reaches, and the others. */
-async function splitHistory(
-  { git }: LandJob,
-  tip: string,
-  target: string,
-  bases: readonly string[],
-): Promise<{ own: StoredCommit[]; below: StoredCommit[] }> {
-  const all = await readCommits(git, (await listCommits(git, [tip, ...bases, '--not', target])).map(idOf));
-  const reached = new Set(bases);
-  for (const { commit, parents } of all.toReversed())
-    if (reached.has(commit)) for (const parent of parents) reached.add(parent);
-  return {
-    own: all.filter(({ commit }) => !reached.has(commit)),
-    below: all.filter(({ commit }) => reached.has(commit)),
-  };
 }
 
 /** The baseline as it was made. What is recorded may be an amended one, and git may have collected either. */
@@ -193,8 +159,4 @@ function chooseCleaner(
     for (const record of records) clean = (await cleanTree({ git, record, scratch, upstream: [target] }, clean)).tree;
     return clean;
   };
-}
-
-function idOf({ commit }: { commit: string }): string {
-  return commit;
 }

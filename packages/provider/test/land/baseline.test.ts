@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { deliver, text } from '../../../../fixtures/delivery.ts';
-import { makeRepo, type Repo } from '../../../../fixtures/index.ts';
+import { apply, deliver, text } from '../../../../fixtures/delivery.ts';
+import { inside, makeRepo, type Repo } from '../../../../fixtures/index.ts';
 import { fates, land } from '../../../../fixtures/landing.ts';
+import { create } from '../../../../fixtures/worktrees.ts';
 
 const DRAFT = text({ 2: 'my private edit' });
 
@@ -70,6 +71,27 @@ test('a run lands although the user has since committed another draft, and its b
 
   expect(repo.read('a.txt')).toBe(text({ 2: 'final', 18: 'run' }));
   expect(repo.refs('refs/coppice/saved').map((ref) => repo.show(ref, 'a.txt'))).toEqual([DRAFT]);
+});
+
+test("a run with no baseline does not land another's that it squashed in, and work that was applied still lands", async () => {
+  const repo = makeDirty();
+  await deliver(repo, { 'one.txt': '1\n' });
+  const joined = await create(repo, 'joined', { replay: false });
+  inside(joined).git('merge', '--squash', 'work');
+  await joined.finalize();
+  await apply(repo);
+  await deliver(repo, { 'two.txt': '2\n' }, { branch: 'later' });
+
+  expect(await land(repo, ['joined', 'work'])).toMatchObject({
+    landed: [{ branch: 'work' }],
+    skipped: [
+      {
+        reason: 'needs-baseline',
+        files: ['a.txt', 'image.bin', 'notes.txt'],
+        message: expect.stringContaining('taken from'),
+      },
+    ],
+  });
 });
 
 test('a run that only uses an untracked file fails its check, which says why that may be', async () => {

@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -14,6 +15,7 @@ import {
   until,
 } from '../../../../fixtures/index.ts';
 import { deliverAll, fates, land, recordingCheck } from '../../../../fixtures/landing.ts';
+import { HAS_SANDBOX } from '../../../../fixtures/sandbox.ts';
 import { provider } from '../../../../fixtures/worktrees.ts';
 
 const files = (...names: string[]) => Object.fromEntries(names.map((name) => [name, { [name]: `${name}\n` }]));
@@ -87,6 +89,38 @@ test('if the user commits during the check, the branch is moved and checked agai
   expect(repo.lines('log', '--format=%s')).toEqual(['work', 'Mine', 'first']);
   expect(trees()).toEqual([expect.any(String), repo.rev('main^{tree}')]);
 });
+
+test('a target that moves during every check is given up on', async () => {
+  const repo = makeRepo();
+  await deliver(repo, { 'one.txt': '1\n' });
+
+  // A tree that has failed is not checked again, so the ten tries cost one check.
+  const move = `git -C '${repo.path}' commit -qm Mine --allow-empty`;
+  const onProgress = ({ step }) => step === 'rebase' && execSync(move);
+  const landing = await land(repo, 'work', { check: 'false', onProgress });
+
+  expect([fates(landing), repo.filesAt('main').includes('one.txt')]).toEqual([{ work: 'target-moving' }, false]);
+});
+
+test('the check has the install of the tree that would land', async () => {
+  const settings = 'install: { run: mkdir node_modules && cp deps.txt node_modules/, inputs: [deps.txt] }\n';
+  const repo = makeRepo({ '.coppice.yaml': settings, '.gitignore': 'node_modules\n', 'deps.txt': 'old\n' });
+  await deliver(repo, { 'deps.txt': 'new\n' });
+
+  expect(fates(await land(repo, 'work', { check: 'grep new node_modules/deps.txt' }))).toEqual({ work: 'landed' });
+});
+
+test.skipIf(!HAS_SANDBOX)(
+  "with the setting, the check is in a sandbox and cannot write to the user's checkout",
+  async () => {
+    const repo = makeRepo({ '.coppice.yaml': 'sandbox: { network: none }\n' });
+    await deliver(repo, { 'one.txt': '1\n' });
+    const check = `touch '${repo.file('escaped')}' || true; git commit -qm Mine --allow-empty; test -e one.txt`;
+
+    expect(fates(await land(repo, 'work', { check }))).toEqual({ work: 'landed' });
+    expect([repo.status(), findLitter(repo), repo.lines('log', '--format=%s')]).toEqual([[], [], ['work', 'first']]);
+  },
+);
 
 test('a cancelled landing ends its check, and says what had landed', async () => {
   const repo = makeRepo();

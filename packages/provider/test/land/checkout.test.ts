@@ -125,6 +125,38 @@ test('if the target moves at the last moment, the checkout is put back and the b
   expect([hasRun(), repo.lines('log', '--format=%s'), repo.status()]).toEqual([true, ['work', 'Other', 'first'], []]);
 });
 
+test('a target whose ref is locked is skipped, with its checkout as it was and nothing left to finish', async () => {
+  const repo = makeRepo({ 'a.txt': text() });
+  await deliver(repo, { 'a.txt': text({ 10: 'run' }), 'one.txt': '1\n' });
+  repo.write({ 'a.txt': text({ 1: 'mine' }), '.git/refs/heads/main.lock': '' });
+
+  expect((await land(repo)).skipped).toMatchObject([
+    { reason: 'checkout-busy', message: expect.stringContaining('main.lock') },
+  ]);
+  expect([repo.read('a.txt'), repo.status(), findLitter(repo)]).toEqual([text({ 1: 'mine' }), [' M a.txt'], ['work']]);
+  expect(existsSync(repo.file('.git/coppice/landing.json'))).toBe(false);
+});
+
+test.each([
+  ['away from the target', 'main', 'checkout-index', 'switch -c other', false],
+  ['to the target', 'other', 'update-ref', 'switch main', true],
+])(
+  'a checkout that switches %s at the last moment matches its branch',
+  async (_name, first, step, command, hasWork) => {
+    const repo = makeRepo();
+    await deliver(repo, { 'one.txt': '1\n' });
+    repo.git('checkout', '-qB', first);
+    const hasRun = beforeGit(step, `git -C '${repo.path}' ${command}`);
+
+    expect([fates(await land(repo)), hasRun()]).toEqual([{ work: 'landed' }, true]);
+    expect([repo.show('main', 'one.txt'), repo.status(), existsSync(repo.file('one.txt'))]).toEqual([
+      '1\n',
+      [],
+      hasWork,
+    ]);
+  },
+);
+
 test('after a kill between the files and the ref, no commit can undo the work, and a create finishes the landing', async () => {
   const repo = makeRepo();
   await deliver(repo, { 'one.txt': '1\n' });

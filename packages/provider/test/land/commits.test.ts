@@ -174,10 +174,50 @@ test('a branch that began on another follows it to main', async () => {
   await deliver(repo, { 'a.txt': text({ 1: 'first' }) }, { branch: 'parent' });
   await deliver(repo, { 'a.txt': text({ 1: 'second' }) }, { branch: 'child', from: 'parent' });
 
-  const landing = await land(repo, ['parent', 'child']);
+  const landing = await land(repo, ['child', 'parent', 'main']);
 
-  expect([fates(landing), landing.warnings]).toEqual([{ parent: 'landed', child: 'landed' }, []]);
+  expect([fates(landing), landing.warnings]).toEqual([{ parent: 'landed', child: 'landed', main: 'no-target' }, []]);
   expect(repo.read('a.txt')).toBe(text({ 1: 'second' }));
+});
+
+test('a branch does not land without the one that it began on', async () => {
+  const repo = makeRepo();
+  await deliver(repo, { 'one.txt': '1\n' }, { branch: 'parent' });
+  await deliver(repo, { 'two.txt': '2\n' }, { branch: 'child', from: 'parent' });
+
+  const landing = await land(repo, ['parent', 'child'], { check: 'test ! -e one.txt', batch: true });
+
+  expect([fates(landing), log(repo)]).toEqual([{ parent: 'check-failed', child: 'not-ready' }, []]);
+});
+
+test.each([
+  [false, ['Mine', 'work']],
+  [true, ['Mine']],
+])("a branch of the user's that a run continued lands with its earlier commits (squash: %s)", async (squash, said) => {
+  const repo = makeRepo();
+  repo.git('switch', '-qc', 'work');
+  repo.commit({ 'mine.txt': 'm\n' }, 'Mine');
+  repo.git('switch', '-q', 'main');
+  await deliver(repo, { 'one.txt': '1\n' });
+
+  const { warnings } = await land(repo, 'work', { squash });
+
+  expect([log(repo), repo.changed(`main~${said.length}`, 'main')]).toEqual([said, ['mine.txt', 'one.txt']]);
+  expect(warnings).toEqual([expect.stringContaining('stays because Coppice did not make it')]);
+});
+
+test('commits that the target has as one add nothing, and --squash is offered where only single commits conflict', async () => {
+  const repo = makeRepo();
+  const drafts = (last) => (tree) => [tree.commit({ 'a.txt': 'draft\n' }), tree.commit(last)];
+  await deliver(repo, drafts({ 'a.txt': 'final\n' }));
+  await deliver(repo, drafts({ 'a.txt': 'a\n', 'one.txt': '1\n' }), { branch: 'undone' });
+  repo.commit({ 'a.txt': 'final\n' });
+
+  expect(await land(repo, ['work', 'undone'])).toMatchObject({
+    landed: [{ branch: 'work', commits: 0, removed: true }],
+    skipped: [{ reason: 'conflict', message: expect.stringContaining('--squash') }],
+  });
+  expect(fates(await land(repo, 'undone', { squash: true }))).toEqual({ undone: 'landed' });
 });
 
 test('a branch that Coppice did not make lands and stays, and work that is there already adds nothing', async () => {
