@@ -24,17 +24,17 @@ test('the README shows what a run really prints, and its engine type-checks and 
 
 test('the day that the guide describes goes as it says', async () => {
   const repo = await runExamples('docs/guide.md', {
-    agent: 'test -n "$PORT" && cat .env >> fix.txt',
-    // The run that tries the settings leaves a branch which the guide does not show.
-    before: (code, source) =>
-      code.includes('run --branch fix/login') && source.git('branch', '-D', source.branches()[0]),
+    agent: `test -e .env
+      case "$1" in
+        Fix*) echo "$1" > auth.js ;;
+        Write*) echo '# Questions' > FAQ.md ;;
+        Settle*) grep '^Fix' auth.js > both && mv both auth.js ;;
+      esac`,
   });
 
-  expect(repo.show('main', 'fix.txt')).toBe('KEY=1\n');
-  expect(repo.changed('origin/main', 'origin/docs/faq')).toEqual(['FAQ.md']);
-  expect(repo.show('origin/docs/faq', 'FAQ.md')).toBe('# Questions\nWhy?\n');
-  expect(repo.branches()).toEqual(['docs/faq', 'main']);
-  expect(repo.refs('refs/coppice/saved')).toContainEqual(expect.stringMatching(/try-rewrite.*discarded/));
+  expect(repo.show('origin/main', 'auth.js')).toBe('Fix the login bug\nFix the logout bug\n');
+  expect(repo.changed('main~3', 'main')).toEqual(['FAQ.md', 'auth.js']);
+  expect([repo.branches(), repo.status()]).toEqual([['main'], [' M a.txt', '?? .coppice.yaml']]);
 });
 
 test('the examples of api.md type-check and run', async () => {
