@@ -28,6 +28,8 @@ import { findCheckpoint } from './names.ts';
 export interface Parent {
   /** A commit that has most of the same files. */
   near: string;
+  /** The branch that it is read from; undefined for a checkpoint. */
+  needs?: string;
   untrusted: boolean;
   sandboxed: boolean;
   read(): Promise<RunState & { warnings?: string[] }>;
@@ -38,7 +40,9 @@ export function checkForkOptions(options: CreateOptions): void {
   if (fork === undefined) return;
   if (typeof fork !== 'string' || fork === '' || fork.includes('\0'))
     throw invalidArgument('fork must name a run or a checkpoint.', 'Give a branch, or BRANCH:NUMBER.');
-  const other = (['from', 'base', 'pr', 'replay'] as const).find((name) => options[name] !== undefined);
+  const other = (['from', 'base', 'pr', 'replay', 'pull'] as const).find((name) =>
+    name === 'pull' ? options.pull : options[name] !== undefined,
+  );
   if (other) {
     const hint = 'Leave one out. `coppice sync` moves a fork to another base afterwards.';
     throw invalidArgument(`A fork has the base and the baseline of its parent, so it takes no ${other}.`, hint);
@@ -56,7 +60,7 @@ export async function findParent({ source, options }: CreateRequest, name: strin
   const delivered = deliveryRecords.read(clone, name);
   const tip = findBranchNameFault(name) ? undefined : await readRef(clone.git, branchRef(name));
   const state = delivered && tip && (await describeDelivered(source, delivered, tip));
-  if (state) return fromState(source, state);
+  if (state) return { ...fromState(source, state), needs: name };
   const latest = (await readCheckpoints(clone.git, name)).at(-1);
   const word = printable(shellWord(name));
   const suggestion = tip || latest ? '' : await suggestBranch(clone, name, ['worktree', 'delivered']);
@@ -88,7 +92,7 @@ async function fromWorktree(source: Source, found: Found, signal: AbortSignal | 
     const { checkpoint, state } = await takeCheckpoint(found, place, { reason: 'fork', signal });
     return { ...checkpoint, warnings: state.warnings };
   };
-  return { near: initialCommit, untrusted, sandboxed, read };
+  return { near: initialCommit, needs: branch, untrusted, sandboxed, read };
 }
 
 /** A delivered branch needs no checkpoint: its tip has all of its work, and no sidecar. */

@@ -1,11 +1,19 @@
 // A restore by name takes the lease of a worktree that nobody holds. One that `coppice create` holds stays held, so
 // that restore works under the holder's lease.
 import { join } from 'node:path';
-import { CoppiceError, printable, randomId, shellWord } from '@coppice/core';
-import { describeHolder, Lease, type LeaseStatus, readLease, withShortLock } from '@coppice/lease';
-import { findMarkedProcesses, isRunning, listAncestry, listProcesses, sharesPids } from '@coppice/processes';
+import { CoppiceError, type Holder, printable, randomId, shellWord } from '@coppice/core';
+import { describeHolder, type LeaseStatus, readLease, withShortLock } from '@coppice/lease';
+import {
+  findMarkedProcesses,
+  isRunning,
+  listAncestry,
+  listProcesses,
+  sharesPids,
+  thisMachine,
+} from '@coppice/processes';
 import { markOf } from '@coppice/runtime';
 import {
+  branchKey,
   type Context,
   clearScratch,
   type Found,
@@ -15,6 +23,7 @@ import {
   type Restored,
   type RestoreOptions,
   type Run,
+  releaseHold,
   requireWorktree,
   worktreeRecords,
 } from '@coppice/store';
@@ -36,9 +45,14 @@ export async function restoreByName(context: Context, name: string, options: Res
   const status = readLease(slot);
   if (status?.liveness === 'live' && !status.claim.brief) {
     refuseLiveRun(found, status, runId);
-    const lease = new Lease(slot, status.token, status.claim, undefined);
-    const run = { ...found, branch, runId: record.runId, lease, warnings: [] };
-    return restoreHeld(run, options).finally(() => clearScratch(run));
+    const shared = await holdBranch(clone, branch, { runId: record.runId, command: 'coppice restore', joins: true });
+    try {
+      return await restoreHeld({ ...shared, record }, options);
+    } finally {
+      // If the holder has just gone, this is the only one.
+      if (readLease(slot)?.token === status.token) shared.lease.letGo();
+      else releaseHold(shared);
+    }
   }
   requireReady(found);
   const hold = await holdBranch(clone, branch, { runId: randomId(), command: 'coppice restore' });
@@ -51,23 +65,41 @@ export async function restoreByName(context: Context, name: string, options: Res
   });
 }
 
-/** For a caller that shares the lease with others, who take turns. */
+/** For a caller that shares the lease with others, who take turns at the worktree's record. */
 export function restoreHeld(run: Run, options: RestoreOptions): Promise<Restored> {
   const { clone, branch, runId } = run;
   const request = { runId, purpose: 'restoring a checkpoint', signal: options.signal };
-  return withShortLock(join(clone.store, 'locks', `restore-${run.record.id}`), request, async (lock) => {
+  return withShortLock(join(clone.store, 'locks', `sidecars-${branchKey(branch)}`), request, async (lock) => {
     run.lease.assertHeld();
+    refuseOtherProcesses(run);
     if (lock.previous?.holder.pid) await waitForGitsOf(lock.previous.holder.pid);
     const own = { ...run, record: worktreeRecords.read(clone, branch) ?? run.record, warnings: [] };
     try {
       return await restoreWorktree({ run: own, gitDir: requireReady(own).gitDir }, options);
     } finally {
       run.record = own.record;
+      clearScratch(own);
     }
   });
 }
 
-function refuseLiveRun({ record: { branch } }: Found, { holder, claim }: LeaseStatus, runId: string | undefined): void {
+function refuseOtherProcesses({ clone, branch }: Run): void {
+  const isOther = ({ pid, host }: Holder): boolean => pid !== process.pid || host !== thisMachine().host;
+  const holder = readLease(leaseSlot(clone, branch))?.processes.find(isOther);
+  if (!holder) return;
+  const message = `${printable(branch)} is also held by ${describeHolder(holder)}.`;
+  throw new CoppiceError('WORKTREE_HELD', message, {
+    hint: 'Restore it once that process has let go.',
+    branch,
+    holder,
+  });
+}
+
+function refuseLiveRun(
+  { record: { branch } }: Found,
+  { holder, claim, processes }: LeaseStatus,
+  runId: string | undefined,
+): void {
   const name = printable(shellWord(branch));
   const refuse = (why: string, hint: string): CoppiceError =>
     new CoppiceError('WORKTREE_HELD', `${printable(branch)} is held by ${describeHolder(holder)}${why}.`, {
@@ -76,9 +108,9 @@ function refuseLiveRun({ record: { branch } }: Found, { holder, claim }: LeaseSt
       holder,
     });
   const meanwhile = `\`coppice run --fork ${name}:NUMBER\` starts another run from a checkpoint.`;
-  if (claim.beats || !sharesPids(claim.machine))
+  if (processes.length > 0 || !sharesPids(claim.machine))
     throw refuse('', `Restore it once that run has ended. Meanwhile, ${meanwhile}`);
-  if (claim.owner && runId === undefined)
+  if (claim.owner && !claim.beats && runId === undefined)
     throw refuse('', `If that run is yours, give --run-id ${holder.runId}. Otherwise ${meanwhile}`);
   const callers = new Set(listAncestry(listProcesses(), process.pid).map(({ pid }) => pid));
   const commands = claim.commands.filter(isRunning).map(({ pid }) => pid);

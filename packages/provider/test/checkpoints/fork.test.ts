@@ -142,7 +142,18 @@ test('a fork that cannot be made leaves nothing', async () => {
     await codeOf({ fork: 'work', from: 'main' }),
     await codeOf({ fork: '' }),
     await codeOf({ fork: 'work' }, 'work'),
-  ]).toEqual(['INVALID_REF', 'INVALID_REF', 'NO_CHECKPOINT', 'INVALID_ARGUMENT', 'INVALID_ARGUMENT', 'INVALID_BRANCH']);
+    await codeOf({ fork: 'work', ifExists: 'fresh' }, 'work'),
+    await codeOf({ fork: 'work:9', ifExists: 'fresh' }, 'work'),
+  ]).toEqual([
+    'INVALID_REF',
+    'INVALID_REF',
+    'NO_CHECKPOINT',
+    'INVALID_ARGUMENT',
+    'INVALID_ARGUMENT',
+    'BRANCH_EXISTS',
+    'INVALID_ARGUMENT',
+    'NO_CHECKPOINT',
+  ]);
   repo.write({ '.coppice.yaml': 'setup: exit 1\n' });
   expect(await codeOf({ fork: 'work' })).toBe('SETUP_FAILED');
   await provider().finalize('work', { repo: repo.path });
