@@ -1,10 +1,11 @@
-// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--sandcastle FOLDER] [--only ready,lifecycle,parallel,memory,sandbox,status,landing,list,delivered,steps,start] [REPOSITORY...]
+// Usage: npm run bench -- [--rounds N] [--files 5000,50000] [--sandcastle FOLDER] [--only ready,lifecycle,parallel,memory,sandbox,checkpoints,status,landing,list,delivered,steps,start] [REPOSITORY...]
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir, type } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { benchCheckpoints } from './checkpoints.mjs';
 import { benchMemory, benchStart } from './command.mjs';
 import { benchDelivered } from './delivered.mjs';
 import { benchLanding } from './landing.mjs';
@@ -23,7 +24,7 @@ const { values, positionals } = parseArgs({
     sandcastle: { type: 'string' },
     only: {
       type: 'string',
-      default: 'ready,lifecycle,parallel,memory,sandbox,status,landing,list,delivered,steps,start',
+      default: 'ready,lifecycle,parallel,memory,sandbox,checkpoints,status,landing,list,delivered,steps,start',
     },
   },
 });
@@ -73,6 +74,7 @@ function benchRepository(name, make) {
       await benchParallel(title, repo, scratch, repo.files > 20_000 ? 1 : rounds);
     if (wanted.has('memory')) await benchMemory(title, repo, scratch);
     if (wanted.has('sandbox')) await benchSandbox(title, repo, scratch, rounds);
+    if (wanted.has('checkpoints')) await benchCheckpoints(title, repo, scratch, rounds);
     // Last, since it commits. Fifty copies of a large repository would fill the disk.
     if (wanted.has('status') && repo.files <= 20_000) await benchStatus(title, repo, scratch, rounds);
     if (wanted.has('landing') && repo.files <= 20_000) await benchLanding(title, repo, scratch, rounds);

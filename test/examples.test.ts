@@ -14,6 +14,23 @@ test('the example engine delivers a branch for each task that changed something'
   expect(findLitter(repo)).toEqual(['task/changelog', 'task/faq']);
 });
 
+test('the best-of-N example lands the shortest attempt that passes, with the test that it was forked from', async () => {
+  const repo = makeRepo().write({ 'mine.txt': 'mine\n' });
+
+  const ended = await start(process.execPath, ['examples/best-of-n.mjs', repo.path], { cwd: PROJECT }).done;
+
+  expect([ended.status, ended.stderr]).toEqual([0, '']);
+  expect(ended.stdout.trim().split('\n')).toEqual([
+    'clamp/try-1: 2 files, fails',
+    'clamp/try-2: 2 files, passes',
+    'clamp/try-3: 2 files, passes',
+    'clamp/try-3 differs from clamp/try-2 in clamp.mjs',
+    'landed clamp/try-3',
+  ]);
+  expect(repo.changed('main^', 'main')).toEqual(['clamp.mjs', 'clamp.test.mjs']);
+  expect([repo.branches(), repo.status()]).toEqual([['main'], ['?? mine.txt']]);
+});
+
 test('the demo shows a run that sees uncommitted work, a second run refused, and the branch', async () => {
   const { status, stdout } = await start(process.execPath, ['scripts/demo.mjs'], { cwd: PROJECT }).done;
 

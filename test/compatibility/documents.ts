@@ -45,6 +45,13 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   await succeed('diff', 'done', '--stat');
   await succeed('renew', 'held');
   await succeed('release', 'held');
+  inside(held).write({ 'undone.txt': 'undone\n' });
+  await succeed('checkpoint', 'held', '--label', 'first');
+  inside(held).write({ 'undone.txt': null });
+  await succeed('restore', 'held');
+  await succeed('restore', 'held');
+  await succeed('checkpoint', 'held');
+  await show('checkpoint --list', 0, 'checkpoint', 'held', '--list');
 
   inside(held).write({ 'held.txt': 'held\n', 'out.log': '' });
   await show('failure', 1, 'finalize', 'held', '--push');

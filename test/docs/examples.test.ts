@@ -37,6 +37,12 @@ test('the day that the guide describes goes as it says', async () => {
   expect([repo.branches(), repo.status()]).toEqual([['main'], [' M a.txt', '?? .coppice.yaml']]);
 });
 
+test('the example of checkpoints.md takes back a bad turn, and forks the good one', async () => {
+  const repo = await runExamples('docs/checkpoints.md');
+
+  expect(repo.show('fix-again', 'fix.txt')).toBe('good\nmore\n');
+});
+
 test('the examples of api.md type-check and run', async () => {
   const repo = await runExamples('docs/api.md');
 

@@ -5,6 +5,14 @@ export { describeConversions } from './baseline/source-rules.ts';
 export { listUnreplayed } from './baseline/source-status.ts';
 export { describeSpecialFiles, refuseBlockingFifos } from './baseline/special-files.ts';
 export { SourceChanged } from './baseline/watch.ts';
+export { readInheritance } from './checkpoints/inherit.ts';
+export { describeCheckpoint, type RunState, readCheckpoints, type StoredCheckpoint } from './checkpoints/list.ts';
+export { isSameState, type PresentState } from './checkpoints/present.ts';
+export { finishRestore, putBack } from './checkpoints/put-back.ts';
+export { withoutCommittedSidecars } from './checkpoints/sidecars.ts';
+export { readStopped, writeStoppedFiles } from './checkpoints/stopped.ts';
+export { fetchSubmoduleState } from './checkpoints/submodules.ts';
+export { type Taken, takeCheckpoint } from './checkpoints/take.ts';
 export { findBaselines, findRunBase } from './history/base.ts';
 export { joinCommits } from './history/join.ts';
 export {

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { apply } from './commands/apply.ts';
 import { addArchonCommand } from './commands/archon.ts';
+import { checkpoint } from './commands/checkpoint.ts';
 import { completion } from './commands/completion.ts';
 import { create } from './commands/create.ts';
 import { diff } from './commands/diff.ts';
@@ -17,6 +18,7 @@ import { path } from './commands/path.ts';
 import { prune } from './commands/prune.ts';
 import { release } from './commands/release.ts';
 import { renew } from './commands/renew.ts';
+import { restore } from './commands/restore.ts';
 import { run } from './commands/run.ts';
 import { status } from './commands/status.ts';
 import { stop } from './commands/stop.ts';
@@ -33,6 +35,7 @@ const GROUPS: [heading: string, commands: CommandSpec<never>[]][] = [
   ['Every day', [init, run, status, diff, land, sync]],
   ['While a run goes on', [logs, wait, stop, exec, path]],
   ['Taking or dropping its work', [apply, finalize, discard]],
+  ['Going back', [checkpoint, restore]],
   ['For engines and scripts', [create, release, renew, list, whoami, lock]],
   ['Upkeep', [prune, warm, doctor, completion]],
 ];

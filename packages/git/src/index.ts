@@ -129,6 +129,7 @@ export {
 } from './objects.ts';
 export { findOperation, quitOperation, readOperationCommits, readSuspendedBranch } from './operations.ts';
 export { countLines, readFileStats, readPatch, summarizeDiff, summarizeEach } from './patch.ts';
+export { listRefCommits } from './ref-commits.ts';
 export {
   dropBrokenLogEntries,
   listDatedRefs,
@@ -174,7 +175,7 @@ export { type Git, wasKilled } from './run.ts';
 export { findAbsentObjects, listNewCommits, listNewObjects, peelToCommits, sendObjects } from './send-objects.ts';
 export { resumingGitsOnAbort } from './signals.ts';
 export { skipPaths } from './skip-worktree.ts';
-export { isSetAside, plainNames, setStages } from './stages.ts';
+export { isSetAside, listStages, plainNames, setStages } from './stages.ts';
 export { stashTrackedFiles } from './stash.ts';
 export { changedPaths, readStatus, type Status } from './status.ts';
 export {

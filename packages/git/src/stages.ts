@@ -1,6 +1,6 @@
 import { setEntries } from './index-file.ts';
 import type { Stage } from './merge.ts';
-import { type Git, runGit, toFields } from './run.ts';
+import { type Git, readFields, runGit, toFields } from './run.ts';
 import { removalOf } from './trees.ts';
 
 const SET_ASIDE = /~[0-9a-f]{40,}$/;
@@ -11,6 +11,14 @@ export async function setStages(git: Git, stages: readonly Stage[]): Promise<voi
   await setEntries(git, stages.map(removalOf));
   const input = toFields(stages.map(({ mode, oid, stage, path }) => `${mode} ${oid} ${stage}\t${path}`));
   await runGit(git, ['update-index', '-z', '--index-info'], { input });
+}
+
+/** The versions of each path that is in conflict in the index. */
+export async function listStages(git: Git): Promise<Stage[]> {
+  return (await readFields(git, ['ls-files', '-z', '--unmerged'])).map((entry) => {
+    const [, mode = '', oid = '', stage, path = ''] = /^(\d+) (\w+) (\d)\t(.*)$/s.exec(entry) ?? [];
+    return { path, mode, oid, stage: Number(stage) };
+  });
 }
 
 /** Where a file meets a folder or a link, a merge sets it aside under a name that ends in a commit's id. */

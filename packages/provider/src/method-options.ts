@@ -22,6 +22,7 @@ import type {
   SyncOptions,
   WarmOptions,
 } from '@coppice/store';
+import { CHECKPOINT, RESTORE } from './checkpoints/handle.ts';
 
 const REPO: OptionNames<RepoOptions> = { repo: 0 };
 const BY_NAME: OptionNames<ByNameOptions> = { ...REPO, runId: 0 };
@@ -33,7 +34,7 @@ export const FINALIZE: OptionNames<FinalizeOptions> = {
 };
 // biome-ignore format: a list of names
 const PRUNE: OptionNames<PruneOptions> = {
-  ...REPO, ...LONG_CALL, all: 0, dryRun: 0, merged: 0, olderThan: 0, expireSaved: 0, emptyTrash: 0,
+  ...REPO, ...LONG_CALL, all: 0, dryRun: 0, merged: 0, olderThan: 0, expireSaved: 0, expireCheckpoints: 0, emptyTrash: 0,
 };
 
 // biome-ignore format: a list of names
@@ -67,6 +68,9 @@ const METHODS = {
   logs: { ...BY_NAME, signal: 0, follow: 0, onOutput: 0 } satisfies OptionNames<LogsOptions>,
   wait: { ...REPO, signal: 0 },
   stop: { ...BY_NAME, ...LONG_CALL },
+  checkpoint: { ...REPO, ...CHECKPOINT },
+  listCheckpoints: REPO,
+  restore: { ...BY_NAME, ...RESTORE },
   whoami: REPO,
   init: REPO,
   withLock: { ...LONG_CALL, wait: 0, command: 0 } satisfies OptionNames<LockOptions>,

@@ -8,6 +8,8 @@ import {
   type AttachOptions,
   type BranchInfo,
   type ByNameOptions,
+  type Checkpointed,
+  type CheckpointOptions,
   type Context,
   type CreateOptions,
   createContext,
@@ -25,6 +27,7 @@ import {
   type InstallInfo,
   type Landing,
   type LandOptions,
+  type ListedCheckpoint,
   type ListOptions,
   type LockOptions,
   type Logs,
@@ -40,6 +43,8 @@ import {
   type Renewed,
   type RenewOptions,
   type RepoOptions,
+  type RestoreByNameOptions,
+  type Restored,
   type RunInfo,
   type SpareInfo,
   type Status,
@@ -59,6 +64,8 @@ import { readLogs } from './background/logs.ts';
 import { stopByName } from './background/stop.ts';
 import { waitForRuns } from './background/wait.ts';
 import { checkAhead } from './branches/publish.ts';
+import { checkpointByName, listCheckpointsByName } from './checkpoints/checkpoint.ts';
+import { restoreByName } from './checkpoints/restore-by-name.ts';
 import { adoptByName } from './create/by-name.ts';
 import { warmPool } from './create/warm.ts';
 import { diagnose } from './doctor/doctor.ts';
@@ -219,6 +226,21 @@ export class WorktreeProvider {
   /** Ends a background run's command, so that the run delivers its work. Any other run is finalized. */
   stop(target: string, options: ByNameOptions & LongCallOptions = {}): Promise<Stopped> {
     return this.#call('stop', options, () => stopByName(this.#context, target, options));
+  }
+
+  /** Records a worktree's commits and files as they are now. It takes no lease, and a run may go on working there. */
+  checkpoint(target: string, options: CheckpointOptions & RepoOptions = {}): Promise<Checkpointed> {
+    return this.#call('checkpoint', options, () => checkpointByName(this.#context, target, options));
+  }
+
+  /** A branch's checkpoints, oldest first, also after its run has ended. */
+  listCheckpoints(target: string, options: RepoOptions = {}): Promise<ListedCheckpoint[]> {
+    return this.#call('listCheckpoints', options, () => listCheckpointsByName(this.#context, target, options.repo));
+  }
+
+  /** Takes a worktree back to a checkpoint, after making one of what is there. Refuses one that a process holds. */
+  restore(target: string, options: RestoreByNameOptions = {}): Promise<Restored> {
+    return this.#call('restore', options, () => restoreByName(this.#context, target, options));
   }
 
   /** The run whose worktree holds `repo`, or else the current directory. */

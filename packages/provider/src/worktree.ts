@@ -22,6 +22,7 @@ import {
   type Worktree,
   type WorktreeFields,
 } from '@coppice/store';
+import { checkpointMethods } from './checkpoints/handle.ts';
 import type { Opened } from './engines/attach.ts';
 import {
   discardHandle,
@@ -72,6 +73,7 @@ export function openHandle(opened: Opened): Worktree {
     env: { ...equipment.env, PWD: cwd },
     signal: run.lease.signal,
     toJSON: () => fields,
+    ...checkpointMethods(run, (call) => inTurn(() => whileHeld(call))),
     writeSidecar: (file, content) =>
       inTurn(() => whileHeld(() => changeRecord(run, () => writeSidecar(run, file, content)))),
     writeSidecarBlock: (file, text) =>

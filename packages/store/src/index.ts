@@ -31,7 +31,9 @@ export {
   BASELINE_TRAILER,
   branchKeyOfSavedRef,
   CAPTURED_REF,
+  CHECKPOINT_REFS,
   COPPICE_REFS,
+  checkpointRefs,
   remotePinRef,
   SAVED_REFS,
   START_REF,
@@ -52,6 +54,13 @@ export { endOfTick, isSameFileTime, isWholeSecond, settledAt, waitForNextSecond,
 export type { BackgroundRecord } from './formats/background.ts';
 export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, WorktreeRecord } from './formats/branch.ts';
 export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
+export {
+  CHECKPOINT_TRAILER,
+  type CheckpointNote,
+  type Lineage,
+  parseCheckpointNote,
+  type SubmoduleState,
+} from './formats/checkpoint.ts';
 export { type EndingNote, parseEndingNote } from './formats/ending.ts';
 export type { InstalledNote, InstallRecord, SpareDependencies } from './formats/installs.ts';
 export type { LandingRecord } from './formats/landing.ts';

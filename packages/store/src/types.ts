@@ -1,5 +1,6 @@
 // The public types. All of them are exported by the published package.
 export type * from './types/background.ts';
+export type * from './types/checkpoints.ts';
 export type * from './types/common.ts';
 export type * from './types/create.ts';
 export type * from './types/delivery.ts';

@@ -35,6 +35,12 @@ export async function readHistory(
   const ours = new Set(
     [...(await listCommits(git, [...range, ...others])), ...reflog.filter(wasMadeHere)].map(({ commit }) => commit),
   );
+  if (record.inherited) {
+    // A fork's parent still has these on its own branch.
+    const { tips, upstream } = record.inherited;
+    for (const { commit } of await listCommits(git, ['--ignore-missing', ...tips, '--not', ...upstream]))
+      ours.add(commit);
+  }
   if (nodes.some(({ commit }) => !ours.has(commit))) {
     // What a run merges from another worktree is its work too: made since it began, and not yet on its target,
     // a remote or the main checkout's branch.

@@ -37,7 +37,7 @@ export const create: CommandSpec<CreateFlags> = {
     return {
       document: worktree,
       print: () => {
-        printStart(worktree);
+        printStart(worktree, flags);
         const runId = ownerPid === undefined ? '' : ` --run-id ${worktree.runId}`;
         if (worktree.sandboxed)
           note(`only what you start this way is confined: coppice exec ${shellWord(worktree.branch)} -- <command>`);

@@ -3,7 +3,10 @@ import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 import { printLines } from '../terminal/print.ts';
 
-type PruneFlags = Pick<PruneOptions, 'all' | 'dryRun' | 'merged' | 'olderThan' | 'expireSaved' | 'emptyTrash'>;
+type PruneFlags = Pick<
+  PruneOptions,
+  'all' | 'dryRun' | 'merged' | 'olderThan' | 'expireSaved' | 'expireCheckpoints' | 'emptyTrash'
+>;
 
 export const prune: CommandSpec<PruneFlags> = {
   name: 'prune',
@@ -18,10 +21,17 @@ export const prune: CommandSpec<PruneFlags> = {
       .option('--merged', 'also worktrees and delivered branches whose work is in their target branch')
       .option('--older-than <duration>', 'also worktrees unused this long; their work is committed to their branch')
       .option('--expire-saved <duration>', 'delete the refs under refs/coppice/ that were saved this long ago')
+      .option(
+        '--expire-checkpoints <duration>',
+        'delete the checkpoints that are this old (default: as --expire-saved)',
+      )
       .option('--empty-trash', 'delete the files that runs of this clone left in the trash'),
   examples: ['coppice prune --dry-run', 'coppice prune --merged --older-than 7d', 'coppice prune --expire-saved 30d'],
-  async handle({ provider, repo, onProgress }, { all, dryRun, merged, olderThan, expireSaved, emptyTrash }) {
-    const rules = { all, dryRun, merged, olderThan, expireSaved, emptyTrash };
+  async handle(
+    { provider, repo, onProgress },
+    { all, dryRun, merged, olderThan, expireSaved, expireCheckpoints, emptyTrash },
+  ) {
+    const rules = { all, dryRun, merged, olderThan, expireSaved, expireCheckpoints, emptyTrash };
     const result = await provider.prune({ ...rules, repo, onProgress, signal: cancelOnInterrupt() });
     const print = async () => printLines((await import('../output/pruned.ts')).describePruned(result, Boolean(all)));
     return { document: result, warnings: result.warnings, print };

@@ -26,11 +26,12 @@ const OWN: BranchInfo['kind'][] = ['worktree', 'delivered'];
 const BRANCHES_OF_OPTION: Record<string, BranchInfo['kind'][]> = {
   '--against': [...OWN, 'local'],
   '--branch': [...OWN, 'local'],
+  '--fork': OWN,
   '--from': [...OWN, 'local', 'remote'],
   '--onto': [...OWN, 'local', 'remote'],
   '--base': [...OWN, 'local', 'remote'],
 };
-const NEEDS_A_WORKTREE = ['exec', 'path', 'release', 'renew'];
+const NEEDS_A_WORKTREE = ['checkpoint', 'exec', 'path', 'release', 'renew', 'restore'];
 
 /** Completes the last of `words` from commander's own definitions, so a new command or flag needs nothing here. */
 export async function complete(program: Command, words: readonly string[], list: ListBranches): Promise<Completion> {

@@ -20,6 +20,8 @@ export type StartFlags = RuntimeFlags &
     | 'wait'
     | 'ifExists'
     | 'pull'
+    | 'fork'
+    | 'checkpointEvery'
   >;
 
 export function addStartOptions(command: Command): Command {
@@ -28,6 +30,7 @@ export function addStartOptions(command: Command): Command {
     .option('--from <ref>', 'start a new branch here, not at HEAD; turns replay off')
     .option('--base <branch>', 'fetch this branch (HEAD: the default one) and start there; turns replay off')
     .option('--pr <number>', 'fetch this pull or merge request and start there; turns replay off')
+    .option('--fork <branch>', "start a new branch with this run's work so far, or with a checkpoint (BRANCH:NUMBER)")
     .option('--pull', "fetch the branch itself: continue the remote's, or fast-forward yours")
     .addOption(
       new Option(
@@ -41,6 +44,7 @@ export function addStartOptions(command: Command): Command {
     .option('--no-replay', 'leave your uncommitted work behind')
     .option('--fresh-install', 'run the install, without reading or filling its cache')
     .option('--wait <seconds>', 'queue this long if the branch is held')
+    .option('--checkpoint-every <duration>', 'take a checkpoint this often while a command runs, if anything changed')
     .option('--task <key>', 'share COPPICE_TASK_DIR with other runs that have this key (default: the branch)')
     .option('--metadata <NAME=VALUE>', 'store this with the run, for --json lists; repeatable', collect)
     .option('--port <NAME>', "set this variable to one of the run's own ports; repeatable", collect)
@@ -61,7 +65,22 @@ export function toCreateOptions(
 ): CreateOptions {
   const metadata = flags.metadata && Object.fromEntries(splitPairs(flags.metadata, '--metadata', 'NAME=VALUE'));
   const rest = { ...toRuntimeOptions(flags, repo), ifExists, pull, metadata, onProgress, signal: cancelOnInterrupt() };
-  return { repo, branch, from, base, pr, remote, fetchTimeout, replay, freshInstall, wait, ...rest };
+  const { fork, checkpointEvery } = flags;
+  return {
+    fork,
+    checkpointEvery,
+    repo,
+    branch,
+    from,
+    base,
+    pr,
+    remote,
+    fetchTimeout,
+    replay,
+    freshInstall,
+    wait,
+    ...rest,
+  };
 }
 
 /** The flags for what a run has beside its files. */

@@ -22,9 +22,10 @@ const LETTERS = {
   deleted: { text: 'D', style: 'red' },
 } as const;
 
-export function printStart(worktree: Worktree, flags: DeliveryFlags = {}): void {
+export function printStart(worktree: Worktree, flags: DeliveryFlags & { fork?: string } = {}): void {
   const { runId, branch, path, adopted, replayed, untrackedCount, warnings } = worktree;
   note(`run ${runId} ${adopted ? 'adopted' : 'is on'} ${branch} in ${shortPath(path)}${describeSandbox(worktree)}`);
+  if (flags.fork !== undefined && !adopted) note(`it is a fork of ${flags.fork}, whose work so far counts as its own`);
   if (replayed.length > 0) {
     const paths = replayed.map((file) => file.path);
     const amount = `${count(paths.length, 'file')}, ${untrackedCount} of them untracked`;

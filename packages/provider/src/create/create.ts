@@ -20,6 +20,8 @@ import {
   rememberClone,
   saveRecord,
 } from '@coppice/store';
+import { checkpointAdopted } from '../checkpoints/checkpoint.ts';
+import { type Fork, finishFork, inheritBase, readFork } from '../checkpoints/fork.ts';
 import { equipRun } from '../equipment/equip.ts';
 import { type Equipment, listLiveRuns } from '../equipment/equipment.ts';
 import { saveHandleFacts } from '../equipment/handle-facts.ts';
@@ -42,7 +44,7 @@ import { enterSubfolder } from './folder.ts';
 import { runCheckoutHook, runSetup, warnOfAbsentHooks } from './hooks.ts';
 import { installDependencies } from './install/install.ts';
 import { warnOfOutwardLinks } from './outward-links.ts';
-import { planBranch } from './plan.ts';
+import { planBranchOrFork, settleForkRequest, warnOfUnusedFork } from './plan-fork.ts';
 import { populateWorktree } from './populate.ts';
 import { beginRecord, carrySettings, registerWorktree } from './register.ts';
 import { replaySource, skipReplay } from './replay.ts';
@@ -60,7 +62,10 @@ export interface Started {
   facts: HandleFacts;
 }
 
-export type Prepared = Omit<Started, 'installed' | 'cwd' | 'facts'> & { request: CreateRequest };
+export type Prepared = Omit<Started, 'installed' | 'cwd' | 'facts'> & {
+  request: CreateRequest;
+  fork?: Fork & { gitDir: string };
+};
 
 interface Mode extends Pick<CreateRequest, 'client' | 'untrusted'> {
   onlyAdopt?: boolean;
@@ -84,7 +89,7 @@ export async function createWorktree(
     onFailure(() => releaseHold(hold));
     rememberClone(source.clone);
     await clearStaleWorktrees(hold);
-    const meeting = { request: asked, hold, existing: await recoverWorktree(hold), onFailure };
+    const meeting = { request: await settleForkRequest(asked), hold, existing: await recoverWorktree(hold), onFailure };
     const { request: settled, existing } = await meetExisting(meeting, discard);
     if (onlyAdopt && !existing) {
       const hint = 'Create it anew.';
@@ -103,8 +108,9 @@ export async function createWorktree(
       await runSetup(prepared, onFailure);
       return how;
     });
-    const { request, ...started } = prepared;
+    const { request, fork, ...started } = prepared;
     warnOfOutwardLinks(request, started.run, started.adopted);
+    if (fork) await finishFork(started.run, fork);
     const cwd = enterSubfolder(started.run, source.subfolder);
     warnOfAbsentHooks(request, started.run);
     if (started.adopted || !started.run.record.madeBranch) await warnIfBehind(request, started.run);
@@ -128,23 +134,28 @@ export async function makeWorktree(asked: CreateRequest, hold: Hold, onFailure: 
 
 async function makeCheckout(attempt: Attempt, hold: Hold, onFailure: OnFailure): Promise<Prepared> {
   const { request } = attempt;
-  const plan = await planBranch(request, hold);
+  const plan = await planBranchOrFork(request, hold);
   if (plan.guess) attempt.usesSnapshot = true;
   const run = beginRecord(request, hold, plan, onFailure);
+  if (plan.parent?.sandboxed) saveRecord(run, { sandboxed: true });
   const registered = registerWorktree(request, run);
   const equip = (): Promise<Equipment> => equipRun(request, run, onFailure);
   const carried =
     dependsOnCheckout(request.gitConfig) && registered.then((gitDir) => carrySettings(request, run, gitDir));
-  const [replay, gitDir, earlyStart, equipment] = await allOf([
+  const [fork, replay, gitDir, earlyStart, equipment] = await allOf([
+    plan.parent && readFork(request, run, plan.parent),
     replaySource(request, run, plan),
     registered,
     startEarly({ request, run, plan, registered }, onFailure),
     carried ? carried.then(equip) : equip(),
   ]);
   if (replay.baseline) attempt.usesSnapshot = true;
-  await populateWorktree(request, run, { gitDir, replay, ...earlyStart });
+  // A fork's files do not come from the source's HEAD, so none of the source's may stand in for them.
+  const filling = fork ? { ...request, head: fork.state.commit } : request;
+  await populateWorktree(filling, run, { gitDir, replay: fork?.replay ?? replay, ...earlyStart });
+  if (fork) await inheritBase(run, fork);
   if (plan.hasStashes) await pinStashes(run);
-  return { request, run, equipment, replay, adopted: false };
+  return { request, run, equipment, replay, adopted: false, fork: fork && { ...fork, gitDir } };
 }
 
 async function continueWorktree(
@@ -153,9 +164,11 @@ async function continueWorktree(
   onFailure: OnFailure,
 ): Promise<Prepared> {
   const { run } = existing;
+  warnOfUnusedFork(request, run, 'worktree');
   run.warnings.push(...describeEndedProcesses((await stopRun(run, undefined)).endedProcesses));
   await (request.options.sandbox === false ? leaveSandboxGit : saveSandboxGit)(run);
   if (run.record.state === 'active') await reportNotices(run);
+  await checkpointAdopted(existing, request.options.signal);
   adoptWorktree(request, existing, onFailure);
   const [replay] = await allOf([
     skipReplay(request, run, 'worktree'),

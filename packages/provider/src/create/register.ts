@@ -17,6 +17,7 @@ import {
   type WorktreeRecord,
   withRepositoryLock,
 } from '@coppice/store';
+import { parseInterval } from '../equipment/timed-checkpoints.ts';
 import { removeHalfMade } from '../recovery/recover.ts';
 import { mayFold, refuseFoldedName } from './branch-name.ts';
 import { choosePath, prepareFolder } from './folder.ts';
@@ -62,7 +63,8 @@ type RunField =
   | 'reason'
   | 'identity'
   | 'mayPushBaseline'
-  | 'metadata';
+  | 'metadata'
+  | 'checkpointEveryMs';
 
 /** The fields of a record that each run writes anew. */
 export function describeLatestRun({
@@ -74,7 +76,18 @@ export function describeLatestRun({
 }: Starter): Pick<WorktreeRecord, RunField> {
   const [usedAt, identity] = [new Date().toISOString(), options.identity ?? null];
   const given = { identity, metadata: options.metadata, mayPushBaseline: options.pushBaseline === true || undefined };
-  return { runId, command, client, source: source.top, usedAt, state: 'active', reason: null, ...given };
+  const checkpointEveryMs = parseInterval(options.checkpointEvery);
+  return {
+    runId,
+    command,
+    client,
+    source: source.top,
+    usedAt,
+    state: 'active',
+    reason: null,
+    checkpointEveryMs,
+    ...given,
+  };
 }
 
 export function newRecord(request: Starter, plan: Omit<Plan, 'replay' | 'hasStashes'>, path: string): WorktreeRecord {

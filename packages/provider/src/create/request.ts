@@ -3,6 +3,8 @@ import type { HandOver } from '@coppice/lease';
 import { identifyProcess } from '@coppice/processes';
 import { describeCommand } from '@coppice/runtime';
 import { type Context, type CreateOptions, type CreateRequest, type Metadata, readSourceFacts } from '@coppice/store';
+import { checkForkOptions } from '../checkpoints/parent.ts';
+import { parseInterval } from '../equipment/timed-checkpoints.ts';
 import { checkBranch } from './branch-name.ts';
 
 const MOST_METADATA_BYTES = 65_536;
@@ -18,6 +20,8 @@ export async function prepareRequest(
   const handOver = planHandOver(options);
   checkOptions(options);
   checkExistingOptions(options);
+  checkForkOptions(options);
+  parseInterval(options.checkpointEvery);
   const command = options.command ?? describeCommand();
   return { options, runId, branch, command, handOver, ...(await readSourceFacts(context, options)) };
 }

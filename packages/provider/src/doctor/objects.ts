@@ -29,7 +29,7 @@ import {
   walkObjects,
   writeTree,
 } from '@coppice/git';
-import { type Clone, deliveryRecords, gitIn, SAVED_REFS } from '@coppice/store';
+import { CHECKPOINT_REFS, type Clone, deliveryRecords, gitIn, SAVED_REFS } from '@coppice/store';
 import { type Examined, gitOf, listExamined } from './examined.ts';
 import { type Problem, setAside } from './problem.ts';
 import { rewindWorktree, type Tip } from './rewind.ts';
@@ -70,7 +70,7 @@ export async function checkMissingObjects(clone: Clone): Promise<Problem[]> {
 
 async function listTips(clone: Clone): Promise<Tip[]> {
   const { git } = clone;
-  const refs = await listRefTargets(git, ['refs/heads', SAVED_REFS]);
+  const refs = await listRefTargets(git, ['refs/heads', SAVED_REFS, CHECKPOINT_REFS]);
   const head = await resolveCommit(git, 'HEAD');
   const worktrees = await listExamined(clone);
   const deliveries = deliveryRecords.list(clone).records;
@@ -78,7 +78,7 @@ async function listTips(clone: Clone): Promise<Tip[]> {
   for (const [ref, commit] of refs) {
     const worktree = worktrees.find(({ branch }) => branchRef(branch) === ref);
     const known = worktree?.record ?? deliveries.find(({ branch }) => branchRef(branch) === ref);
-    if (!known && !ref.startsWith(SAVED_REFS)) continue;
+    if (!known && ref.startsWith('refs/heads/')) continue;
     const base = known && (await resolveCommit(git, known.baseline ? `${known.baseline}^` : known.baseCommit));
     tips.push({ ref, commit, base: base ?? head, baseline: known?.baseline ?? null, worktree });
   }

@@ -121,7 +121,9 @@ export function describeDelivery(
     commit,
     baseCommit,
     baseline,
-    baselineMixedIn: (record.baseline !== null && baseline === null) || (found?.baselineMixedIn ?? false),
+    baselineMixedIn:
+      (record.baseline !== null && baseline === null) ||
+      Boolean(found?.baselineMixedIn || record.inherited?.baselineMixedIn),
     lostBaseline: (baseline === null && record.baseline) || found?.lostBaseline,
     startCommit: earlier?.startCommit ?? record.startCommit,
     takenIn,

@@ -14,16 +14,18 @@ import {
 import { type CommandRunner, createRunner, markOf } from '@coppice/runtime';
 import { type Clone, type EquipmentRecord, type Found, leaseSlot, type Run } from '@coppice/store';
 import { confineRun } from './sandbox.ts';
+import { withTimedCheckpoints } from './timed-checkpoints.ts';
 
 /** The one place that makes a run's runner. It needs only the run's record, so any process can run the teardown. */
 export function openRunner(run: Found & Pick<Run, 'warnings'> & Partial<Run>, given: EquipmentRecord): CommandRunner {
   const mayOutliveLease = (): boolean => wasEndedFromInside(run.clone, given);
-  return createRunner({
+  const runner = createRunner({
     mark: markOf(given.runId),
     lease: run.lease,
     mayOutliveLease,
     confinement: confineRun(run, given),
   });
+  return withTimedCheckpoints(run, runner);
 }
 
 /** Ends the commands that are still running, and leaves the servers that earlier ones started. */

@@ -12,6 +12,7 @@ export interface PruneJob extends Rules, Omit<Pruned, 'freedBytes'> {
   emptyTrash: boolean;
   /** Null unless saved refs are to expire. */
   expireSavedMs: number | null;
+  expireCheckpointsMs: number | null;
   signal: AbortSignal | undefined;
   /** A folder outside the clone and the home, for trials that must leave no trace. */
   scratch(): string;

@@ -5,6 +5,7 @@ import { deleteTree, parseDuration, throwIfAborted } from '@coppice/core';
 import { type Clone, type Context, type Pruned, type PruneOptions, reportStep } from '@coppice/store';
 import { chooseClones } from '../query/list.ts';
 import { pruneDeliveredBranches } from './branches.ts';
+import { pruneCheckpoints } from './checkpoints.ts';
 import { pruneInstalls, pruneOrphanedInstalls } from './installs.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
 import { finishDeleting, forgetLostClones, pruneCloneLeftovers, pruneDeadLeases, pruneDrafts } from './leftovers.ts';
@@ -35,6 +36,7 @@ const CLONE_STEPS: ((job: PruneJob, clone: Clone) => unknown)[] = [
   pruneInstalls,
   pruneTasks,
   pruneSavedRefs,
+  pruneCheckpoints,
   pruneDeadLeases,
   pruneRunState,
   pruneRetryRecords,
@@ -45,7 +47,7 @@ const CLONE_STEPS: ((job: PruneJob, clone: Clone) => unknown)[] = [
 
 export async function prune(context: Context, options: PruneOptions): Promise<Pruned> {
   let scratch: string | undefined;
-  const { olderThan, expireSaved, signal } = options;
+  const { olderThan, expireSaved, expireCheckpoints = expireSaved, signal } = options;
   throwIfAborted(signal);
   const job: PruneJob = {
     context,
@@ -58,6 +60,8 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
     merged: Boolean(options.merged),
     olderThanMs: olderThan === undefined ? null : parseDuration(olderThan, 'older-than'),
     expireSavedMs: expireSaved === undefined ? null : parseDuration(expireSaved, 'expire-saved'),
+    expireCheckpointsMs:
+      expireCheckpoints === undefined ? null : parseDuration(expireCheckpoints, 'expire-checkpoints'),
     removed: [],
     kept: [],
     saved: [],

@@ -1,15 +1,17 @@
 import { isUtf8 } from 'node:buffer';
-import { describeStrayChanges, findStrayChanges, findWork } from '@coppice/capture';
+import { describeStrayChanges, findStrayChanges } from '@coppice/capture';
 import { allOf, CoppiceError, printable } from '@coppice/core';
 import { countLines, readFileStats, readPatch, resolveCommit, summarizeDiff } from '@coppice/git';
 import { type Context, type Diff, type DiffOptions, type DiffStat, openSource } from '@coppice/store';
+import { findWorkOrCheckpoint } from '../checkpoints/names.ts';
 import { compareAttempts } from './against.ts';
 
 export async function diffBranch(context: Context, name: string, options: DiffOptions): Promise<Diff> {
   const source = await openSource(context, options.repo);
   const git = { ...source.git, signal: options.signal };
-  const own = await findWork(source, name, options, 'warn');
-  const other = options.against === undefined ? undefined : await findWork(source, options.against, options, 'warn');
+  const own = await findWorkOrCheckpoint(source, name, options);
+  const other =
+    options.against === undefined ? undefined : await findWorkOrCheckpoint(source, options.against, options);
   if (!other) own.warnings.push(...describeStrayChanges(own.branch, await findStrayChanges(source.clone, git, own)));
   const work = other ? await compareAttempts(git, own, other) : own;
   const [files, patch] = await allOf([

@@ -1,6 +1,12 @@
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { collectPrivateGit, findSubmoduleWork, rescueSubmoduleWork, withPrivateIndex } from '@coppice/capture';
+import {
+  collectPrivateGit,
+  findSubmoduleWork,
+  finishRestore,
+  rescueSubmoduleWork,
+  withPrivateIndex,
+} from '@coppice/capture';
 import { isInside, isPresent, printable, removeFile } from '@coppice/core';
 import {
   areObjectsWhole,
@@ -60,7 +66,7 @@ export async function recoverWorktree(hold: Hold): Promise<PresentWorktree | und
   if (crashed && lease.previous.holder.pid !== null) await waitForGitsOf(lease.previous.holder.pid);
   if (!record) return settleDeliveredSync(hold).then(() => undefined);
   const run = { ...hold, record };
-  if (crashed && (record.phase !== 'ready' || record.delivering || record.move || record.syncing)) {
+  if (crashed && (record.phase !== 'ready' || record.delivering || record.move || record.syncing || record.restoring)) {
     // Coppice was moving the branch, so a lock on it is the one that its killed git left.
     removeFile(join(clone.commonDir, `${branchRef(branch)}.lock`));
   }
@@ -80,6 +86,7 @@ export async function recoverWorktree(hold: Hold): Promise<PresentWorktree | und
   await resetAfterFailedEnding(run);
   await settleWorktreeSync({ run, gitDir: place.gitDir });
   await collectPrivateGit(run);
+  await finishRestore({ run, gitDir: place.gitDir });
   return { run, gitDir: place.gitDir };
 }
 

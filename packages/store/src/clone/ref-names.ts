@@ -8,6 +8,8 @@ export const BASELINE_TRAILER = 'Coppice-Baseline';
 export const COPPICE_REFS = 'refs/coppice';
 /** Work that was set aside. */
 export const SAVED_REFS = 'refs/coppice/saved';
+/** Earlier states of runs. They expire only on request, but are no proof that other work is kept. */
+export const CHECKPOINT_REFS = 'refs/coppice/checkpoints';
 /** In a submodule of the source: its uncommitted work, which a baseline points at. */
 const BASELINE_REFS = 'refs/coppice/baselines';
 /** The user's stashes, for as long as a worktree exists. */
@@ -60,6 +62,11 @@ export function remotePinRef(worktreeId: string, kind: 'fetched' | 'published' |
 
 export function submoduleBaselineRef(branch: string, worktreeId: string): string {
   return `${BASELINE_REFS}/${branchKey(branch)}/${worktreeId}`;
+}
+
+/** Below this, the clone has a ref for each checkpoint's number, and a submodule one for each commit that they name. */
+export function checkpointRefs(branch: string): string {
+  return `${CHECKPOINT_REFS}/${branchKey(branch)}`;
 }
 
 export function fetchingRef(remote: string): string {

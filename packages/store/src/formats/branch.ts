@@ -1,5 +1,6 @@
 import type { RecordFormat } from '@coppice/core';
 import * as z from 'zod/mini';
+import { inheritedWork, restoreNote } from './checkpoint.ts';
 import { syncedBase, syncNote } from './sync.ts';
 
 const text = z.string();
@@ -38,6 +39,7 @@ const worktree = z.object({
   move: z.optional(z.object({ from: maybeText, to: text })),
   /** Set while a sync changes the worktree's files. */
   syncing: z.optional(syncNote),
+  restoring: z.optional(restoreNote),
   /** Set while `making` or `removing`: if the worktree goes, the branch goes too, if it is still at this commit. */
   dropBranchAt: maybeText,
 
@@ -45,10 +47,11 @@ const worktree = z.object({
   madeBranch: z.boolean(),
   /** The branch's tip before any baseline was added. */
   startCommit: text,
-  /** The branch's tip when the worktree became ready. */
+  /** The branch's tip when the worktree became ready. For a fork it is the base, since all above that is work. */
   initialCommit: text,
   baseCommit: text,
   baseline: maybeText,
+  inherited: z.optional(inheritedWork),
   /** The full name of the branch that the work is meant for. */
   target: maybeText,
   /** Whether its code comes from a pull request that anyone may have written. */
@@ -59,6 +62,8 @@ const worktree = z.object({
   sandboxed: z.optional(z.boolean()),
   /** Set if the latest run may push a baseline from inside its sandbox. */
   mayPushBaseline: z.optional(z.boolean()),
+  /** Set if checkpoints are taken while a command of the latest run runs. */
+  checkpointEveryMs: z.optional(z.number()),
   identity: z.nullable(z.object({ name: text, email: text })),
   metadata,
 

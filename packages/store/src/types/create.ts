@@ -39,6 +39,10 @@ export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOpti
   metadata?: Metadata;
   /** Whether the source's uncommitted work comes along. Default: true, unless `from`, `base` or `pr` is given. */
   replay?: boolean;
+  /** Starts a new branch with another run's work so far. It is that run's branch, or a checkpoint's id, ref or commit. */
+  fork?: string;
+  /** Takes a checkpoint this often while a command runs, if anything has changed. */
+  checkpointEvery?: Duration;
   /** Runs the install, without reading or filling its cache. */
   freshInstall?: boolean;
   /** How long to queue for a worktree that is held. Default: not at all. */
@@ -58,7 +62,7 @@ export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOpti
 /** `task`, `identity`, `metadata` and the run's settings, such as `ports` and `env`, default to those of the last run. */
 export type AdoptOptions = Omit<
   CreateOptions,
-  'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay' | 'ifExists' | 'pull' | 'key'
+  'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay' | 'ifExists' | 'pull' | 'key' | 'fork'
 >;
 
 /** The options of a create for what a run has beside its files. They are the strongest layer of settings. */

@@ -12,12 +12,14 @@ export interface PruneOptions extends RepoOptions, LongCallOptions {
   olderThan?: Duration;
   /** Deletes the refs under `refs/coppice/` that were saved at least this long ago. */
   expireSaved?: Duration;
+  /** Deletes the checkpoints that are at least this old. Default: `expireSaved`. */
+  expireCheckpoints?: Duration;
   /** Deletes the clone's files in the trash, however new. With `all`, the whole trash. */
   emptyTrash?: boolean;
 }
 
 export interface PruneEntry {
-  /** Such as `worktree`, `branch`, `lease`, `trash`, `spare`, `install`, `task`, `saved` or `leftover`. Later releases may add kinds. */
+  /** Such as `worktree`, `branch`, `lease`, `trash`, `spare`, `install`, `task`, `saved`, `checkpoint` or `leftover`. Later releases may add kinds. */
   kind: string;
   /** Null for a branch. */
   path: string | null;

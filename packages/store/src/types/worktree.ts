@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import type { ExecOptions, ExecResult } from '@coppice/runtime';
+import type { CheckpointMethods } from './checkpoints.ts';
 import type { ChangedFile, Duration, LongCallOptions, RepoOptions } from './common.ts';
 import type { RunReport } from './create.ts';
 import type { Metadata, Renewed } from './engines.ts';
@@ -36,7 +37,7 @@ export interface WorktreeFields extends SandboxFields {
 }
 
 /** A worktree that a run holds. Disposal releases it, unless this handle came from `attach()` or another process has one. */
-export interface Worktree extends WorktreeFields, AsyncDisposable {
+export interface Worktree extends WorktreeFields, CheckpointMethods, AsyncDisposable {
   /** Aborts with LEASE_LOST if the worktree is taken away. */
   readonly signal: AbortSignal;
   /** Writes a file that is never delivered. `path` is relative to the top of the worktree and must not be tracked. */
