@@ -14,7 +14,7 @@ export interface Command extends ExecOptions {
 
 /** What is really started for a command. */
 export interface Launch extends Pick<Command, 'file' | 'args' | 'env'> {
-  /** It is a shell whose child is the command. It passes no signal on, and ends as the command did, except for SIGINT. */
+  /** It is a shell whose child is the command. It passes no signal on, and ends as the command did, except for SIGINT and SIGPIPE. */
   waitsForCommand?: boolean;
 }
 

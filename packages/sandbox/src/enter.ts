@@ -15,7 +15,9 @@ import type { Entry } from './keeper.ts';
  */
 const WAIT = [
   'exec 8<>"$1"; cd "$3" || exit 126; unset OLDPWD',
-  'trap : HUP INT QUIT TERM USR1 USR2; exec 9>&2 2>/dev/null; command exec 2>"$2/$$"',
+  'trap : HUP INT QUIT TERM USR1 USR2; exec 9>&2 2>/dev/null',
+  // As /bin/sh, bash makes no remarks.
+  'command set +o posix; command exec 2>"$2/$$"',
   '(shift 3; exec "$@" 2>&9 8>&- 9>&-); set -- $? "$2/$$"',
   '[ $1 -gt 128 ] && [ -s "$2" ] && ulimit -c 0 && trap - $(($1 - 128)) && kill -$(($1 - 128)) $$',
   'exit $1',

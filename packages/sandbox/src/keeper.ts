@@ -27,10 +27,17 @@ import {
 import type { Lasting } from '@coppice/runtime';
 import { bubblewrapFailed, findProgram, namespaceArguments, requireSandboxPrograms } from './availability.ts';
 import { type FilePlan, mountArguments } from './mounts.ts';
-import { connectNetwork, coverResolver, type NetworkPlan, pastaPidFile } from './network.ts';
+import {
+  connectNetwork,
+  coverResolver,
+  findPasta,
+  type NetworkPlan,
+  pastaPidFile,
+  reconnectNetwork,
+} from './network.ts';
 import { coverSshIncludes } from './ssh-config.ts';
 
-export interface SandboxPlan extends NetworkPlan {
+export interface SandboxPlan {
   files: FilePlan;
   /** Where its /tmp and the like are kept. */
   storage: string;
@@ -64,8 +71,13 @@ const SUPERVISE = [
 ].join('; ');
 const KILL_MS = 5000;
 
-/** Starts the sandbox of `folder` by `plan`, unless it is running. */
-export function joinSandbox(folder: string, runId: string, plan: () => SandboxPlan): Promise<Entry> {
+/** Starts the sandbox of `folder` by `plan`, unless it is running. A network that was killed is connected again. */
+export function joinSandbox(
+  folder: string,
+  runId: string,
+  network: NetworkPlan,
+  plan: () => SandboxPlan,
+): Promise<Entry> {
   mkdirSync(remarksOf(folder), { recursive: true });
   return withShortLock(join(folder, 'lock'), { runId, purpose: 'starting a sandbox' }, async () => {
     const lifeline = lifelineOf(folder);
@@ -74,7 +86,9 @@ export function joinSandbox(folder: string, runId: string, plan: () => SandboxPl
     const running = hasWriter(lifeline) ? findKeeper(folder) : undefined;
     const held = openSync(lifeline, 'r+');
     try {
-      const started = running ? { pid: running, warnings: [] } : await startKeeper(folder, plan(), held);
+      const started = running
+        ? { pid: running, warnings: await reconnectNetwork(network, running, folder, held) }
+        : await startKeeper(folder, { ...network, ...plan() }, held);
       return { ...started, lifeline, remarks: remarksOf(folder), leave: () => closeSync(held) };
     } catch (error) {
       closeSync(held);
@@ -99,7 +113,11 @@ export async function stopSandbox(folder: string): Promise<EndedProcess[]> {
   return ended;
 }
 
-async function startKeeper(folder: string, plan: SandboxPlan, held: number): Promise<Pick<Entry, 'pid' | 'warnings'>> {
+async function startKeeper(
+  folder: string,
+  plan: SandboxPlan & NetworkPlan,
+  held: number,
+): Promise<Pick<Entry, 'pid' | 'warnings'>> {
   requireSandboxPrograms(plan.network);
   await killKeeper(folder);
   const mounts = [...plan.files.mounts, ...coverResolver(plan, folder), ...coverSshIncludes(folder)];
@@ -137,9 +155,7 @@ async function startKeeper(folder: string, plan: SandboxPlan, held: number): Pro
 
 /** Waits for pasta too, which has the published ports. */
 async function killKeeper(folder: string): Promise<void> {
-  const pasta = Number(readIfPresent(pastaPidFile(folder)));
-  const isPasta = pasta > 0 && readArguments(pasta).includes(pastaPidFile(folder));
-  const pids = [findKeeper(folder), isPasta ? pasta : undefined].filter((pid) => pid !== undefined);
+  const pids = [findKeeper(folder), findPasta(folder)].filter((pid) => pid !== undefined);
   for (const pid of pids) sendSignal(pid, 'SIGKILL');
   const deadline = performance.now() + KILL_MS;
   while (pids.some((pid) => identifyProcess(pid)) && performance.now() < deadline) await sleep(1);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { printable, readIfPresent, realPath } from '@coppice/core';
-import { readProc } from '@coppice/processes';
+import { readArguments, readProc } from '@coppice/processes';
 import { findProgram, isPrivileged, OR_NO_NETWORK, unavailable } from './availability.ts';
 import type { Mount } from './mounts.ts';
 
@@ -30,6 +30,23 @@ export function coverResolver({ network }: NetworkPlan, folder: string): Mount[]
 
 export function pastaPidFile(folder: string): string {
   return join(folder, 'pasta.pid');
+}
+
+/** The PID may have been reused, so the process must also show the file among its arguments. */
+export function findPasta(folder: string): number | undefined {
+  const pid = Number(readIfPresent(pastaPidFile(folder)));
+  return pid > 0 && readArguments(pid).includes(pastaPidFile(folder)) ? pid : undefined;
+}
+
+/** Does nothing unless pasta was started and has gone. */
+export async function reconnectNetwork(
+  plan: NetworkPlan,
+  pid: number,
+  folder: string,
+  lifeline: number,
+): Promise<string[]> {
+  if (!readIfPresent(pastaPidFile(folder)) || findPasta(folder)) return [];
+  return connectNetwork(plan, pid, folder, lifeline);
 }
 
 /**

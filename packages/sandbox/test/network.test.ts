@@ -1,11 +1,12 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { WorktreeProvider } from 'coppice';
 import { describe, expect, test } from 'vitest';
-import { coppice, coppiceJson, makeRepo, onCleanup, startRun } from '../../../fixtures/index.ts';
+import { coppice, coppiceJson, isAlive, makeRepo, onCleanup, startRun, until } from '../../../fixtures/index.ts';
 import { claimPortRange } from '../../../fixtures/runtime.ts';
-import { ask, HAS_SANDBOX, say, serve } from '../../../fixtures/sandbox.ts';
+import { ask, HAS_SANDBOX, listSandboxProcesses, say, serve } from '../../../fixtures/sandbox.ts';
 
 async function serveOnHost(): Promise<number> {
   const server = createServer((socket) => socket.end('host')).listen(0, '127.0.0.1');
@@ -46,6 +47,18 @@ describe.skipIf(!HAS_SANDBOX)('the network of a sandbox', () => {
     expect((await coppice(repo, 'list')).stdout).toContain(`web: sandboxed, port 3000 at 127.0.0.1:${hostPort}`);
     await coppice(repo, 'release', 'web');
     await expect(text(connect(hostPort, '127.0.0.1'))).rejects.toMatchObject({ code: 'ECONNREFUSED' });
+  });
+
+  test('one whose pasta was killed is connected again for the next command', async () => {
+    const port = await serveOnHost();
+    const run = await startRun(makeRepo(), { sandbox: { hostPorts: [port] } });
+    const [pasta] = listSandboxProcesses().filter((pid) => /^pas[st]/.test(readFileSync(`/proc/${pid}/comm`, 'utf8')));
+    process.kill(pasta, 'SIGKILL');
+    await until(() => !isAlive(pasta));
+
+    expect(await say(run, ask(port))).toBe('host');
+    await run.release();
+    await until(() => listSandboxProcesses().length === 0);
   });
 
   test("the host's loopback is reached only on hostPorts, or with network: host", async () => {

@@ -53,7 +53,7 @@ describe.skipIf(!HAS_SANDBOX)('programs in a sandbox', () => {
     const end = (script: string) => run.exec('sh', ['-c', script], { reject: false });
     expect(await end('exit 7')).toEqual({ exitCode: 7, signal: null, stdout: '', stderr: '' });
     expect(await end('kill -9 $$')).toEqual({ exitCode: 137, signal: 'SIGKILL', stdout: '', stderr: '' });
-    const endings = ['exit 137', 'exit 141', 'exit 143', 'kill $$', 'kill -ABRT $$', 'kill -INT $$', 'exit 255'];
+    const endings = ['exit 137', 'kill -PIPE $$', 'exit 143', 'kill $$', 'kill -ABRT $$', 'exit 130', 'exit 255'];
     const signals = (await Promise.all(endings.map(end))).map(({ exitCode, signal }) => signal ?? exitCode);
     expect(signals).toEqual([137, 141, 143, 'SIGTERM', 'SIGABRT', 'SIGINT', 255]);
     await end('printf "#!/bin/sh\\necho linked" > /tmp/own-tool; chmod +x /tmp/own-tool; ln -s /tmp/own-tool tool');

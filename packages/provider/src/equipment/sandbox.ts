@@ -34,7 +34,9 @@ export function confineRun(run: Warned, given: EquipmentRecord): Confinement | u
   // Joined anew for each command, since it may have been killed meanwhile.
   const open = async (git: PrivateGitAccess, lasting: Lasting | undefined): Promise<Entry> => {
     const plan = (): SandboxPlan => ({ ...planSandbox(run, given, sandbox, git), lasting });
-    const entry = await joinSandbox(sandboxFolder(given), given.runId, plan);
+    // A run that has stopped has given its ports back.
+    const network = { ...sandbox, published: given.stopped ? [] : sandbox.published };
+    const entry = await joinSandbox(sandboxFolder(given), given.runId, network, plan);
     if (isClosed) {
       entry.leave();
       const hint = 'Wait for each command before you end the run.';
@@ -92,13 +94,7 @@ function planSandbox(
     mounts: [...git.mounts, ...covers.mounts],
     hidden: sandbox.hide,
   };
-  // A run that has stopped has given its ports back.
-  return {
-    ...sandbox,
-    published: given.stopped ? [] : sandbox.published,
-    files,
-    storage: join(given.folder, 'sandbox'),
-  };
+  return { files, storage: join(given.folder, 'sandbox') };
 }
 
 /** As after `coppice create`. What one command starts must then last until the run is ended. */
