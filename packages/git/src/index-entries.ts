@@ -39,7 +39,7 @@ export function listEntriesSince(bytes: Buffer, anyOid: string, since: number): 
 
 /** The edits that give one plain index the entries of another, apart from stat data. Undefined if no edits can. */
 export function diffIndexes(from: Buffer, to: Buffer, anyOid: string): IndexEdit[] | undefined {
-  const [before, after] = [readUnlike(from, to, anyOid), readUnlike(to, from, anyOid)];
+  const [before, after] = readUnlike(from, to, anyOid);
   if (!before || !after) return undefined;
   const old = new Map(before.entries.map((entry) => [entry.path, entry]));
   const edits: IndexEdit[] = [];
@@ -73,12 +73,42 @@ export async function storeFiles(
   return { entries: index.entries.map((entry) => toEdit(index, entry)), refused };
 }
 
-/** Leaves out the entries that `other` has at the same place, which are most. In version 4 a name depends on the last. */
-function readUnlike(bytes: Buffer, other: Buffer, anyOid: string): IndexFile | undefined {
-  const isComparable = [bytes, other].every((index) => index.length > 12 && index.readUInt32BE(4) < 4);
-  const isUnlike = (start: number, end: number): boolean =>
-    !isComparable || end >= other.length || !hasSameContent(bytes, start, other, start, end - start);
-  return parseIndex(bytes, anyOid, isUnlike);
+/** Where each entry starts and ends. Empty for version 4, in which a name depends on the one before it. */
+function listBounds(bytes: Buffer, anyOid: string): { starts: number[]; ends: number[] } {
+  const [starts, ends]: [number[], number[]] = [[], []];
+  const note = (start: number, end: number): boolean => {
+    starts.push(start);
+    ends.push(end);
+    return false;
+  };
+  if (bytes.length > 12 && bytes.readUInt32BE(4) < 4) parseIndex(bytes, anyOid, note);
+  return { starts, ends };
+}
+
+/**
+ * Leaves out most of the entries that both have, whose names would be the main cost. Both are sorted, so they are
+ * walked in step, and an entry that only one has does not put the rest out of step.
+ */
+function readUnlike(from: Buffer, to: Buffer, anyOid: string): (IndexFile | undefined)[] {
+  const [one, other] = [listBounds(from, anyOid), listBounds(to, anyOid)];
+  const [inFrom, inTo] = [new Set<number>(), new Set<number>()];
+  const name = FIELD.oid + anyOid.length / 2 + 2;
+  let [at, otherAt] = [0, 0];
+  while (at < one.starts.length && otherAt < other.starts.length) {
+    const [start, end] = [one.starts[at] ?? 0, one.ends[at] ?? 0];
+    const otherStart = other.starts[otherAt] ?? 0;
+    const isAlike = hasSameContent(from, start, to, otherStart, end - start);
+    const order = isAlike ? 0 : from.compare(to, otherStart + name, other.ends[otherAt], start + name, end);
+    if (order <= 0) at++;
+    if (order >= 0) otherAt++;
+    if (!isAlike && order <= 0) inFrom.add(start);
+    if (!isAlike && order >= 0) inTo.add(otherStart);
+  }
+  const read = (bytes: Buffer, starts: number[], walked: number, unlike: Set<number>): IndexFile | undefined => {
+    const last = starts[walked - 1] ?? 0;
+    return parseIndex(bytes, anyOid, (start) => start > last || unlike.has(start));
+  };
+  return [read(from, one.starts, at, inFrom), read(to, other.starts, otherAt, inTo)];
 }
 
 /** Compares the modes of two entries, and their first `length` bytes from the object id on. */
