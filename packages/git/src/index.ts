@@ -85,6 +85,7 @@ export {
   setTimes,
   writeIndexFile,
 } from './index-format.ts';
+export { type IndexListing, listIndex } from './index-listing.ts';
 export { type FileLines, findAbsentTexts, readChangedLines } from './lines.ts';
 export {
   type FileListing,
