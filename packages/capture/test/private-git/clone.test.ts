@@ -1,4 +1,4 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { diff } from '../../../../fixtures/delivery.ts';
 import {
@@ -100,6 +100,24 @@ describe.skipIf(!HAS_SANDBOX)('what a run does with git stays its own', () => {
     expect(warnings).toContainEqual(expect.stringContaining('does not start outside the sandbox: users, runs.'));
     expect(lib.show(repo.rev('work:lib'), 'a.up')).toBe('TEXT\n');
     expect([repo.show('work', 'own'), lib.show(repo.rev('work:lib'), 'own')]).toEqual(['OWN\n', 'OWN\n']);
+  });
+
+  test('many loose refs and objects are packed first, and its own info/exclude hides nothing', async () => {
+    const names = Array.from({ length: 600 }, (_, at) => `many-${at}`);
+    const repo = makeRepo(Object.fromEntries(names.map((name) => [name, name])));
+    repo.write(
+      Object.fromEntries(names.map((name) => [`.git/refs/tags/${name}`, `${repo.read('.git/refs/heads/main')}`])),
+    );
+    const run = await startRun(repo.write({ '.git/info/exclude': '' }), { sandbox: true });
+
+    await work(run, 'git fsck; echo new > new; echo new >> "$(git rev-parse --git-path info/exclude)"');
+
+    expect(await say(run, 'git tag | grep -c many; git status --short')).toBe('600');
+    expect([readdirSync(repo.file('.git/refs/tags')), repo.git('count-objects')]).toEqual([
+      [],
+      expect.stringMatching(/^0 /),
+    ]);
+    expect(await run.finalize()).toMatchObject({ files: [{ path: 'new' }], warnings: [] });
   });
 
   test('it can start from a linked worktree, and its gc keeps what it borrows', async () => {
