@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { randomId } from '@coppice/core';
-import { clearFlag, copyIndex, type FileListing, type Git, isSparse, readConfig, readTree } from '@coppice/git';
+import { clearFlag, copyIndex, type Git, type IndexListing, isSparse, readConfig, readTree } from '@coppice/git';
 
 /** A checkout of the source, of a worktree or of a submodule. `git.cwd` is its top. */
 export interface Checkout {
@@ -25,7 +25,7 @@ export function onPrivateIndex(git: Git, indexFile: string): PrivateGit {
 }
 
 /** Clears the flags that make git overlook an edit. Returns the paths that had one. */
-export async function revealHiddenEdits(git: PrivateGit, listing: FileListing): Promise<string[]> {
+export async function revealHiddenEdits(git: PrivateGit, listing: IndexListing): Promise<string[]> {
   const { assumeUnchanged, skipWorktree } = listing;
   // In a sparse checkout git itself clears skip-worktree from each file that is there, and the rest are not deleted.
   const sparse = skipWorktree.length > 0 && isSparse(await readConfig(git));

@@ -1,7 +1,8 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { allOf, CoppiceError, isInside, listFolder, listNames, statIfPresent } from '@coppice/core';
-import { type FileListing, findOperation, listFiles, readGitLink, readStatus, type Status } from '@coppice/git';
+import { findOperation, type IndexListing, listIndex, readGitLink, readStatus, type Status } from '@coppice/git';
 import { type Matcher, matcherFor, type WorktreeRecord } from '@coppice/store';
 import { readEntriesIfAllowed } from '../sidecars/folders.ts';
 import { sidecarMatcher } from '../sidecars/matcher.ts';
@@ -70,7 +71,10 @@ export async function scanCheckout(checkout: Checkout, job: ScanJob): Promise<Sc
   const monitor = prefix === '' ? job.monitor : undefined;
   const [firstStatus, [listing, unknown]] = await allOf([
     readRefreshedStatus({ ...checkout, git }, job.record.startCommit, { ignored: true, monitor }),
-    listFiles(git, { untracked: false }).then((files) => [files, listUnknownEntries(git.cwd, files.folders)] as const),
+    // The gits of the other steps are started first.
+    setImmediate()
+      .then(() => listIndex(git, job.record.startCommit))
+      .then((files) => [files, listUnknownEntries(git.cwd, files.folders)] as const),
   ]);
   const status =
     (await revealHiddenEdits(git, listing)).length > 0 ? await readStatus(git, { ignored: true }) : firstStatus;
@@ -165,7 +169,7 @@ function findGitEntries(top: string, entries: readonly string[], isKnown: Matche
 type Replaced = { repositories: string[]; special: string[] };
 
 /** Tracked files in whose place there is now what git cannot add: a repository, or a pipe or a socket. */
-function findReplacedFiles(top: string, status: Status, { gitlinks }: FileListing): Replaced {
+function findReplacedFiles(top: string, status: Status, { gitlinks }: IndexListing): Replaced {
   const { modified, deleted, untracked } = status;
   const paths = withoutLinkedFolders(top, [...modified, ...deleted]).filter((path) => !gitlinks.has(path));
   const isSpecial = (stats: Stats | undefined): boolean => stats !== undefined && (stats.isFIFO() || stats.isSocket());
