@@ -51,7 +51,11 @@ export function finalizeByName(
 export async function releaseByName(context: Context, name: string, options: ByNameOptions): Promise<Released> {
   const recall = (): Promise<Released | undefined> => recallByName({ context, name, options }, 'release');
   try {
-    const run = await holdToEnd(await requireWorktree(context, name, options.repo), 'release', options);
+    const found = await requireWorktree(context, name, options.repo);
+    // The lease of a later run is left alone, even one that has lapsed.
+    const earlier = found.record.runId !== options.runId && (await recall());
+    if (earlier) return earlier;
+    const run = await holdToEnd(found, 'release', options);
     const released = await endByRelease({ run: refuseGone(run) });
     return (await recall()) ?? released;
   } catch (error) {

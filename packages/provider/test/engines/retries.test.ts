@@ -88,6 +88,10 @@ test('a repeated ending waits for the first, and returns its result by branch or
   const again = { repo: repo.path, runId: next.runId };
   await next.exec('sh', ['-c', 'touch more.txt; sleep 600 >/dev/null 2>&1 &']);
   expect(await next.release()).toEqual(await provider().release('work', again));
+  const lapsed = await create(repo, 'work', { ttl: 0 });
+  expect(await provider().release('work', again)).toEqual(await next.release());
+  await lapsed.renew('1h');
+  again.runId = lapsed.runId;
   const discards = await Promise.all([1, 2].map(() => provider().discard('work', again)));
   expect(discards[0].savedRef).not.toBeNull();
   expect([discards[1], await provider().discard('work', again)]).toEqual([discards[0], discards[0]]);
