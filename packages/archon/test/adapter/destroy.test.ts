@@ -117,7 +117,7 @@ test("the user's own branch, one that is checked out and an unreachable remote a
     worktreeRemoved: true,
     branchDeleted: false,
     remoteBranchDeleted: false,
-    warnings: [expect.stringContaining('nowhere'), expect.stringContaining('commits of its own')],
+    warnings: ['remote.origin.url', 'nowhere', 'commits of its own'].map((text) => expect.stringContaining(text)),
   });
   expect(await destroy(worktree, { branchName: 'main', canonicalRepoPath: repo.path, force: true })).toMatchObject({
     branchDeleted: false,

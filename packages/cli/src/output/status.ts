@@ -3,7 +3,7 @@ import { formatAge, listNames, printable, shellWord } from '@coppice/core';
 import type { RunState, RunStatus } from '@coppice/provider';
 import { type Line, type Span, type Style, textOf } from '../terminal/style.ts';
 import { formatTable } from '../terminal/table.ts';
-import { screenWidth, widthOf, wrap } from '../terminal/width.ts';
+import { clipEnd, screenWidth, widthOf, wrap } from '../terminal/width.ts';
 
 interface Column {
   header: string;
@@ -54,6 +54,7 @@ export function describeStatus(runs: readonly RunStatus[], task?: string): Line[
   const rows = runs.map((run) => columns.map(({ cell }) => cell(run) ?? '-'));
   return [
     ...formatTable([columns.map(({ header }) => header), ...rows], { clipLast: true }),
+    ...section('Last output', describeOutput(runs)),
     ...section('Conflicts', describeConflicts(runs)),
     ...section('Next', describeNext(runs)),
   ];
@@ -78,6 +79,12 @@ function chooseColumns(runs: readonly RunStatus[]): Column[] {
 
 function describePorts({ ports }: RunStatus): string | undefined {
   return ports ? `${ports.base}${ports.count > 1 ? `+${ports.count - 1}` : ''}` : undefined;
+}
+
+function describeOutput(runs: readonly RunStatus[]): string[] {
+  return runs.flatMap(({ branch, lastLine }) =>
+    lastLine === null ? [] : clipEnd(printable(`${branch}: ${lastLine}`), screenWidth() - 2),
+  );
 }
 
 /** Each pair is named once. */

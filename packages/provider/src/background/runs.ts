@@ -45,6 +45,10 @@ export function peekAtRecord(folder: string): BackgroundRecord | undefined {
   return ignoreCodes(['RECORD_UNREADABLE'], () => readBackgroundRecord(folder));
 }
 
+export function readLastLine(clone: Clone, { branch, runId }: { branch: string; runId: string }): string | null {
+  return peekAtRecord(logFolder(clone, branch, runId))?.lastLine ?? null;
+}
+
 export async function findBranch(context: Context, name: string, repo?: string): Promise<[Clone, string]> {
   const found = await findWorktree(context, name, repo);
   return found ? [found.clone, found.record.branch] : [(await openSource(context, repo)).clone, name];

@@ -11,6 +11,7 @@ import {
   type WorktreeRecord,
   worktreeRecords,
 } from '@coppice/store';
+import { readLastLine } from '../background/runs.ts';
 import { readEquipment } from '../equipment/equipment.ts';
 import { describeWorktree } from '../query/list.ts';
 import { listDelivered } from '../query/list-delivered.ts';
@@ -72,6 +73,7 @@ async function readWorktreeRun(reading: Reading, record: WorktreeRecord): Promis
     exitCode: null,
     path,
     ports: given && holder?.runId === given.runId ? given.ports : null,
+    lastLine: readLastLine(clone, record),
     ...notYetCompared(),
   };
   return { row, hasBaseline: record.baseline === work?.baseCommit, work };
@@ -110,6 +112,7 @@ async function readDeliveredRuns({ source: { clone }, warnings }: Reading): Prom
       exitCode,
       path: null,
       ports: null,
+      lastLine: readLastLine(clone, record),
     };
     const row: RunStatus = { branch, state, ...facts, ...notYetCompared() };
     const work = { baseCommit, head: commit, files: commit };

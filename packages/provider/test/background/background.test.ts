@@ -50,6 +50,8 @@ test('runs return at once and deliver by themselves, and wait exits as run would
   const waiting = startCoppice(repo, ['wait', 'good', 'bad']);
   await until(() => following.output.stdout === 'out\nerr\n');
   expect(await provider().logs('good', { repo: repo.path })).toMatchObject({ running: true, runId: good.runId });
+  const lastLines = async () => (await provider().status({ repo: repo.path })).runs.map(({ lastLine }) => lastLine);
+  await expect.poll(lastLines).toEqual(['err', null]);
   barrier.open();
 
   expect(await waiting.done).toMatchObject({ status: 3, stderr: expect.stringMatching(/delivered good.*status 3/s) });
@@ -62,6 +64,7 @@ test('runs return at once and deliver by themselves, and wait exits as run would
     exitCode: 0,
     runs: [{ runId: good.runId, outcome: { commit: repo.rev('good') }, error: null }],
   });
+  expect((await coppice(repo, 'status')).stdout).toMatch(/Last output:(?=.* {2}good: err\n)(?=.* {2}bad: 200000\n)/s);
   await until(() => !isAlive(good.pid));
   expect(listLogFiles().map((file) => statSync(join(file, '..')).mode & 0o777)).toEqual(Array(4).fill(0o700));
 });

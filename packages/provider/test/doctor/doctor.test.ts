@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, utim
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
+  abandonRun,
   coppice,
   failureOf,
   freshPath,
@@ -179,8 +180,9 @@ test('a damaged lease is freed, unless its holder shows life', async () => {
     writeFileSync(join(slot, token, `${token}.json`), '');
     return join(slot, token, `${token}.beat`);
   };
-  withWork(await abandoned(repo, 'work'));
-  // This process made the worktree, and its heartbeat would have died with it.
+  await abandonRun(repo, 'work');
+  withWork(inside({ path: await provider().path('work', { repo: repo.path }) }));
+  // A minute later the last heartbeat would no longer count.
   rmSync(damage('work'), { recursive: true, force: true });
   await expectRepair(repo, 'damaged-record');
   await expectDelivery(repo);

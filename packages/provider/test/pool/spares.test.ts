@@ -277,6 +277,7 @@ test('a size of 0 turns the pool off', async () => {
   expect(await leaveSpare(repo)).toBeUndefined();
   expect(await new WorktreeProvider().warm({ repo: repo.path })).toEqual({
     spares: [],
+    installs: [],
     warnings: [expect.stringContaining('turned off')],
   });
 });

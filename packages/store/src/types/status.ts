@@ -31,6 +31,8 @@ export interface RunStatus {
   path: string | null;
   /** Null unless the run is live. */
   ports: { base: number; count: number; named: Record<string, number> } | null;
+  /** The last line that its command wrote; null unless it ran in the background. */
+  lastLine: string | null;
   /** The branch that the work is meant for; null if there is none. */
   target: string | null;
   /** How many commits of the target the branch lacks; null if that cannot be told. */
