@@ -50,6 +50,12 @@ test('the examples of api.md type-check and run', async () => {
   expect(repo.read('FAQ.md')).toBe('# Questions\n');
 });
 
+test('the engine of engines.md type-checks, and delivers its run', async () => {
+  const repo = await runExamples('docs/engines.md');
+
+  expect(repo.show(repo.branches()[0], 'result.txt')).toBe('done\n');
+});
+
 test('the examples of cli.md run', async () => {
   const repo = await runExamples('docs/cli.md');
 
