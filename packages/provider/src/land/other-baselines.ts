@@ -31,11 +31,14 @@ export async function findFilesOfBaselines(job: LandJob, work: Work, moved: Move
   const { commits, paths, changes } = await reading;
   if (!work.paths.some((path) => paths.has(path))) return [];
 
+  // Its own baseline is judged line by line, and holds the run's files too if it was amended.
+  const delivered = deliveryRecords.read(clone, work.branch);
+  const own = [worktreeRecords.read(clone, work.branch)?.baseline, delivered?.baseline, delivered?.lostBaseline];
   // A later baseline may have got the files from this branch, as after `apply`.
   const dates = work.commits.map(dateOf);
-  const latest = deliveryRecords.read(clone, work.branch)?.applied ? Math.min(...dates) - 1 : Math.max(...dates);
+  const latest = delivered?.applied ? Math.min(...dates) - 1 : Math.max(...dates);
   const theirs = new Set<string>();
-  for (const { commit, parents, tree } of commits.filter((one) => dateOf(one) <= latest)) {
+  for (const { commit, parents, tree } of commits.filter((one) => !own.includes(one.commit) && dateOf(one) <= latest)) {
     const key = `${parents}:${tree}`;
     const diff = changes.get(key) ?? diffTrees(git, `${commit}^`, commit);
     changes.set(key, diff);
