@@ -1,7 +1,7 @@
 // Questions about an index that are answered from its bytes. Git would take ten times as long to print a large one.
 import { readFileSync } from 'node:fs';
 import { encodeBytes } from '@coppice/core';
-import { type IndexEdit, stagePaths } from './index-file.ts';
+import { type IndexEdit, stagePaths, withIndexBytes } from './index-file.ts';
 import {
   FIELD,
   HAS_MORE_FLAGS,
@@ -30,6 +30,10 @@ export function isPlainIndex(bytes: Buffer, anyOid: string): boolean {
   return parseIndex(bytes, anyOid, isOdd)?.entries.length === 0;
 }
 
+export function isPlainIndexFile(file: string, anyOid: string): boolean {
+  return withIndexBytes(file, (bytes) => isPlainIndex(bytes, anyOid));
+}
+
 /** The paths whose files had changed after a time, in milliseconds, when git last looked. */
 export function listEntriesSince(bytes: Buffer, anyOid: string, since: number): string[] | undefined {
   const isLater = (offset: number): boolean =>
@@ -38,7 +42,11 @@ export function listEntriesSince(bytes: Buffer, anyOid: string, since: number): 
 }
 
 /** The edits that give one plain index the entries of another, apart from stat data. Undefined if no edits can. */
-export function diffIndexes(from: Buffer, to: Buffer, anyOid: string): IndexEdit[] | undefined {
+export function diffIndexes(fromFile: string, toFile: string, anyOid: string): IndexEdit[] | undefined {
+  return withIndexBytes(fromFile, (from) => withIndexBytes(toFile, (to) => diffBytes(from, to, anyOid)));
+}
+
+function diffBytes(from: Buffer, to: Buffer, anyOid: string): IndexEdit[] | undefined {
   const [before, after] = readUnlike(from, to, anyOid);
   if (!before || !after) return undefined;
   const old = new Map(before.entries.map((entry) => [entry.path, entry]));

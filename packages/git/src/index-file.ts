@@ -1,4 +1,4 @@
-import { constants, copyFileSync, statSync, utimesSync } from 'node:fs';
+import { closeSync, constants, copyFileSync, fstatSync, openSync, readSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPresent, statIfPresent } from '@coppice/core';
 import { type Git, readFields, readGit, runGit, toFields } from './run.ts';
@@ -22,6 +22,29 @@ export function copyIndex(from: string, to: string): boolean {
   const seconds = Math.floor(stats.mtimeMs / 1000);
   utimesSync(to, seconds, seconds);
   return true;
+}
+
+/** Node frees a buffer late, and a run reads a large index about ten times. */
+const idleBuffers: WeakRef<Buffer>[] = [];
+/** Lets a buffer also take an index that has grown a little. */
+const SPARE_BYTES = 256 * 1024;
+
+/** The bytes are valid only until `use` returns. */
+export function withIndexBytes<T>(file: string, use: (bytes: Buffer) => T): T {
+  const descriptor = openSync(file, 'r');
+  try {
+    const { size } = fstatSync(descriptor);
+    const idle = idleBuffers.pop()?.deref();
+    const buffer = idle && idle.length >= size ? idle : Buffer.allocUnsafeSlow(size + SPARE_BYTES);
+    let length = 0;
+    for (let read = 1; read > 0 && length < size; length += read)
+      read = readSync(descriptor, buffer, length, size - length, length);
+    const result = use(buffer.subarray(0, length));
+    idleBuffers.push(new WeakRef(buffer));
+    return result;
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /**

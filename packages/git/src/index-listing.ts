@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { isPlainIndex } from './index-entries.ts';
+import { withIndexBytes } from './index-file.ts';
 import { FIELD, parseIndex } from './index-format.ts';
 import { type FileListing, foldersOf, listFiles } from './list-files.ts';
 import type { Git } from './run.ts';
@@ -10,9 +10,12 @@ const SLASH = 0x2f;
 
 /** Git is asked only about an index that has submodules, conflicts or flags. Its answer is as large as the index. */
 export async function listIndex(git: Git & { indexFile: string }, anyOid: string): Promise<IndexListing> {
-  const bytes = readFileSync(git.indexFile);
+  return withIndexBytes(git.indexFile, (bytes) => listPlain(bytes, anyOid)) ?? listFiles(git, { untracked: false });
+}
+
+function listPlain(bytes: Buffer, anyOid: string): IndexListing | undefined {
   const index = isPlainIndex(bytes, anyOid) && parseIndex(bytes, anyOid, startsFolder(bytes, anyOid));
-  if (!index) return listFiles(git, { untracked: false });
+  if (!index) return undefined;
   const folders = foldersOf(index.entries.map(({ path }) => path));
   const none = { assumeUnchanged: [], skipWorktree: [], unmerged: [], gitlinks: new Map<string, string>() };
   return { ...none, size: bytes.readUInt32BE(8), folders };

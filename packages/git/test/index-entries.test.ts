@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeRepo } from '../../../fixtures/repo.ts';
@@ -24,7 +23,7 @@ test("what is read from an index's bytes is what git says", async () => {
 
   const property = fc.asyncProperty(index, index, async (before, after) => {
     const [from, to] = [await write(before), await write(after)];
-    const edits = diffIndexes(readFileSync(from.indexFile), readFileSync(to.indexFile), one);
+    const edits = diffIndexes(from.indexFile, to.indexFile, one);
     await setEntries(from, edits);
 
     expect(edits).toHaveLength(NAMES.filter((_name, at) => before[1][at] !== after[1][at]).length);

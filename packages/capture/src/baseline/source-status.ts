@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, randomId, removeFile, shareReads } from '@coppice/core';
-import { changedPaths, copyIndex, isPlainIndex, readGitLink, readStatus, type Status } from '@coppice/git';
+import { changedPaths, copyIndex, isPlainIndexFile, readGitLink, readStatus, type Status } from '@coppice/git';
 import { type Clone, type CreateRequest, gitIn, matcherFor } from '@coppice/store';
 import { findRuleFifos, withFifoGuard } from '../tree/fifos.ts';
 import { chooseMonitor, noteMonitor, readStartedMonitor } from '../tree/monitor.ts';
 import { type Checkout, onPrivateIndex } from '../tree/private-index.ts';
-import { readRefreshedStatus } from '../tree/refreshed-status.ts';
+import { type PrivateCheckout, readRefreshedStatus } from '../tree/refreshed-status.ts';
 import { fifosInSource, sourceSidecarMatcher } from './source-rules.ts';
 import { stampIndex } from './stamps.ts';
 
@@ -38,9 +38,9 @@ export function readSourceStatus(clone: Clone, top: string, options: SourceStatu
   const read = async (): Promise<Status> => {
     const gitDir = readGitLink(top);
     const monitor = gitDir ? readStartedMonitor(gitDir) : undefined;
-    const isPlain = gitDir && monitor && isPlainIndex(readFileSync(join(gitDir, 'index')), anyOid);
+    const isPlain = gitDir && monitor && isPlainIndexFile(join(gitDir, 'index'), anyOid);
     if (!isPlain) return readStatus(git, { insideSubmodules });
-    return (await scanCopy(clone, { git, gitDir, prefix: '' }, anyOid, monitor)).status;
+    return withIndexCopy(clone, { git, gitDir, prefix: '' }, (copy) => readRefreshedStatus(copy, anyOid, { monitor }));
   };
   return shareStatus(JSON.stringify([top, git.env, insideSubmodules]), () => withFifoGuard(top, fifosInSource, read));
 }
@@ -60,19 +60,24 @@ export async function listUnreplayed({ source, config, head }: CreateRequest): P
   return status ? changedPaths(status).filter((path) => !isSidecar(path) && !isExcluded(path)) : undefined;
 }
 
-async function scanCopy(
+function scanCopy(clone: Clone, source: Checkout, anyOid: string, monitor: string | undefined): Promise<SourceScan> {
+  const indexStamp = stampIndex(source.gitDir).text;
+  return withIndexCopy(clone, source, async (copy) => {
+    const status = await readRefreshedStatus(copy, anyOid, { monitor });
+    return { status, indexStamp, index: readFileSync(copy.git.indexFile) };
+  });
+}
+
+async function withIndexCopy<T>(
   clone: Clone,
   source: Checkout,
-  anyOid: string,
-  monitor: string | undefined,
-): Promise<SourceScan> {
+  use: (copy: PrivateCheckout) => Promise<T>,
+): Promise<T> {
   // Under this name, `prune` deletes what a crash leaves.
   const git = onPrivateIndex(source.git, join(clone.store, `index.${randomId()}.tmp`));
-  const indexStamp = stampIndex(source.gitDir).text;
   try {
     if (!copyIndex(join(source.gitDir, 'index'), git.indexFile)) throw new Error('The source has no index.');
-    const status = await readRefreshedStatus({ ...source, git }, anyOid, { monitor });
-    return { status, indexStamp, index: readFileSync(git.indexFile) };
+    return await use({ ...source, git });
   } finally {
     for (const file of [git.indexFile, `${git.indexFile}.lock`]) removeFile(file);
   }

@@ -5,13 +5,13 @@
 //      up, begin with the real one.
 //   2. Run `git status` on the copy. If the daemon has been restarted, git looks at every file.
 //   3. Keep the copy for the next time. If anything goes wrong, read without the monitor.
-import { readFileSync, renameSync, statSync } from 'node:fs';
+import { renameSync, statSync } from 'node:fs';
 import { messageOf, randomId, removeFile, throwIfAborted, withTemporaryFolder } from '@coppice/core';
 import {
   copyIndex,
   diffIndexes,
   foldersOf,
-  isPlainIndex,
+  isPlainIndexFile,
   readStatus,
   type Status,
   setEntries,
@@ -30,7 +30,7 @@ import {
 } from './monitor.ts';
 import { type Checkout, type PrivateGit, withPrivateIndex } from './private-index.ts';
 
-type PrivateCheckout = Checkout & { git: PrivateGit };
+export type PrivateCheckout = Checkout & { git: PrivateGit };
 type Options = { ignored?: boolean; monitor?: string | undefined };
 
 /** Git reads each file whose entry was replaced, so with more of them a look at every file is quicker. */
@@ -85,15 +85,14 @@ async function readMonitored(
   ignored: boolean,
 ): Promise<Status> {
   const { git, gitDir } = checkout;
-  const real = readFileSync(git.indexFile);
-  if (!isPlainIndex(real, anyOid)) throw new Error('the index has submodules, conflicts or flags');
+  if (!isPlainIndexFile(git.indexFile, anyOid)) throw new Error('the index has submodules, conflicts or flags');
   const kept = monitoredIndex(gitDir);
   const [copy, draft] = [`${git.indexFile}.${randomId()}.tmp`, `${kept}.${randomId()}.tmp`];
   const signal = AbortSignal.any([AbortSignal.timeout(LONGEST_WAIT_MS), ...(git.signal ? [git.signal] : [])]);
   const monitored = { ...withMonitor(git, monitor), indexFile: copy, signal, env: { ...git.env, ...markFor(gitDir) } };
   try {
     // 1.
-    const found = copyIndex(kept, copy) ? diffIndexes(readFileSync(copy), real, anyOid) : undefined;
+    const found = copyIndex(kept, copy) ? diffIndexes(copy, git.indexFile, anyOid) : undefined;
     const edits = found && found.length <= MOST_EDITS ? found : undefined;
     if (edits) await setEntries(monitored, edits);
     else copyIndex(git.indexFile, copy);
