@@ -47,7 +47,8 @@ export interface PresentState extends Position {
   kept: string[];
 }
 
-export type Reader = Found & WorktreeToRead;
+/** `objects` is the folder that `git` writes objects to, if that is not the clone's. */
+export type Reader = Found & WorktreeToRead & { objects?: string };
 
 /** A run that commits meanwhile could leave its index and HEAD at odds. Its files are right in any case. */
 const ATTEMPTS = 3;

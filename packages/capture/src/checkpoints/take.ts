@@ -3,10 +3,12 @@
 //   2. Read the worktree. If it is as the latest checkpoint has it, that is all.
 //   3. Keep the commits of submodules, and write the commit, which says in its message whose work is whose.
 //   4. Give it the next number by creating its ref, which only one caller can do, and prove it to be whole.
-// No ref reaches the new objects before step 4. If a gc takes them, the files are still there, and it starts again.
+// No ref reaches the new objects before step 4. If a gc takes them, the files are still there, and it starts again,
+// out of the gc's sight (own-objects.ts).
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allOf, hasCode, throwIfAborted, withTemporaryFolder } from '@coppice/core';
-import { type Git, readHeadLog, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
+import { allOf, hasCode, isPresent, throwIfAborted, withTemporaryFolder } from '@coppice/core';
+import { type Git, readHeadLog, readRef, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
 import {
   CHECKPOINT_TRAILER,
   type CheckpointNote,
@@ -14,13 +16,17 @@ import {
   deliveryRecords,
   type Found,
   gitIn,
+  isCollecting,
   moveRefDurably,
+  objectsMissing,
   type Present,
+  reportEvent,
   withSyncedWrites,
 } from '@coppice/store';
 import { readHistory } from '../history/run-history.ts';
 import { collectPrivateGit } from '../private-git/collect.ts';
-import { readCheckpoints, type StoredCheckpoint } from './list.ts';
+import { describeCheckpoint, readCheckpoints, type StoredCheckpoint } from './list.ts';
+import { bringIntoClone, withOwnObjects } from './own-objects.ts';
 import { isSameState, type PresentState, type Reader, readPresentState, TIMELESS_COMMITTER } from './present.ts';
 import { describeSidecars } from './sidecars.ts';
 import { keepSubmodules } from './submodules.ts';
@@ -62,10 +68,13 @@ export async function takeCheckpoint(
     const tried = { number: 0 };
     for (const pauses = [...PAUSES_MS]; ; ) {
       try {
-        return await takeOnce({ clone, record, git, gitDir, scratch }, occasion, tried, change);
+        const reader = { clone, record, git, gitDir, scratch };
+        const isRetry = pauses.length < PAUSES_MS.length;
+        return await takeOnce(isRetry ? withOwnObjects(reader) : reader, occasion, tried, change);
       } catch (error) {
         const pause = pauses.shift();
-        if (pause === undefined || !hasCode(error, 'GIT_FAILED', 'OBJECTS_MISSING')) throw error;
+        if (!hasCode(error, 'GIT_FAILED', 'OBJECTS_MISSING')) throw error;
+        if (pause === undefined) throw isCollecting(clone.commonDir) ? objectsMissing(path) : error;
         await sleep(pause);
       }
     }
@@ -98,16 +107,22 @@ async function takeOnce(
     keepSubmodules(reader, state.submodules, state.checkouts),
   ]);
   const commit = await commitState(reader.git, state, note);
-  // A number that could not be had is passed over, as a git that was killed may have left its ref locked.
-  tried.number = Math.max(latest?.number ?? 0, tried.number) + 1;
-  const { number } = tried;
-  const ref = `${checkpointRefs(record.branch)}/${number}`;
+  const refOf = (number: number): string => `${checkpointRefs(record.branch)}/${number}`;
+  // A git that was killed may have left a ref locked, and a later version may have made one that this cannot read.
+  const isBlocked = async (ref: string): Promise<boolean> =>
+    isPresent(join(clone.commonDir, `${ref}.lock`)) || (await readRef(clone.git, ref)) !== undefined;
+  let number = (latest?.number ?? 0) + 1;
+  while (number <= tried.number && (await isBlocked(refOf(number)))) number++;
+  tried.number = number;
+  const ref = refOf(number);
   throwIfAborted(occasion.signal);
-  await moveRefDurably(clone.git, { ref, from: null, to: commit }, 'checkpoint', [
-    record.startCommit,
-    ...(latest ? [latest.commit] : []),
-  ]);
-  return { checkpoint: { ref, number, commit, tree: state.tree, note }, created: true, state };
+  const known = [record.startCommit, ...(latest ? [latest.commit] : [])];
+  await bringIntoClone(reader, commit, () =>
+    moveRefDurably(clone.git, { ref, from: null, to: commit }, 'checkpoint', known),
+  );
+  const checkpoint = { ref, number, commit, tree: state.tree, note };
+  reportEvent(reader, { type: 'checkpointed', result: describeCheckpoint(checkpoint) });
+  return { checkpoint, created: true, state };
 }
 
 async function describeState(

@@ -17,23 +17,25 @@ import {
   type Context,
   clearScratch,
   type Found,
+  findWorktree,
   holdBranch,
   leaseSlot,
+  notAWorktree,
   type RestoreByNameOptions,
   type Restored,
   type RestoreOptions,
   type Run,
   releaseHold,
-  requireWorktree,
   worktreeRecords,
 } from '@coppice/store';
 import { withHold } from '../equipment/with-hold.ts';
 import { recoverWorktree, waitForGitsOf } from '../recovery/recover.ts';
-import { requireReady } from './checkpoint.ts';
+import { listCheckpointsByName, requireReady } from './checkpoint.ts';
 import { restoreWorktree } from './restore.ts';
 
 export async function restoreByName(context: Context, name: string, options: RestoreByNameOptions): Promise<Restored> {
-  const found = await requireWorktree(context, name, options.repo);
+  const found = await findWorktree(context, name, options.repo);
+  if (!found) throw await explainNoWorktree(context, name, options.repo);
   const { clone, record } = found;
   const { branch } = record;
   const { runId } = options;
@@ -80,6 +82,15 @@ export function restoreHeld(run: Run, options: RestoreOptions): Promise<Restored
       run.record = own.record;
       clearScratch(own);
     }
+  });
+}
+
+async function explainNoWorktree(context: Context, name: string, repo: string | undefined): Promise<CoppiceError> {
+  const latest = (await listCheckpointsByName(context, name, repo)).at(-1);
+  if (!latest) return notAWorktree(context, name, repo);
+  return new CoppiceError('NOT_A_WORKTREE', `${printable(name)} has checkpoints, but no worktree to restore.`, {
+    hint: `\`coppice run --fork ${printable(shellWord(latest.id))}\` starts a new run from the latest.`,
+    branch: name,
   });
 }
 

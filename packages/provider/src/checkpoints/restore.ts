@@ -37,6 +37,7 @@ import {
   type Restored,
   type RestoreOptions,
   type Run,
+  reportEvent,
   reportStep,
   saveRecord,
 } from '@coppice/store';
@@ -60,7 +61,9 @@ export async function restoreWorktree(
     await warnOfRevealed(run, changes, leftOut);
     const files = changes.map(({ path, status }) => ({ path, status }));
     const both = { restored: describeCheckpoint(restored), saved: describeCheckpoint(saved) };
-    return { branch, path: record.path, ...both, files, warnings: run.warnings };
+    const result = { branch, path: record.path, ...both, files, warnings: run.warnings };
+    reportEvent(run, { type: 'restored', result });
+    return result;
   };
   let leftOut = cutOff?.leftOut ?? [];
   const [before, meant] = [cutOff?.saved, cutOff?.to].map((ref) => all.find((one) => one.ref === ref));
@@ -98,7 +101,9 @@ export async function restoreWorktree(
 
 /** An earlier branch of the same name has nothing to do with this worktree, nor has the mix that a crash left. */
 function pickLatest({ branch, record }: Run, all: readonly StoredCheckpoint[], state: PresentState): StoredCheckpoint {
-  const own = all.filter(({ note }) => note.worktreeId === record.id || !record.madeBranch);
+  const own = all.filter(
+    ({ note }) => note.worktreeId === record.id || (!record.madeBranch && note.recordedBase === record.baseCommit),
+  );
   const latest = own.findLast((one) => one.note.reason !== 'recovery' && !isSameState(state, one));
   if (latest) return latest;
   const which = own.length > 0 ? ' that differs from what is there' : '';
@@ -125,7 +130,7 @@ async function refuseRestore(
 
   const added = (changes: TreeChange[], prefix = ''): string[] =>
     changes.flatMap(({ path, status }) => (status === 'added' ? prefix + path : []));
-  const paths = added(await diffTrees(clone.git, state.tree, wanted.tree));
+  const paths = added(await diffTrees(state.checkouts[0]?.git ?? clone.git, state.tree, wanted.tree));
   for (const checkout of state.checkouts.slice(1)) {
     const { git, prefix } = checkout;
     const [now, then] = [state, wanted.note].map((one) => one.submodules.find(({ path }) => `${path}/` === prefix));

@@ -116,6 +116,22 @@ test('a fork of a run in mid-rebase finishes that rebase on its own branch', asy
   for (const run of [child, parent]) expect(paths(await run.finalize())).toEqual(['a.txt', 'first.txt', 'last.txt']);
 });
 
+test('a fork lands after its parent has, with only what it added', async () => {
+  const repo = makeRepo().write({ 'mine.txt': 'mine\n' });
+  const parent = await startRun(repo);
+  workOn(parent.tree);
+  const child = await fork(repo);
+  child.tree.write({ 'own.txt': 'own\n' });
+  await child.finalize();
+  await parent.finalize();
+
+  expect(await provider().land(['work', 'fork'], { repo: repo.path })).toMatchObject({ skipped: [] });
+  expect([repo.changed('main^', 'main'), repo.lines('log', '--format=%s', '--grep=by the parent')]).toEqual([
+    ['own.txt'],
+    ['by the parent'],
+  ]);
+});
+
 test('a fork of a detached HEAD is on its branch', async () => {
   const repo = makeRepo();
   const parent = await startRun(repo);

@@ -1,3 +1,4 @@
+import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import {
   checkpoint,
@@ -15,6 +16,7 @@ import {
   inside,
   makeRepo,
   readCheckout,
+  start,
   startLiveRun,
   startRun,
 } from '../../../../fixtures/index.ts';
@@ -159,10 +161,47 @@ test('by default it takes no checkpoint of an earlier branch of that name', asyn
   const repo = makeRepo();
   await released(repo, 'work', (tree) => tree.write({ 'old.txt': 'o\n' }));
   await (await create(repo)).discard();
+  expect((await failureOf(restore(repo))).hint).toContain('--fork work:1');
   const tree = await released(repo, 'work');
 
   for (const to of [undefined, 7, 'no such label'])
     expect((await failureOf(restore(repo, { to }))).code).toBe('NO_CHECKPOINT');
   await restore(repo, { to: (await listCheckpoints(repo))[0].commit });
   expect(tree.status()).toEqual(['?? old.txt']);
+});
+
+test('an attached handle checkpoints and restores its run, and each step is an event', async () => {
+  const repo = makeRepo();
+  const run = await startRun(repo, { detach: true });
+  const events: string[] = [];
+  const engine = new WorktreeProvider({ onEvent: ({ type }) => void events.push(type) });
+  const attached = await engine.attach('work', { repo: repo.path, runId: run.runId });
+  await run.writeSidecar('brief.md', 'brief');
+  expect(repo.filesAt((await attached.checkpoint()).ref)).not.toContain('brief.md');
+  run.tree.write({ 'a.txt': 'edited\n' });
+
+  await attached.restore();
+
+  expect([run.tree.status(), events]).toEqual([
+    ['?? brief.md'],
+    ['attached', 'checkpointed', 'checkpointed', 'restored'],
+  ]);
+  expect((await run.finalize()).branch).toBeNull();
+});
+
+test('checkpoints, restores and forks are whole beside a git gc that prunes at once', async () => {
+  const repo = makeRepo();
+  const run = await startRun(repo);
+  const collector = start('sh', ['-c', 'while [ ! -e .git/stop ]; do git gc -q --prune=now; done'], { cwd: repo.path });
+  for (const round of ['one', 'two', 'three']) {
+    run.tree.write({ [`${round}/file.txt`]: round });
+    await run.checkpoint({ label: round });
+  }
+  run.tree.write({ 'four.txt': 'four' });
+  await run.restore({ to: 'one' });
+  const fork = await startRun(repo, { branch: 'fork', fork: 'work:4' });
+  repo.write({ '.git/stop': '' });
+  await collector.done;
+
+  expect([run.tree.status().length, fork.tree.status().length, repo.git('fsck', '--no-dangling')]).toEqual([1, 4, '']);
 });
