@@ -57,7 +57,7 @@ export {
   listTouchedPaths,
   tipsOf,
 } from './history.ts';
-export { diffIndexes, isPlainIndex, listEntriesSince, storeFiles } from './index-entries.ts';
+export { diffIndexes, isPlainIndex, isPlainIndexFile, listEntriesSince, storeFiles } from './index-entries.ts';
 export {
   clearFlag,
   copyIndex,
