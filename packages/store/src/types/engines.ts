@@ -1,4 +1,5 @@
 import type { CoppiceError } from '@coppice/core';
+import type { Checkpoint, Restored } from './checkpoints.ts';
 import type { Duration, LongCallOptions, RepoOptions } from './common.ts';
 import type { ByNameOptions, Outcome, Released, Removed } from './worktree.ts';
 
@@ -32,6 +33,8 @@ export type RunEvent = { at: string; runId: string; branch: string; repo: string
   | { type: 'command-started'; pid: number; command: string[] }
   /** `exitCode` is null if the command was cancelled, or ended for a reason that `error` gives. */
   | { type: 'command-ended'; pid: number; command: string[]; exitCode: number | null; error: CoppiceError | null }
+  | { type: 'checkpointed'; result: Checkpoint }
+  | { type: 'restored'; result: Restored }
   | { type: 'renewed'; expiresAt: string }
   | { type: 'aborted'; reason: string }
   | { type: 'lease-lost' }
