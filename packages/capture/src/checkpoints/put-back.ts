@@ -9,6 +9,7 @@ import { hasCode, isPresent, listNames, messageOf, printable } from '@coppice/co
 import { attachHead, branchRef, findCheckouts, readRef, type Stage, updateRefs } from '@coppice/git';
 import {
   type CheckpointNote,
+  clearGitLocks,
   deliveryRecords,
   gitIn,
   makeScratch,
@@ -65,6 +66,8 @@ export async function finishRestore(worktree: PresentWorktree): Promise<void> {
   if (!wanted) return giveUp('Its checkpoint is gone.');
   const change = { scratch: makeScratch(run), leftOut: restoring.leftOut };
   const { state, checkpoint } = await takeCheckpoint(run, { path, gitDir }, { reason: 'recovery' }, change);
+  // Under a lease that outlived the restore, nothing else knows these locks to be a dead process's.
+  for (const checkout of state.checkouts) clearGitLocks(checkout.gitDir);
   try {
     await putBack(worktree, state, wanted);
   } catch (error) {
