@@ -20,7 +20,7 @@ export const logs: CommandSpec<TargetFlags & { follow?: boolean }> = {
     try {
       const found = await provider.logs(target, { repo, runId, follow, signal, onOutput: output?.write });
       const print = (): void => {
-        if (found.truncated) note('the run wrote more than a log holds, so its older output is missing');
+        if (found.truncated) note('some of the older output is no longer in the log');
       };
       return { document: found, warnings: found.warnings, print };
     } catch (error) {

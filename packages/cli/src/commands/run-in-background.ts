@@ -1,6 +1,6 @@
 // Both sides of `run --background`; ../invocation/background.ts says how they meet.
 import { hasCode, shellWord, toCoppiceError } from '@coppice/core';
-import type { EndedRun, ExecOptions, ExecResult, Worktree } from '@coppice/provider';
+import type { EndedRun, ExecOptions, ExecResult, Progress, Worktree } from '@coppice/provider';
 import type { Recorder } from '@coppice/provider/background';
 import { startBackgroundProcess, tellStarter } from '../invocation/background.ts';
 import { exitStatusOf } from '../invocation/exit-status.ts';
@@ -24,42 +24,64 @@ export async function startInBackground(): Promise<Report> {
     `Wait for it: coppice wait ${name}`,
     `End it:      coppice stop ${name}`,
   ];
-  return { document: started, print: () => note('it goes on in the background', ways) };
+  const outer = process.env.COPPICE_RUN_ID;
+  const until = outer ? `, but no longer than run ${outer}, which started it` : '';
+  return { document: started, print: () => note(`it goes on in the background${until}`, ways) };
 }
 
-/** Runs `steps` to the run's ending, and records how that went. They start each command through what `getExec` returns. */
+/**
+ * Runs `steps` to the run's ending, and records how that went. The record begins once the run holds its branch, so that
+ * it can be followed and stopped during its setup. The steps start each command through what `getExec` returns.
+ */
 export async function recordRun(
-  { logger }: Invocation,
-  steps: (getExec: (worktree: Worktree) => Exec) => Promise<RunEnding>,
+  invocation: Invocation,
+  steps: (recorded: Invocation, getExec: (worktree: Worktree) => Exec) => Promise<RunEnding>,
 ): Promise<Report> {
   const { startRecorder } = await import('@coppice/provider/background');
+  const { repo, logger } = invocation;
+  let recording: Promise<Recorder> | undefined;
   let recorder: Recorder | undefined;
   let hasStarted = false;
+  const record = async ({ branch, runId }: { branch: string; runId: string }): Promise<Recorder> => {
+    recorder = await startRecorder({ repo, branch, runId }, logger);
+    recorder.stopRequest.addEventListener('abort', () => hasStarted || process.emit('SIGTERM', 'SIGTERM'));
+    return recorder;
+  };
+  const say = (text: string): void => {
+    recorder?.remark(text);
+    if (!hasStarted) tellStarter({ text });
+  };
+  const onProgress = (progress: Progress): void => {
+    if (progress.run) recording ??= record(progress.run);
+    // A failure is thrown when the command is to start.
+    recording?.catch(() => {});
+    invocation.onProgress(progress);
+  };
   const getExec =
     (worktree: Worktree): Exec =>
     async (file, args, options) => {
-      recorder ??= await startRecorder(worktree, logger);
-      const own = recorder;
       const onStart = (pid: number): void => {
         options.onStart?.(pid);
-        if (hasStarted) return;
+        if (!hasStarted) tellStarter({ started: { ...worktree.toJSON(), pid: process.pid } });
         hasStarted = true;
-        redirectStderr(own.remark);
-        tellStarter({ started: { ...worktree.toJSON(), pid: process.pid } });
       };
-      return execUntilStopped(own, worktree, [file, args, { ...options, onStart }]);
+      recording ??= record(worktree);
+      return execUntilStopped(await recording, worktree, [file, args, { ...options, onStart }]);
     };
+  redirectStderr(say);
   try {
-    const { print, status: exitCode = 0, outcome, released, document } = await steps(getExec);
-    await print();
+    const ended = await steps({ ...invocation, onProgress }, getExec);
+    const { status: exitCode = 0, outcome, released, document } = ended;
+    await ended.print();
     recorder?.end({ exitCode, outcome, released, error: null });
     return { document, print: () => {}, status: exitCode };
   } catch (thrown) {
     const error = toCoppiceError(thrown);
-    if (hasStarted) {
-      printError(error, { json: false, verbose: false });
-      recorder?.end({ exitCode: exitStatusOf(error), outcome: null, released: null, error: error.toJSON() });
-    } else recorder?.discard();
+    await recording?.catch(() => {});
+    // The starter prints the error itself.
+    redirectStderr((text) => recorder?.remark(text));
+    printError(error, { json: false, verbose: false });
+    recorder?.end({ exitCode: exitStatusOf(error), outcome: null, released: null, error: error.toJSON() });
     throw error;
   }
 }

@@ -60,7 +60,7 @@ export function addRunOptions(command: Command): Command {
 export function runProgram(invocation: Invocation, flags: RunFlags, program: Program): Promise<Report> {
   if (!flags.background) return runToEnding(invocation, flags, program, (worktree) => worktree.exec);
   if (!isBackgroundProcess()) return startInBackground();
-  return recordRun(invocation, (getExec) => runToEnding(invocation, flags, program, getExec));
+  return recordRun(invocation, (recorded, getExec) => runToEnding(recorded, flags, program, getExec));
 }
 
 async function runToEnding(
@@ -74,7 +74,8 @@ async function runToEnding(
   // With --sandbox the flag is also for the run's own pushes, and so needs no --push.
   const delivery = { ...toFinalizeOptions(flags), ...(flags.sandbox && !flags.push && { pushBaseline: undefined }) };
   await invocation.provider.checkFinalize({ ...delivery, repo: invocation.repo, branch: flags.branch });
-  const options = { ...toCreateOptions(invocation, flags), command: program.command, tagPane: true, pushBaseline };
+  const tagPane = !flags.background;
+  const options = { ...toCreateOptions(invocation, flags), command: program.command, tagPane, pushBaseline };
   const worktree = await invocation.provider.create(options);
   printStart(worktree, flags);
   const ended = await program.drive(worktree, (words, where) =>

@@ -2,6 +2,7 @@ import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 import { addTarget, type TargetFlags } from '../options/arguments.ts';
 import { printStopped } from '../output/summaries.ts';
+import { note } from '../terminal/print.ts';
 
 export const stop: CommandSpec<TargetFlags> = {
   name: 'stop',
@@ -13,6 +14,10 @@ export const stop: CommandSpec<TargetFlags> = {
   async handle(invocation, { runId }, [target = '']) {
     const { provider, repo, onProgress } = invocation;
     const stopped = await provider.stop(target, { repo, runId, onProgress, signal: cancelOnInterrupt() });
-    return { document: stopped, print: () => printStopped(invocation, stopped) };
+    const print = async (): Promise<void> => {
+      if (stopped.outcome ?? stopped.released) await printStopped(invocation, stopped);
+      else note(`the run on ${stopped.branch} was cancelled before its command started`);
+    };
+    return { document: stopped, print };
   },
 };

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { printable } from '@coppice/core';
+import { hasCode, printable } from '@coppice/core';
 
 export interface CommandOutput {
   /** Resolves when stdout has taken the bytes. */
@@ -19,10 +19,11 @@ export function openCommandOutput(): CommandOutput {
   return {
     closed: closed.signal,
     write: (bytes) =>
-      new Promise((resolve) => {
+      new Promise((resolve, reject) => {
         process.stdout.write(process.stdout.isTTY ? forTerminal(bytes) : bytes, (error) => {
-          if (error) closed.abort();
-          resolve();
+          if (hasCode(error, 'EPIPE', 'ECONNRESET')) closed.abort();
+          if (error) reject(error);
+          else resolve();
         });
       }),
   };

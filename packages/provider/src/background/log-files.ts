@@ -1,6 +1,6 @@
 // A log is a series of numbered files. When one is full the next is begun, and the one before it is deleted. No file is
 // renamed or shortened, so a reader needs no lock.
-import { closeSync, openSync, readSync, writeSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { ignoreCodes, listFolder, removeFile } from '@coppice/core';
 
@@ -20,7 +20,7 @@ export class LogWriter {
 
   write(bytes: Uint8Array): void {
     for (let at = 0; at < bytes.length; ) {
-      if (this.#size === PART_BYTES) this.#beginNextPart();
+      if (this.#size === PART_BYTES) this.beginNextPart();
       const written = writeSync(this.#descriptor, bytes, at, Math.min(bytes.length - at, PART_BYTES - this.#size));
       at += written;
       this.#size += written;
@@ -31,7 +31,7 @@ export class LogWriter {
     closeSync(this.#descriptor);
   }
 
-  #beginNextPart(): void {
+  beginNextPart(): void {
     removeFile(partFile(this.#folder, this.#part - 1));
     const next = openSync(partFile(this.#folder, this.#part + 1), 'wx', 0o600);
     this.close();
@@ -55,7 +55,7 @@ export class LogReader {
 
   /** Empty once all that is written so far has been read. */
   read(): Buffer {
-    if ((this.#descriptor === undefined || this.#position === PART_BYTES) && !this.#openNextPart()) return Buffer.of();
+    if (this.#isAtEndOfPart() && !this.#openNextPart()) return Buffer.of();
     const buffer = Buffer.allocUnsafe(65_536);
     const length = readSync(this.#descriptor as number, buffer);
     this.#position += length;
@@ -64,6 +64,13 @@ export class LogReader {
 
   close(): void {
     if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+  }
+
+  /** A part ends before it is full only if someone has deleted the log. */
+  #isAtEndOfPart(): boolean {
+    if (this.#descriptor === undefined || this.#position === PART_BYTES) return true;
+    const { nlink, size } = fstatSync(this.#descriptor);
+    return nlink === 0 && size === this.#position;
   }
 
   #openNextPart(): boolean {

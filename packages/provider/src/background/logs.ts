@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { printable, throwIfAborted } from '@coppice/core';
 import type { Context, Logs, LogsOptions } from '@coppice/store';
 import { LogReader, MOST_BYTES } from './log-files.ts';
@@ -25,6 +26,8 @@ export async function readLogs(context: Context, name: string, options: LogsOpti
         if (bytes.length === 0) break;
         left -= bytes.length;
         await take(bytes);
+        // Writes to a terminal or a file never wait, so without this no interrupt would be noticed during a flood.
+        await setImmediate();
       }
       if (!follow || !running) {
         const output = Buffer.concat(collected).toString();

@@ -2,12 +2,20 @@
 // into the log, keeps the record fresh, and watches for a request to stop. No failure here may end the run.
 import { mkdirSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
-import { deleteTree, isPresent, type Logger, messageOf, replaceRecord } from '@coppice/core';
+import { isPresent, type Logger, messageOf, replaceRecord } from '@coppice/core';
 import { thisMachine, thisProcess } from '@coppice/processes';
 import { openPipe } from '@coppice/runtime';
-import { type BackgroundRecord, createContext, logsFolder, openSource, STORED, storedFile } from '@coppice/store';
+import {
+  type BackgroundRecord,
+  createContext,
+  logFolder,
+  logsFolder,
+  openSource,
+  STORED,
+  storedFile,
+} from '@coppice/store';
 import { LogWriter } from './log-files.ts';
-import { logFolder, stopFile } from './runs.ts';
+import { stopFile } from './runs.ts';
 
 /** The pipe is looked at less and less often while it is empty. */
 const LONGEST_PAUSE_MS = 64;
@@ -26,16 +34,14 @@ export interface Recorder {
   /** Adds Coppice's own text to the log, after what the command has written so far. */
   remark(text: string): void;
   end(ending: NonNullable<BackgroundRecord['ending']>): void;
-  /** For a run whose command never started. */
-  discard(): void;
 }
 
 export async function startRecorder(
-  { path, branch, runId }: { path: string; branch: string; runId: string },
+  { repo, branch, runId }: { repo: string | undefined; branch: string; runId: string },
   logger: Logger,
 ): Promise<Recorder> {
   const context = createContext({ logger });
-  const folder = logFolder((await openSource(context, path)).clone, branch, runId);
+  const folder = logFolder((await openSource(context, repo)).clone, branch, runId);
   mkdirSync(logsFolder(context.home), { recursive: true, mode: 0o700 });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const pipe = openPipe(folder);
@@ -48,9 +54,15 @@ export async function startRecorder(
   let saveAt = 0;
   let timer: NodeJS.Timeout | undefined;
   let hasFailed = false;
+  let hasEnded = false;
 
   const save = (ending?: BackgroundRecord['ending']): void => {
     saveAt = performance.now() + HEARTBEAT_MS;
+    // Without its folder the run could be neither stopped nor waited for. A home that was deleted stays so.
+    if (!isPresent(folder) && isPresent(context.home)) {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      log.beginNextPart();
+    }
     lastLine = findLastLine(tail) ?? lastLine;
     const record = { ...about, seenAt: new Date().toISOString(), lastLine, ...(ending && { ending }) };
     replaceRecord(storedFile(STORED.background, folder), STORED.background, record);
@@ -81,11 +93,6 @@ export async function startRecorder(
     if (!stop.signal.aborted && isPresent(stopFile(folder))) stop.abort();
     timer = setTimeout(turn, next, next).unref();
   };
-  const close = (): void => {
-    clearTimeout(timer);
-    pipe.close();
-    log.close();
-  };
 
   save();
   turn(1);
@@ -93,17 +100,17 @@ export async function startRecorder(
     outputFile: pipe.path,
     stopRequest: stop.signal,
     remark: (text) => {
+      if (hasEnded) return;
       drain();
       quietly(() => log.write(Buffer.from(text)));
     },
     end: (ending) => {
       drain();
       quietly(() => save(ending));
-      close();
-    },
-    discard: () => {
-      close();
-      deleteTree(folder);
+      hasEnded = true;
+      clearTimeout(timer);
+      pipe.close();
+      log.close();
     },
   };
 }

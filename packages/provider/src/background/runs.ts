@@ -7,12 +7,11 @@ import { isEarlierBoot, isRunning, sharesPids } from '@coppice/processes';
 import {
   type BackgroundRecord,
   type ByNameOptions,
-  branchKey,
   type Clone,
   type Context,
   deliveryRecords,
   findWorktree,
-  logsFolder,
+  logFolder,
   openSource,
   STORED,
   storedFile,
@@ -25,10 +24,6 @@ export interface BackgroundRun {
   clone: Clone;
   folder: string;
   record: BackgroundRecord;
-}
-
-export function logFolder(clone: Clone, branch: string, runId = ''): string {
-  return join(logsFolder(clone.context.home), clone.key, branchKey(branch), runId);
 }
 
 /** Whoever makes this file asks the run to stop. */
@@ -86,7 +81,8 @@ export function noBackgroundRun(branch: string, message: string): CoppiceError {
 /** Whether a run that was not in the background has used the branch since. */
 export function isSuperseded({ clone, record }: BackgroundRun): boolean {
   const worktree = worktreeRecords.read(clone, record.branch);
-  if (worktree) return worktree.runId !== record.runId;
+  // After a start that failed, the worktree is still an earlier run's.
+  if (worktree) return worktree.runId !== record.runId && worktree.usedAt > record.startedAt;
   const delivery = deliveryRecords.read(clone, record.branch);
   return delivery !== undefined && delivery.runId !== record.runId && delivery.deliveredAt > record.seenAt;
 }

@@ -26,11 +26,13 @@ export async function stopByName(
     writeFileSync(stopFile(run.folder), '');
     while (refresh(run)) await pause(options.signal);
   }
-  const own = run && (wasAtWork || !isSuperseded(run)) ? run.record : undefined;
   const worktree = worktreeRecords.read(clone, branch);
+  const isInWorktree = worktree?.runId === run?.record.runId;
+  const own = run && (wasAtWork || (worktree ? isInWorktree : !isSuperseded(run))) ? run.record : undefined;
   if (own?.ending) {
     const { outcome, released, error } = own.ending;
-    if (!error) return { branch, runId: own.runId, outcome, released };
+    const wasCancelledAtStart = error?.code === 'CANCELLED' && !isInWorktree;
+    if (!error || wasCancelledAtStart) return { branch, runId: own.runId, outcome, released };
     // After a delivery that failed earlier, the user may have mended the cause.
     if (wasAtWork || !worktree) throw errorFromJson(error);
   }

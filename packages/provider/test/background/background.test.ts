@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useArchon, workflow } from '../../../../fixtures/archon.ts';
@@ -48,16 +48,17 @@ test('runs return at once and deliver by themselves, and wait exits as run would
 
   const following = startCoppice(repo, ['logs', '--follow', 'good']);
   const waiting = startCoppice(repo, ['wait', 'good', 'bad']);
-  await until(() => following.output.stdout === 'out\nerr\n');
+  await until(() => following.output.stdout.endsWith('\nout\nerr\n'));
   expect(await provider().logs('good', { repo: repo.path })).toMatchObject({ running: true, runId: good.runId });
   const lastLines = async () => (await provider().status({ repo: repo.path })).runs.map(({ lastLine }) => lastLine);
   await expect.poll(lastLines).toEqual(['err', null]);
+  expect((await coppice(repo, 'run', '-b', 'good', '--', 'true')).stderr).toContain('`coppice stop good`');
   barrier.open();
 
   expect(await waiting.done).toMatchObject({ status: 3, stderr: expect.stringMatching(/delivered good.*status 3/s) });
   expect(await following.done).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^out\nerr\n.*delivered good/s),
+    stdout: expect.stringMatching(/\nout\nerr\n.*delivered good/s),
   });
   expect([repo.show('good', 'g.txt'), repo.git('log', '-1', '--format=%s', 'good')]).toEqual(['g\n', 'By the flag']);
   expect(await provider().wait('good', { repo: repo.path })).toMatchObject({
@@ -76,6 +77,7 @@ test.skipIf(!findProgram('tmux'))('a run outlives its terminal, and its log cann
   const words = [process.execPath, BIN, 'run', '--background', '-b', 'work', '--', 'sh', '-c', script];
   const terminal = openTerminal(repo, ['sh', '-c', '"$@"; echo "returned $$"; read line', 'sh', ...words]);
   const [, shell] = await terminal.shows(/returned (\d+)/);
+  expect(await provider().list({ repo: repo.path })).toMatchObject([{ pane: null }]);
   process.kill(-Number(shell), 'SIGHUP');
   await until(() => !isAlive(Number(shell)));
   barrier.open();
@@ -85,7 +87,7 @@ test.skipIf(!findProgram('tmux'))('a run outlives its terminal, and its log cann
   await openTerminal(repo, [process.execPath, BIN, 'logs', 'work']).shows(/^red a\\x08b$/m);
 });
 
-test('a start that fails or is interrupted has its usual status, and leaves nothing', async () => {
+test('a start that fails or is interrupted has its usual status, and leaves only its log', async () => {
   const barrier = new Barrier();
   const repo = makeRepo({ '.coppice.yaml': JSON.stringify({ setup: `echo setting up; ${barrier.script}` }) });
   const interrupted = startCoppice(repo, ['run', '--background', '--', 'true']);
@@ -93,6 +95,16 @@ test('a start that fails or is interrupted has its usual status, and leaves noth
   await until(() => interrupted.output.stderr.includes('  setting up'));
   interrupted.child.kill('SIGINT');
   expect((await interrupted.done).status).toBe(130);
+
+  const orphaned = startCoppice(repo, ['run', '--background', '-b', 'early', '--', 'true']);
+  await until(() => orphaned.output.stderr.includes('  setting up'));
+  orphaned.child.kill('SIGKILL');
+  await expect.poll(() => provider().logs('early', { repo: repo.path }).catch(String)).toMatchObject({ running: true });
+  expect(await coppice(repo, 'stop', 'early')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('cancelled'),
+  });
+  expect((await provider().wait('early', { repo: repo.path })).runs[0].error.code).toBe('CANCELLED');
   barrier.open();
 
   const missing = await coppiceJson(repo, 'run', '--background', '--', 'no-such-program');
@@ -101,7 +113,7 @@ test('a start that fails or is interrupted has its usual status, and leaves noth
     status: 2,
     stderr: expect.stringContaining('needs a command'),
   });
-  expect([findLitter(repo), listLogFiles()]).toEqual([[], []]);
+  expect(findLitter(repo)).toEqual([]);
 
   const held = await startRun(repo);
   const refused = await coppiceJson(repo, 'run', '--background', '-b', 'work', '--', 'true');
@@ -158,6 +170,51 @@ test("when the run's process is killed, stop still delivers, and wait says what 
   });
 });
 
+test('a start that fails in a kept worktree is what wait reports, and stop delivers the kept work', async () => {
+  const repo = makeRepo();
+  await inBackground(repo, 'work', 'touch kept.txt', '--keep');
+  await provider().wait('work', { repo: repo.path });
+  await coppice(repo, 'run', '--background', '-b', 'work', '--', 'no-such-program');
+
+  expect((await provider().wait('work', { repo: repo.path })).exitCode).toBe(127);
+  await provider().stop('work', { repo: repo.path });
+  expect(repo.filesAt('work')).toContain('kept.txt');
+});
+
+test('a flood can be followed until Ctrl-C, and a run whose log was deleted begins another', async () => {
+  const repo = makeRepo();
+  const barrier = new Barrier();
+  await inBackground(repo, 'work', `seq 500000; ${barrier.script}; while echo more; do sleep 0.05; done`);
+  await barrier.reached();
+  const interrupt = new AbortController();
+  let chunks = 0;
+  const onOutput = () => void (chunks++ === 0 && setImmediate(() => interrupt.abort()));
+  const flooded = provider().logs('work', { repo: repo.path, follow: true, onOutput, signal: interrupt.signal });
+  await expect(flooded).rejects.toMatchObject({ code: 'CANCELLED' });
+  expect(chunks).toBe(1);
+
+  const following = startCoppice(repo, ['logs', '--follow', 'work']);
+  await until(() => following.output.stdout.endsWith('500000\n'));
+  const logs = join(testHome().coppiceHome, 'logs');
+  rmSync(logs, { recursive: true, maxRetries: 3 });
+  barrier.open();
+  await until(() => existsSync(logs) && listLogFiles().some((file) => file.endsWith('.json')));
+  expect((await coppice(repo, 'stop', 'work')).status).toBe(0);
+  expect((await following.done).stdout).toContain('asked to stop');
+  expect(statSync(logs).mode & 0o777).toBe(0o700);
+});
+
+test('a background run inside another says that it ends with that one, and still delivers', async () => {
+  const repo = makeRepo();
+  const script = `"$@" -- sh -c 'touch inner.txt "$0/began"; sleep 600' "$TMPDIR"; until [ -e "$TMPDIR/began" ]; do sleep 0.05; done`;
+  const inner = [process.execPath, BIN, 'run', '--background', '-b', 'inner'];
+  const { stderr } = await coppice(repo, 'run', '--', 'sh', '-c', script, 'sh', ...inner);
+
+  expect(stderr).toContain('but no longer than run');
+  await provider().stop('inner', { repo: repo.path });
+  expect(repo.filesAt('inner')).toContain('inner.txt');
+});
+
 test('a delivery that fails is reported by wait, and stop tries it again', async () => {
   const repo = makeRepo();
   const { path } = await inBackground(repo, 'work', 'touch work.txt; git init -q inner; touch inner/file');
@@ -186,6 +243,10 @@ test('a log keeps the end of a flood within its bound, and goes with prune once 
   const head = await start('sh', ['-c', '"$0" "$1" logs flood | head -c 1', process.execPath, BIN], { cwd: repo.path })
     .done;
   expect(head.stderr).toBe('');
+  const unwritable = start('sh', ['-c', '"$0" "$1" logs flood 1< /dev/null', process.execPath, BIN], {
+    cwd: repo.path,
+  });
+  expect((await unwritable.done).status).toBe(1);
 
   const prune = async (options) =>
     (await provider().prune({ repo: repo.path, ...options })).removed.filter(({ kind }) => kind === 'log');
