@@ -33,6 +33,7 @@ import {
   findPasta,
   type NetworkPlan,
   pastaPidFile,
+  publishesPorts,
   reconnectNetwork,
 } from './network.ts';
 import { coverSshIncludes } from './ssh-config.ts';
@@ -153,12 +154,13 @@ async function startKeeper(
   }
 }
 
-/** Waits for pasta too, which has the published ports. */
+/** Linux takes long to close pasta's network device, so pasta is waited for only if it has ports to give back. */
 async function killKeeper(folder: string): Promise<void> {
-  const pids = [findKeeper(folder), findPasta(folder)].filter((pid) => pid !== undefined);
-  for (const pid of pids) sendSignal(pid, 'SIGKILL');
+  const [keeper, pasta] = [findKeeper(folder), findPasta(folder)];
+  const awaited = [keeper, pasta && publishesPorts(pasta) ? pasta : undefined].filter((pid) => pid !== undefined);
+  for (const pid of [keeper, pasta]) if (pid) sendSignal(pid, 'SIGKILL');
   const deadline = performance.now() + KILL_MS;
-  while (pids.some((pid) => identifyProcess(pid)) && performance.now() < deadline) await sleep(1);
+  while (awaited.some((pid) => identifyProcess(pid)) && performance.now() < deadline) await sleep(1);
   removeFile(pastaPidFile(folder));
 }
 

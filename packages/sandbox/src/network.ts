@@ -38,6 +38,11 @@ export function findPasta(folder: string): number | undefined {
   return pid > 0 && readArguments(pid).includes(pastaPidFile(folder)) ? pid : undefined;
 }
 
+export function publishesPorts(pasta: number): boolean {
+  const args = readArguments(pasta);
+  return args[args.indexOf('--tcp-ports') + 1] !== 'none';
+}
+
 /** Does nothing unless pasta was started and has gone. */
 export async function reconnectNetwork(
   plan: NetworkPlan,

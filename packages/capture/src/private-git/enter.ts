@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { CoppiceError, ifPresent, ignoreCodes, isPresent, messageOf, removeFile } from '@coppice/core';
+import { CoppiceError, ifPresent, ignoreCodes, isPresent, messageOf, readIfPresent, removeFile } from '@coppice/core';
 import {
   attachHead,
   branchRef,
@@ -90,7 +90,10 @@ async function catchUp(own: PrivateDirectory, record: WorktreeRecord, cloneGitDi
   if (isNewRun || !findRealPrograms(own)) await installPrograms(own, record);
   const isShown = await collect(own);
   const state = readState(own);
-  const cloneTip = (await readRef(clone.git, branchRef(record.branch))) ?? null;
+  const ref = branchRef(record.branch);
+  // This comes before every command, and the ref's own file mostly answers it without a process.
+  const isUnmoved = ignoreCodes(['EISDIR'], () => readIfPresent(join(clone.commonDir, ref)))?.trim() === state.tip;
+  const cloneTip = isUnmoved ? state.tip : ((await readRef(clone.git, ref)) ?? null);
   const wasUsedOutside = cloneTip !== state.tip || stampWorkingState(cloneGitDir) !== state.cloneFiles;
   if (!isNewRun && !wasUsedOutside) return;
 
