@@ -1,7 +1,7 @@
 // What Coppice itself writes into a checkout, on the user's request, is no cause for a warning at the end of a run.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stampOf, statIfReadable } from '@coppice/capture';
+import { statIfReadable } from '@coppice/capture';
 import { attemptOrLog, decodeBytes, encodeBytes, ifPresent } from '@coppice/core';
 import { type Clone, type EquipmentRecord, equipmentRecords } from '@coppice/store';
 import { runFolder } from '../equipment/equipment.ts';
@@ -21,8 +21,10 @@ export function readOwnWrites(given: EquipmentRecord): (file: string) => boolean
   return (file) => written.has(describeFile(file));
 }
 
+/** Without the ctime: a new file is written as a hard link, and its other name is deleted later. */
 function describeFile(file: string): string {
-  return `${stampOf(statIfReadable(file))}\t${file}`;
+  const stats = statIfReadable(file);
+  return stats?.isDirectory() ? file : [stats?.ino, stats?.size, stats?.mode, stats?.mtimeMs, file].join('\t');
 }
 
 function noteFile(given: EquipmentRecord): string {

@@ -149,3 +149,13 @@ test('files that the create left out have not changed, until they do', async () 
   repo.write({ 'two.db': '22', 'nested/file': '' });
   expect((await run.discard()).sourceChanges.map(({ path }) => path)).toEqual(['two.db']);
 });
+
+test('the files that a landing and an apply add meanwhile are listed, with no warning', async () => {
+  const repo = makeRepo();
+  for (const name of ['landed', 'applied']) await delivered(repo, name, (tree) => tree.write({ [name]: 'work\n' }));
+  const run = await startRun(repo);
+  await provider().land('landed', { repo: repo.path });
+  await provider().apply('applied', { repo: repo.path });
+  const { sourceChanges, warnings } = await run.finalize();
+  expect([sourceChanges.map(({ path }) => path), warnings]).toEqual([['applied', 'landed'], []]);
+});
