@@ -14,6 +14,7 @@ export {
   branchKey,
   leaseSlot,
   leasesFolder,
+  logFolder,
   logsFolder,
   removedFolder,
   trashFolder,

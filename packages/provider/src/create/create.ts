@@ -87,6 +87,7 @@ export async function createWorktree(
   const hold = await holdBranch(source.clone, branch, { runId, command, mayReplace }, options);
   return withRollback(context.logger, async (onFailure) => {
     onFailure(() => releaseHold(hold));
+    options.onProgress?.({ step: 'start', message: 'Starting the run', run: { branch, runId } });
     rememberClone(source.clone);
     await clearStaleWorktrees(hold);
     const meeting = { request: await settleForkRequest(asked), hold, existing: await recoverWorktree(hold), onFailure };

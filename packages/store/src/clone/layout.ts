@@ -35,6 +35,10 @@ export function logsFolder(home: string): string {
   return join(home, 'logs');
 }
 
+export function logFolder({ context, key }: Clone, branch: string, runId = ''): string {
+  return join(logsFolder(context.home), key, branchKey(branch), runId);
+}
+
 export function trashFolder(home: string): string {
   return join(home, 'trash');
 }

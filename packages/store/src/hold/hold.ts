@@ -1,8 +1,17 @@
 import { mkdirSync } from 'node:fs';
-import { CoppiceError, deleteTree, listFolder, parseDuration, printable, randomId, shellWord } from '@coppice/core';
+import {
+  CoppiceError,
+  deleteTree,
+  isPresent,
+  listFolder,
+  parseDuration,
+  printable,
+  randomId,
+  shellWord,
+} from '@coppice/core';
 import { acquireLease, describeHolder, Lease, type LeaseRequest, type LeaseStatus, tryLease } from '@coppice/lease';
 import type { Clone } from '../clone/clone.ts';
-import { leaseSlot, scratchFolder } from '../clone/layout.ts';
+import { leaseSlot, logFolder, scratchFolder } from '../clone/layout.ts';
 import { worktreeRecords } from '../clone/records.ts';
 import type { WorktreeRecord } from '../formats/branch.ts';
 import type { Duration, LongCallOptions } from '../types/common.ts';
@@ -45,7 +54,7 @@ export async function holdBranch(
     waitMs: parseDuration(wait, 'wait'),
     signal,
     onWait: (holder) => onProgress?.({ step: 'wait', message: `Waiting for ${describeHolder(holder)}`, holder }),
-    refuse: (status) => worktreeHeld(branch, status),
+    refuse: (status) => worktreeHeld(branch, status, isPresent(logFolder(clone, branch, status.holder.runId))),
   });
   return { clone, branch, runId: request.runId, lease, warnings: [] };
 }
@@ -89,10 +98,13 @@ export function clearScratch({ clone, branch, lease }: Hold): void {
   if (listFolder(folder).length > 0 && lease.isHeld()) deleteTree(folder);
 }
 
-export function worktreeHeld(branch: string, { holder, claim }: LeaseStatus): CoppiceError {
-  const wayOut = claim.owner
-    ? `To end that run from here, give finalize, release or discard --run-id ${holder.runId}.`
-    : `If that run is over, \`coppice release ${printable(shellWord(branch))}\` frees it.`;
+export function worktreeHeld(branch: string, { holder, claim }: LeaseStatus, isInBackground = false): CoppiceError {
+  const name = printable(shellWord(branch));
+  const wayOut = isInBackground
+    ? `That run is in the background: \`coppice wait ${name}\` waits for it, and \`coppice stop ${name}\` ends it.`
+    : claim.owner
+      ? `To end that run from here, give finalize, release or discard --run-id ${holder.runId}.`
+      : `If that run is over, \`coppice release ${name}\` frees it.`;
   return new CoppiceError('WORKTREE_HELD', `${printable(branch)} is held by ${describeHolder(holder)}.`, {
     hint: `Use another branch, or queue with --wait SECONDS. ${wayOut}`,
     holder,

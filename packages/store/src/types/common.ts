@@ -11,6 +11,8 @@ export interface Progress {
   message: string;
   /** Who is waited for, in the step `wait`. */
   holder?: Holder;
+  /** The run that a create has taken the branch for, in the step `start`. */
+  run?: { branch: string; runId: string };
 }
 
 export interface LongCallOptions {
