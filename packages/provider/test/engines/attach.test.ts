@@ -184,6 +184,7 @@ test("one callback gets a run's life, and its metadata comes back everywhere", a
       { type: 'renewed' },
       { type: 'attached' },
       { type: 'released', runId: first.runId },
+      { type: 'checkpointed', runId: first.runId, result: { reason: 'adoption' } },
       { type: 'created', adopted: true, runId: second.runId },
       { type: 'aborted', reason: 'stop' },
       { type: 'ending-failed', error: { code: 'FINALIZE_FAILED' } },
