@@ -15,7 +15,7 @@ let known: CommandHelp[] | undefined;
 export async function readCommands(): Promise<CommandHelp[]> {
   if (known) return known;
   const top = await helpOf();
-  const names = termsUnder('Commands', top).map((term) => term.replace(/ .*/, ''));
+  const names = termsUnder('(?!Options|Examples).+', top).map((term) => term.replace(/ .*/, ''));
   const commands = [describe('', top)];
   for (const name of names.filter((other) => other !== 'help')) commands.push(describe(name, await helpOf(name)));
   known = commands;
@@ -32,7 +32,8 @@ function describe(name: string, help: string): CommandHelp {
   return { name, operands: usage.match(/\[.*?\]|<.*?>/g) ?? [], flags: termsUnder('Options', help).map(unnamed) };
 }
 
+/** `heading` is a pattern. */
 function termsUnder(heading: string, help: string): string[] {
-  const [, section = ''] = new RegExp(`^${heading}:\\n((?: .*\\n)+)`, 'm').exec(help) ?? [];
-  return section.match(/(?<=^ {2})\S.*?(?= {2}|$)/gm) ?? [];
+  const sections = [...help.matchAll(new RegExp(`^${heading}:\\n((?: .*\\n)+)`, 'gm'))];
+  return sections.flatMap(([, section]) => section.match(/(?<=^ {2})\S.*?(?= {2}|$)/gm) ?? []);
 }

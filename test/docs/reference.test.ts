@@ -130,8 +130,12 @@ function readTypes(text: string): Record<string, string[]> {
   return Object.fromEntries([...listed.keys()].map((name) => [name, sorted(expand(name))]));
 }
 
-/** From `(a: A, b?: (c: C) => D) => R` to `a, b?`. */
-function parametersOf(signature: string): string {
-  const list = signature.slice(signature.indexOf('(') + 1).replace(/\([^()]*\)/g, '');
+/** From `(a: A, b?: (c: C) => D) => R` to `a, b?`. Of several overloads, the last counts. */
+function parametersOf(overloads: string): string {
+  const signature = overloads
+    .split('; (')
+    .at(-1)
+    .replace(/^(?=\w+\??:)/, '(');
+  const list = signature.slice(signature.indexOf('(') + 1).replace(/\([^()]*\)|\{[^{}]*\}/g, '');
   return (list.match(/\w+\??(?=: )/g) ?? []).join(', ');
 }
