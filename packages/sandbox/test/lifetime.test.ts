@@ -94,7 +94,7 @@ describe.skipIf(!HAS_SANDBOX)('the processes of a sandbox', () => {
     expect(await say(second, `kill -0 ${space} && echo alive`)).toBe('alive');
   });
 
-  test('a shared lock holds across the sandbox, exec works inside it, and finalize says why it does not', async () => {
+  test('a shared lock holds across the sandbox, exec works inside it, and finalize and doctor say why they do not', async () => {
     const run = await startRun(makeRepo(), { sandbox: true });
     const tryLock = () => say(run, `unset COPPICE_LOCKS; ${COPPICE} lock db --wait 0 -- true 2>/dev/null; echo $?`);
     expect(await new WorktreeProvider().withLock('db', tryLock)).toBe('75');
@@ -103,5 +103,6 @@ describe.skipIf(!HAS_SANDBOX)('the processes of a sandbox', () => {
     expect(await say(run, `${COPPICE} finalize work --run-id ${run.runId}`)).toContain(
       'Give the command outside the sandbox.',
     );
+    expect(await say(run, `${COPPICE} doctor`)).toMatch(/^coppice: error: This is a sandboxed run/);
   });
 });
