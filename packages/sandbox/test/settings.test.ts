@@ -8,6 +8,7 @@ import { HAS_SANDBOX, say } from '../../../fixtures/sandbox.ts';
 test.each([
   ['{ publsh: [3000] }', '"sandbox.publsh" is not a setting. Did you mean "sandbox.publish"?'],
   ['{ publish: [0] }', '"sandbox.publish[0]" must be a port'],
+  ['{ hide: [~] }', 'write "~" for your home'],
   ['{ network: off }', '"sandbox.network" must be private, none or host'],
   ['{ network: none, publish: [3000] }', 'need a network'],
   ['{ publish: [80], hostPorts: [80] }', 'Port 80 is in both'],

@@ -117,3 +117,17 @@ for (const [refs, needs, flags] of [
     );
   });
 }
+
+test.skipIf(!HAS_SANDBOX)(
+  'a saved tag is as old as its saving, whatever it names and whenever it was made',
+  async () => {
+    const repo = makeRepo();
+    const run = await startRun(repo, { sandbox: true });
+    await work(run, 'git tag blob HEAD:a.txt; GIT_COMMITTER_DATE=2001-01-01T00:00 git tag -a -m old old');
+    await run.finalize();
+    const { saved } = await provider().prune({ repo: repo.path, expireSaved: '1d' });
+    expect(saved.map(({ branch }) => branch)).toEqual(['work', 'work']);
+    await provider().prune({ repo: repo.path, expireSaved: 0 });
+    expect(repo.refs('refs/coppice/saved')).toEqual([]);
+  },
+);
