@@ -10,7 +10,7 @@ export interface ReflogEntry {
 export interface DatedRef {
   ref: string;
   commit: string;
-  /** When the ref was last set, in milliseconds. Without a reflog, the commit's date stands in. */
+  /** When the ref was last set, in milliseconds. Without a reflog, the object's date stands in, or else the present. */
   setAt: number;
   /** The reflog's reason; empty if there is none. */
   subject: string;
@@ -50,9 +50,16 @@ export async function listDatedRefs(git: Git, prefix: string): Promise<DatedRef[
   const latest = new Map(entries.toReversed().map(([, ref, seconds, subject]) => [ref, { seconds, subject }]));
   return refs.map((line) => {
     const [ref = '', commit = '', committedAt] = line.split(' ');
-    const { seconds = committedAt, subject = '' } = latest.get(ref) ?? {};
-    return { ref, commit, setAt: Number(seconds) * 1000, subject };
+    const { seconds = committedAt, subject = '' } = latest.get(ref) ?? readLastEntry(git, ref);
+    return { ref, commit, setAt: seconds ? Number(seconds) * 1000 : Date.now(), subject };
   });
+}
+
+/** Git shows only those entries of a log that name a commit, and a tag's do not. */
+function readLastEntry({ gitDir }: Git, ref: string): { seconds?: string | undefined; subject?: string | undefined } {
+  const log = gitDir && readIfPresent(join(gitDir, 'logs', ref));
+  const [, seconds, subject] = /> (\d+) [+-]\d{4}(?:\t([^\n]*))?\n$/.exec(log ?? '') ?? [];
+  return { seconds, subject };
 }
 
 /** Drops the entries of the refs' logs that lead to lost objects. With one of those, every later `git gc` would fail. */

@@ -23,7 +23,7 @@ import { checkPrivateGits } from './private-git.ts';
 import type { Problem } from './problem.ts';
 import { checkLeases, checkNotes, checkRecords, checkTrash } from './records.ts';
 import { checkRefFiles, checkRefTables, checkWorktreeBranches } from './refs.ts';
-import { checkSandboxSetting, findSandboxObstacle } from './sandbox.ts';
+import { checkSandboxSetting, findSandboxObstacle, refuseInsideSandbox } from './sandbox.ts';
 import { checkSharedState } from './shared.ts';
 import { checkStrayFolders, checkUnrecorded, checkWorktrees } from './worktrees.ts';
 
@@ -55,6 +55,7 @@ const CLONE_CHECKS: ((clone: Clone) => Problem[] | Promise<Problem[]>)[] = [
 ];
 
 export async function diagnose(context: Context, options: DoctorOptions): Promise<Diagnosis> {
+  refuseInsideSandbox(context.home);
   const warnings: string[] = [];
   const examine: Examine = async (name, check) => {
     try {

@@ -47,6 +47,8 @@ function describeIssue(schema: z.ZodMiniType, issue: z.core.$ZodIssue): Fault {
 function suggestValue(issue: z.core.$ZodIssue): string {
   const { input } = issue;
   if (issue.code === 'invalid_value') return didYouMean(String(input), issue.values.map(String));
+  if (input === null && typeof issue.path.at(-1) === 'number')
+    return ' YAML reads a bare ~ as nothing: write "~" for your home.';
   const wantsNumber = issue.code === 'invalid_type' && issue.expected === 'number';
   return wantsNumber && typeof input === 'string' && /^\d/.test(input) ? ' Write plain digits, without quotes.' : '';
 }
