@@ -1,8 +1,10 @@
 // The side of a background run's own process. It is the only process that stays, so it also copies the command's output
 // into the log, keeps the record fresh, and watches for a request to stop. No failure here may end the run.
-import { mkdirSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { isPresent, type Logger, messageOf, replaceRecord } from '@coppice/core';
+import { isPresent, type Logger, messageOf, removeFile, replaceRecord } from '@coppice/core';
 import { thisMachine, thisProcess } from '@coppice/processes';
 import { openPipe } from '@coppice/runtime';
 import {
@@ -25,6 +27,9 @@ const TAIL_BYTES = 2048;
 const LONGEST_LINE = 200;
 /** More than a pipe can hold, so that one turn empties it unless the command is still writing. */
 const READS_A_TURN = 20;
+/** Held until the end, so that the ending can be recorded on a disk that has filled up. */
+const RESERVED_BYTES = 128 * 1024;
+const INCOMPLETE = 'This log could not always be written, as on a full disk, so some output may be missing.';
 
 export interface Recorder {
   /** For the command's stdout and stderr. */
@@ -46,6 +51,7 @@ export async function startRecorder(
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const pipe = openPipe(folder);
   const log = new LogWriter(folder);
+  const reserve = join(folder, 'reserve');
   const startedAt = new Date().toISOString();
   const about = { branch, runId, startedAt, process: thisProcess(), machine: thisMachine() };
   const stop = new AbortController();
@@ -94,6 +100,7 @@ export async function startRecorder(
     timer = setTimeout(turn, next, next).unref();
   };
 
+  writeFileSync(reserve, randomBytes(RESERVED_BYTES));
   save();
   turn(1);
   return {
@@ -106,6 +113,8 @@ export async function startRecorder(
     },
     end: (ending) => {
       drain();
+      quietly(() => removeFile(reserve));
+      if (hasFailed) quietly(() => log.write(Buffer.from(`\ncoppice: warning: ${INCOMPLETE}\n`)));
       quietly(() => save(ending));
       hasEnded = true;
       clearTimeout(timer);

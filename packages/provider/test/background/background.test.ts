@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useArchon, workflow } from '../../../../fixtures/archon.ts';
@@ -214,6 +215,21 @@ test('a background run inside another says that it ends with that one, and still
   await provider().stop('inner', { repo: repo.path });
   expect(repo.filesAt('inner')).toContain('inner.txt');
 });
+
+test.skipIf(spawnSync('unshare', ['-rm', 'true']).status !== 0)(
+  'a run whose log fills the disk still says how it ended',
+  async () => {
+    const repo = makeRepo();
+    const logs = join(testHome().coppiceHome, 'logs');
+    mkdirSync(logs, { recursive: true });
+    const script =
+      'mount -t tmpfs -o size=1m none "$0"; "$@" run --background -b work -- seq 500000; "$@" wait work; "$@" logs work';
+    const args = ['-rm', 'sh', '-ec', script, logs, process.execPath, BIN];
+    const { status, stdout } = await start('unshare', args, { cwd: repo.path }).done;
+
+    expect([status, stdout.slice(-200)]).toEqual([0, expect.stringContaining('some output may be missing')]);
+  },
+);
 
 test('a delivery that fails is reported by wait, and stop tries it again', async () => {
   const repo = makeRepo();
