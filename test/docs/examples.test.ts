@@ -1,25 +1,12 @@
 import { expect, test } from 'vitest';
 import { runExamples } from './examples.ts';
 
-const PRICE_AGENT = `
-const { readFileSync, writeFileSync } = require('node:fs');
-console.log('agent: I see', readFileSync('price.js', 'utf8').trim());
-console.log('agent: and the note:', readFileSync('TODO.md', 'utf8').trim());
-writeFileSync('price.test.js', 'test();\\n');
-console.log('agent: wrote price.test.js');
-`;
+test("the README's commands land a run, and its engine type-checks and runs", async () => {
+  const repo = await runExamples('README.md', { skip: /npm install/, agent: 'echo fixed > login.js' });
 
-test('the README shows what a run really prints, and its engine type-checks and runs', async () => {
-  const repo = await runExamples('README.md', {
-    skip: /npm install/,
-    before: (code, source) => {
-      if (!code.includes('agent.cjs')) return;
-      source.commit({ 'agent.cjs': PRICE_AGENT, 'price.js': 'export const price = 10;\n' });
-      source.write({ 'price.js': 'export const price = 12;\n', 'TODO.md': 'Test the new price.\n' });
-    },
-  });
-
-  expect(repo.changed('fix/issue-123~2', 'fix/issue-123')).toEqual(['fix.txt', 'price.test.js']);
+  expect(repo.changed('main~', 'main')).toEqual(['login.js']);
+  expect(repo.git('log', '-1', '--format=%s', 'main')).not.toContain('Work of run');
+  expect(repo.branches()).toEqual(['fix/issue-123', 'main']);
 });
 
 test('the day that the guide describes goes as it says', async () => {
@@ -41,6 +28,12 @@ test('the example of checkpoints.md takes back a bad turn, and forks the good on
   const repo = await runExamples('docs/checkpoints.md');
 
   expect(repo.show('fix-again', 'fix.txt')).toBe('good\nmore\n');
+});
+
+test('the run of background.md prints what it shows', async () => {
+  const repo = await runExamples('docs/background.md', { before: (_, source) => source.write({ '.env': null }) });
+
+  expect(repo.show('fix/a', 'b.txt')).toBe('fixed\n');
 });
 
 test('the examples of api.md type-check and run', async () => {
