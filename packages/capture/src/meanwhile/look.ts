@@ -1,6 +1,6 @@
 // Finds the files of the source that changed during a run. Usually that is one `git status`, which shows nothing new.
-//   1. The suspects: uncommitted files whose stamps differ, others that are uncommitted now, and those that a move of
-//      HEAD changed.
+//   1. The suspects: uncommitted files whose stamps differ, others that are uncommitted now, those that a move of
+//      HEAD changed, and submodules that had uncommitted work.
 //   2. Their content is compared with a commit of the checkout as it was, so a file that was only touched, committed or
 //      stashed and popped does not count.
 //   3. Each submodule among them is looked at in the same way.
@@ -64,7 +64,11 @@ export async function lookAtSource(start: SourceStart, looking: Looking, prefix 
   const stamped = new Set(files.filter(({ stamp }) => stamp !== 'folder').map(({ path }) => path));
   const moved = head ? await diffTrees(git, prefix ? (baseline ?? oldHead) : oldHead, head) : [];
   const isSuspect = suspicionFor(start, looking, prefix);
-  const others = [...new Set([...dirty, ...moved.map(({ path }) => path)])].filter((path) => !stamped.has(path));
+  // A submodule whose work was undone is clean now, and its stamp shows nothing.
+  const folders = files.filter(({ stamp }) => stamp === 'folder');
+  const others = [...new Set([...dirty, ...[...moved, ...folders].map(({ path }) => path)])].filter(
+    (path) => !stamped.has(path),
+  );
   const suspects = [...new Set([...restamped.map(({ path }) => path), ...others.filter(isSuspect)])];
   if (suspects.length === 0) return [];
 

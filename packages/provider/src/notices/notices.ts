@@ -16,6 +16,7 @@ import {
   type Run,
   type RunStart,
   type SharedChange,
+  type SourceStart,
 } from '@coppice/store';
 import { readEquipment } from '../equipment/equipment.ts';
 import { logFailure } from '../equipment/fallbacks.ts';
@@ -46,13 +47,7 @@ export async function withNotices<T extends Ended>(run: Run, steps: () => Promis
   const { source } = start;
   const isSourceThere = source !== null && readGitLink(source.top) !== undefined;
   const looking = isSourceThere ? reportSource(run, given, start) : undefined;
-  if (
-    looking &&
-    source &&
-    listRestamped(source).length > 0 &&
-    (await looking) &&
-    source.baseline === run.record.baseline
-  )
+  if (looking && source && (await hasLookedAtWork(source, looking)) && source.baseline === run.record.baseline)
     run.isBaselineAccountedFor = true;
 
   const result = await steps().catch(async (error: unknown) => {
@@ -73,6 +68,14 @@ export async function withNotices<T extends Ended>(run: Run, steps: () => Promis
 /** For a run that ends with no step of its own, such as an abandoned one whose worktree is adopted. */
 export function reportNotices(run: Run): Promise<OutsideChanges> {
   return withNotices(run, async () => ({}));
+}
+
+/** Waits for the look if uncommitted work may have been touched. No stamp shows that of a submodule. */
+async function hasLookedAtWork(source: SourceStart, looking: Promise<SourceReport | undefined>): Promise<boolean> {
+  if (listRestamped(source).length > 0) return (await looking) !== undefined;
+  const folders = source.files.filter(({ stamp }) => stamp === 'folder').map(({ path }) => `${path}/`);
+  const changes = folders.length > 0 ? ((await looking)?.changes ?? []) : [];
+  return changes.some(({ path }) => folders.some((folder) => path.startsWith(folder)));
 }
 
 async function reportShared(run: Run, start: RunStart): Promise<SharedChange[]> {

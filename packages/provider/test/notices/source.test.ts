@@ -111,6 +111,20 @@ describe('uncommitted work that vanishes', () => {
     expect(repo.read('lib/lib.txt')).toBe('draft\n');
   });
 
+  test.for([{}, { 'work.txt': 'work\n' }])(
+    'in a submodule that is clean again is named once, after the work %o',
+    async (work) => {
+      const repo = makeSuperproject().write({ 'lib/lib.txt': 'draft\n' });
+      const { warnings } = await delivered(repo, 'work', (tree) => [
+        tree.write(work),
+        repo.write({ 'lib/lib.txt': 'lib\n' }),
+      ]);
+      expect(warnings).toEqual([expect.stringContaining('began with in lib/lib.txt')]);
+      typeCommand(warnings[0]);
+      expect(repo.read('lib/lib.txt')).toBe('draft\n');
+    },
+  );
+
   test('is named even if Coppice has no copy', async () => {
     const repo = makeRepo({ '.gitignore': '.env\n' }).write({ '.env': 'KEY=1\n' });
     const { warnings } = await delivered(repo, 'work', (tree) => [tree.write({ x: '' }), repo.write({ '.env': null })]);
