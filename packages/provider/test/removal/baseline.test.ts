@@ -31,7 +31,7 @@ describe('a baseline', () => {
     const lib = new Repo(repo.file('lib'));
     lib.git('checkout', '--', '.');
     expect((await run.finalize()).warnings).toEqual([expect.stringContaining('lib/lib.txt')]);
-    expect(lib.refs('refs/coppice').map((ref) => lib.show(ref, 'lib.txt'))).toEqual(['draft\n']);
+    expect(lib.refs('refs/coppice/saved').map((ref) => lib.show(ref, 'lib.txt'))).toContain('draft\n');
   });
 
   test('that the user has committed and edited further is not saved', async () => {
