@@ -15,6 +15,8 @@ const schema = z.object({
   machine: z.object({ host: z.string(), boot: z.string(), pidSpace: z.string() }),
   /** The holder's process. Null for a lease that is held without one. */
   owner: z.nullable(processId),
+  /** The process that handed the lease over, until it lets go. It has a handle, but does not keep the lease live. */
+  handedOverBy: z.optional(processId),
   /** Whether it has a heartbeat. False once the lease was handed over, since the owner is then not Coppice. */
   beats: z.boolean(),
   expiresAt: z.nullable(z.string()),

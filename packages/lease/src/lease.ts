@@ -1,4 +1,13 @@
-import { attempt, CoppiceError, hasCode, isPresent, removeFile, removeIfEmpty, replaceRecord } from '@coppice/core';
+import {
+  attempt,
+  CoppiceError,
+  hasCode,
+  isPresent,
+  readRecord,
+  removeFile,
+  removeIfEmpty,
+  replaceRecord,
+} from '@coppice/core';
 import { identifyProcess, isRunning, type ProcessId, STARTED_IGNORING_HANGUP, thisProcess } from '@coppice/processes';
 import lockfile from 'proper-lockfile';
 import { CLAIM_FORMAT, type HolderRecord } from './claim.ts';
@@ -38,8 +47,10 @@ export class Lease {
     return this.#lost.signal;
   }
 
+  /** Those who share the lease have lost it once the process that took it begins an ending. */
   isHeld(): boolean {
-    return isPresent(claimFile(this.#slot, this.#token));
+    const file = claimFile(this.#slot, this.#token);
+    return isPresent(file) && (this.#name === this.#token || !readRecord(file, CLAIM_FORMAT)?.ending);
   }
 
   /** To be called before each step that changes what the lease protects. */
@@ -53,6 +64,7 @@ export class Lease {
    */
   startCommand<T extends { pid?: number | undefined }>(envTag: string, start: () => T): T {
     this.#update({ starting: envTag });
+    this.assertHeld();
     const child = start();
     try {
       this.#update({ starting: null, commands: withProcess(this.#claim.commands, child.pid) });
@@ -73,7 +85,7 @@ export class Lease {
     const claim = { ...this.#claim, owner, expiresAt, ttlMs: ttlMs ?? undefined, beats: false, workers: [] };
     // The expiry is that of the whole lease, and comes first, so that no claim without an owner is ever without one.
     if (this.#name !== this.#token && ttlMs !== null) renewLease(this.#slot, { token: this.#token, claim }, ttlMs);
-    this.#update(claim);
+    this.#update({ ...claim, handedOverBy: thisProcess() });
   }
 
   /** From here on the lease is this process's alone, and lasts as long as it does, even if it had been handed over. */
@@ -81,12 +93,13 @@ export class Lease {
     this.#update({ ending, owner: thisProcess(), beats: true, expiresAt: null });
   }
 
-  /** Leaves the lease to the run's commands and its other holders. One that was handed over stays as it is. */
+  /** Leaves the lease to the run's commands and its other holders. One that was handed over keeps its owner. */
   letGo(): void {
     this.#stopHeartbeat();
     const { beats, commands } = this.#claim;
-    if (!beats || !this.isHeld()) return;
-    if (this.#name === this.#token || commands.some(isRunning)) this.#update({ left: true });
+    if (!this.isHeld()) return;
+    if (!beats) this.#update({ handedOverBy: undefined });
+    else if (this.#name === this.#token || commands.some(isRunning)) this.#update({ left: true });
     else removeFile(claimFile(this.#slot, this.#token, this.#name));
   }
 

@@ -14,6 +14,8 @@ export interface LeaseStatus {
   claim: HolderRecord;
   /** The live processes of Coppice's that hold it. */
   processes: Holder[];
+  /** Whether a live process other than this one holds it, or has handed it over and not let go. */
+  isUsedElsewhere: boolean;
   /** The ending that a live process is carrying out. */
   ending: HolderRecord['ending'];
 }
@@ -62,7 +64,15 @@ function judge(slot: string, token: string, [first, ...others]: [NamedClaim, ...
   const local = others.filter(({ claim }) => sharesPids(claim.machine) && sharesPids(first.claim.machine));
   const claim = { ...first.claim, commands: [first, ...local].flatMap((one) => one.claim.commands) };
   const processes = all.filter(({ hasOwner, beats }) => hasOwner && beats).map((one) => one.holder);
-  return { token, liveness, holder, claim, processes, ending: own.hasOwner ? claim.ending : undefined };
+  const isUsedElsewhere =
+    processes.some(({ pid, host }) => pid !== process.pid || host !== thisMachine().host) ||
+    [first, ...others].some(isHandedOverElsewhere);
+  const ending = own.hasOwner ? claim.ending : undefined;
+  return { token, liveness, holder, claim, processes, isUsedElsewhere, ending };
+}
+
+function isHandedOverElsewhere({ claim: { handedOverBy, machine } }: NamedClaim): boolean {
+  return !!handedOverBy && sharesPids(machine) && handedOverBy.pid !== process.pid && isRunning(handedOverBy);
 }
 
 interface Judged extends Pick<LeaseStatus, 'liveness' | 'holder'> {

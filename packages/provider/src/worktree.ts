@@ -6,22 +6,13 @@ import {
   attemptOrLog,
   type CoppiceError,
   describeUnknownOptions,
-  type Holder,
   throwIfAborted,
   withCoppiceErrors,
 } from '@coppice/core';
-import { readLease, withShortLock } from '@coppice/lease';
-import { isRunning, sharesPids, thisMachine } from '@coppice/processes';
+import { readLease } from '@coppice/lease';
+import { isRunning, sharesPids } from '@coppice/processes';
 import { type Command, type ExecOptions, type ExecResult, readExecOptions } from '@coppice/runtime';
-import {
-  branchKey,
-  leaseSlot,
-  type Run,
-  reportEvent,
-  saveRecord,
-  type Worktree,
-  type WorktreeFields,
-} from '@coppice/store';
+import { leaseSlot, type Run, reportEvent, saveRecord, type Worktree, type WorktreeFields } from '@coppice/store';
 import { checkpointMethods } from './checkpoints/handle.ts';
 import type { Opened } from './engines/attach.ts';
 import {
@@ -33,6 +24,7 @@ import {
   refreshRecord,
   releaseHandle,
 } from './engines/handle-endings.ts';
+import { withRecordLock } from './engines/record-lock.ts';
 import { renewRun } from './engines/renew.ts';
 import { commandEnvironment } from './equipment/equip.ts';
 import { ifCode } from './equipment/fallbacks.ts';
@@ -167,10 +159,9 @@ async function execute({ run, equipment }: Opened, given: Command): Promise<Exec
   return running;
 }
 
-/** The handles of one run take turns, and each begins with what the others have written. */
+/** Begins with what the run's other handles have written. */
 function changeRecord(run: Run, change: () => Promise<void>): Promise<void> {
-  const slot = join(run.clone.store, 'locks', `sidecars-${branchKey(run.branch)}`);
-  return withShortLock(slot, { runId: run.runId, purpose: 'writing a sidecar' }, () => {
+  return withRecordLock(run, { purpose: 'writing a sidecar' }, () => {
     refreshRecord(run);
     return change();
   });
@@ -185,6 +176,5 @@ function isHeldElsewhereToo({ clone, branch, lease }: Run): boolean {
   const status = attemptOrLog(clone.context.logger, 'could not read a lease', () =>
     readLease(leaseSlot(clone, branch)),
   );
-  const isOther = ({ pid, host }: Holder): boolean => pid !== process.pid || host !== thisMachine().host;
-  return lease.isHeld() && (status?.processes.some(isOther) ?? false);
+  return lease.isHeld() && (status?.isUsedElsewhere ?? false);
 }

@@ -3,8 +3,9 @@
 //   2. Join its lease. Whoever has it keeps it, so no process loses its handle or its commands. Only holders that have
 //      all died are replaced. The run keeps its id, so its ports and its sandbox stay its own.
 //   3. Check again, since the run may have been ended between the two.
-//   4. Take up what may have lapsed while nobody held the run: its ttl, its ports and its sandbox.
+//   4. Take up what may have lapsed while nobody held the run: its ttl, a restore, its ports and its sandbox.
 
+import { finishRestore } from '@coppice/capture';
 import { invalidArgument, withRollback } from '@coppice/core';
 import { type HandOver, readLease } from '@coppice/lease';
 import { findMarkedProcesses } from '@coppice/processes';
@@ -14,6 +15,7 @@ import {
   type Clone,
   type Context,
   clearGitLocks,
+  clearScratch,
   holdBranch,
   type LongCallOptions,
   leaseSlot,
@@ -23,7 +25,9 @@ import {
 import type { Started } from '../create/create.ts';
 import { readHandleFacts } from '../equipment/handle-facts.ts';
 import { joinRun } from '../equipment/join.ts';
+import { waitForGitsOf } from '../recovery/recover.ts';
 import { findRun, isOpen, requireOpenRun } from './open-run.ts';
+import { withRecordLock } from './record-lock.ts';
 import { retakePorts, startTtlAgain } from './renew.ts';
 
 /** What a handle is made of. */
@@ -62,6 +66,7 @@ export async function attachRun(clone: Clone, branch: string, joining: Joining):
     const status = readLease(leaseSlot(clone, branch));
     const { expiresAt } = status?.claim ?? {};
     if (status && expiresAt && Date.parse(expiresAt) <= Date.now()) startTtlAgain(run, status);
+    if (run.record.restoring) await finishCutOffRestore(run, signal);
     if (lease.previous) clearLocksOfDeadGits(run);
 
     const equipment = await joinRun(run, runId);
@@ -74,6 +79,18 @@ export async function attachRun(clone: Clone, branch: string, joining: Joining):
     lease.assertHeld();
     const facts = readHandleFacts(run, equipment.given);
     return { run, equipment, facts: { ...facts, warnings: [...new Set([...facts.warnings, ...run.warnings])] } };
+  });
+}
+
+/** Otherwise the run's ending would finish it, and so take back all that was done since. One under way is waited for. */
+function finishCutOffRestore(run: Run, signal: AbortSignal | undefined): Promise<void> {
+  return withRecordLock(run, { purpose: 'finishing a restore', signal }, async (lock) => {
+    if (lock.previous?.holder.pid) await waitForGitsOf(lock.previous.holder.pid);
+    run.record = requireOpenRun(run.clone, run.branch, run.runId);
+    const { gitDir } = locateWorktree(run.clone, run.record);
+    if (!gitDir || !run.record.restoring) return;
+    clearLocksOfDeadGits(run);
+    await finishRestore({ run, gitDir }).finally(() => clearScratch(run));
   });
 }
 

@@ -1,10 +1,12 @@
 // The endings of a handle. The one that started the run ends it under its own lease, with what it knows of the run's
 // processes. Any other takes the lease as an ending by name does, which only one of them can win.
 import { attempt, CoppiceError, isPresent } from '@coppice/core';
+import { type LeaseStatus, readLease } from '@coppice/lease';
 import {
   type EndingKind,
   type FinalizeOptions,
   type LongCallOptions,
+  leaseSlot,
   type Outcome,
   type Released,
   type Removed,
@@ -22,7 +24,7 @@ import {
   refuseGone,
 } from '../end/endings.ts';
 import { holdToEnd } from '../end/hold-to-end.ts';
-import { cameTooLate, recallOutcome } from '../end/outcomes.ts';
+import { cameTooLate, readOutcomes, recallOutcome } from '../end/outcomes.ts';
 import type { Opened } from './attach.ts';
 
 /** What a handle remembers from one call to the next. */
@@ -45,13 +47,17 @@ export async function finalizeHandle(state: HandleState, given: FinalizeOptions)
   await checkFinalizeOptions(run.clone, run.branch, given);
   if (state.ended?.by === 'finalize') return state.ended.result;
   const options = { ...given, exitCode: given.exitCode ?? state.exitCode };
-  // After a failed push the worktree is gone, and only the delivered branch is left to try again with.
-  const isDelivered = stopped && !state.ended && !worktreeRecords.read(run.clone, run.branch) && asksToPublish(options);
+  // After a failed push, or another caller's finalize, the worktree is gone and only the delivered branch is left.
+  const isDelivered = (): boolean =>
+    !state.ended && asksToPublish(options) && !worktreeRecords.read(run.clone, run.branch);
   const { source } = run.record;
   const byName = { ...options, repo: source && isPresent(source) ? source : run.clone.root, runId: run.runId };
-  const result = await (isDelivered
-    ? finalizeByName(run.clone.context, run.branch, byName)
-    : endOnce(state, 'finalize', options, (ending) => endByFinalize(ending, options)));
+  const publish = (): Promise<Outcome> => finalizeByName(run.clone.context, run.branch, byName);
+  const publishIfDelivered = (error: unknown): Promise<Outcome> =>
+    cameTooLate(error) && isDelivered() && readOutcomes(run.clone, run.runId) ? publish() : Promise.reject(error);
+  const result = await (stopped && isDelivered()
+    ? publish()
+    : endOnce(state, 'finalize', options, (ending) => endByFinalize(ending, options)).catch(publishIfDelivered));
   state.ended = { by: 'finalize', result };
   return result;
 }
@@ -95,7 +101,7 @@ export function handleEnded({ run, ended }: HandleState): CoppiceError {
   });
 }
 
-/** If another caller has ended the run in the same way, its result is this one's. */
+/** If another caller has ended the run in the same way, its result is this one's. If it died meanwhile, this one goes on. */
 async function endOnce<T>(
   state: HandleState,
   by: EndingKind,
@@ -108,9 +114,14 @@ async function endOnce<T>(
   try {
     return await end(await beginEnding(state, by, options));
   } catch (error) {
-    const first = cameTooLate(error) && (await recall());
+    if (!cameTooLate(error)) throw error;
+    const first = await recall();
     if (first) return first;
-    throw error;
+    const { ending, claim } = lookAtLease(state.run) ?? {};
+    if (ending || claim?.ending?.runId !== runId || claim.ending.by !== by) throw error;
+    return await end(await beginEnding(state, by, options)).catch(async (later: unknown) => {
+      return (cameTooLate(later) && (await recall())) || Promise.reject(later);
+    });
   } finally {
     state.equipment.runner.confinement?.close();
   }
@@ -128,7 +139,7 @@ async function beginEnding(
     if (run.record.state === 'preserved') state.abortReason ??= run.record.reason ?? undefined;
   }
   const { abortReason } = state;
-  if (!stopped && !joinedBy) return { run, equipment, abortReason };
+  if (!stopped && !joinedBy && !hasPassedOn(run)) return { run, equipment, abortReason };
   try {
     if (!stopped) run.lease.assertHeld();
     const held = refuseGone(await holdToEnd(run, by, { runId: run.runId, signal, onProgress }));
@@ -137,4 +148,14 @@ async function beginEnding(
   } finally {
     if (!stopped) run.lease.letGo();
   }
+}
+
+/** Whether another caller now holds or is ending this same run. Its processes are then not this handle's to stop. */
+function hasPassedOn(run: Run): boolean {
+  const status = run.lease.isHeld() ? undefined : lookAtLease(run);
+  return status?.liveness === 'live' && (status.ending ?? status.claim).runId === run.runId;
+}
+
+function lookAtLease({ clone, branch }: Run): LeaseStatus | undefined {
+  return attempt(() => readLease(leaseSlot(clone, branch)));
 }

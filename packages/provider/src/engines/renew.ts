@@ -31,8 +31,7 @@ export function renewRun({ clone, record: { branch } }: Found, runId: string, tt
     );
   }
   const expiresAt = startTtlAgain(run, status, ttlMs);
-  const warnings = status.liveness === 'expired' ? retakePorts(run) : [];
-  return { runId, branch, expiresAt, warnings };
+  return { runId, branch, expiresAt, warnings: retakePorts(run) };
 }
 
 /** A lease of an earlier version does not say how long it was given for, and gets the default of a create. */
