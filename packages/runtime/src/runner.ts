@@ -100,6 +100,8 @@ async function execute(owner: CommandOwner, processes: RunProcesses, command: Co
   if (child.pid !== undefined) command.onStart?.(child.pid);
   const ended = await child;
   stopPassing?.();
+  // A reader that never returns may leave nothing else to keep this process alive.
+  timer?.ref();
   await output.finish();
   clearTimeout(timer);
   signal?.removeEventListener('abort', stop);

@@ -10,6 +10,7 @@ import {
   makeRepo,
   PROJECT,
   start,
+  startAgent,
   startRun,
 } from '../../../../fixtures/index.ts';
 import { THOROUGH } from '../../../../fixtures/worktrees.ts';
@@ -108,4 +109,9 @@ test('--timeout exits with 124, and run still delivers the work', async () => {
   expect([run.status, exec.status, bad.status]).toEqual([124, 124, 2]);
   expect(run.json).toMatchObject({ exitCode: 124, files: [{ path: 'half' }] });
   expect(repo.branches()).toEqual(['main', 'slow', 'work']);
+});
+
+test('a timeout ends the wait for a reader that never returns, also when nothing else keeps the process alive', async () => {
+  const { stdout } = await startAgent('stuck-reader', [], { cwd: makeRepo().path }).done;
+  expect(stdout).toBe('COMMAND_TIMEOUT\n');
 });
