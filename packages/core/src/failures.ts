@@ -71,7 +71,7 @@ export function hasCode(error: unknown, ...codes: AnyCode[]): boolean {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? error.message : (attempt(() => String(error)) ?? 'an object with no text');
 }
 
 function cancelledError(cause: unknown): CoppiceError {

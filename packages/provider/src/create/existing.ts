@@ -25,8 +25,12 @@ export interface Meeting {
   onFailure: OnFailure;
 }
 
-/** Ends the worktree's last run and removes it, with its work saved. It keeps the lease. */
-export type Discard = (worktree: PresentWorktree) => Promise<unknown>;
+export interface Discard {
+  /** Ends the worktree's last run and removes it, with its work saved. It keeps the lease. */
+  worktree(worktree: PresentWorktree): Promise<unknown>;
+  /** Gets a warning for the error, if the create fails and the branch cannot be put back. */
+  onNotPutBack(warning: string): void;
+}
 
 /** Returns what the create goes on with. */
 export async function meetExisting(meeting: Meeting, discard: Discard | undefined): Promise<Meeting> {
@@ -62,7 +66,7 @@ async function startAgain(meeting: Meeting, discard: Discard): Promise<Meeting> 
   const start = atHead ? undefined : await resolveStart(request);
 
   // 2.
-  if (existing) await discard(existing);
+  if (existing) await discard.worktree(existing);
 
   // 3.
   const tip = await readRef(clone.git, ref);
@@ -73,15 +77,16 @@ async function startAgain(meeting: Meeting, discard: Discard): Promise<Meeting> 
       const message = `${printable(branch)} was moved or checked out while it was being started again, and was kept.`;
       throw new CoppiceError('BRANCH_IN_USE', message, { hint: 'Try again.', branch });
     }
+    const wayBack = `Get its old commits back with \`git branch ${printable(shellWord(`${branch}-old`))} ${saved}\`.`;
     onFailure(async () => {
       if (mark) untrustedMarks.write(clone, mark);
-      await updateRefs(clone.git, [{ ref, from: null, to: tip }], 'put back');
+      await updateRefs(clone.git, [{ ref, from: null, to: tip }], 'put back').catch((error: unknown) => {
+        discard.onNotPutBack(`${printable(branch)} could not be put back. ${wayBack}`);
+        throw error;
+      });
       if (delivered) deliveryRecords.write(clone, delivered);
     });
-    const name = printable(shellWord(`${branch}-old`));
-    hold.warnings.push(
-      `${printable(branch)} starts again. Get its old commits back with \`git branch ${name} ${saved}\`.`,
-    );
+    hold.warnings.push(`${printable(branch)} starts again. ${wayBack}`);
   }
   const target = start?.target === ref ? null : (start?.target ?? null);
   return { ...meeting, request: { ...request, start: start && { ...start, target } }, existing: undefined };

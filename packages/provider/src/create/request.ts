@@ -8,6 +8,7 @@ import { parseInterval } from '../equipment/timed-checkpoints.ts';
 import { checkBranch } from './branch-name.ts';
 
 const MOST_METADATA_BYTES = 65_536;
+const MOST_METADATA_LEVELS = 100;
 
 export async function prepareRequest(
   context: Context,
@@ -44,7 +45,15 @@ function copyMetadata(metadata: unknown): Metadata {
     const hint = 'Keep larger data in a file of COPPICE_STATE_DIR.';
     throw invalidArgument(`metadata is more than the limit of ${MOST_METADATA_BYTES} bytes as JSON.`, hint);
   }
-  return JSON.parse(json);
+  const copy: Metadata = JSON.parse(json);
+  if (isDeeperThan(copy, MOST_METADATA_LEVELS))
+    throw invalidArgument(`metadata is nested deeper than the limit of ${MOST_METADATA_LEVELS} levels.`, 'Flatten it.');
+  return copy;
+}
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
 }
 
 function checkExistingOptions({ ifExists = 'continue', pull, branch }: CreateOptions): void {

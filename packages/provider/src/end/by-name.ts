@@ -52,9 +52,6 @@ export async function releaseByName(context: Context, name: string, options: ByN
   const recall = (): Promise<Released | undefined> => recallByName({ context, name, options }, 'release');
   try {
     const found = await requireWorktree(context, name, options.repo);
-    // The lease of a later run is left alone, even one that has lapsed.
-    const earlier = found.record.runId !== options.runId && (await recall());
-    if (earlier) return earlier;
     const run = await holdToEnd(found, 'release', options);
     const released = await endByRelease({ run: refuseGone(run) });
     return (await recall()) ?? released;

@@ -1,12 +1,13 @@
 import { CoppiceError, hasCode, printable, randomId, shellWord } from '@coppice/core';
 import { branchRef, readRef } from '@coppice/git';
-import type { LeaseStatus } from '@coppice/lease';
+import { type LeaseStatus, readLease } from '@coppice/lease';
 import {
   type EndingKind,
   type Found,
   type Hold,
   holdBranch,
   type LongCallOptions,
+  leaseSlot,
   type Removed,
   type Run,
   releaseHold,
@@ -32,6 +33,10 @@ export async function holdToEnd(
   const { clone, record } = found;
   const { branch, path } = record;
   const { runId } = options;
+  // A later run whose lease has lapsed may still be renewed or attached to, so a stale id must not take that lease.
+  const present = worktreeRecords.read(clone, branch)?.runId ?? runId;
+  if (runId !== undefined && present && present !== runId && readLease(leaseSlot(clone, branch))?.liveness !== 'live')
+    throw notThatRun(branch, runId, present);
   const hold = await holdAfterSameEnding(found, by, options, (status) => {
     const byNameAlone = takesOwnerlessLease !== 'never' && status.claim.owner === null;
     const isAllowed = runId === undefined ? byNameAlone : status.holder.runId === runId;

@@ -69,7 +69,12 @@ async function createOnce(clone: Clone, file: string, options: CreateOptions): P
       const message = `That key belongs to run ${runId}, which is on ${printable(branch)}.`;
       throw invalidArgument(message, 'Give each run a key of its own.');
     }
-    if (worktreeRecords.read(clone, branch)?.runId !== runId) throw runEnded(earlier);
+    const record = worktreeRecords.read(clone, branch);
+    if (record?.runId !== runId) throw runEnded(earlier);
+    if (options.sandbox && !record.sandboxed) {
+      const message = `That key belongs to run ${runId}, which has no sandbox.`;
+      throw invalidArgument(message, 'Give each run a key of its own.');
+    }
     if (!earlier.made) writeRecord(file, STORED.key, { ...earlier, made: true });
     const { command, signal, onProgress } = options;
     const joining = { runId, command, signal, onProgress, handOver: planHandOver(options) };
@@ -110,8 +115,9 @@ async function create(context: Context, options: CreateOptions, sharedId?: strin
     await withNotices(run, () => discardWorktree(worktree, { signal, onProgress, keepBranch: true }));
     warnings = [...run.warnings];
   };
+  const onNotPutBack = (warning: string): void => void warnings.push(warning);
   try {
-    return await createWorktree(context, options, { sharedId, discard });
+    return await createWorktree(context, options, { sharedId, discard: { worktree: discard, onNotPutBack } });
   } catch (error) {
     // The old worktree cannot be put back, so the caller must learn where its work is.
     if (error instanceof CoppiceError && warnings.length > 0) Object.assign(error, { warnings });

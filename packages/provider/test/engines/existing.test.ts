@@ -29,7 +29,7 @@ test('fresh saves the commits and the uncommitted work of a branch, and a refusa
   expect(await codeOf(create(repo, 'work', { ifExists: 'fresh' }))).toBe('WORKTREE_HELD');
 });
 
-test('a fresh create that fails puts the delivered branch back', async () => {
+test('a fresh create that fails puts the delivered branch back, or says where it is', async () => {
   const repo = makeRepo();
   await delivered(repo, 'work', (tree) => tree.write({ 'old.txt': 'old\n' }), { ifExists: 'fail' });
   const before = await provider().listDelivered({ repo: repo.path });
@@ -37,6 +37,12 @@ test('a fresh create that fails puts the delivered branch back', async () => {
 
   expect(await codeOf(create(repo, 'work', { ifExists: 'fresh' }))).toBe('SETUP_FAILED');
   expect(await provider().listDelivered({ repo: repo.path })).toEqual(before);
+
+  const tip = repo.rev('work');
+  repo.write({ '.coppice.yaml': 'setup: git commit -q --allow-empty -m setup; exit 1\n' });
+  const error = await failureOf(create(repo, 'work', { ifExists: 'fresh' }));
+  const saved = repo.refs('refs/coppice/saved').find((ref) => repo.rev(ref) === tip);
+  expect(error).toMatchObject({ code: 'SETUP_FAILED', warnings: [expect.stringContaining(`work-old ${saved}`)] });
 });
 
 test("pull continues the remote's branch, and only ever moves a local one forward", async () => {

@@ -30,7 +30,8 @@ test('creates with one key race to one run, on which every handle works, and a l
     expect((await run.exec('sh', ['-c', 'cat "$COPPICE_STATE_DIR/setups"; touch new.txt'])).stdout).toBe('once\n');
   }
   expect((await coppiceJson(repo, 'create', '--key', 'job/1')).json.runId).toBe(runId);
-  expect((await failureOf(provider().create({ ...options, branch: 'other' }))).code).toBe('INVALID_ARGUMENT');
+  for (const different of [{ branch: 'other' }, { sandbox: true }])
+    expect((await failureOf(provider().create({ ...options, ...different }))).code).toBe('INVALID_ARGUMENT');
   const outcomes = await Promise.all(runs.map((run) => run.finalize()));
   expect(outcomes[0]).toMatchObject({ branch, autoCommitted: true, warnings: [] });
   expect(outcomes).toEqual(Array(3).fill(outcomes[0]));
