@@ -1,5 +1,3 @@
-import { invalidArgument, withCoppiceErrors } from '@coppice/core';
-import { resumingGitsOnAbort } from '@coppice/git';
 import type { ExecResult, HeldLock } from '@coppice/runtime';
 import {
   type AdoptOptions,
@@ -64,6 +62,7 @@ import { readLogs } from './background/logs.ts';
 import { stopByName } from './background/stop.ts';
 import { waitForRuns } from './background/wait.ts';
 import { checkAhead } from './branches/publish.ts';
+import { call, callMethod, checkOptions } from './calls.ts';
 import { checkpointByName, listCheckpointsByName } from './checkpoints/checkpoint.ts';
 import { restoreByName } from './checkpoints/restore-by-name.ts';
 import { adoptByName } from './create/by-name.ts';
@@ -79,7 +78,7 @@ import { withSharedLock } from './equipment/shared-lock.ts';
 import { initialize } from './init/init.ts';
 import { afterKilledLanding } from './land/finish.ts';
 import { landBranches } from './land/land.ts';
-import { type Method, takesDryRun, warnOfUnknownOptions } from './method-options.ts';
+import { type Method, warnOfUnknownOptions } from './method-options.ts';
 import { describeInstalls } from './pool/installs/cache.ts';
 import { describeSpares } from './pool/spare-folders.ts';
 import { prune } from './prune/prune.ts';
@@ -292,29 +291,7 @@ export class WorktreeProvider {
     return this.#call('diffStat', options, () => measureDiff(this.#context, from, to, options.repo));
   }
 
-  /** A result that has warnings also gets those about options that the method does not have. */
   #call<Result>(method: Method, options: object, step: () => Promise<Result>): Promise<Result> {
-    const warnAndRun = async (): Promise<Result> => {
-      const unknown = warnOfUnknownOptions(this.#context, method, options);
-      const result = await afterKilledLanding(this.#context, method, options, step);
-      (result as { warnings?: string[] } | null | undefined)?.warnings?.push(...unknown);
-      return result;
-    };
-    return call(options, warnAndRun, { hasDryRun: takesDryRun(method) });
+    return callMethod(this.#context, method, options, step);
   }
-}
-
-function call<Result>(options: unknown, step: () => Promise<Result>, { hasDryRun = false } = {}): Promise<Result> {
-  return withCoppiceErrors(() => {
-    checkOptions(options);
-    if (!hasDryRun && 'dryRun' in options && options.dryRun)
-      throw invalidArgument('This call has no dry run.', 'Leave dryRun out. diff() shows the work on a branch.');
-    return resumingGitsOnAbort((options as LongCallOptions).signal, step);
-  });
-}
-
-/** A path in their place would read as no options at all, and the call would act on the current directory. */
-function checkOptions(options: unknown): asserts options is object {
-  if (typeof options === 'object' && options !== null && !Array.isArray(options)) return;
-  throw invalidArgument('The options must be an object.', "Name each one, as in { repo: '.' }, or leave them out.");
 }

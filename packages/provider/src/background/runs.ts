@@ -31,7 +31,7 @@ export function stopFile(folder: string): string {
   return join(folder, 'stop');
 }
 
-export function readBackgroundRecord(folder: string): BackgroundRecord | undefined {
+function readBackgroundRecord(folder: string): BackgroundRecord | undefined {
   return readRecord(storedFile(STORED.background, folder), STORED.background);
 }
 

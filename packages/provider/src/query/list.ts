@@ -31,7 +31,7 @@ import { readEquipment } from '../equipment/equipment.ts';
 import { logFailure } from '../equipment/fallbacks.ts';
 import { sandboxFields } from '../equipment/sandbox-settings.ts';
 
-export const PARALLEL_DETAILS = 8;
+const PARALLEL_DETAILS = 8;
 
 /** Takes no lease and changes no record. One broken entry gets a `reason` and does not hide the rest. */
 export async function describeWorktrees(context: Context, options: ListOptions): Promise<WorktreeInfo[]> {
