@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { freshPath, PROJECT } from '../../fixtures/index.ts';
 import { readRecord } from '../../packages/core/src/index.ts';
 import { readOverlaps } from '../../packages/provider/src/equipment/overlaps.ts';
-import { STORED } from '../../packages/store/src/index.ts';
+import { CHECKPOINT_FORMAT, parseCheckpointNote, STORED } from '../../packages/store/src/index.ts';
 
 /** Samples keep the name that their format had when they were recorded. */
 const SAMPLE_NAMES = { snapshotCache: 'memo' };
@@ -19,7 +19,7 @@ const SAMPLE_FILES = {
 
 const READERS = { overlap: (file) => readOverlaps({ folder: placeAt(file, 'run/overlaps.jsonl') })[0] };
 
-export const FORMATS = Object.fromEntries(
+const FILE_FORMATS = Object.fromEntries(
   Object.entries(STORED).map(([name, format]) => [
     SAMPLE_NAMES[name] ?? name,
     {
@@ -30,10 +30,20 @@ export const FORMATS = Object.fromEntries(
   ]),
 );
 
-/** The constants that the table lists. */
+export const FORMATS = {
+  ...FILE_FORMATS,
+  // It is a trailer of a commit's message, which the recording run copies to a file.
+  checkpoint: {
+    version: CHECKPOINT_FORMAT,
+    at: /\/checkpoint-trailer\.json$/,
+    read: (file) => parseCheckpointNote(`Subject\n\nCoppice-Checkpoint: ${readFileSync(file, 'utf8')}`),
+  },
+};
+
+/** The constants that the table lists, and the one format that is no file. */
 export function findListedFormats(): string[] {
   const table = readFileSync(join(PROJECT, 'packages/store/src/formats/table.ts'), 'utf8');
-  return Array.from(table.matchAll(/: stored\(\s*(\w+)/g), ([, constant]) => constant);
+  return [...Array.from(table.matchAll(/: stored\(\s*(\w+)/g), ([, constant]) => constant), 'CHECKPOINT_FORMAT'];
 }
 
 /** The formats that the source declares, as `{ version: 1, … }` or as `FORMAT = 1`. */

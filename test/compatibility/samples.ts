@@ -6,6 +6,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { WorktreeProvider } from 'coppice';
+import { stopInRebase } from '../../fixtures/checkpoints.ts';
 import { deliver, text } from '../../fixtures/delivery.ts';
 import { beforeGit } from '../../fixtures/git-wrapper.ts';
 import {
@@ -65,6 +66,7 @@ export async function recordFormats(): Promise<void> {
   await barrier.reached();
   await editing.discard();
   await copyLandingRecord();
+  await copyCheckpointTrailer();
   await coppice(repo, 'run', '--background', '--no-replay', '--branch', 'quiet', '--', 'echo', 'hello');
   await provider.wait('quiet', { repo: repo.path });
   if (HAS_SANDBOX) await releaseSandboxedRun();
@@ -76,7 +78,7 @@ export async function recordFormats(): Promise<void> {
   const files = listFiles(testHome().root);
   for (const [name, { at }] of Object.entries(FORMATS)) {
     const text = files.filter((file) => at.test(file)).map((file) => readFileSync(file, 'utf8'))[0];
-    if (text) keep(`${name}.v${/"format": ?(\d+)/.exec(text)[1]}.txt`, text, repo);
+    if (text) keep(`${name}.v${/"(?:format|version)": ?(\d+)/.exec(text)[1]}.txt`, text, repo);
   }
 }
 
@@ -108,6 +110,18 @@ async function copyLandingRecord(): Promise<void> {
   const [record, copy] = [repo.file('.git/coppice/landing.json'), repo.file('.git/landing.json')];
   beforeGit('update-ref', `cp -n '${record}' '${copy}'`, { once: false });
   await new WorktreeProvider().land('work', { repo: repo.path });
+}
+
+async function copyCheckpointTrailer(): Promise<void> {
+  const repo = makeRepo(FILES).write({ 'mine.txt': 'dirty\n' });
+  const run = await startRun(repo, { branch: 'checkpointed' });
+  await run.writeSidecar('brief.md', 'The task\n');
+  await run.writeSidecarBlock('AGENTS.md', 'From the engine');
+  run.tree.git('add', '-f', 'brief.md');
+  stopInRebase(repo, run.tree);
+  const { ref } = await run.checkpoint({ label: 'in a rebase' });
+  const trailer = repo.git('log', '-1', '--format=%(trailers:key=Coppice-Checkpoint,valueonly)', ref);
+  repo.write({ '.git/checkpoint-trailer.json': `${trailer.trim()}\n` });
 }
 
 async function releaseSandboxedRun(): Promise<void> {

@@ -56,6 +56,7 @@ export type { BackgroundRecord } from './formats/background.ts';
 export type { AppliedNote, DeliveryRecord, EquipmentRecord, KeptFolders, WorktreeRecord } from './formats/branch.ts';
 export type { CachedSnapshot, Origin, SpareRecord } from './formats/caches.ts';
 export {
+  CHECKPOINT_FORMAT,
   CHECKPOINT_TRAILER,
   type CheckpointNote,
   type Lineage,

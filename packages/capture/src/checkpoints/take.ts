@@ -10,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { allOf, hasCode, isPresent, throwIfAborted, withTemporaryFolder } from '@coppice/core';
 import { type Git, readHeadLog, readRef, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
 import {
+  CHECKPOINT_FORMAT,
   CHECKPOINT_TRAILER,
   type CheckpointNote,
   checkpointRefs,
@@ -153,7 +154,7 @@ async function describeState(
   };
   const own = [...new Set([...atHead.own, ...history.own].map(({ commit }) => commit))];
   return {
-    ...{ version: 1, branch, runId, worktreeId: record.id, recordedBase: record.baseCommit },
+    ...{ version: CHECKPOINT_FORMAT, branch, runId, worktreeId: record.id, recordedBase: record.baseCommit },
     ...{ createdAt: new Date().toISOString(), reason, label: label ?? null },
     ...{ head, headBranch, tip, index, stopped, lineage, untrusted, sandboxed: record.sandboxed ?? false },
     sidecars: await describeSidecars(git, record, own),

@@ -10,6 +10,7 @@ import {
 import { CoppiceError, invalidArgument, printable, shellWord } from '@coppice/core';
 import { branchRef, findBranchNameFault, readCommit, readRef } from '@coppice/git';
 import {
+  CHECKPOINT_FORMAT,
   type CreateOptions,
   type CreateRequest,
   type DeliveryRecord,
@@ -112,7 +113,8 @@ async function describeDelivered(
   const startCommit = delivered.startCommit ?? baseCommit;
   const mixed = { baselineMixedIn: baselineMixedIn || lost !== undefined, lostBaseline: lost };
   const note: RunState['note'] = {
-    ...{ version: 1, branch, runId, worktreeId: runId, recordedBase: baseCommit, createdAt: delivered.deliveredAt },
+    ...{ version: CHECKPOINT_FORMAT, branch, runId, worktreeId: runId, recordedBase: baseCommit },
+    createdAt: delivered.deliveredAt,
     ...{ reason: 'fork', label: null, head: tip, headBranch: branch, tip, index: null, stopped: null },
     lineage: { startCommit, baseCommit, baseline, takenIn, target, ...mixed },
     ...{ untrusted: false, sandboxed: false, submodules: [] },

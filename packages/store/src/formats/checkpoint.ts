@@ -4,6 +4,7 @@ import { attempt } from '@coppice/core';
 import * as z from 'zod/mini';
 
 export const CHECKPOINT_TRAILER = 'Coppice-Checkpoint';
+export const CHECKPOINT_FORMAT = 1;
 
 const text = z.string();
 const oid = z.string().check(z.regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/));
@@ -35,7 +36,7 @@ const submodule = z.object({
 });
 
 const note = z.object({
-  version: z.literal(1),
+  version: z.literal(CHECKPOINT_FORMAT),
   branch: text,
   runId: text,
   /** The `id` and `baseCommit` of the worktree's record. */
