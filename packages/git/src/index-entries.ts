@@ -105,7 +105,8 @@ function readUnlike(from: Buffer, to: Buffer, anyOid: string): (IndexFile | unde
   while (at < one.starts.length && otherAt < other.starts.length) {
     const [start, end] = [one.starts[at] ?? 0, one.ends[at] ?? 0];
     const otherStart = other.starts[otherAt] ?? 0;
-    const isAlike = hasSameContent(from, start, to, otherStart, end - start);
+    // With the byte that ends the name, since the flags do not hold the length of a long one.
+    const isAlike = hasSameContent(from, start, to, otherStart, end + 1 - start);
     const order = isAlike ? 0 : from.compare(to, otherStart + name, other.ends[otherAt], start + name, end);
     if (order <= 0) at++;
     if (order >= 0) otherAt++;
