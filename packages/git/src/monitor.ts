@@ -19,3 +19,8 @@ export function withMonitor(git: Git, monitor: string): Git {
 export async function stopMonitorDaemon(git: Git): Promise<void> {
   await runGit(git, ['fsmonitor--daemon', 'stop'], { allow: 'any' });
 }
+
+/** Whether a program with its arguments is a daemon that a git started by itself. */
+export function isMonitorDaemon(command: string): boolean {
+  return /(^|\/)git fsmonitor--daemon run --detach\b/.test(command);
+}

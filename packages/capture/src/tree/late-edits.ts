@@ -24,7 +24,9 @@ export async function refuseLateEdits({ record, warnings }: Run, survey: Survey)
     const suspects = status.modified.filter((path) => !localLinks.includes(prefix + path));
     const edited = findEdited(git, suspects, record.initialCommit, survey.takenAt).map((path) => prefix + path);
     const untracked = status.untracked.map((path) => prefix + path);
-    files = [...files, ...edited, ...untracked.filter((path) => !isSidecar(path) && !known.has(path))];
+    // A late deletion loses nothing, but one that the monitor missed may be the run's.
+    const deleted = survey.isMonitored && prefix === '' ? status.deleted : [];
+    files = [...files, ...edited, ...deleted, ...untracked.filter((path) => !isSidecar(path) && !known.has(path))];
     undelivered = [...undelivered, ...status.ignored.map((path) => prefix + path), ...untracked.filter(isSidecar)];
   }
   if (files.length > 0) {

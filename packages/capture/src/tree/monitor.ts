@@ -1,6 +1,7 @@
 // Whether a checkout is read through git's file monitor. A create decides, and notes it in the checkout's git
-// directory for the commands that load no settings. Git starts the daemon, which can outlive its folder.
-import { mkdirSync, writeFileSync } from 'node:fs';
+// directory for the commands that load no settings. Git starts the daemon. A linked worktree's outlives its folder,
+// and ends by itself only within a minute of its git directory's removal.
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest, hasCode, isPresent, readIfPresent, removeFile } from '@coppice/core';
 import { type Environment, type Git, isEnabled, stopMonitorDaemon, supportsMonitor } from '@coppice/git';
@@ -44,7 +45,20 @@ export function readStartedMonitor(gitDir: string): string | undefined {
 export async function stopMonitor(git: Git, gitDir: string): Promise<void> {
   const hasHadDaemon = isPresent(join(gitDir, 'fsmonitor--daemon'));
   if (readMonitor(gitDir) !== undefined && forgetMonitor(gitDir)) return;
-  if (!hasHadDaemon) return;
+  if (hasHadDaemon) await askDaemonToStop(git, gitDir);
+}
+
+/** If a linked worktree's folder is replaced, as by a copy, its daemon goes on watching the old one and reports nothing. */
+export async function stopDaemonOfOldFolder(git: Git, gitDir: string): Promise<void> {
+  const file = join(gitDir, 'coppice', 'monitored-folder');
+  const { ino, birthtimeNs } = statSync(git.cwd, { bigint: true });
+  const [before, now] = [readIfPresent(file), `${ino} ${birthtimeNs}`];
+  if (before === now) return;
+  if (before) await askDaemonToStop(git, gitDir);
+  writeFileSync(file, now);
+}
+
+async function askDaemonToStop(git: Git, gitDir: string): Promise<void> {
   await stopMonitorDaemon({ ...git, gitDir, signal: AbortSignal.timeout(LONGEST_STOP_MS) }).catch((error: unknown) => {
     if (!hasCode(error, 'CANCELLED', 'GIT_FAILED')) throw error;
     git.logger.warn({ gitDir }, 'the file monitor did not stop');
@@ -68,9 +82,14 @@ export function monitoredIndex(gitDir: string): string {
   return join(gitDir, 'coppice', 'monitored-index');
 }
 
+/** For when the daemon has ended: a new one would have to look at every file. */
+export function forgetMonitoredIndex(gitDir: string): void {
+  removeFile(monitoredIndex(gitDir));
+}
+
 function forgetMonitor(gitDir: string): boolean {
   removeFile(noteFile(gitDir));
-  removeFile(monitoredIndex(gitDir));
+  forgetMonitoredIndex(gitDir);
   return endOwnDaemon(gitDir);
 }
 

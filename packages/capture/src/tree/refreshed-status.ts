@@ -27,6 +27,7 @@ import {
   noteMonitor,
   OWN_DAEMON,
   readMonitor,
+  stopDaemonOfOldFolder,
 } from './monitor.ts';
 import { type Checkout, type PrivateGit, withPrivateIndex } from './private-index.ts';
 
@@ -91,6 +92,7 @@ async function readMonitored(
   const signal = AbortSignal.any([AbortSignal.timeout(LONGEST_WAIT_MS), ...(git.signal ? [git.signal] : [])]);
   const monitored = { ...withMonitor(git, monitor), indexFile: copy, signal, env: { ...git.env, ...markFor(gitDir) } };
   try {
+    if (monitor === OWN_DAEMON) await stopDaemonOfOldFolder(git, gitDir);
     // 1.
     const found = copyIndex(kept, copy) ? diffIndexes(copy, git.indexFile, anyOid) : undefined;
     const edits = found && found.length <= MOST_EDITS ? found : undefined;

@@ -42,6 +42,8 @@ export interface Survey extends Capture, Findings {
   leftBehind: string[];
   submoduleWork: SubmoduleWork[];
   hasStashes: boolean;
+  /** Whether the file monitor may have stood in for a look at each file. */
+  isMonitored: boolean;
   /** When the survey began, in milliseconds. */
   takenAt: number;
 }
@@ -84,5 +86,6 @@ export async function surveyWorktree({ run, gitDir }: PresentWorktree, options: 
   const submoduleWork = await findSubmoduleWork(run, gitDir);
   const tip = headBranch === branch ? (capture.head ?? undefined) : refs.get(branchRef(branch));
   const refFacts = { headBranch, tip, leftBehind: pickLeftBehind(reflog, refs), hasStashes: refs.has(STASH_REF) };
-  return { ...capture, ...refFacts, git, gitDir, scratch, committer, operation, reflog, submoduleWork, takenAt };
+  const reading = { git, gitDir, scratch, takenAt, isMonitored: monitor !== undefined };
+  return { ...capture, ...refFacts, ...reading, committer, operation, reflog, submoduleWork };
 }

@@ -1,5 +1,5 @@
 /** @module-tag disk */
-import { appendFileSync, linkSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, linkSync, renameSync, rmSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -85,6 +85,55 @@ test('a write that the monitor misses is delivered all the same', MONITOR, async
   const { commit } = await worktree.finalize();
 
   expect([uses.includes(worktree.path), repo.show(commit, 'a.txt')]).toEqual([true, 'a\nthrough the link\n']);
+});
+
+/** A daemon goes on watching the old folder. */
+function replaceWithCopy(folder: string): void {
+  const away = freshPath();
+  renameSync(folder, away);
+  cpSync(away, folder, { recursive: true });
+}
+
+test('a checkout whose folder was replaced under its daemon is read as it is', MONITOR, async () => {
+  const repo = makeRepo({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  const source = inside({ path: freshPath() });
+  repo.git('worktree', 'add', '-q', '--detach', source.path);
+  const { provider, uses } = watching({ fileMonitor: true });
+  const worktree = await provider.create({ repo: source.path });
+  // Coppice cannot know which folder this daemon watches, so only the ending's last look finds the deletion.
+  inside(worktree).git('-c', 'core.fsmonitor=true', 'status');
+  replaceWithCopy(worktree.path);
+  const later = Date.now() + 1100;
+  await until(() => Date.now() > later);
+  for (const _ of [1, 2]) {
+    await provider.diff(worktree.branch, { repo: repo.path });
+    await (await provider.create({ repo: source.path })).discard();
+  }
+
+  rmSync(inside(worktree).file('a.txt'));
+  uses.length = 0;
+  expect((await worktree.finalize()).files).toMatchObject([{ path: 'a.txt', status: 'deleted' }]);
+  expect(uses).toContain(worktree.path);
+
+  replaceWithCopy(source.path);
+  const next = await provider.create({ repo: source.write({ 'b.txt': 'edited\n', 'new.txt': 'n\n' }).path });
+  expect([uses.includes(source.path), readFiles(next.path)]).toEqual([true, readFiles(source.path)]);
+  await next.discard();
+});
+
+test("a daemon that the run's git started is ended in silence, and not started again", MONITOR, async () => {
+  turnMonitorOn();
+  const repo = makeRepo();
+  const { provider, uses } = watching();
+  const worktree = await provider.create({ repo: repo.path });
+  await worktree.exec('git', ['status']);
+  await provider.diff(worktree.branch, { repo: repo.path });
+  uses.length = 0;
+
+  const { endedProcesses } = await worktree.finalize();
+
+  expect([endedProcesses, uses.includes(worktree.path)]).toEqual([[], false]);
+  await until(() => listMonitorDaemons().length === 1);
 });
 
 test('a folder of the source that becomes a repository, or stops being one, is seen', MONITOR, async () => {
