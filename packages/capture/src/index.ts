@@ -47,7 +47,7 @@ export { refuseLateEdits } from './tree/late-edits.ts';
 export { findLeftBehind, listVisits } from './tree/left-behind.ts';
 export { followLink, listLinks, readTarget } from './tree/links.ts';
 export { describeCommittedLinks } from './tree/local-links.ts';
-export { readStartedMonitor, stopMonitor } from './tree/monitor.ts';
+export { forgetMonitoredIndex, readStartedMonitor, stopMonitor } from './tree/monitor.ts';
 export { findObstacle, obstacle, refuseObstacles } from './tree/obstacles.ts';
 export { type Checkout, withPrivateIndex } from './tree/private-index.ts';
 export { commitCapture, inspectWorktree, readWorktree } from './tree/read-worktree.ts';

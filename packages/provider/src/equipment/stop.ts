@@ -1,8 +1,17 @@
+import { forgetMonitoredIndex } from '@coppice/capture';
 import { attemptOrLog, messageOf, removeFile } from '@coppice/core';
+import { isMonitorDaemon } from '@coppice/git';
 import type { EndedProcess } from '@coppice/processes';
 import { describeBlockedCalls, readBlockedCalls, releasePorts, untagPane } from '@coppice/runtime';
 import { isWaitingShell } from '@coppice/sandbox';
-import { emptyReport, equipmentRecords, type LongCallOptions, type Run, type RunReport } from '@coppice/store';
+import {
+  emptyReport,
+  equipmentRecords,
+  type LongCallOptions,
+  locateWorktree,
+  type Run,
+  type RunReport,
+} from '@coppice/store';
 import { type RunControl, readEquipment, runFolder } from './equipment.ts';
 import { deleteOrKeepFolders, mergeSurvivors, removeUnusedKeptFolders } from './kept-folders.ts';
 import { readOverlaps } from './overlaps.ts';
@@ -21,7 +30,7 @@ export async function stopRun(run: Run, own: RunControl | undefined, teardown?: 
   if (!given) {
     const confined = await endSandbox(run, undefined);
     const { ended } = await endRunProcesses(run, { runId: run.record.runId, keepProcesses: [] }, undefined);
-    return { ...emptyReport(), endedProcesses: [...confined, ...ended].filter((one) => !isWaitingShell(one)) };
+    return { ...emptyReport(), endedProcesses: [...confined, ...ended].filter(isWorthReporting) };
   }
   if (own) removeFile(endedFromInsideFile(given));
   else noteEndingFromInside(run, given);
@@ -41,6 +50,7 @@ export async function stopRun(run: Run, own: RunControl | undefined, teardown?: 
   const tryTo = <T>(what: string, step: () => T): T | undefined =>
     attemptOrLog(context.logger, `could not ${what}`, step);
   tryTo("release a run's ports", () => releasePorts(given.machine, given.ports, given.runId));
+  if (ended.some(({ command }) => isMonitorDaemon(command))) tryTo('forget the file monitor', () => forgetDaemon(run));
   if (given.pane) await untagPane(given.pane, given.runId);
   touchTaskFolder(run.clone, given.taskDir);
   const stopped = { ...given, stopped: true, tornDown, survivors };
@@ -51,10 +61,20 @@ export async function stopRun(run: Run, own: RunControl | undefined, teardown?: 
     ...emptyReport(),
     blockedCalls: tryTo('read the blocked calls', () => readBlockedCalls(runFolder(given))) ?? [],
     overlappingRuns: tryTo('read the overlapping runs', () => readOverlaps(given)) ?? [],
-    endedProcesses: [...commands, ...confined, ...ended].filter((one) => !isWaitingShell(one)),
+    endedProcesses: [...commands, ...confined, ...ended].filter(isWorthReporting),
   };
   if (!given.stopped) run.warnings.push(...describeBlockedCalls(report.blockedCalls));
   return report;
+}
+
+function isWorthReporting(ended: EndedProcess): boolean {
+  return !isWaitingShell(ended) && !isMonitorDaemon(ended.command);
+}
+
+/** So that the ending does not start another for one look. */
+function forgetDaemon({ clone, record }: Run): void {
+  const { gitDir } = locateWorktree(clone, record);
+  if (gitDir) forgetMonitoredIndex(gitDir);
 }
 
 /** Removes the state folder and TMPDIR of a worktree that is being removed. The task folder stays. */

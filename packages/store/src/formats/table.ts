@@ -2,7 +2,7 @@
 //
 // The plain-text notes have no version. In a registration they are `coppice-id`, `coppice-parent`, `coppice-config`,
 // `coppice-files-*`, `coppice-install-stamps` and `coppice-index` (a git index); in a submodule's repository, `coppice-home`; in the store,
-// `endings`, `monitor`, `monitored-index` and `hinted-at-init`; in a run's folder, `own-writes`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
+// `endings`, `monitor`, `monitored-index`, `monitored-folder` and `hinted-at-init`; in a run's folder, `own-writes`. Only `coppice-id` is needed, to prove ownership, and doctor can write it again.
 // A checkpoint is a commit, and checkpoint.ts has the format of its message.
 
 import { join } from 'node:path';
