@@ -14,6 +14,7 @@ import {
   SCRATCH_COMMITTER,
 } from '@coppice/git';
 import { type Moved, moveCommits, type Tip } from '../branches/move-commits.ts';
+import { SAYS_SOMETHING } from './drafts.ts';
 import type { LandJob, Obstacle } from './job.ts';
 import { findFilesOfBaselines } from './other-baselines.ts';
 import type { Work } from './work.ts';
@@ -30,8 +31,6 @@ interface BaselineContent {
   binaries: Set<string>;
 }
 
-/** Anyone may write a line with fewer letters and digits than this. */
-const SAYS_SOMETHING = /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){4}/u;
 /** Git searches for this many lines at once in good time. */
 const LINES_AT_ONCE = 200;
 const COMMIT_OR_APPLY = 'Commit that work of yours, or take the rest into your files with `coppice apply`.';
@@ -64,7 +63,7 @@ export async function findBaselineNeed(
     if (withBaseline?.tree !== onto.tree) return squashedIn(work.folded);
   }
   const own = work.baselines.length > 0 ? await findOwnNeed(job, work, trial) : undefined;
-  const taken = own ? [] : await findFilesOfBaselines(job, work, trial.moved);
+  const taken = own ? [] : await findFilesOfBaselines(job, work, trial);
   if (taken.length === 0) return own;
   return { ...needsBaseline(taken, "It has taken from a run's baseline"), hint: COMMIT_OR_APPLY };
 }

@@ -1,70 +1,96 @@
-// A run can get the user's uncommitted work from another run's branch, as by `git merge --squash` or `git checkout`.
-// No commit of its own then says so, but it has that baseline's files.
+// A branch can get the user's uncommitted work from another run's, as by `git merge --squash` or `git checkout`. No
+// commit of its own then says so, but its files do:
+//   1. List the baselines that the clone knows: those of its runs, and those that were saved as a branch went.
+//   2. Pair each file that a moved commit writes with what the older of them have at that path.
+//   3. Compare each pair (drafts.ts).
+import { findBaselines } from '@coppice/capture';
 import {
-  diffTrees,
+  diffTreesOfEach,
+  isFileMode,
   listCommits,
-  listTouchedPaths,
   readCommits,
   type StoredCommit,
   type TreeChange,
 } from '@coppice/git';
-import { deliveryRecords, worktreeRecords } from '@coppice/store';
-import type { Moved } from '../branches/move-commits.ts';
+import { deliveryRecords, SAVED_REFS, savedRef, worktreeRecords } from '@coppice/store';
+import type { Moved, Tip } from '../branches/move-commits.ts';
+import { type Draft, findTakenDrafts } from './drafts.ts';
 import { idOf } from './history.ts';
 import type { LandJob } from './job.ts';
 import type { Work } from './work.ts';
 
-interface Baselines {
-  commits: StoredCommit[];
-  paths: Set<string>;
-  /** By parent and tree, which runs that began together share. */
-  changes: Map<string, Promise<TreeChange[]>>;
-}
+type Baseline = StoredCommit & { drafts: Draft[] };
 
-const known = new WeakMap<LandJob, Promise<Baselines>>();
+const known = new WeakMap<LandJob, Promise<Baseline[]>>();
 
-/** The paths at which a moved commit writes a file exactly as the baseline of any run of the clone has it. */
-export async function findFilesOfBaselines(job: LandJob, work: Work, moved: Moved): Promise<string[]> {
+/** The paths at which a moved commit has what the baseline of another run added. */
+export async function findFilesOfBaselines(
+  job: LandJob,
+  work: Work,
+  { onto, moved }: { onto: Tip; moved: Moved },
+): Promise<string[]> {
   const { clone, git } = job;
   const reading = known.get(job) ?? readBaselines(job);
   known.set(job, reading);
-  const { commits, paths, changes } = await reading;
-  if (!work.paths.some((path) => paths.has(path))) return [];
 
   // Its own baseline is judged line by line, and holds the run's files too if it was amended.
   const delivered = deliveryRecords.read(clone, work.branch);
   const own = [worktreeRecords.read(clone, work.branch)?.baseline, delivered?.baseline, delivered?.lostBaseline];
   // A later baseline may have got the files from this branch, as after `apply`.
-  const dates = work.commits.map(dateOf);
+  const dates = [...work.earlier, ...work.commits].map(dateOf);
   const latest = delivered?.applied ? Math.min(...dates) - 1 : Math.max(...dates);
-  const theirs = new Set<string>();
-  for (const { commit, parents, tree } of commits.filter((one) => !own.includes(one.commit) && dateOf(one) <= latest)) {
-    const key = `${parents}:${tree}`;
-    const diff = changes.get(key) ?? diffTrees(git, `${commit}^`, commit);
-    changes.set(key, diff);
-    for (const { status, path, oid } of await diff) if (status !== 'deleted') theirs.add(`${oid} ${path}`);
-  }
-  const found = new Set<string>();
-  for (const commit of theirs.size > 0 ? moved.commits : []) {
-    for (const { path, oid } of await diffTrees(git, `${commit}^`, commit))
-      if (theirs.has(`${oid} ${path}`)) found.add(path);
-  }
-  return [...found];
+  const baselines = await reading;
+  const isOwn = ({ commit }: Baseline): boolean => own.includes(commit);
+  const ownDrafts = new Set(baselines.filter(isOwn).flatMap(({ drafts }) => drafts));
+  const paths = new Set(work.paths);
+  const drafts = [...new Set(baselines.flatMap((one) => (dateOf(one) <= latest ? one.drafts : [])))].filter(
+    (draft) => !ownDrafts.has(draft) && (work.earlier.length > 0 || paths.has(draft.path)),
+  );
+  if (drafts.length === 0) return [];
+
+  const written = await diffEach(job, await readCommits(git, moved.commits));
+  // What a sync took off its own baseline is the run's from then on.
+  const listOwn = async (): Promise<string[]> => [
+    ...own.flatMap((commit) => commit ?? []),
+    ...(await findBaselines(git, [`--glob=${savedRef(work.branch, 'before-sync', '*')}`, '--not', onto.commit])),
+  ];
+  return findTakenDrafts(job, drafts, { written: written.flat(), onto, listOwn });
 }
 
-async function readBaselines({ clone, git }: LandJob): Promise<Baselines> {
-  const recorded = [
-    ...worktreeRecords.list(clone).records.map(({ baseline }) => baseline),
-    ...deliveryRecords.list(clone).records.flatMap(({ baseline, lostBaseline }) => [baseline, lostBaseline]),
-  ].flatMap((commit) => commit ?? []);
-  if (recorded.length === 0) return { commits: [], paths: new Set(), changes: new Map() };
+async function readBaselines(job: LandJob): Promise<Baseline[]> {
+  const { clone, git } = job;
+  const recorded = new Set(
+    [
+      ...worktreeRecords.list(clone).records.map(({ baseline }) => baseline),
+      ...deliveryRecords.list(clone).records.flatMap(({ baseline, lostBaseline }) => [baseline, lostBaseline]),
+    ].flatMap((commit) => commit ?? []),
+  );
+  const saved = await findBaselines(git, ['--ignore-missing', `--glob=${SAVED_REFS}/*`, '--not', '--remotes', 'HEAD']);
+  if (recorded.size + saved.length === 0) return [];
   // Git may have collected some.
   const present = await listCommits(git, ['--ignore-missing', '--no-walk', '--stdin'], {
-    input: `${recorded.join('\n')}\n`,
+    input: `${[...recorded, ...saved].join('\n')}\n`,
   });
-  const ids = present.filter(({ parents }) => parents.length > 0).map(idOf);
-  const [commits, paths] = await Promise.all([readCommits(git, ids), listTouchedPaths(git, ids)]);
-  return { commits, paths: new Set(paths), changes: new Map() };
+  const commits = await readCommits(git, present.filter(({ parents }) => parents.length > 0).map(idOf));
+  const changes = await diffEach(job, commits);
+  // Runs that began together share their drafts.
+  const drafts = new Map<string, Draft>();
+  return commits.map((one, at) => ({
+    ...one,
+    drafts: (changes[at] ?? []).map((change) => {
+      const key = `${change.oldOid} ${change.oid} ${change.path}`;
+      const draft = drafts.get(key) ?? { ...change, parent: one.parents[0] ?? '', isInUse: false };
+      draft.isInUse ||= recorded.has(one.commit);
+      drafts.set(key, draft);
+      return draft;
+    }),
+  }));
+}
+
+/** The files that each commit writes. */
+async function diffEach({ git }: LandJob, commits: readonly StoredCommit[]): Promise<TreeChange[][]> {
+  const pairs = commits.map(({ commit, parents }) => [parents[0] ?? commit, commit] as const);
+  return (await diffTreesOfEach(git, pairs)).map((changes) => changes.filter(({ mode }) => isFileMode(mode)));
 }
 
 /** In seconds. What is uncommitted in a worktree has no date yet. */

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { apply, deliver, text } from '../../../../fixtures/delivery.ts';
 import { inside, makeRepo, type Repo } from '../../../../fixtures/index.ts';
 import { fates, land } from '../../../../fixtures/landing.ts';
-import { create } from '../../../../fixtures/worktrees.ts';
+import { create, provider } from '../../../../fixtures/worktrees.ts';
 
 const DRAFT = text({ 2: 'my private edit' });
 
@@ -101,4 +101,44 @@ test('a run that only uses an untracked file fails its check, which says why tha
   expect((await land(repo, 'work', { check: 'sh test.sh' })).skipped).toMatchObject([
     { reason: 'check-failed', message: expect.stringContaining('without your uncommitted work') },
   ]);
+});
+
+test("a file that another run edited, and a squashed copy of its branch, stay off the target after that run's branch is gone", async () => {
+  const repo = makeRepo({ 'a.txt': text() }).write({ 'a.txt': DRAFT });
+  await deliver(repo, { 'a.txt': text({ 2: 'my private edit', 18: 'run' }) });
+  const taker = await create(repo, 'taker', { replay: false });
+  inside(taker).git('checkout', 'work', '--', 'a.txt');
+  await taker.finalize();
+  for (const copy of ['copy', 'continued'])
+    repo.git('branch', copy, repo.git('commit-tree', '-p', 'main', '-m', 'Copy', 'work^{tree}'));
+  await deliver(repo, { 'one.txt': '1\n' }, { branch: 'continued' });
+  const refused = { taker: 'needs-baseline', copy: 'needs-baseline', continued: 'needs-baseline' };
+
+  expect(fates(await land(repo, [...Object.keys(refused), 'work']))).toEqual({ ...refused, work: 'landed' });
+  expect(fates(await land(repo, Object.keys(refused)))).toEqual(refused);
+  expect(repo.git('log', '-p', 'main')).not.toContain('private');
+
+  repo.commit();
+  expect(fates(await land(repo, 'taker'))).toEqual({ taker: 'landed' });
+});
+
+test("what a run shares with another's baseline by chance, or brings back from the target's history, lands", async () => {
+  const repo = makeRepo({ 'a.txt': text(), 'b.txt': 'b\n' });
+  repo.write({ 'a.txt': DRAFT, '.keep': '', 'b.txt': 'import os\nb\nmy private use\n' });
+  await deliver(repo, { 'one.txt': '1\n' }, { branch: 'other' });
+  repo.write({ '.keep': null, 'b.txt': 'b\n' }).commit();
+  repo.commit({ 'a.txt': text({ 2: 'a mistake' }) });
+  await deliver(repo, { 'a.txt': DRAFT, '.keep': '', 'b.txt': 'import os\nb\n' });
+
+  expect(fates(await land(repo))).toEqual({ work: 'landed' });
+});
+
+test('a line that a sync took off the baseline lands, although other runs began with it too', async () => {
+  const repo = makeRepo({ 'a.txt': text() }).write({ 'a.txt': DRAFT });
+  await deliver(repo, { 'one.txt': '1\n' }, { branch: 'other' });
+  await deliver(repo, { 'a.txt': text({ 2: 'my private edit, extended' }) });
+  await provider().sync('work', { repo: repo.path, replay: false, resolve: ['git', 'checkout', '--theirs', 'a.txt'] });
+  repo.git('checkout', 'a.txt');
+
+  expect(fates(await land(repo))).toEqual({ work: 'landed' });
 });
