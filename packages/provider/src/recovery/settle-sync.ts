@@ -92,14 +92,22 @@ export function commitFiles(git: Git, branch: string, files: string, parents: st
   return writeCommit(git, content, SCRATCH_COMMITTER);
 }
 
+/** Whether `tree` changes a file that was shown as changed. Other files say nothing, since a reset leaves untracked ones. */
+async function keepsShownChange(git: Git, { onto, files }: SyncNote, tree: string): Promise<boolean> {
+  const shown = new Set((await diffTrees(git, onto, files)).map(({ path }) => path));
+  // A conflict with no markers may show no change at all.
+  return shown.size === 0 || (await diffTrees(git, onto, tree)).some(({ path }) => shown.has(path));
+}
+
 /** Notes the attempt as saved before any file changes, so that a half-restored worktree is never taken for one. */
 async function saveAttempt(run: Run, note: SyncNote, { git, tree }: CurrentFiles): Promise<SyncNote> {
   if (!note.attemptRef) return note;
   const isChanged = (await diffTrees(git, note.files, tree)).length > 0;
   if (isChanged && (await diffTrees(git, note.onto, tree)).length > 0) {
-    // Files from another commit are no attempt at this conflict, and the next try must not start from them.
+    // Files from another commit, or after a reset, are no attempt at this conflict. The next try must not start from them.
     const head = await resolveCommit(git, 'HEAD');
-    if (head && (await isAncestorIfPresent(git, note.onto, head)))
+    const isOnConflict = head && (await isAncestorIfPresent(git, note.onto, head));
+    if (isOnConflict && (await keepsShownChange(git, note, tree)))
       await saveFiles(run, note.attemptRef, note.onto, tree);
     else
       await saveCommit(

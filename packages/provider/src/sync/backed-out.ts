@@ -9,11 +9,13 @@ export async function findBackingOut({ git }: CurrentFiles, stop: Stop, tree: st
   const head = await resolveCommit(git, 'HEAD');
   if (!head || !(await isAncestorIfPresent(git, stop.onto, head)))
     return 'The command left the conflict for another commit. It must stay on the detached HEAD.';
-  if (head !== stop.onto || (await diffTrees(git, stop.onto, tree)).length > 0) return undefined;
+  if (head !== stop.onto) return undefined;
+  const shown = (await diffTrees(git, stop.onto, stop.tree)).map(({ path }) => path);
+  // Other files say nothing, since a reset or a stash leaves untracked ones.
+  const ofRun = new Set([...shown, ...stop.files]);
+  if ((await diffTrees(git, stop.onto, tree)).some(({ path }) => ofRun.has(path))) return undefined;
   // To keep the target's side of each conflict is an answer. Only a reset or a stash sets ORIG_HEAD here.
-  const hadMore = (await diffTrees(git, stop.onto, stop.tree)).some(
-    ({ path }) => !stop.files.includes(path) && !isSetAside(path),
-  );
+  const hadMore = shown.some((path) => !stop.files.includes(path) && !isSetAside(path));
   if (!hadMore && !(await resolveCommit(git, 'ORIG_HEAD'))) return undefined;
   return "The command threw away all of the run's change. If that is meant, end it with `git commit --allow-empty`.";
 }

@@ -149,6 +149,7 @@ test('a command that backs out has settled nothing, and the next try has the mar
   const afterMarkers = (script: string) => sync(repo, ['sh', '-c', `grep -q '^<<<' a && ${script}`]);
 
   expect((await failureOf(afterMarkers('git reset --hard'))).message).toContain('threw away');
+  expect((await failureOf(afterMarkers('git reset --hard; echo tried > notes'))).message).toContain('threw away');
   expect((await failureOf(afterMarkers('git checkout -f work'))).message).toContain('left the conflict');
   expect(repo.rev('work')).toBe(tip);
 
