@@ -39,7 +39,7 @@ const PRUNE: OptionNames<PruneOptions> = {
 
 // biome-ignore format: a list of names
 const LAND: OptionNames<LandOptions> = {
-  ...REPO, ...LONG_CALL, onto: 0, check: 0, squash: 0, message: 0, batch: 0, push: 0, pushTimeout: 0, allowUndo: 0, dryRun: 0,
+  ...REPO, ...LONG_CALL, onto: 0, check: 0, checkTimeout: 0, squash: 0, message: 0, batch: 0, push: 0, pushTimeout: 0, allowUndo: 0, dryRun: 0,
 };
 
 /** The options of the provider's methods. `create()` and `adopt()` check their own. */

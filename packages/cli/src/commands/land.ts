@@ -19,6 +19,7 @@ export const land: CommandSpec<LandFlags> = {
       .option('--onto <branch>', 'the branch to land on (default: the one that each run started from)')
       .option('--check <command>', 'must pass on the tree that would land (default: the setting land.check)')
       .option('--no-check', 'run no check')
+      .option('--check-timeout <duration>', 'fail a check that takes longer (default: the setting land.checkTimeout)')
       .option('--batch', 'check the branches together, and halve a group that fails')
       .option('--squash', 'make one commit of each branch')
       .option('-m, --message <text>', 'the message of that commit, or of the one that Coppice made for the run')
@@ -33,15 +34,13 @@ export const land: CommandSpec<LandFlags> = {
     'coppice land fix/issue-123 --squash --message "Fix the login" --push',
   ],
   async handle(invocation, flags, branches) {
-    const { onto, check, batch, squash, message, push, remote, pushTimeout, allowUndo, dryRun } = flags;
+    const { onto, check, checkTimeout, batch, squash, message, push, remote, pushTimeout, allowUndo, dryRun } = flags;
     if (remote !== undefined && !push) throw invalidArgument('--remote is for a push.', 'Add --push, or leave it out.');
-    const onProgress = (progress: Progress): void => {
-      if (progress.step === 'check') note(progress.message);
-      invocation.onProgress(progress);
-    };
+    const onProgress = (progress: Progress): void =>
+      progress.step === 'check' ? note(progress.message) : invocation.onProgress(progress);
     const options = { onto, check, batch, squash, message, push: remote ?? push, pushTimeout, allowUndo, dryRun };
     const call = { repo: invocation.repo, onProgress, signal: cancelOnInterrupt() };
-    const landing = await invocation.provider.land(branches, { ...options, ...call });
+    const landing = await invocation.provider.land(branches, { ...options, checkTimeout, ...call });
     const status = landing.skipped.length > 0 ? 1 : 0;
     return { document: landing, warnings: landing.warnings, print: () => printLanding(landing), status };
   },

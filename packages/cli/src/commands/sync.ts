@@ -11,6 +11,8 @@ interface SyncFlags {
   resolve?: boolean;
 }
 
+const INTERRUPTED = 130;
+
 export const sync: CommandSpec<SyncFlags> = {
   name: 'sync',
   summary: "move a run's commits onto today's target",
@@ -75,7 +77,9 @@ async function runResolver(
   const { exitCode, signal } = await conflict.exec(file, args, { ...options, stdio: 'foreground' });
   if (!signal && (exitCode === 0 || isShell)) return;
   const message = `The command ${signal ? `was ended by ${signal}` : `exited with status ${exitCode}`}.`;
-  throw new CoppiceError('COMMAND_FAILED', message, { hint: 'Try again.', exitCode });
+  // A program that catches Ctrl-C ends with this status too.
+  const code = exitCode === INTERRUPTED ? 'CANCELLED' : 'COMMAND_FAILED';
+  throw new CoppiceError(code, message, { hint: 'Try again.', exitCode });
 }
 
 function printSynced({ branch, onto, baseline, baseCommit, commit, savedRef, path }: Synced): void {

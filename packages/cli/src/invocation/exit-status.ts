@@ -12,6 +12,8 @@ export function exitStatusOf({ code, exitCode }: CoppiceError): number {
   if (code === 'INVALID_ARGUMENT') return 2;
   if (code === 'COMMAND_TIMEOUT') return TIMED_OUT;
   if (code === 'COMMAND_NOT_FOUND') return exitCode ?? 1;
+  if (code !== 'CANCELLED') return 1;
+  // While a command runs, an interrupt goes to it alone.
   const signal = interruptedBy();
-  return code === 'CANCELLED' && signal ? 128 + constants.signals[signal] : 1;
+  return signal ? 128 + constants.signals[signal] : (exitCode ?? 1);
 }

@@ -76,3 +76,15 @@ test('Ctrl-C ends the check, keeps the branch and names what has landed', async 
   expect([signal ?? status, findLitter(repo)]).toEqual([expect.toBeOneOf(['SIGINT', 130]), ['two']]);
   expect(stderr).toContain('These have landed: one.');
 });
+
+test('Ctrl-C in the command that settles a conflict ends the sync with 130, and a failure with 1', async () => {
+  const repo = makeRepo({ a: 'a\n' });
+  await deliver(repo, { a: 'run\n' });
+  repo.commit({ a: 'main\n' });
+  const tip = repo.rev('work');
+
+  const interrupted = await coppice(repo, 'sync', 'work', '--resolve', '--', 'sh', '-c', 'kill -INT $$');
+  const failed = await coppice(repo, 'sync', 'work', '--resolve', '--', 'sh', '-c', 'exit 3');
+
+  expect([interrupted.status, failed.status, repo.rev('work')]).toEqual([130, 1, tip]);
+});

@@ -1,7 +1,7 @@
 // The check is a run of its own, at the commit that would land and with no replay. Nothing in its worktree is work.
 import { appendFileSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode, printable, randomId, toCoppiceError, writeRecord } from '@coppice/core';
+import { hasCode, ignoreCodes, parseDuration, printable, randomId, toCoppiceError, writeRecord } from '@coppice/core';
 import { branchRef, readRef, updateRefs } from '@coppice/git';
 import type { LeaseRequest } from '@coppice/lease';
 import { describeCommand, runScript } from '@coppice/runtime';
@@ -12,6 +12,7 @@ import {
   isUntrusted,
   type Progress,
   type Run,
+  reportStep,
   STORED,
   storedFile,
   trashFolder,
@@ -31,6 +32,17 @@ import type { LandJob, Obstacle } from './job.ts';
 /** Marks the records of a check's run. */
 export const CHECK_CLIENT = 'coppice land';
 const LAST_LINES = 20;
+/** About 25 days. Node would fire a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+interface Check {
+  commit: string;
+  branches: readonly string[];
+  log: string;
+  /** Also ends it at its time limit. */
+  signal: AbortSignal;
+  onLine(line: string): void;
+}
 
 /** Returns undefined if the check passes. The log of one that fails is in the job's scratch folder. */
 export async function runCheck(
@@ -38,40 +50,63 @@ export async function runCheck(
   commit: string,
   branches: readonly string[],
 ): Promise<Obstacle | undefined> {
-  const { clone, options } = job;
+  const { options, checkTimeout } = job;
   const log = join(job.scratch, `check-${++job.result.checks}.log`);
   const output: string[] = [];
   const onLine = (line: string): void => {
     if (output.push(line) > LAST_LINES) output.shift();
+    options.onProgress?.({ step: 'output', message: line });
   };
-  const onProgress = ({ step, message }: Progress): void => {
-    if (step !== 'output') return;
-    onLine(message);
-    appendFileSync(log, `${message}\n`);
-  };
-  const failed = (message: string): Obstacle => ({ reason: 'check-failed', message, log, output });
   writeFileSync(log, '');
 
+  const limit = new AbortController();
+  const limitMs = Math.min(parseDuration(checkTimeout, 'checkTimeout'), LONGEST_TIMER_MS);
+  const timer = limitMs > 0 ? setTimeout(() => limit.abort(), limitMs) : undefined;
+  const signal = AbortSignal.any([limit.signal, ...(options.signal ? [options.signal] : [])]);
+  const message = await findFailure(job, { commit, branches, log, signal, onLine })
+    .catch((error: unknown) => {
+      if (!hasCode(error, 'CANCELLED') || !limit.signal.aborted || options.signal?.aborted) throw error;
+      return `The check was ended at its time limit of ${limitMs / 1000}s. --check-timeout sets that.`;
+    })
+    .finally(() => clearTimeout(timer));
+  return message === undefined ? undefined : { reason: 'check-failed', message, log, output };
+}
+
+/** Says why the check failed, if it did. */
+async function findFailure(
+  job: LandJob,
+  { commit, branches, log, signal, onLine }: Check,
+): Promise<string | undefined> {
+  const { clone, options } = job;
+  const onProgress = (progress: Progress): void => {
+    if (progress.step === 'output') {
+      onLine(progress.message);
+      appendFileSync(log, `${progress.message}\n`);
+    } else if (['wait', 'install', 'setup'].includes(progress.step)) options.onProgress?.(progress);
+  };
   const place = { repo: job.checkSource, branch: `coppice/check-${randomId()}`, from: commit, replay: false };
-  const asked = { ...place, command: `check of ${branches.join(' ')}`, signal: options.signal, onProgress };
+  const asked = { ...place, command: `check of ${branches.join(' ')}`, signal, onProgress };
   const untrusted = branches.some((branch) => isUntrusted(clone, branch));
   let started: Started;
   try {
     started = await createWorktree(clone.context, asked, { client: CHECK_CLIENT, untrusted });
   } catch (error) {
     if (!hasCode(error, 'SETUP_FAILED', 'SUBMODULE_FAILED')) throw error;
-    return failed(`The check could not be set up. ${toCoppiceError(error).message}`);
+    return `The check could not be set up. ${toCoppiceError(error).message}`;
   }
   const { run, equipment } = started;
   return withHold(run, async () => {
     try {
       for (const command of job.check) {
         const own = join(runFolder(equipment.given), `check-${randomId()}.log`);
-        const script = { command, cwd: run.record.path, env: equipment.env, signal: options.signal, log: own, onLine };
-        const status = await runScript(equipment.runner, script);
-        appendFileSync(log, readFileSync(own));
         const shown = printable(typeof command === 'string' ? command.trim() : describeCommand(command));
-        if (status !== 0) return failed(`The check \`${shown}\` exited with status ${status}.`);
+        reportStep(options, 'check', `Running \`${shown}\`, with its output in ${printable(own)}`);
+        const script = { command, cwd: run.record.path, env: equipment.env, signal, log: own, onLine };
+        const status = await runScript(equipment.runner, script).finally(() =>
+          // A check may delete its own log.
+          ignoreCodes(['ENOENT'], () => appendFileSync(log, readFileSync(own))),
+        );
+        if (status !== 0) return `The check \`${shown}\` exited with status ${status}.`;
       }
       return undefined;
     } finally {

@@ -4,6 +4,7 @@ import type { Committer, Git, GitConfig } from '@coppice/git';
 import {
   type Clone,
   type Config,
+  type Duration,
   type Landing,
   type LandingRecord,
   type LandOptions,
@@ -33,6 +34,7 @@ export interface LandJob extends Mover {
   config: Config;
   committer: Committer;
   check: ScriptCommand[];
+  checkTimeout: Duration;
   /** The checkout that a check's run starts from. */
   checkSource: string;
   scratch: string;

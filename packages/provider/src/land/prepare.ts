@@ -41,6 +41,7 @@ export async function prepareJob(
     git: { ...clone.git, gitDir: own ? clone.commonDir : source.gitDir, signal: options.signal },
     committer: committerFor(source.git, gitConfig),
     check: chooseCheck(options.check ?? config.land.check),
+    checkTimeout: options.checkTimeout ?? config.land.checkTimeout,
     // A run's worktree may be removed by this very landing.
     checkSource: own || !source.top ? clone.root : source.top,
     record: { branches: [] },
@@ -59,7 +60,8 @@ function chooseCheck(check: NonNullable<LandOptions['check']>): ScriptCommand[] 
   return typeof check === 'string' ? [check] : check || [];
 }
 
-function checkValues(names: readonly string[], { onto, check, message, push, pushTimeout }: LandOptions): void {
+function checkValues(names: readonly string[], options: LandOptions): void {
+  const { onto, check, checkTimeout, message, push, pushTimeout } = options;
   const isText = (value: unknown): boolean => typeof value === 'string' && value.trim() !== '' && !value.includes('\0');
   if (!Array.isArray(names) || names.length === 0 || !names.every(isText)) {
     throw invalidArgument('Name the branches to land.', '`coppice status` shows the runs of this clone.');
@@ -76,6 +78,7 @@ function checkValues(names: readonly string[], { onto, check, message, push, pus
       'Give one, or use --no-check to run none.',
     );
   }
+  parseDuration(checkTimeout ?? 0, 'checkTimeout');
   if (push === '') throw invalidArgument("A remote's name cannot be empty.", 'Name one, or leave it out.');
   if (pushTimeout === undefined) return;
   if (!push) throw invalidArgument('--push-timeout is for a push.', 'Add --push, or leave it out.');

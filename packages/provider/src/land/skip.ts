@@ -44,10 +44,11 @@ export function skipBranch({ clone, options, result }: LandJob, branch: string, 
 }
 
 /** So that the command in a hint lands the branch as this one would have. */
-function repeatFlags({ check, squash, message, push, allowUndo }: LandOptions): string {
+function repeatFlags({ check, checkTimeout, squash, message, push, allowUndo }: LandOptions): string {
   const flags = [
     typeof check === 'string' && `--check ${quote(check)}`,
     check === false && '--no-check',
+    checkTimeout !== undefined && `--check-timeout ${quote(String(checkTimeout))}`,
     squash && '--squash',
     message !== undefined && `--message ${quote(message)}`,
     push && (push === true ? '--push' : `--push --remote ${quote(push)}`),

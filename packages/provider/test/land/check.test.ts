@@ -47,6 +47,25 @@ test("two branches that pass alone and fail together are caught by the setting's
   expect(fates(await land(repo, 'two', { check: false }))).toEqual({ two: 'landed' });
 });
 
+test('a check says what it runs and prints, and one that hangs fails at its time limit', async () => {
+  const repo = makeRepo({ '.coppice.yaml': 'land: { checkTimeout: 500ms }\n' });
+  await deliver(repo, { 'one.txt': '1\n' });
+
+  const { skipped } = await land(repo, 'work', { check: new Barrier().script });
+  expect(skipped).toMatchObject([{ reason: 'check-failed', message: expect.stringContaining('time limit of 0.5s') }]);
+  expect(findLitter(repo)).toEqual(['work']);
+
+  const barrier = new Barrier();
+  const said: string[] = [];
+  const onProgress = ({ message }) => said.push(message);
+  const landing = land(repo, 'work', { check: `echo begun; ${barrier.script}`, checkTimeout: 0, onProgress });
+  await until(() => said.includes('begun'));
+  const log = /Running `echo begun.*`, with its output in (.*)/.exec(said.join('\n'))?.[1];
+  expect(readFileSync(log, 'utf8')).toBe('begun\n');
+  barrier.open();
+  expect(fates(await landing)).toEqual({ work: 'landed' });
+});
+
 test('a branch that breaks setup fails its check', async () => {
   const repo = makeRepo({ '.coppice.yaml': 'setup: test ! -e one\n' });
 

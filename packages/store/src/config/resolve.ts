@@ -36,7 +36,7 @@ export interface Config extends Required<Pick<Settings, SameShape>> {
   install: { run: ScriptCommand[]; inputs: string[] | undefined; tools: string[]; cacheBytes: number };
   setup: ScriptCommand[];
   teardown: ScriptCommand[];
-  land: { check: ScriptCommand[] };
+  land: { check: ScriptCommand[]; checkTimeout: number | string };
 }
 
 const SIDECARS = ['.agent_context/', '.multica/'];
@@ -102,7 +102,10 @@ export function resolveConfig(layers: readonly Layer[]): Config {
     setup: toCommands(pick(({ setup }) => setup)),
     teardown: toCommands(pick(({ teardown }) => teardown)),
     keepProcesses: gather('keepProcesses'),
-    land: { check: toCommands(pick(({ land }) => land?.check)) },
+    land: {
+      check: toCommands(pick(({ land }) => land?.check)),
+      checkTimeout: pick(({ land }) => land?.checkTimeout) ?? 0,
+    },
   };
 }
 

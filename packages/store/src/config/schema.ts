@@ -20,6 +20,8 @@ const amount = between(0, Number.MAX_SAFE_INTEGER, 'a whole number, 0 or more');
 const port = between(1024, 65_535, 'a port from 1024 to 65535');
 const SIZE = 'a size, such as 1048576, 500MB or 1GiB';
 const size = z.union([amount, matching(BYTE_SIZE, SIZE)], SIZE);
+const DURATION = 'a duration, such as 90 or 10m';
+const duration = z.union([amount, matching(/^\d+(?:\.\d+)?(?:ms|[smhdw])?$/, DURATION)], DURATION);
 const variable = matching(
   /^(?!COPPICE_)[A-Za-z_][A-Za-z0-9_]*$/,
   "a variable's name (letters, digits and _) that does not start with COPPICE_",
@@ -81,7 +83,7 @@ export const settingsSchema = z.partial(
       setup: script,
       teardown: script,
       keepProcesses: listOf(program),
-      land: z.partial(z.strictObject({ check: script }, MAPPING)),
+      land: z.partial(z.strictObject({ check: script, checkTimeout: duration }, MAPPING)),
     },
     MAPPING,
   ),

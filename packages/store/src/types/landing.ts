@@ -6,6 +6,8 @@ export interface LandOptions extends RepoOptions, LongCallOptions {
   onto?: string;
   /** Must pass on the tree that would land. False runs none. Default: the setting `land.check`. */
   check?: string | ScriptCommand[] | false;
+  /** Fails a check that takes longer, with its install and setup. 0 is no limit. Default: the setting `land.checkTimeout`. */
+  checkTimeout?: Duration;
   /** Makes one commit of each branch. */
   squash?: boolean;
   /** The message of that commit, and of any commit that Coppice made for the run. Default: the task or the branch. */

@@ -82,5 +82,7 @@ export interface Settings extends RunSettings {
   land?: {
     /** Runs on the tree that a branch would give its target. If it fails, the branch does not land. */
     check?: string | ScriptCommand[];
+    /** Seconds, or a time such as `10m`. A check that takes longer fails. Default: 0, which is no limit. */
+    checkTimeout?: number | string;
   };
 }
