@@ -29,7 +29,9 @@ export async function onOwnDisk(kind, scratch, work) {
 /** By the disk's free space, since a file's own size does not show the blocks that it shares. */
 export async function measureGrowth(folder, work) {
   const free = async () => {
-    await settle(folder);
+    flush(folder);
+    // XFS frees a deleted file's blocks a moment later.
+    await sleep(1000);
     const { bfree, bsize } = statfsSync(folder);
     return bfree * bsize;
   };
@@ -45,8 +47,7 @@ export function measureUnshared(path) {
   return readdirSync(path).reduce((sum, name) => sum + measureUnshared(join(path, name)), stats.blocks * 512);
 }
 
-/** No step pays for the writes of the one before it. XFS frees a deleted file's blocks a moment later. */
-export async function settle(folder) {
+/** No step pays for the writes of the one before it. */
+export function flush(folder) {
   execFileSync('sync', process.platform === 'linux' ? ['-f', folder] : []);
-  await sleep(1000);
 }

@@ -1,15 +1,14 @@
 // Usage: node bench/ready.mjs [--rounds N] [--only time,ext4,xfs] [--in FOLDER] REPOSITORY...
 // The time until a worktree is ready to test, and the disk that ten take. It works on a clone in FOLDER, with the
-// repository's .coppice.yaml or else the one that `init` writes. Neither side runs `setup`. HOME stays yours, for the
-// package manager's cache.
+// committed .coppice.yaml or else the one that `init` writes. HOME stays yours, for the package manager's cache.
 import assert from 'node:assert';
 import { execFile } from 'node:child_process';
-import { copyFileSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { WorktreeProvider } from 'coppice';
-import { canMount, measureGrowth, measureUnshared, onOwnDisk, settle } from './disks.mjs';
+import { canMount, flush, measureGrowth, measureUnshared, onOwnDisk } from './disks.mjs';
 import { backgroundDone, Samples } from './measure.mjs';
 import { cloneRepository, git } from './repository.mjs';
 
@@ -22,11 +21,12 @@ const WORKTREES = 10;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    rounds: { type: 'string', default: '7' },
+    rounds: { type: 'string', default: '5' },
     only: { type: 'string', default: 'time,ext4,xfs' },
     in: { type: 'string', default: tmpdir() },
   },
 });
+assert(Number(values.rounds) >= 1, '--rounds takes a number, 1 or more.');
 assert(positionals.length > 0, 'Name a repository that has dependencies to install.');
 
 for (const original of positionals.map((path) => resolve(path))) {
@@ -45,27 +45,29 @@ for (const original of positionals.map((path) => resolve(path))) {
 async function benchTime(original, scratch) {
   const { repo, home, warm, create } = await prepare(original, scratch);
   const { command, fileCount } = await warm('spare');
+  await backgroundDone(home);
   const path = join(scratch, 'plain');
   const addWithGit = async () => {
     await git(repo.path, 'worktree', 'add', '--quiet', '-B', 'plain', path);
     await promisify(execFile)('sh', ['-ec', command], { cwd: path, maxBuffer: 1 << 28 });
   };
+  const timeCreate = async (samples, kind) => {
+    flush(scratch);
+    await (await samples.time(READY[kind], () => create(kind))).discard();
+    await samples.time(BACKGROUND[kind], () => backgroundDone(home));
+  };
+
+  // The install above has filled the package manager's cache. This makes the spare one that a run has used.
+  await timeCreate(new Samples(), 'spare');
+  const samples = new Samples();
   let plainBytes;
-  const playRound = async (samples) => {
-    await settle(scratch);
+  for (let round = 0; round < Number(values.rounds); round++) {
+    flush(scratch);
     await samples.time(PLAIN, addWithGit);
     plainBytes ??= measureUnshared(path);
     await git(repo.path, 'worktree', 'remove', '--force', path);
-    for (const kind of ['cold', 'spare']) {
-      await settle(scratch);
-      await (await samples.time(READY[kind], () => create(kind))).discard();
-      await samples.time(BACKGROUND[kind], () => backgroundDone(home));
-    }
-  };
-
-  await playRound(new Samples());
-  const samples = new Samples();
-  for (let round = 0; round < Number(values.rounds); round++) await playRound(samples);
+    for (const kind of ['cold', 'spare']) await timeCreate(samples, kind);
+  }
   const targets = TARGETS[basename(original)];
   samples.print(`${basename(original)}: ${repo.files} tracked files, and ${fileCount} from \`${command}\``, [
     [PLAIN],
@@ -103,15 +105,13 @@ async function prepare(original, scratch) {
   const info = (_fields, message) => (fromSpare ||= message === "used a spare's copy of the install");
   const logger = { debug() {}, warn() {}, info };
   const providers = {
-    spare: new WorktreeProvider({ home, logger, config: { setup: [] } }),
-    cold: new WorktreeProvider({ home, logger, config: { setup: [], pool: { size: 0 } } }),
+    spare: new WorktreeProvider({ home, logger }),
+    cold: new WorktreeProvider({ home, logger, config: { pool: { size: 0 } } }),
   };
-  const settings = join(original, '.coppice.yaml');
-  if (existsSync(settings)) copyFileSync(settings, join(repo.path, '.coppice.yaml'));
-  else await providers.spare.init({ repo: repo.path });
+  await providers.spare.init({ repo: repo.path });
 
   const warm = async (kind) => {
-    const { installs, warnings } = await providers[kind].warm({ repo: repo.path });
+    const { installs, warnings } = await providers[kind].warm({ repo: repo.path, count: kind === 'spare' ? 1 : 0 });
     assert(installs.length === 1, `${original} has no install that can be cached. ${warnings.join(' ')}`);
     return installs[0];
   };
