@@ -61,13 +61,20 @@ async function installAfresh(job: InstallJob): Promise<Result> {
 /** In a worktree that a run has used, the install updates what is there. */
 async function installOver(job: InstallJob): Promise<Result> {
   const { run, earlier } = job;
+  const top = run.record.path;
   const before = new Set((await readPaths(run)).loose);
-  await runCommands(job);
   const [isCache, known] = [matcherFor(run.record.cachePatterns), new Set(earlier?.roots)];
+  // Such a cache may be the work of `setup` or of a run. As one of the roots, it would go with this install.
+  const others = [...before].filter((path) => path.endsWith('/') && isCache(path) && !known.has(path));
+  const seen = new Map(others.map((path) => [path, lookAt(top, [path])]));
+  if (seen.size > 0) waitForTick(top);
+  await runCommands(job);
+  const isUpdated = (path: string, old = seen.get(path)): boolean =>
+    old !== undefined && findNew(top, [path], old).length + findOverwritten(top, old).length > 0;
   const { loose } = await readPaths(run);
-  const roots = loose.filter((path) => !before.has(path) || (isCache(path) && path.endsWith('/')));
-  const items = listItems(run.record.path, [...new Set([...roots, ...known])]);
-  separateHardLinks(run.record.path, items);
+  const roots = loose.filter((path) => !before.has(path) || (isCache(path) && known.has(path)) || isUpdated(path));
+  const items = listItems(top, [...new Set([...roots, ...known])]);
+  separateHardLinks(top, items);
   return { roots, items, changed: [], overwritten: [], inHome: [] };
 }
 

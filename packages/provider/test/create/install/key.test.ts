@@ -118,6 +118,27 @@ test('an adopted worktree that gets a cached install loses what only its earlier
   expect([installed, readdirSync(tree.file('src'))]).toEqual(['cached', ['a.txt']]);
 });
 
+test('an adopted worktree keeps the caches that no install made', async () => {
+  const project = new Project(
+    INSTALL,
+    { setup: 'mkdir .venv; echo ours > .venv/lib' },
+    { '.gitignore': 'node_modules\n.venv\n' },
+  );
+  let worktree = await project.create({ branch: 'work' });
+  const seen = [];
+  for (const lock of ['v2\n', 'v1\n']) {
+    worktree.tree.write({ lock });
+    await worktree.release();
+    worktree = await project.create({ branch: 'work' });
+    seen.push([worktree.installed, worktree.tree.read('node_modules/one/index.js'), worktree.tree.read('.venv/lib')]);
+  }
+
+  expect(seen).toEqual([
+    ['ran', 'v2\n', 'ours\n'],
+    ['cached', 'v1\n', 'ours\n'],
+  ]);
+});
+
 test('an input that the last run broke does not lock the next one out', async () => {
   const project = new Project(`grep -q v1 lock\n${INSTALL}`);
   const first = await project.create({ branch: 'work' });
