@@ -15,7 +15,7 @@ import {
 import { type Git, listFiles, listIgnoredPaths, listIndexPaths } from '@coppice/git';
 import { detectNode } from './node.ts';
 import { detectBundler, detectCargo, detectGo } from './others.ts';
-import { type Detector, type Folder, type Project, readManifest } from './project.ts';
+import { ASIDE, type Detector, type Folder, type Project, readManifest } from './project.ts';
 import { detectPython } from './python.ts';
 import { findOutsidePaths, isManifest, siblingOf } from './siblings.ts';
 
@@ -39,9 +39,6 @@ const DETECTORS: [Detector, RegExp][] = [
   [detectBundler, /^Gemfile\.lock$/],
 ];
 const DEEPEST_PROJECT = 2;
-/** What is in these is not needed to run the project's own tests. */
-const ASIDE =
-  /(^|\/)(\.[^/]+|node_modules|vendor|third[-_]party|(__)?(tests?|fixtures?)(__)?|testdata|examples?|samples?|templates?|docs?|bench(marks?)?)(\/|$)/;
 const OUTPUTS = ['node_modules/', 'target/', '.venv/', 'venv/', 'env/', 'vendor/bundle/'];
 
 export const ENV_FILE: RegExp = /^(\.env(\..+)?|\.envrc|\.dev\.vars|\.npmrc)$/;

@@ -5,7 +5,7 @@ import { join, posix, sep } from 'node:path';
 import { attemptOrLog, ignoreCodes, isPresent, listFolder, listNames } from '@coppice/core';
 import type { CreateRequest, Run } from '@coppice/store';
 import { ENV_FILE } from './detect.ts';
-import { listVersions, parsePackage } from './node.ts';
+import { listVersions, parsePackage } from './node-packages.ts';
 import { readManifest } from './project.ts';
 import { findOutsidePaths, isManifest } from './siblings.ts';
 

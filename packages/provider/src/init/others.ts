@@ -11,6 +11,7 @@ export function detectCargo({ files, read }: Folder): Recipe | undefined {
     inputs: ['Cargo.toml', 'Cargo.lock'],
     check: isWorkspace ? 'cargo test --workspace' : 'cargo test',
     output: 'target',
+    cache: '/target/',
   };
 }
 

@@ -13,6 +13,8 @@ export interface Recipe {
   check: string | undefined;
   /** The folder that the install fills, which git must ignore. */
   output?: string;
+  /** A folder of build output, which an ending would otherwise keep in the trash. */
+  cache?: string;
   /** A virtualenv, whose programs the run is to find. */
   virtualenv?: string;
   /** Where Bundler is to put its gems. */
@@ -35,6 +37,10 @@ export interface Folder {
 }
 
 export type Detector = (folder: Folder) => Recipe | undefined;
+
+/** What is in these folders is not needed to run the project's own tests. */
+export const ASIDE: RegExp =
+  /(^|\/)(\.[^/]+|node_modules|vendor|third[-_]party|(__)?(tests?|fixtures?)(__)?|testdata|examples?|samples?|demos?|playgrounds?|templates?|docs?|bench(marks?)?)(\/|$)/;
 
 /** A manifest that cannot be read counts as empty, with a warning. */
 export function readManifest(top: string, path: string, warnings: string[]): string {

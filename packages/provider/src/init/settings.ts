@@ -23,18 +23,20 @@ export function chooseSettings({ projects, envFiles, outside, hasMakeTest }: Det
       ? checks.map((one) => (one.startsWith('cd ') ? `(${one})` : one)).join(' && ')
       : (checks[0] ?? (hasMakeTest ? 'make test' : undefined));
   const env = describeVariables(projects);
+  const caches = projects.flatMap((project) => (project.cache ? toPattern(project, project.cache) : []));
   const siblings = [...new Set(outside.flatMap((path) => siblingOf(path) ?? []))];
   return {
     ...(run.length > 0 && { install: { run: run.length === 1 ? (run[0] ?? '') : run, inputs: [...new Set(inputs)] } }),
     ...(setup.length > 0 && { setup }),
     ...(Object.keys(env).length > 0 && { env }),
     ...(envFiles.length > 0 && { copyFiles: envFiles }),
+    ...(caches.length > 0 && { caches }),
     ...(siblings.length > 0 && { siblings }),
     ...(check && { land: { check } }),
   };
 }
 
-export function formatSettings({ install, setup, env, copyFiles, siblings, land }: Settings): string {
+export function formatSettings({ install, setup, env, copyFiles, caches, siblings, land }: Settings): string {
   const run = [install?.run ?? []].flat().map((command) => scalar(String(command)));
   const sections = [
     ["# Coppice's settings for this repository."],
@@ -62,6 +64,10 @@ export function formatSettings({ install, setup, env, copyFiles, siblings, land 
     copyFiles && [
       '# Ignored files that each worktree gets a copy of. Take out any that a run should not read.',
       `copyFiles: ${list(copyFiles)}`,
+    ],
+    caches && [
+      '# Build output, which is deleted with a worktree and not kept in the trash.',
+      `caches: ${list(caches)}`,
     ],
     siblings && [
       '# Folders beside the checkout that these paths reach from a worktree too. All runs share them.',

@@ -1,6 +1,6 @@
 // Finds the dependencies that a manifest names by a path which leaves the checkout.
 import { posix } from 'node:path';
-import { listVersions, parsePackage } from './node.ts';
+import { listAllVersions, listTexts, parsePackage } from './node-packages.ts';
 import { withoutComments } from './project.ts';
 
 /** The manifests, and in each the lines that can name a dependency. */
@@ -33,15 +33,9 @@ export function siblingOf(path: string): string | undefined {
 
 function listInPackage(text: string): string[] {
   const manifest = parsePackage(text) ?? {};
-  const { workspaces, overrides, resolutions, pnpm } = manifest;
-  return [...listVersions(manifest), ...listTexts([workspaces, overrides, resolutions, pnpm])].flatMap(
+  return [...listAllVersions(manifest), ...listTexts(manifest.workspaces)].flatMap(
     (value) => /^(?:file:|link:|portal:|workspace:)?((?:\.\/)?\.\.[/\\].*)/.exec(value)?.[1] ?? [],
   );
-}
-
-function listTexts(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(listTexts) : [];
 }
 
 function listInLines(name: string, text: string): string[] {

@@ -139,6 +139,21 @@ test.for<[string, Files, string[], string[]]>([
     ['../b'],
   ],
   [
+    'archives and overrides, and a top package that a member copies',
+    {
+      'package.json': pkg({
+        dependencies: { a: './a.tgz' },
+        resolutions: { b: 'file:libs/b' },
+        workspaces: ['apps/*'],
+      }),
+      'yarn.lock': '',
+      'apps/x/package.json': pkg({ dependencies: { top: 'file:../..' } }),
+      'apps/x/binding.gyp': '',
+    },
+    ['/a.tgz', '/libs/b', '/*', 'binding.gyp'],
+    [],
+  ],
+  [
     'packages that pip copies or compiles',
     { 'setup.py': '', 'src/fast.pyx': '', 'requirements.txt': './libs/a[x]\n-e ./libs/b\n../c\n' },
     ['/libs/a', '../c', '*.pyx', '*requirements*.txt'],
@@ -169,6 +184,35 @@ test('install scripts that may build from the sources run again in each worktree
   expect(settings.setup).toEqual(['cd libs/a && pnpm run prepare', 'pnpm run postinstall']);
   expect(content).toContain('setup:\n  - cd libs/a && pnpm run prepare\n');
   expect((await init({ ...files, '.npmrc': 'ignore-scripts=true\n' })).settings.setup).toBeUndefined();
+});
+
+test.for<[string, Files]>([
+  ['a list', { 'pnpm-workspace.yaml': "packages:\n- '{apps,my libs}/*'\n- playgrounds/{a,b}\n" }],
+  ['one line', { 'pnpm-workspace.yaml': 'packages: ["{apps,my libs}/*", playgrounds/*]' }],
+  ['package.json', { 'package.json': pkg({ workspaces: ['{apps,{my libs,playgrounds}}/*'] }), 'pnpm-lock.yaml': '' }],
+])('members named with braces in %s build in order, without a playground that none needs', async ([, files]) => {
+  const member = (name: string, dependencies = {}) => pkg({ name, dependencies, scripts: { prepare: 'tsc' } });
+  const { settings } = await init({
+    'package.json': pkg(),
+    'apps/web/package.json': member('web', { lib: '*' }),
+    'my libs/lib/package.json': member('lib', { b: '*', web: '*' }),
+    'playgrounds/a/package.json': member('a', { lib: '*' }),
+    'playgrounds/b/package.json': pkg({ name: 'b', scripts: { install: 'make' } }),
+    ...files,
+  });
+
+  expect(settings.setup).toEqual([
+    'cd playgrounds/b && pnpm run install',
+    "cd 'my libs/lib' && pnpm run prepare",
+    'cd apps/web && pnpm run prepare',
+  ]);
+});
+
+test("Cargo's build output is not kept in the trash", async () => {
+  const { settings, content } = await init({ 'Cargo.toml': '', 'tool/Cargo.toml': '', 'tool/Cargo.lock': '' });
+
+  expect(settings.caches).toEqual(['/target/', '/tool/target/']);
+  expect(content).toContain('\ncaches: [/target/, /tool/target/]\n');
 });
 
 test('a deleted lock file does not count, and an ignored .npmrc is copied', async () => {
