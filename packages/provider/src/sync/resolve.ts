@@ -120,7 +120,7 @@ async function settle(session: Session, stop: Stop): Promise<string | undefined>
 async function showConflict(checkout: CheckoutToSync, stop: Stop, files: string): Promise<void> {
   const { worktree, leftOut, state } = checkout;
   const { run } = worktree;
-  const current = await readCurrentFiles(worktree, { onto: state.commit, leftOut });
+  const current = await readCurrentFiles(worktree, { onto: stop.onto, leftOut });
   const edited = await diffTrees(current.git, state.files, current.tree);
   if (edited.some(({ mode }) => mode !== GITLINK_MODE)) {
     const message = `The worktree for ${printable(run.branch)} was edited during the sync. Nothing was changed.`;
