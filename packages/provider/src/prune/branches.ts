@@ -16,7 +16,7 @@ interface MergedBranch {
 }
 
 /** How many leases are held at once. A run that wants one of those branches waits for the whole group. */
-const GROUP = 250;
+const GROUP = 1000;
 
 /** Delivered branches that have no worktree. One that has a worktree is decided with it. */
 export async function pruneDeliveredBranches(job: PruneJob, clone: Clone): Promise<void> {
