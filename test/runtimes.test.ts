@@ -48,7 +48,7 @@ test.for([
     applied: 'delivered\n',
     delivered: ['delivered'],
     locked: 'in\n',
-    kept: ['its work is not merged'],
+    kept: [expect.stringContaining('1 checkpoint'), 'its work is not merged'],
     findings: [],
   });
 });

@@ -10,6 +10,9 @@ export const RULE_FILES = ['.gitignore', '.gitattributes'];
 const SEARCH_AFTER_MS = 2000;
 const RELEASE_EVERY_MS = 20;
 
+/** A release lets every waiting git go on, so it counts for each call that is guarding the same checkout. */
+const guards = new Set<{ top: string; blocking: Set<string> }>();
+
 export function findRuleFifos(top: string): string[] {
   return RULE_FILES.filter((path) => statIfPresent(join(top, path))?.isFIFO());
 }
@@ -21,15 +24,19 @@ export async function withFifoGuard<T>(
   step: () => Promise<T>,
 ): Promise<T> {
   const blocking = new Set<string>();
+  const guard = { top, blocking };
+  guards.add(guard);
   let timer = setTimeout(() => {
     const fifos = listRuleFifos(top, '');
     if (fifos.length === 0) return;
     timer = setInterval(() => {
-      for (const path of fifos) if (releaseReader(join(top, path))) blocking.add(path);
+      for (const path of fifos.filter((one) => releaseReader(join(top, one))))
+        for (const other of guards) if (other.top === top) other.blocking.add(path);
     }, RELEASE_EVERY_MS);
   }, SEARCH_AFTER_MS);
   return step().finally(() => {
     clearTimeout(timer);
+    guards.delete(guard);
     if (blocking.size > 0) throw refuse([...blocking]);
   });
 }

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { type CheckoutChanges, findVanishedWork } from '@coppice/capture';
 import { listNames, printable } from '@coppice/core';
+import { readGitLink } from '@coppice/git';
 import { type ChangedFile, type Run, saveCommit } from '@coppice/store';
 import { savePathList, word } from './way-back.ts';
 
@@ -52,8 +53,11 @@ export async function warnOfMisplacedWork(run: Run, checkout: CheckoutChanges): 
 }
 
 /** Gives the earlier files a ref first, unless they were all committed. */
-async function restoreCommand(run: Run, { git, oldHead, before }: CheckoutChanges, paths: string[]): Promise<string> {
-  const from = before === oldHead ? before.slice(0, 12) : await saveCommit(git, run.branch, 'baseline', before);
+async function restoreCommand(run: Run, checkout: CheckoutChanges, paths: string[]): Promise<string> {
+  const { git, prefix, oldHead, before } = checkout;
+  // The proof of a saved commit works on the files of its repository.
+  const repository = { ...git, gitDir: prefix ? readGitLink(git.cwd) : run.clone.commonDir };
+  const from = before === oldHead ? before.slice(0, 12) : await saveCommit(repository, run.branch, 'baseline', before);
   const isLiteral = paths.some((path) => /^:|[*?[\\]/.test(path));
   const named = isFew(paths)
     ? `-- ${paths.map(word).join(' ')}`

@@ -76,6 +76,15 @@ describe('a run that works in the checkout by its full path', () => {
 });
 
 describe('uncommitted work that vanishes', () => {
+  test('is saved out of the reach of a garbage collection that is under way', async () => {
+    const repo = makeRepo({ 'a.txt': 'a\n' }).write({ 'a.txt': 'a draft\n' });
+    const run = await startRun(repo);
+    repo.write({ 'a.txt': 'a\n', '.git/gc.pid': '1 elsewhere' });
+
+    expect((await run.release()).warnings).toEqual([expect.stringContaining('It is saved')]);
+    expect(repo.git('count-objects', '-v')).toContain('packs: 1');
+  });
+
   test.for([
     ['replayed', {}],
     ['not replayed', { replay: false }],

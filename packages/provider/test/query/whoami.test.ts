@@ -22,6 +22,9 @@ test('whoami answers from a nested repository, after git clean and with no varia
     tmpDir: env.TMPDIR,
     ports: { base, count: 10, named: { PORT: base } },
     pane: null,
+    metadata: {},
+    sandboxed: false,
+    published: [],
   });
 });
 
