@@ -16,6 +16,7 @@ import {
   moveRefDurably,
   type PresentWorktree,
   type Run,
+  recordTrust,
   saveRecord,
 } from '@coppice/store';
 import { writeSidecarBlock } from '../sidecars/write.ts';
@@ -37,6 +38,10 @@ export async function putBack(worktree: PresentWorktree, present: PresentState, 
   const note = isOwn ? wanted.note : await withoutCommittedSidecars(git, wanted.note, makeScratch(run));
   const stopped = await readStopped(git, note, branch);
 
+  if (note.untrusted) {
+    saveRecord(run, { untrusted: true });
+    await recordTrust(run);
+  }
   await moveHead(run, present, note);
   const [top, ...submodules] = present.checkouts;
   if (top)
@@ -137,7 +142,6 @@ async function writeBlocks(run: Run): Promise<void> {
 async function recordBase(run: Run, note: CheckpointNote): Promise<void> {
   const { clone, branch, record } = run;
   const { inherited, ...base } = await readInheritance(clone.git, note);
-  const untrusted = record.untrusted || note.untrusted;
   const isSameBase = note.recordedBase === record.baseCommit;
   if (isSameBase && note.worktreeId === record.id) return saveRecord(run, { restoring: undefined });
   const delivered = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
@@ -147,5 +151,5 @@ async function recordBase(run: Run, note: CheckpointNote): Promise<void> {
     deliveryRecords.write(clone, { ...delivered, ...base, commit: base.baseCommit, ...ofOldTip });
   }
   const moved = isSameBase ? {} : { ...base, initialCommit: base.baseCommit };
-  saveRecord(run, { ...moved, inherited, untrusted, restoring: undefined });
+  saveRecord(run, { ...moved, inherited, restoring: undefined });
 }

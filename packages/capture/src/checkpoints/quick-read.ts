@@ -1,13 +1,12 @@
 // Reads the usual worktree at the cost of one `git status`: only the changed files are stored, and only the folders on
 // the way to them written. It gives what `readWorktree` would, and leaves whatever needs care to that.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { allOf, ifPresent, randomId, statIfPresent } from '@coppice/core';
+import { allOf, isPresent, randomId, statIfPresent } from '@coppice/core';
 import {
   applyEdits,
   changedPaths,
   type IndexEdit,
-  isPlainIndex,
+  isPlainIndexFile,
   listFilteredPaths,
   readFolders,
   readStatus,
@@ -33,7 +32,7 @@ export async function readQuickly({ git, gitDir, record, scratch }: WorktreeToRe
   if (findRuleFifos(git.cwd).length > 0) return 'a FIFO is in the way';
   const blocked = (files: string[]): Error => obstacle('A FIFO keeps git from reading it.', 'Remove it.', files);
   const isPlain = async (): Promise<boolean> =>
-    isPlainIndex(ifPresent(() => readFileSync(join(gitDir, 'index'))) ?? Buffer.alloc(0), record.startCommit);
+    isPresent(join(gitDir, 'index')) && isPlainIndexFile(join(gitDir, 'index'), record.startCommit);
   const [status, hasPlainIndex] = await allOf([withFifoGuard(git.cwd, blocked, () => readStatus(git)), isPlain()]);
   const { head, entries, deleted, modified } = status;
   if (!hasPlainIndex) return 'the index has submodules, conflicts or flags';

@@ -8,13 +8,11 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allOf, hasCode, isPresent, throwIfAborted, withTemporaryFolder } from '@coppice/core';
-import { type Git, readHeadLog, readRef, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
+import { type Git, readRef, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
 import {
-  CHECKPOINT_FORMAT,
   CHECKPOINT_TRAILER,
   type CheckpointNote,
   checkpointRefs,
-  deliveryRecords,
   type Found,
   gitIn,
   isCollecting,
@@ -24,32 +22,18 @@ import {
   reportEvent,
   withSyncedWrites,
 } from '@coppice/store';
-import { readHistory } from '../history/run-history.ts';
 import { collectPrivateGit } from '../private-git/collect.ts';
 import { describeCheckpoint, readCheckpoints, type StoredCheckpoint } from './list.ts';
+import { describeState, type Occasion } from './note.ts';
 import { bringIntoClone, withOwnObjects } from './own-objects.ts';
-import { isSameState, type PresentState, type Reader, readPresentState, TIMELESS_COMMITTER } from './present.ts';
-import { describeSidecars } from './sidecars.ts';
+import { isSameState, type PresentState, type Reader, TIMELESS_COMMITTER } from './present.ts';
+import { type BeforeChange, readBeforeChange, readSettledRecord, readWithoutLease } from './reading.ts';
 import { keepSubmodules } from './submodules.ts';
-
-export interface Occasion {
-  reason: 'request' | 'adoption' | 'interval' | 'fork' | 'restore' | 'recovery';
-  label?: string | undefined;
-  signal?: AbortSignal | undefined;
-}
 
 export interface Taken {
   checkpoint: StoredCheckpoint;
   created: boolean;
   state: PresentState;
-}
-
-/** For a caller that goes on to change the files, and so needs a full reading and its private indexes. */
-export interface BeforeChange {
-  scratch: string;
-  leftOut: readonly string[];
-  /** May refuse the change, and then no checkpoint is made. */
-  check?(state: PresentState): Promise<void>;
 }
 
 /** The pause before each further attempt. */
@@ -68,13 +52,17 @@ export async function takeCheckpoint(
   const take = async (scratch: string): Promise<Taken> => {
     const tried = { number: 0 };
     for (const pauses = [...PAUSES_MS]; ; ) {
+      const isRetry = pauses.length < PAUSES_MS.length;
       try {
         const reader = { clone, record, git, gitDir, scratch };
-        const isRetry = pauses.length < PAUSES_MS.length;
         return await takeOnce(isRetry ? withOwnObjects(reader) : reader, occasion, tried, change);
       } catch (error) {
         const pause = pauses.shift();
+        // A run that has just ended is the cause of whatever failed.
+        if (!change) readSettledRecord(found);
         if (!hasCode(error, 'GIT_FAILED', 'OBJECTS_MISSING')) throw error;
+        // Nothing writes in a worktree that is being adopted, so only a gc can make a third reading come out better.
+        if (occasion.reason === 'adoption' && isRetry && !isCollecting(clone.commonDir)) throw error;
         if (pause === undefined) throw isCollecting(clone.commonDir) ? objectsMissing(path) : error;
         await sleep(pause);
       }
@@ -84,27 +72,26 @@ export async function takeCheckpoint(
 }
 
 async function takeOnce(
-  reader: Reader,
+  given: Reader,
   occasion: Occasion,
   tried: { number: number },
   change?: BeforeChange,
 ): Promise<Taken> {
-  const { clone, record } = reader;
-  const [state, earlier] = await allOf([
-    readPresentState(reader, change?.leftOut),
-    readCheckpoints(clone.git, record.branch),
+  const [{ reader, state }, earlier] = await allOf([
+    change ? readBeforeChange(given, change) : readWithoutLease(given),
+    readCheckpoints(given.clone.git, given.record.branch),
   ]);
-  await change?.check?.(state);
+  const { clone, record } = reader;
   const latest = earlier.at(-1);
   const isKnown =
     latest?.note.worktreeId === record.id &&
     isSameState(state, latest) &&
     (occasion.label ?? latest.note.label) === latest.note.label &&
-    (!change || state.index === latest.note.index);
+    (!(change || occasion.reason === 'fork') || state.index === latest.note.index);
   if (isKnown) return { checkpoint: latest, created: false, state };
 
   const [note] = await allOf([
-    describeState(reader, state, occasion),
+    describeState(reader, state, occasion, latest?.note),
     keepSubmodules(reader, state.submodules, state.checkouts),
   ]);
   const commit = await commitState(reader.git, state, note);
@@ -124,42 +111,6 @@ async function takeOnce(
   const checkpoint = { ref, number, commit, tree: state.tree, note };
   reportEvent(reader, { type: 'checkpointed', result: describeCheckpoint(checkpoint) });
   return { checkpoint, created: true, state };
-}
-
-async function describeState(
-  reader: Reader,
-  state: PresentState,
-  { reason, label }: Occasion,
-): Promise<CheckpointNote> {
-  const { clone, record, git, gitDir } = reader;
-  const { head, headBranch, tip, index, stopped, submodules } = state;
-  const { branch, runId, target, untrusted } = record;
-  const run = { clone, record, branch, warnings: [] };
-  const reflog = await readHeadLog(git, gitDir);
-  const atHead = await readHistory(run, { git, reflog }, head, state.tree);
-  // A rebase may not have reached the baseline yet, so until it ends the branch tells whose work is whose.
-  const isRebasing = stopped?.operation === 'rebase' && tip !== null;
-  const history = isRebasing ? await readHistory(run, { git, reflog }, tip, tip) : atHead;
-
-  const delivered = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
-  const lostBaseline = (history.baseline === null && record.baseline) || delivered?.lostBaseline;
-  const lineage = {
-    startCommit: (delivered?.baseCommit === record.baseCommit && delivered.startCommit) || record.startCommit,
-    baseCommit: history.recordedBase,
-    baseline: history.baseline,
-    takenIn: [...new Set([...history.takenIn, ...(isRebasing ? atHead.upstream : [])])],
-    baselineMixedIn: Boolean(lostBaseline || delivered?.baselineMixedIn || record.inherited?.baselineMixedIn),
-    lostBaseline,
-    target,
-  };
-  const own = [...new Set([...atHead.own, ...history.own].map(({ commit }) => commit))];
-  return {
-    ...{ version: CHECKPOINT_FORMAT, branch, runId, worktreeId: record.id, recordedBase: record.baseCommit },
-    ...{ createdAt: new Date().toISOString(), reason, label: label ?? null },
-    ...{ head, headBranch, tip, index, stopped, lineage, untrusted, sandboxed: record.sandboxed ?? false },
-    sidecars: await describeSidecars(git, record, own),
-    submodules,
-  };
 }
 
 async function commitState(git: Git, { tree, commits }: PresentState, note: CheckpointNote): Promise<string> {

@@ -47,6 +47,8 @@ export async function checkpointAdopted(
   { run, gitDir }: PresentWorktree,
   signal: AbortSignal | undefined,
 ): Promise<void> {
+  // A run that resolves a sync's conflicts finds files that no base describes, and the sync has saved the earlier ones.
+  if (run.record.syncing) return;
   await takeCheckpoint(run, { path: run.record.path, gitDir }, { reason: 'adoption', signal }).catch(
     (error: unknown) => {
       if (hasCode(error, 'CANCELLED')) throw error;

@@ -1,11 +1,5 @@
 import { describeUnknownOptions } from '@coppice/core';
-import {
-  type CheckpointMethods,
-  type CheckpointOptions,
-  type RestoreOptions,
-  type Run,
-  worktreeRecords,
-} from '@coppice/store';
+import type { CheckpointMethods, CheckpointOptions, RestoreOptions, Run } from '@coppice/store';
 import { checkpointWorktree, listCheckpoints } from './checkpoint.ts';
 import { restoreHeld } from './restore-by-name.ts';
 
@@ -21,13 +15,9 @@ export function checkpointMethods(run: Run, whileHeld: <T>(call: () => Promise<T
   });
   return {
     checkpoint: (options = {}) =>
-      whileHeld(async () => {
-        const record = worktreeRecords.read(clone, branch) ?? run.record;
-        return warnOf(
-          describeUnknownOptions('checkpoint', options, CHECKPOINT),
-          await checkpointWorktree({ clone, record }, options),
-        );
-      }),
+      whileHeld(async () =>
+        warnOf(describeUnknownOptions('checkpoint', options, CHECKPOINT), await checkpointWorktree(run, options)),
+      ),
     listCheckpoints: () => listCheckpoints(clone, branch),
     restore: (options = {}) =>
       whileHeld(async () =>

@@ -2,11 +2,8 @@
 //   1. Read the worktree, choose the checkpoint, and refuse what would be lost or cannot work.
 //   2. Make a checkpoint of that same reading, so that the restore can be undone.
 //   3. Write a note into the record, and change the worktree (put-back.ts in capture).
-import { join } from 'node:path';
 import {
   describeCheckpoint,
-  fetchSubmoduleState,
-  findInTheWay,
   finishRestore,
   foldersAbove,
   isSameState,
@@ -17,22 +14,12 @@ import {
   sidecarMatcher,
   takeCheckpoint,
 } from '@coppice/capture';
+import { CoppiceError, hasCode, invalidArgument, listNames, messageOf, printable, throwIfAborted } from '@coppice/core';
+import { diffTrees, readStatus, type TreeChange } from '@coppice/git';
 import {
-  CoppiceError,
-  hasCode,
-  invalidArgument,
-  isPresent,
-  listNames,
-  messageOf,
-  printable,
-  throwIfAborted,
-} from '@coppice/core';
-import { areObjectsWhole, diffTrees, findCheckouts, readStatus, type TreeChange } from '@coppice/git';
-import {
-  branchInUse,
+  deliveryRecords,
   gitIn,
   makeScratch,
-  objectsMissing,
   type PresentWorktree,
   type Restored,
   type RestoreOptions,
@@ -42,6 +29,7 @@ import {
   saveRecord,
 } from '@coppice/store';
 import { noCheckpoint, pickCheckpoint } from './names.ts';
+import { refuseRestore } from './refuse-restore.ts';
 
 /** `cutOff` is the note that the record had before it was recovered. Without `to`, that restore is the one meant. */
 export async function restoreWorktree(
@@ -70,10 +58,15 @@ export async function restoreWorktree(
   const named = to === undefined ? undefined : pickCheckpoint(branch, all, String(to));
   if (before && meant && (named ?? meant) === meant) return describe(before, meant);
 
-  const choose = (state: PresentState): StoredCheckpoint => named ?? pickLatest(run, all, state);
+  let chosen = named;
+  const choose = (state: PresentState): StoredCheckpoint => {
+    chosen ??= pickLatest(run, all, state);
+    return chosen;
+  };
+  const goal = (state: PresentState): string => choose(state).tree;
   const check = (state: PresentState): Promise<void> => refuseRestore(worktree, state, choose(state));
   reportStep(options, 'checkpoint', 'Saving what is there');
-  const change = { scratch: makeScratch(run), leftOut: [], check };
+  const change = { scratch: makeScratch(run), leftOut: [], goal, check };
   const { checkpoint: saved, state } = await takeCheckpoint(
     run,
     { path: record.path, gitDir },
@@ -100,53 +93,19 @@ export async function restoreWorktree(
 }
 
 /** An earlier branch of the same name has nothing to do with this worktree, nor has the mix that a crash left. */
-function pickLatest({ branch, record }: Run, all: readonly StoredCheckpoint[], state: PresentState): StoredCheckpoint {
-  const own = all.filter(
-    ({ note }) => note.worktreeId === record.id || (!record.madeBranch && note.recordedBase === record.baseCommit),
-  );
+function pickLatest(
+  { clone, branch, record }: Run,
+  all: readonly StoredCheckpoint[],
+  state: PresentState,
+): StoredCheckpoint {
+  const delivered = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
+  const continued = delivered?.baseCommit === record.baseCommit ? delivered.runId : undefined;
+  const earlier = all.find(({ note }) => note.runId === continued)?.note.worktreeId;
+  const own = all.filter(({ note }) => note.worktreeId === record.id || note.worktreeId === earlier);
   const latest = own.findLast((one) => one.note.reason !== 'recovery' && !isSameState(state, one));
   if (latest) return latest;
   const which = own.length > 0 ? ' that differs from what is there' : '';
   throw noCheckpoint(branch, `The worktree for ${printable(branch)} has no checkpoint${which}.`);
-}
-
-async function refuseRestore(
-  { run, gitDir }: PresentWorktree,
-  state: PresentState,
-  wanted: StoredCheckpoint,
-): Promise<void> {
-  const { clone, branch, record } = run;
-  const refuse = (why: string, hint: string, files?: string[]): CoppiceError =>
-    new CoppiceError('RESTORE_FAILED', `${why} Nothing was changed.`, { hint, branch, path: record.path, files });
-  const lock = [...state.checkouts, { gitDir }].map((one) => join(one.gitDir, 'index.lock')).find(isPresent);
-  if (lock)
-    throw refuse('Git is at work in the worktree.', `Let it finish. If no git is running, delete ${printable(lock)}.`);
-  if (!(await areObjectsWhole(clone.git, [wanted.commit, '--not', record.startCommit])))
-    throw objectsMissing(wanted.ref);
-  if (state.headBranch !== branch && (wanted.note.headBranch === branch || wanted.note.tip !== state.tip)) {
-    const [other] = (await findCheckouts(clone.git, clone.commonDir, branch)).filter((path) => path !== record.path);
-    if (other) throw branchInUse(branch, other);
-  }
-
-  const added = (changes: TreeChange[], prefix = ''): string[] =>
-    changes.flatMap(({ path, status }) => (status === 'added' ? prefix + path : []));
-  const paths = added(await diffTrees(state.checkouts[0]?.git ?? clone.git, state.tree, wanted.tree));
-  for (const checkout of state.checkouts.slice(1)) {
-    const { git, prefix } = checkout;
-    const [now, then] = [state, wanted.note].map((one) => one.submodules.find(({ path }) => `${path}/` === prefix));
-    if (!now || !then || now.files === then.files) continue;
-    const obstacle = await fetchSubmoduleState(clone, checkout, then);
-    if (obstacle) throw refuse(obstacle, 'Fetch it there, or choose another checkpoint.');
-    paths.push(...added(await diffTrees(git, now.files, then.files), prefix));
-  }
-  const inTheWay = findInTheWay(record.path, state.leftOut, paths);
-  if (inTheWay.length === 0) return;
-  const why = `Ignored files, sidecars or repositories stand where the checkpoint has files: ${listNames(inTheWay)}.`;
-  throw refuse(
-    why,
-    `No checkpoint would keep them. Move them out of ${printable(record.path)}, and restore again.`,
-    inTheWay,
-  );
 }
 
 async function warnOfRevealed(run: Run, changes: readonly TreeChange[], leftOut: readonly string[]): Promise<void> {

@@ -2,6 +2,7 @@ import { chmodSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checkpoint, listCheckpoints, WORK, workOn } from '../../../../fixtures/checkpoints.ts';
 import { diff } from '../../../../fixtures/delivery.ts';
+import { beforeGit } from '../../../../fixtures/git-wrapper.ts';
 import { Barrier, failureOf, makeRepo, type Repo, readCheckout, startRun, until } from '../../../../fixtures/index.ts';
 import { create, provider, released } from '../../../../fixtures/worktrees.ts';
 
@@ -126,6 +127,33 @@ test('callers at the same moment share one checkpoint, and a locked ref stops no
 
   repo.write({ [`.git/${taken[0].ref.replace(/1$/, '2.lock')}`]: '' });
   expect(await checkpoint(repo, 'a new label')).toMatchObject({ number: 3, created: true });
+});
+
+test('a sidecar that is written meanwhile stays out, and a run that ends meanwhile leaves no checkpoint', async () => {
+  const repo = makeRepo();
+  const run = await startRun(repo);
+  const checkpointDuring = async (act: () => Promise<unknown>) => {
+    const barrier = new Barrier();
+    beforeGit('--porcelain=v2', barrier.script);
+    const meanwhile = barrier.reached().then(act);
+    return (await Promise.all([checkpoint(repo), meanwhile.finally(() => barrier.open())]))[0];
+  };
+
+  const { ref } = await checkpointDuring(() => run.writeSidecar('brief.md', 'secret'));
+  expect(repo.filesAt(ref)).toEqual(repo.filesAt('main'));
+  run.tree.write({ 'work.txt': 'w\n' });
+  expect((await failureOf(checkpointDuring(() => run.finalize()))).code).toBe('WORKTREE_MISSING');
+  expect(await listCheckpoints(repo)).toHaveLength(1);
+});
+
+test('an adoption whose checkpoint fails goes on with a warning', async () => {
+  const repo = makeRepo();
+  const tree = await released(repo, 'work', (one) => one.write({ '.gitattributes': '*.x filter=bad\n', 'a.x': 'a\n' }));
+  repo.git('config', 'filter.bad.clean', 'false');
+  repo.git('config', 'filter.bad.required', 'true');
+
+  expect((await create(repo)).warnings).toEqual([expect.stringContaining('No checkpoint could be taken')]);
+  expect(tree.read('a.x')).toBe('a\n');
 });
 
 test('bad input is refused and leaves nothing', async () => {

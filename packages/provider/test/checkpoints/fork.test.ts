@@ -132,6 +132,16 @@ test('a fork lands after its parent has, with only what it added', async () => {
   ]);
 });
 
+test('a fork has what its parent staged after its last checkpoint', async () => {
+  const repo = makeRepo();
+  const parent = await startRun(repo);
+  parent.tree.write({ 'new.txt': 'n\n' });
+  await parent.checkpoint();
+  parent.tree.git('add', 'new.txt');
+
+  expect((await startRun(repo, { branch: 'fork', fork: parent.branch })).tree.status()).toEqual(['A  new.txt']);
+});
+
 test('a fork of a detached HEAD is on its branch', async () => {
   const repo = makeRepo();
   const parent = await startRun(repo);

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import {
@@ -20,6 +21,7 @@ import {
   startLiveRun,
   startRun,
 } from '../../../../fixtures/index.ts';
+import { Origin } from '../../../../fixtures/remotes.ts';
 import { create, provider, released } from '../../../../fixtures/worktrees.ts';
 
 const paths = ({ files }: { files: { path: string }[] }): string[] => files.map(({ path }) => path);
@@ -155,6 +157,42 @@ test('what no checkpoint would keep is not overwritten, and what git no longer i
   run.tree.write({ '.env': null });
   expect((await run.restore()).warnings).toEqual([expect.stringContaining('build/')]);
   expect(run.tree.read('build/out')).toBe('o\n');
+  expect(paths(await run.restore())).toEqual(['.gitignore']);
+  expect([run.tree.read('.env'), run.tree.read('build/out')]).toEqual(['old\n', 'o\n']);
+  await run.restore({ to: 1 });
+  expect(run.tree.status()).toEqual(['?? .env', '?? build/out']);
+});
+
+test('what the checkpoint ignores stays, although the run has deleted the rules', async () => {
+  const repo = makeRepo({ '.gitignore': '.env\n', 'src/.gitignore': 'out/\n' });
+  const run = await startRun(repo);
+  run.tree.write({ '.env': 'key\n', 'src/out/built': 'b\n' });
+  await run.checkpoint();
+  run.tree.write({ '.gitignore': null, 'src/.gitignore': null, 'out/work': 'w\n' });
+  const before = readState(run.tree);
+
+  const { saved } = await run.restore();
+
+  expect([run.tree.read('.env'), run.tree.read('src/out/built'), run.tree.status()]).toEqual(['key\n', 'b\n', []]);
+  expect(repo.filesAt(saved.ref)).toEqual(['out/work']);
+  await run.restore();
+  expect(readState(run.tree)).toEqual(before);
+});
+
+test("a checkpoint of a pull request makes a later branch of that name a pull request's", async () => {
+  const origin = new Origin({ 'a.txt': 'a\n' });
+  origin.publish('refs/pull/1/head', { 'pr.txt': 'pr\n' });
+  const repo = origin.clone();
+  const review = await create(repo, 'work', { pr: 1 });
+  await review.checkpoint();
+  await review.discard();
+  const later = await create(repo);
+  const marks = () => readdirSync(repo.file('.git/coppice/untrusted'));
+  expect(marks()).toEqual([]);
+
+  await later.restore({ to: 1 });
+
+  expect(marks()).toEqual([expect.stringMatching(/^work-/)]);
 });
 
 test('by default it takes no checkpoint of an earlier branch of that name', async () => {
@@ -162,6 +200,9 @@ test('by default it takes no checkpoint of an earlier branch of that name', asyn
   await released(repo, 'work', (tree) => tree.write({ 'old.txt': 'o\n' }));
   await (await create(repo)).discard();
   expect((await failureOf(restore(repo))).hint).toContain('--fork work:1');
+  await released(repo, 'work', (tree) => tree.write({ 'new.txt': 'n\n' }));
+  expect((await failureOf(restore(repo))).code).toBe('NO_CHECKPOINT');
+  await provider().finalize('work', { repo: repo.path });
   const tree = await released(repo, 'work');
 
   for (const to of [undefined, 7, 'no such label'])
