@@ -84,12 +84,10 @@ export function leaveRun(state: HandleState): void {
   state.run.lease.letGo();
 }
 
-/** Another handle on the run may have added a sidecar, or aborted it. */
+/** Another handle on the run may have added a sidecar or aborted it, and a restore may have changed its baseline. */
 export function refreshRecord(run: Run): void {
   const stored = attempt(() => worktreeRecords.read(run.clone, run.branch));
-  if (stored?.runId !== run.runId || stored.id !== run.record.id) return;
-  const { sidecars, blocks, state, reason } = stored;
-  run.record = { ...run.record, sidecars, blocks, state, reason };
+  if (stored?.runId === run.runId && stored.id === run.record.id) run.record = stored;
 }
 
 export function handleEnded({ run, ended }: HandleState): CoppiceError {
@@ -139,7 +137,8 @@ async function beginEnding(
     if (run.record.state === 'preserved') state.abortReason ??= run.record.reason ?? undefined;
   }
   const { abortReason } = state;
-  if (!stopped && !joinedBy && !hasPassedOn(run)) return { run, equipment, abortReason };
+  // Only an ending that takes the lease anew finishes a restore that was cut off.
+  if (!stopped && !joinedBy && !run.record.restoring && !hasPassedOn(run)) return { run, equipment, abortReason };
   try {
     if (!stopped) run.lease.assertHeld();
     const held = refuseGone(await holdToEnd(run, by, { runId: run.runId, signal, onProgress }));
