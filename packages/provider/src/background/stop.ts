@@ -32,9 +32,10 @@ export async function stopByName(
   if (own?.ending) {
     const { outcome, released, error } = own.ending;
     const wasCancelledAtStart = error?.code === 'CANCELLED' && !isInWorktree;
-    if (!error || wasCancelledAtStart) return { branch, runId: own.runId, outcome, released };
+    const isNoLongerKept = released !== null && !wasAtWork && !worktree;
+    if ((!error && !isNoLongerKept) || wasCancelledAtStart) return { branch, runId: own.runId, outcome, released };
     // After a delivery that failed earlier, the user may have mended the cause.
-    if (wasAtWork || !worktree) throw errorFromJson(error);
+    if (error && (wasAtWork || !worktree)) throw errorFromJson(error);
   }
   const { repo, signal, onProgress, runId = own?.runId } = options;
   const outcome = await finalizeByName(context, name, { repo, signal, onProgress, runId });

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useArchon, workflow } from '../../../../fixtures/archon.ts';
+import { beforeGit } from '../../../../fixtures/git-wrapper.ts';
 import {
   Barrier,
   BIN,
@@ -21,6 +22,7 @@ import {
   testHome,
   until,
 } from '../../../../fixtures/index.ts';
+import { Origin } from '../../../../fixtures/remotes.ts';
 import { HAS_SANDBOX } from '../../../../fixtures/sandbox.ts';
 import { provider } from '../../../../fixtures/worktrees.ts';
 
@@ -152,6 +154,21 @@ test('stop ends a command that ignores SIGTERM, and honours --keep', async () =>
   expect(await provider().stop('work', { repo: repo.path })).toMatchObject({ outcome: null, released: { path } });
   expect([isAlive(command), readdirSync(path)]).toEqual([false, expect.arrayContaining(['kept.txt'])]);
   expect((await provider().wait('work', { repo: repo.path })).exitCode).toBe(137);
+
+  await provider().finalize('work', { repo: repo.path });
+  const outcome = { commit: repo.rev('work') };
+  expect(await provider().stop('work', { repo: repo.path })).toMatchObject({ outcome, released: null });
+});
+
+test('a run pushes by itself, and stop during the push waits for it', async () => {
+  const origin = new Origin();
+  const repo = origin.clone();
+  const barrier = new Barrier();
+  beforeGit('push', barrier.script);
+  await inBackground(repo, 'work', 'touch work.txt', '--push');
+  await barrier.reached();
+  const { outcome } = await provider().stop('work', { repo: repo.path, onProgress: () => barrier.open() });
+  expect([outcome.pushedTo, origin.bare.rev('work')]).toEqual(['origin', repo.rev('work')]);
 });
 
 test("when the run's process is killed, stop still delivers, and wait says what happened", async () => {
