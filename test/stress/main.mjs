@@ -57,7 +57,9 @@ function judge() {
 
 /** With every worker dead, one prune must clear all that they left, and still lose nothing. */
 function judgeCleanUp() {
-  const left = coppice('prune', '--older-than', '0').kept.map(({ path, reason }) => `not pruned: ${path}: ${reason}`);
+  const left = coppice('prune', '--older-than', '0', '--expire-checkpoints', '0').kept.map(
+    ({ path, reason }) => `not pruned: ${path}: ${reason}`,
+  );
   return [...left, ...coppice('doctor').findings.map(({ message }) => `doctor: ${message}`), ...judge()];
 }
 
