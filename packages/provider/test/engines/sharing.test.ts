@@ -1,6 +1,7 @@
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { startEngine } from '../../../../fixtures/engines.ts';
+import { beforeGit } from '../../../../fixtures/git-wrapper.ts';
 import { Barrier, failureOf, inside, isAlive, killAll, makeRepo } from '../../../../fixtures/index.ts';
 import { Origin } from '../../../../fixtures/remotes.ts';
 import { say } from '../../../../fixtures/sandbox.ts';
@@ -94,6 +95,43 @@ test('attach finishes a restore that was cut off, so that the ending does not un
   tree.write({ 'later.txt': 'l\n' });
   expect((await run.finalize()).files.map(({ path }) => path)).toEqual(['kept.txt', 'later.txt']);
   expect(run.warnings).toEqual([expect.stringContaining('was cut off, and is now finished')]);
+});
+
+test('a handle ends the run as a restore by name has left it', async () => {
+  const repo = makeRepo();
+  const byName = { repo: repo.path };
+  repo.write({ 'private.txt': 'p\n' });
+  const earlier = await create(repo);
+  inside(earlier).write({ 'new.txt': 'n\n' });
+  await earlier.checkpoint();
+  await earlier.discard();
+  const run = await create(repo, 'work', { ttl: '1h', replay: false });
+  await provider().restore('work', { ...byName, to: '1' });
+  expect((await run.finalize()).files.map(({ path }) => path)).toEqual(['new.txt']);
+
+  const cutOff = await create(repo, 'other', { ttl: '1h' });
+  const tree = inside(cutOff).write({ 'kept.txt': 'k\n' });
+  await cutOff.checkpoint();
+  tree.write({ 'undone.txt': 'u\n' });
+  await cutOff.checkpoint();
+  const [to, saved] = (await cutOff.listCheckpoints()).map(({ ref }) => ref);
+  editJson(recordFile(repo, 'other'), { restoring: { to, saved, leftOut: [] } });
+  expect((await cutOff.finalize()).files.map(({ path }) => path)).toEqual(['kept.txt']);
+});
+
+test("an abort during another handle's write of a sidecar holds", async () => {
+  const repo = makeRepo();
+  const gate = new Barrier();
+  beforeGit('notes.md', gate.script);
+  const first = await create(repo);
+  const other = await provider().attach('work', { repo: repo.path, runId: first.runId });
+  inside(first).write({ 'bad.txt': 'b\n' });
+  const writing = first.writeSidecarBlock('notes.md', 'notes');
+  await gate.reached();
+  other.abort('it went wrong');
+  gate.open();
+  await writing;
+  expect(await failureOf(first.finalize())).toMatchObject({ code: 'FINALIZE_FAILED', reason: 'it went wrong' });
 });
 
 test('odd values from the caller harm no run', async () => {

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import {
+  attempt,
   CoppiceError,
   deleteTree,
   isPresent,
@@ -81,9 +82,16 @@ export function releaseHold(hold: Hold): void {
 
 export function saveRecord(run: Run, change: Partial<WorktreeRecord>): void {
   run.lease.assertHeld();
-  const record = { ...run.record, ...change };
+  const record = { ...run.record, ...readNewAbort(run), ...change };
   worktreeRecords.write(run.clone, record);
   run.record = record;
+}
+
+/** `abort()` waits for no lock, so another handle may have stored one since this one read the record. */
+function readNewAbort({ clone, branch, record }: Run): Partial<WorktreeRecord> {
+  const stored = record.state === 'active' ? attempt(() => worktreeRecords.read(clone, branch)) : undefined;
+  const isAborted = stored?.state === 'preserved' && stored.runId === record.runId;
+  return isAborted ? { state: stored.state, reason: stored.reason } : {};
 }
 
 /** Returns a new, empty folder that lasts until the hold is released or `clearScratch` is called. */
