@@ -28,10 +28,14 @@ export async function refuseRestore(
   }
 
   const added = (changes: TreeChange[], prefix = ''): string[] =>
-    changes.flatMap(({ path, status, oid }) =>
-      status === 'added' && !hasContent(join(record.path, prefix, path), oid) ? prefix + path : [],
-    );
-  const paths = added(await diffTrees(state.checkouts[0]?.git ?? clone.git, state.tree, wanted.tree));
+    changes.flatMap(({ path, status }) => (status === 'added' ? prefix + path : []));
+  const top = state.checkouts[0]?.git ?? clone.git;
+  // Undoing the restore keeps an ignored file only if the checkpoint has left it untracked.
+  const staged = wanted.note.index ?? wanted.note.head;
+  const untracked = new Set(added(await diffTrees(top, staged, wanted.tree)));
+  const isThere = ({ path, oid }: TreeChange): boolean =>
+    untracked.has(path) && hasContent(join(record.path, path), oid);
+  const paths = added((await diffTrees(top, state.tree, wanted.tree)).filter((change) => !isThere(change)));
   for (const checkout of state.checkouts.slice(1)) {
     const { git, prefix } = checkout;
     const [now, then] = [state, wanted.note].map((one) => one.submodules.find(({ path }) => `${path}/` === prefix));

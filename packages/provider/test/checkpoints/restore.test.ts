@@ -179,6 +179,13 @@ test('what the checkpoint ignores stays, although the run has deleted the rules'
   expect(readState(run.tree)).toEqual(before);
 });
 
+test('an ignored file that the checkpoint tracks is in the way, since undoing would delete it', async () => {
+  const run = await startRun(makeRepo({ '.env': 'key\n' }));
+  await run.checkpoint();
+  run.tree.write({ '.gitignore': '.env\n' }).git('rm', '-q', '--cached', '.env');
+  expect(await failureOf(run.restore())).toMatchObject({ code: 'RESTORE_FAILED', files: ['.env'] });
+});
+
 test("a checkpoint of a pull request makes a later branch of that name a pull request's", async () => {
   const origin = new Origin({ 'a.txt': 'a\n' });
   origin.publish('refs/pull/1/head', { 'pr.txt': 'pr\n' });
