@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fetchSubmoduleState, findInTheWay, type PresentState, type StoredCheckpoint } from '@coppice/capture';
 import { CoppiceError, fsPath, isPresent, listNames, printable, statIfPresent } from '@coppice/core';
-import { areObjectsWhole, diffTrees, findCheckouts, type TreeChange } from '@coppice/git';
+import { areObjectsWhole, diffTrees, findCheckouts, type Git, readStatus, type TreeChange } from '@coppice/git';
 import { branchInUse, objectsMissing, type PresentWorktree } from '@coppice/store';
 
 const LARGEST_COMPARED = 64 << 20;
@@ -39,7 +39,15 @@ export async function refuseRestore(
   for (const checkout of state.checkouts.slice(1)) {
     const { git, prefix } = checkout;
     const [now, then] = [state, wanted.note].map((one) => one.submodules.find(({ path }) => `${path}/` === prefix));
-    if (!now || !then || now.files === then.files) continue;
+    if (!now || !then || (now.files === then.files && now.head === then.head)) continue;
+    const staged = (await listOnlyStaged({ ...git, indexFile: join(checkout.gitDir, 'index') })).map(
+      (path) => prefix + path,
+    );
+    if (staged.length > 0) {
+      const why = `A submodule has staged content that differs from its files, which no checkpoint keeps: ${listNames(staged)}.`;
+      throw refuse(why, 'Commit or unstage it there, and restore again.', staged);
+    }
+    if (now.files === then.files) continue;
     const obstacle = await fetchSubmoduleState(clone, checkout, then);
     if (obstacle) throw refuse(obstacle, 'Fetch it there, or choose another checkpoint.');
     paths.push(...added(await diffTrees(git, now.files, then.files), prefix));
@@ -51,6 +59,14 @@ export async function refuseRestore(
     why,
     `No checkpoint would keep them. Move them out of ${printable(record.path)}, and restore again.`,
     inTheWay,
+  );
+}
+
+async function listOnlyStaged(git: Git): Promise<string[]> {
+  const { entries, staged, modified, deleted } = await readStatus(git);
+  const [isStaged, isChanged] = [new Set(staged), new Set([...modified, ...deleted])];
+  return entries.flatMap(({ path, mode }) =>
+    mode !== '160000' && isStaged.has(path) && isChanged.has(path) ? path : [],
   );
 }
 

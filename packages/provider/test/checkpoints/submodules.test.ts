@@ -17,6 +17,10 @@ test('work in submodules is restored, and is forked after its run has gone and g
 
   lib.git('reset', '-q', '--hard', 'HEAD^');
   deep.commit({ 'new.txt': null, 'wrong.txt': 'w\n' });
+  lib.write({ 'staged.txt': 'only in the index\n' }).git('add', 'staged.txt');
+  lib.write({ 'staged.txt': 'later\n' });
+  await expect(run.restore()).rejects.toMatchObject({ code: 'RESTORE_FAILED', files: ['lib/staged.txt'] });
+  lib.git('add', 'staged.txt');
   expect((await run.restore()).warnings).toEqual([]);
   expect(checkouts(run.tree).map(readState)).toEqual(state);
   lib.write({ 'out.log': null });
