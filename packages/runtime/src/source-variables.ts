@@ -16,7 +16,7 @@ export interface Places {
 export interface Redirected {
   /** The variables that now lead into the worktree. */
   changed: Environment;
-  /** The paths in the source, from its top, that the worktree lacks, by the variable that still leads there. */
+  /** The paths in the source, from its top, that were not replaced, by the variable that still leads there. */
   remaining: Map<string, string[]>;
 }
 
@@ -24,6 +24,8 @@ export interface Redirected {
 const LEFT_ALONE = /^(_|HOME|PWD|SHELL|TMPDIR|TMP|TEMP|(COPPICE|GIT|DIRENV|XDG|ARCHON)_.*)$/;
 /** An installer writes into the environment that these name. */
 const INSTALL_TARGETS = /^(VIRTUAL_ENV|CONDA_PREFIX|UV_PROJECT_ENVIRONMENT)$/;
+/** Tools give the folder that they work in such names. Under any other, the checkout's top is passed on purpose. */
+const WORKING_FOLDERS = /(PATH|ROOT|DIR|DIRECTORY|FOLDER|HOME|WORKSPACE|PROJECT|PREFIX|[CP]WD)$/i;
 
 export function redirectVariables(env: Environment, places: Places): Redirected {
   const result: Redirected = { changed: {}, remaining: new Map() };
@@ -31,6 +33,11 @@ export function redirectVariables(env: Environment, places: Places): Redirected 
   if (env.HOME && isInside(places.source, realPath(env.HOME))) return result;
   for (const [name, value] of Object.entries(env)) {
     if (LEFT_ALONE.test(name)) continue;
+    // What is reached through it, such as an ignored file, need not be in the worktree.
+    if (!WORKING_FOLDERS.test(name) && findInSource(value, places) === '') {
+      result.remaining.set(name, ['']);
+      continue;
+    }
     const remaining: string[] = [];
     const parts = value.split(delimiter).flatMap((part) => redirectPart(name, part, places, remaining));
     if (parts.join(delimiter) !== value) result.changed[name] = parts.join(delimiter);

@@ -38,8 +38,8 @@ export async function withRedirectedVariables<T>(creating: Creating, prepare: ()
         )})`,
     );
     run.warnings.push(
-      `These variables lead to places in your checkout that the worktree lacks, so the run may use or change your files: ${list.join(', ')}. ` +
-        'Unset them, or have `install`, `setup` or `copyFiles` in .coppice.yaml make those places.',
+      `These variables lead to your checkout itself, or to places in it that the worktree lacks, so the run may use or change your files: ${list.join(', ')}. ` +
+        'Unset them, or have `install`, `setup` or `copyFiles` in .coppice.yaml make those places. `--env NAME=PATH` passes one on purpose.',
     );
   }
   return result;

@@ -29,6 +29,14 @@ test('variables that lead into the source lead to the same places in the worktre
   expect(warnings).toEqual([]);
 });
 
+test("one that passes the checkout's top on purpose still leads there, and is named", async () => {
+  const repo = makeRepo();
+  Object.assign(process.env, { SRC: repo.path, INIT_CWD: repo.path, PYTHONPATH: repo.path });
+  const { env, path, warnings } = await startRun(repo);
+  expect(env).toMatchObject({ SRC: repo.path, INIT_CWD: path, PYTHONPATH: path });
+  expect(warnings).toEqual([expect.stringContaining('your files: SRC (.). ')]);
+});
+
 test('one whose place the worktree lacks is named, unless a setting replaces it', async () => {
   const repo = makeRepo({ '.gitignore': 'tools/\n' });
   writeScript(repo.file('tools/lint'), 'true');
