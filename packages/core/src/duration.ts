@@ -1,6 +1,8 @@
 import { invalidArgument } from './failures.ts';
 
 export const DAY_MS = 86_400_000;
+/** About 25 days. Node would fire a longer timer at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 const A_CENTURY = 100 * 365 * DAY_MS;

@@ -2,7 +2,7 @@ export { decodeBytes, encodeBytes, fsPath } from './bytes.ts';
 export { allOf, mapLimited, shareReads } from './concurrency.ts';
 export { deleteTree, findMountIn, refuseMountIn, removeFile, withTemporaryFolder } from './delete.ts';
 export { measureDiskUsage } from './disk-usage.ts';
-export { DAY_MS, formatAge, parseDuration } from './duration.ts';
+export { DAY_MS, formatAge, LONGEST_TIMER_MS, parseDuration } from './duration.ts';
 export { CoppiceError, type ErrorCode, errorFromJson, type Holder } from './errors.ts';
 export {
   attempt,

@@ -1,5 +1,5 @@
 // The git commands that talk to a remote. None of them prompts, and each gives up on a remote that stops responding.
-import { CoppiceError, decodeBytes, printable } from '@coppice/core';
+import { CoppiceError, decodeBytes, LONGEST_TIMER_MS, printable } from '@coppice/core';
 import type { GitConfig } from './config.ts';
 import { branchRef } from './refs.ts';
 import { type Git, type GitResult, gitFailed, runGit } from './run.ts';
@@ -23,7 +23,6 @@ export interface RemoteRefs {
 const NO_DIALOG = { SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
 /** Without a terminal Git LFS uploads in silence, which could not be told from a stall. */
 const PROGRESS = { GIT_LFS_FORCE_PROGRESS: '1' };
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function listRemotes(config: GitConfig): string[] {
   return [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);

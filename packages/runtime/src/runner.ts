@@ -5,6 +5,7 @@ import {
   allowSharing,
   hasCode,
   invalidArgument,
+  LONGEST_TIMER_MS,
   parseDuration,
   printable,
   statIfPresent,
@@ -43,9 +44,6 @@ export interface CommandOwner {
 export type { Command };
 
 type Stream = 'ignore' | 'pipe' | 'inherit';
-
-/** About 25 days. Node would fire a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function createRunner(owner: CommandOwner): CommandRunner {
   const processes = new RunProcesses();

@@ -1,15 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { takeCheckpoint } from '@coppice/capture';
-import { invalidArgument, messageOf, parseDuration } from '@coppice/core';
+import { invalidArgument, LONGEST_TIMER_MS, messageOf, parseDuration } from '@coppice/core';
 import type { CommandRunner } from '@coppice/runtime';
 import { type Duration, type Found, locateWorktree, type Run, worktreeRecords } from '@coppice/store';
 
 const SHORTEST_MS = 100;
-/** Node's timers take no more. */
-const LONGEST_MS = 2 ** 31 - 1;
 
 export function parseInterval(every: Duration | undefined): number | undefined {
-  const milliseconds = every === undefined ? undefined : Math.min(parseDuration(every, 'checkpoint-every'), LONGEST_MS);
+  const milliseconds =
+    every === undefined ? undefined : Math.min(parseDuration(every, 'checkpoint-every'), LONGEST_TIMER_MS);
   if (milliseconds === undefined || milliseconds >= SHORTEST_MS) return milliseconds;
   throw invalidArgument(`checkpoint-every must be at least ${SHORTEST_MS}ms.`, 'Give it as in --checkpoint-every 5m.');
 }

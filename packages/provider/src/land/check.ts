@@ -1,7 +1,16 @@
 // The check is a run of its own, at the commit that would land and with no replay. Nothing in its worktree is work.
 import { appendFileSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode, ignoreCodes, parseDuration, printable, randomId, toCoppiceError, writeRecord } from '@coppice/core';
+import {
+  hasCode,
+  ignoreCodes,
+  LONGEST_TIMER_MS,
+  parseDuration,
+  printable,
+  randomId,
+  toCoppiceError,
+  writeRecord,
+} from '@coppice/core';
 import { branchRef, readRef, updateRefs } from '@coppice/git';
 import type { LeaseRequest } from '@coppice/lease';
 import { describeCommand, runScript } from '@coppice/runtime';
@@ -32,8 +41,6 @@ import type { LandJob, Obstacle } from './job.ts';
 /** Marks the records of a check's run. */
 export const CHECK_CLIENT = 'coppice land';
 const LAST_LINES = 20;
-/** About 25 days. Node would fire a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface Check {
   commit: string;
