@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { checkpoint, listCheckpoints, restore } from '../../fixtures/checkpoints.ts';
 import { inside, type Repo } from '../../fixtures/index.ts';
-import { create, provider, THOROUGH } from '../../fixtures/worktrees.ts';
-import { choose, listSteps, play, prepareWork, type Scene } from './scenes.ts';
+import { create, provider } from '../../fixtures/worktrees.ts';
+import { prepareWork, type Scene, sweepKills } from './scenes.ts';
 
 const SAMPLES = 2;
 const FILES = ['.gitignore', 'a.txt', 'committed.txt', 'mine.txt', 'new.txt'];
@@ -69,15 +69,5 @@ const isWhole = (repo: Repo): Promise<boolean> => provider().healthCheck('fork',
 test.for(Object.entries(SCENES))(
   'after SIGKILL at any step of %s, the next command goes on and no work is lost',
   { timeout: 3_600_000 },
-  async ([, scene], { annotate }) => {
-    const { length } = await listSteps(scene);
-    const points = choose(length, THOROUGH ? length : SAMPLES);
-    let killed = 0;
-    for (const [turn, point] of points.entries()) {
-      if ((await play(scene, `kill:${point}`, turn)).signal === 'SIGKILL') killed++;
-    }
-    // The number of steps varies by a few, with what runs side by side.
-    expect(killed).toBeGreaterThan(points.length * 0.8);
-    await annotate(`${killed} kills, over ${length} steps`);
-  },
+  async ([, scene], { annotate }) => void (await annotate(await sweepKills(scene, SAMPLES))),
 );

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { inside, type Repo, readFiles } from '../../fixtures/index.ts';
-import { create, provider, THOROUGH } from '../../fixtures/worktrees.ts';
-import { choose, expectWorkAt, listSteps, play, prepareWork, type Scene } from './scenes.ts';
+import { create, provider } from '../../fixtures/worktrees.ts';
+import { expectWorkAt, prepareWork, type Scene, sweepKills } from './scenes.ts';
 
 const SAMPLES = Number(process.env.ENGINES_SAMPLES ?? 1);
 const CREATE = ['create', '--branch', 'work', '--key', 'job'];
@@ -79,15 +79,5 @@ const SCENES: Record<string, Scene> = {
 test.for(Object.entries(SCENES))(
   'after SIGKILL at any step of %s, its retry succeeds and no work is lost',
   { timeout: 3_600_000 },
-  async ([, scene], { annotate }) => {
-    const { length } = await listSteps(scene);
-    const points = choose(length, THOROUGH ? length : SAMPLES);
-    let killed = 0;
-    for (const [turn, point] of points.entries()) {
-      if ((await play(scene, `kill:${point}`, turn)).signal === 'SIGKILL') killed++;
-    }
-    // The number of steps varies by a few, with what runs side by side.
-    expect(killed).toBeGreaterThan(points.length * 0.8);
-    await annotate(`${killed} kills, over ${length} steps`);
-  },
+  async ([, scene], { annotate }) => void (await annotate(await sweepKills(scene, SAMPLES))),
 );

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { start } from '../../fixtures/index.ts';
 import { HAS_SANDBOX } from '../../fixtures/sandbox.ts';
 import { EVERY_KIND, EVERY_KIND_SAVED, listSaved, WORK_HELPERS, work } from '../../fixtures/sandbox-git.ts';
-import { create, provider, THOROUGH } from '../../fixtures/worktrees.ts';
-import { again, choose, listSteps, play, type Scene } from './scenes.ts';
+import { create, provider } from '../../fixtures/worktrees.ts';
+import { again, type Scene, sweepKills } from './scenes.ts';
 
 const SAMPLES = Number(process.env.SANDBOX_SAMPLES ?? 1);
 
@@ -44,15 +44,5 @@ const SCENES: Record<string, Scene> = {
 test.skipIf(!HAS_SANDBOX).for(Object.entries(SCENES))(
   'after SIGKILL at any step of a sandboxed %s, the next command goes on and no work is lost',
   { timeout: 3_600_000 },
-  async ([, scene], { annotate }) => {
-    const { length } = await listSteps(scene);
-    const points = choose(length, THOROUGH ? length : SAMPLES);
-    let killed = 0;
-    for (const [turn, point] of points.entries()) {
-      if ((await play(scene, `kill:${point}`, turn)).signal === 'SIGKILL') killed++;
-    }
-    // The number of steps varies by a few, with what runs side by side.
-    expect(killed).toBeGreaterThan(points.length * 0.8);
-    await annotate(`${killed} kills, over ${length} steps`);
-  },
+  async ([, scene], { annotate }) => void (await annotate(await sweepKills(scene, SAMPLES))),
 );

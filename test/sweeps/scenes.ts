@@ -173,3 +173,16 @@ export async function countGits(scene: Scene): Promise<number> {
 export function sample(last: number): number[] {
   return choose(last, THOROUGH ? last : 1);
 }
+
+/** Kills the scene's command at every step in `npm run sweep`, and at `samples` of them in `npm test`. Says how often. */
+export async function sweepKills(scene: Scene, samples: number): Promise<string> {
+  const { length } = await listSteps(scene);
+  const points = choose(length, THOROUGH ? length : samples);
+  let killed = 0;
+  for (const [turn, point] of points.entries()) {
+    if ((await play(scene, `kill:${point}`, turn)).signal === 'SIGKILL') killed++;
+  }
+  // The number of steps varies by a few, with what runs side by side.
+  expect(killed).toBeGreaterThan(points.length * 0.8);
+  return `${killed} kills, over ${length} steps`;
+}

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { diff, text } from '../../fixtures/delivery.ts';
 import type { Repo } from '../../fixtures/index.ts';
-import { create, provider, THOROUGH } from '../../fixtures/worktrees.ts';
-import { choose, listSteps, play, prepareWork, type Scene } from './scenes.ts';
+import { create, provider } from '../../fixtures/worktrees.ts';
+import { prepareWork, type Scene, sweepKills } from './scenes.ts';
 
 const SAMPLES = Number(process.env.SYNC_SAMPLES ?? 2);
 const SETTLE = ['sh', '-c', 'echo both > committed.txt'];
@@ -50,15 +50,5 @@ const SCENES = {
 test.for(Object.entries(SCENES))(
   'after SIGKILL at any step of the sync of %s, the next sync goes on and no work is lost',
   { timeout: 3_600_000 },
-  async ([, scene], { annotate }) => {
-    const { length } = await listSteps(scene);
-    const points = choose(length, THOROUGH ? length : SAMPLES);
-    let killed = 0;
-    for (const [turn, point] of points.entries()) {
-      if ((await play(scene, `kill:${point}`, turn)).signal === 'SIGKILL') killed++;
-    }
-    // The number of steps varies by a few, with what runs side by side.
-    expect(killed).toBeGreaterThan(points.length * 0.8);
-    await annotate(`${killed} kills, over ${length} steps`);
-  },
+  async ([, scene], { annotate }) => void (await annotate(await sweepKills(scene, SAMPLES))),
 );
