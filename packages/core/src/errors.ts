@@ -1,5 +1,6 @@
 /** Stable across releases. docs/errors.md explains each. */
 export type ErrorCode =
+  | 'ALREADY_PUBLISHED'
   | 'APPLY_CONFLICT'
   | 'APPLY_FAILED'
   | 'BRANCH_DIVERGED'
@@ -31,6 +32,7 @@ export type ErrorCode =
   | 'NO_REMOTE'
   | 'NOT_A_REPOSITORY'
   | 'NOT_A_WORKTREE'
+  | 'NOT_PUBLISHED'
   | 'NOT_WRITABLE'
   | 'OBJECTS_MISSING'
   | 'OUTPUT_LIMIT'

@@ -1,8 +1,8 @@
 // The git commands that talk to a remote. None of them prompts, and each gives up on a remote that stops responding.
 import { CoppiceError, decodeBytes, LONGEST_TIMER_MS, printable } from '@coppice/core';
 import type { GitConfig } from './config.ts';
-import { branchRef } from './refs.ts';
-import { type Git, type GitResult, gitFailed, runGit } from './run.ts';
+import { branchRef, type RefUpdate } from './refs.ts';
+import { type Git, type GitResult, gitFailed, readLines, runGit } from './run.ts';
 
 export interface Connection {
   git: Git;
@@ -90,31 +90,58 @@ async function runRemote(connection: Connection, args: readonly string[]): Promi
 }
 
 export interface PushFailure {
-  /** `behind`: the remote's branch has commits that this one lacks. */
-  kind: 'behind' | 'silent' | 'other';
+  /** `behind`: the remote's branch has commits that this one lacks. `stale`: a ref is not at its `from`. */
+  kind: 'behind' | 'stale' | 'silent' | 'other';
   /** The words of git, the remote and the hook, on one line. */
   said: string;
 }
 
 /** Pushes one branch, or `commit` in its place, to the same name and nothing else, whatever the config says. The user's pre-push hook runs. */
-export async function pushBranch(
-  connection: Connection,
-  branch: string,
-  commit?: string,
-): Promise<PushFailure | undefined> {
-  const { remote, silenceMs } = connection;
-  const flags = ['--porcelain', '--progress', '--no-follow-tags', '--recurse-submodules=no'];
+export function pushBranch(connection: Connection, branch: string, commit?: string): Promise<PushFailure | undefined> {
   const ref = branchRef(branch);
+  return push(connection, [], [`${commit ?? ref}:${ref}`]);
+}
+
+/** Makes all of the updates or none. One with `from` is a compare-and-swap, and one without must be a fast-forward. */
+export function pushAtomically(
+  connection: Connection,
+  updates: readonly RefUpdate[],
+  { runsHook }: { runsHook: boolean },
+): Promise<PushFailure | undefined> {
+  const leases = updates.flatMap(({ ref, from }) =>
+    from === undefined ? [] : `--force-with-lease=${ref}:${from ?? ''}`,
+  );
+  const refspecs = updates.map(({ ref, to }) => `${to ?? ''}:${ref}`);
+  return push(connection, ['--atomic', ...leases, ...(runsHook ? [] : ['--no-verify'])], refspecs);
+}
+
+/** Where a fetch from a remote goes, and where a push does, after git's rewriting of URLs. */
+export async function readRemoteUrls({
+  git,
+  remote,
+}: Connection): Promise<{ fetch: string | undefined; push: string[] }> {
+  const read = (...flags: string[]): Promise<string[]> => readLines(git, ['remote', 'get-url', ...flags, '--', remote]);
+  const [[fetch], push] = await Promise.all([read(), read('--push', '--all')]);
+  return { fetch, push };
+}
+
+async function push(connection: Connection, given: string[], refspecs: string[]): Promise<PushFailure | undefined> {
+  const { remote, silenceMs } = connection;
+  const flags = ['--porcelain', '--progress', '--no-follow-tags', '--recurse-submodules=no', ...given];
   // `-c` would split a URL at its `=`.
   const noMirror = remote.includes('=') ? [] : ['-c', `remote.${remote}.mirror=false`];
-  const args = [...noMirror, 'push', ...flags, '--', remote, `${commit ?? ref}:${ref}`];
+  const args = [...noMirror, 'push', ...flags, '--', remote, ...refspecs];
   const result = await runUntilSilent(connection, args, { asUser: true });
   if (!result) return { kind: 'silent', said: `nothing was heard for ${silenceMs / 1000}s` };
   return result.exitCode === 0 ? undefined : describeFailure(decodeBytes(result.stdout), result.stderr);
 }
 
 function describeFailure(stdout: string, stderr: string): PushFailure {
-  const verdict = /^!\t.*\t(.*)$/m.exec(stdout)?.[1];
+  const verdicts = Array.from(stdout.matchAll(/^!\t.*\t(.*)$/gm), ([, verdict = '']) => verdict);
+  const stale = verdicts.find((one) => one === '[rejected] (stale info)');
+  if (stale) return { kind: 'stale', said: stale };
+  // In an atomic push, the refs that were not at fault are rejected too.
+  const verdict = verdicts.find((one) => !one.includes('(atomic ')) ?? verdicts[0];
   if (verdict?.startsWith('[rejected]')) return { kind: 'behind', said: verdict };
   // A hook may print its reason on stdout. Progress lines would hide it.
   const lines = `${stdout}\n${stderr}`.split('\n').filter((line) => !/\r.|^(To |Done$|!\t|hint:)/.test(line));

@@ -131,14 +131,14 @@ export async function pushDelivered(
     throw failed(messageOf(cause), `\`${again}\` tries again.`, cause);
   });
   if (!failure) return remote;
-  const hints: Record<PushFailure['kind'], string> = {
+  const hints: Partial<Record<PushFailure['kind'], string>> = {
     behind:
       `${where} has other commits on that branch, and Coppice never forces. Take them in with ` +
       `\`coppice run --branch ${name} ${pushFlag} -- git pull --no-rebase --no-edit ${where} ${name}\`.`,
     silent: `Check the network, or raise --push-timeout for a slow hook. Then \`${again}\` tries again.`,
-    other: `Mend that; Coppice shows no prompt for a password. Then \`${again}\` tries again.`,
   };
-  throw failed(failure.said, hints[failure.kind]);
+  const otherwise = `Mend that; Coppice shows no prompt for a password. Then \`${again}\` tries again.`;
+  throw failed(failure.said, hints[failure.kind] ?? otherwise);
 }
 
 /** Whether the push would publish a baseline that the remote lacks: this run's, an earlier run's or a parent run's. */

@@ -18,6 +18,7 @@ import { ORIGIN_FORMAT, SNAPSHOT_CACHE_FORMAT, SPARE_FORMAT } from './caches.ts'
 import { DEPENDENCIES_FORMAT, INSTALL_FORMAT, INSTALLED_FORMAT } from './installs.ts';
 import { LANDING_FORMAT } from './landing.ts';
 import { PRIVATE_GIT_FORMAT } from './private-git.ts';
+import { PUBLISHED_FORMAT } from './published.ts';
 import { HANDLE_FORMAT, KEY_FORMAT, OUTCOMES_FORMAT } from './retries.ts';
 import { RUN_START_FORMAT } from './run-start.ts';
 
@@ -82,6 +83,7 @@ export const STORED = {
   worktree: stored(WORKTREE_FORMAT, 'store', 'worktrees/*.json'),
   delivery: stored(DELIVERY_FORMAT, 'store', 'delivered/*.json'),
   untrusted: stored(UNTRUSTED_FORMAT, 'store', 'untrusted/*.json'),
+  published: stored(PUBLISHED_FORMAT, 'store', 'published/*.json'),
   lease: stored(CLAIM_FORMAT, 'store', 'leases/*/*/*.json'),
   clone: stored(CLONE_FORMAT, 'home', 'clones/*.json'),
   kept: stored(KEPT_FORMAT, 'home', 'kept/*.json'),
