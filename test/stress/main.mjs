@@ -1,66 +1,92 @@
 // npm run stress -- [--seed 1] [--workers 16] [--operations 2000] [--kills 200] [--pauses 100] [--minutes 30]
-//                   [--no-pool] [--without-lease]
+//                   [--gc-grace 60] [--no-pool] [--no-sandbox] [--without-lease]
 // Prints one JSON report, and exits with 1 on any violation. The folder of a run that failed is kept.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { check, readJournal, readSource } from './checker.mjs';
+import { readCheckout } from './check-user.mjs';
+import { check, readJournal } from './checker.mjs';
 import { drive } from './driver.mjs';
-import { git } from './shared.mjs';
+import { git, note } from './shared.mjs';
 
 const BIN = fileURLToPath(new URL('../../dist/bin.cjs', import.meta.url));
-const NUMBERS = { seed: 1, workers: 16, operations: 2000, kills: 200, pauses: 100, minutes: 30 };
+const PROMISES = ['wrote', 'delivered', 'landed', 'checkpoint'];
+const NUMBERS = { seed: 1, workers: 16, operations: 2000, kills: 200, pauses: 100, minutes: 30, 'gc-grace': 60 };
 
 const { values } = parseArgs({
   options: {
     ...Object.fromEntries(Object.keys(NUMBERS).map((name) => [name, { type: 'string' }])),
     'no-pool': { type: 'boolean' },
+    'no-sandbox': { type: 'boolean' },
     'without-lease': { type: 'boolean' },
   },
 });
 const plan = Object.fromEntries(Object.entries(NUMBERS).map(([name, usual]) => [name, Number(values[name] ?? usual)]));
-if (!Object.values(plan).every((value) => value >= 0) || !plan.workers || !plan.operations) {
-  throw new Error('Each option takes a number; --workers and --operations one above 0.');
+if (!Object.values(plan).every((value) => value >= 0) || plan.workers < 2 || !plan.operations) {
+  throw new Error('Each option takes a number; --operations one above 0, and --workers one above 1.');
 }
 
+const branches = Math.ceil(plan.workers * 1.5);
 const root = mkdtempSync(join(realpathSync(tmpdir()), 'coppice-stress-'));
 const [repo, home, journal] = ['repo', 'coppice', 'journal'].map((name) => join(root, name));
 isolate();
 makeSource();
-const source = readSource(repo);
+note(journal, { event: 'user', step: 'begin', ...readCheckout(repo) });
+const sandboxes = chooseSandboxes();
 const began = performance.now();
 const totals = await drive(plan, {
   repo,
   journal,
-  branches: plan.workers,
+  branches,
   config: values['no-pool'] ? { pool: { size: 0 } } : {},
+  sandboxes: sandboxes === 'included',
+  gcGrace: plan['gc-grace'],
   withoutLease: values['without-lease'],
 });
 const seconds = Math.round((performance.now() - began) / 1000);
 
-const events = readJournal(journal);
 const violations = new Set([...(totals.timedOut ? ['the run timed out'] : []), ...judge(), ...judgeCleanUp()]);
-const writes = events.filter(({ event }) => event === 'wrote').length;
+const acknowledged = {};
+for (const { event } of readJournal(journal)) {
+  if (PROMISES.includes(event)) acknowledged[event] = (acknowledged[event] ?? 0) + 1;
+}
 const kept = violations.size > 0 ? root : null;
-console.log(
-  JSON.stringify({ seed: plan.seed, ...totals, writes, seconds, violations: [...violations], kept }, null, 2),
-);
+const report = { seed: plan.seed, sandboxes, ...totals, acknowledged, seconds, violations: [...violations], kept };
+for (const name of ['byKind', 'refused', 'killedIn', 'user']) {
+  report[name] = Object.fromEntries(Object.entries(report[name]).sort());
+}
+console.log(JSON.stringify(report, null, 2));
 if (kept) process.exitCode = 1;
 else rmSync(root, { recursive: true, force: true, maxRetries: 5 });
 
 function judge() {
-  return check({ repo, home, events, source, listed: coppice('list').worktrees.map(({ path }) => path) });
+  return check({ repo, home, events: readJournal(journal), listed: coppice('list').worktrees.map(({ path }) => path) });
 }
 
-/** With every worker dead, one prune must clear all that they left, and still lose nothing. */
+/**
+ * With every worker dead, one prune must clear all that they left, and neither it nor the harshest gc may lose anything.
+ * Then the checkpoints go, since their copies of a write would hide that its branch has lost it.
+ */
 function judgeCleanUp() {
-  const left = coppice('prune', '--older-than', '0', '--expire-checkpoints', '0').kept.map(
+  const { kept } = coppice('prune', '--older-than', '0');
+  note(journal, { event: 'settled' });
+  git(repo, ['-c', 'gc.reflogExpireUnreachable=now', 'gc', '-q', '--prune=now']);
+  const afterGc = judge();
+  const left = [...kept.filter(({ path }) => path), ...coppice('prune', '--expire-checkpoints', '0').kept].map(
     ({ path, reason }) => `not pruned: ${path}: ${reason}`,
   );
-  return [...left, ...coppice('doctor').findings.map(({ message }) => `doctor: ${message}`), ...judge()];
+  note(journal, { event: 'expired' });
+  return [...left, ...afterGc, ...coppice('doctor').findings.map(({ message }) => `doctor: ${message}`), ...judge()];
+}
+
+/** Found without Coppice, so that a fault in Coppice cannot leave the sandboxes out. */
+function chooseSandboxes() {
+  if (values['no-sandbox']) return 'left out: --no-sandbox';
+  const { status } = spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']);
+  return status === 0 ? 'included' : 'left out: bwrap is missing or cannot run here';
 }
 
 function coppice(...args) {
@@ -90,14 +116,17 @@ function makeSource() {
   mkdirSync(join(repo, 'src'), { recursive: true });
   git(repo, ['init', '-q', '-b', 'main']);
   for (const file of ['shared.txt', 'src/one.txt', 'src/two.txt']) write(file, file);
+  // Each branch has a slot of its own in this file, and the user its end, so that their edits merge.
+  write('board.txt', Array.from({ length: branches }, (_, at) => `slot b${at}\n1\n2\n3`).join('\n'));
   write('.gitignore', '*.log');
   git(repo, ['add', '.']);
   git(repo, ['commit', '-qm', 'first']);
   git(repo, ['branch', 'trunk']);
+  git(repo, ['branch', 'side']);
   write('src/one.txt', 'stashed');
   git(repo, ['stash', '-q']);
-  write('src/one.txt', 'staged');
+  write('src/one.txt', 'src/one.txt\nuser-1.');
   git(repo, ['add', '.']);
-  write('src/two.txt', 'edited');
-  write('untracked.txt', 'untracked');
+  write('src/two.txt', 'src/two.txt\nuser-2.');
+  write('untracked.txt', 'user-3.');
 }
