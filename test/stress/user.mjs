@@ -1,6 +1,7 @@
 // The user of the stress run, who works in the source checkout with plain git while the runs go on.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { findUserChanges, replaySteps } from './check-user.mjs';
 import { readJournal } from './checker.mjs';
 import { git, note, seeded } from './shared.mjs';
@@ -16,15 +17,17 @@ const REFUSALS = {
   'HEAD moved': /cannot lock ref 'HEAD': is at/,
   'edits in the way': /would be overwritten by checkout/,
 };
+/** A checkout follows a landing a moment after it has switched to the target, and nobody types a commit that soon. */
+const REST_AFTER_SWITCH_MS = 2000;
 let edits = 100;
 
-process.on('message', (order) => {
-  if (order === 'stop') return process.disconnect();
+process.on('message', async (order) => {
+  if (order === 'stop') process.exit();
   const violations = findUserChanges(repo, steps);
   if (violations.length > 0) note(journal, { event: 'noticed', violations });
   const step = pick(STEPS);
   try {
-    step();
+    await step();
     process.send({ done: step.name });
   } catch ({ message }) {
     const why = Object.keys(REFUSALS).find((name) => REFUSALS[name].test(message));
@@ -63,7 +66,7 @@ function commitAll() {
 }
 
 /** To a new branch, or to one of the last few, and half the time with the uncommitted work. */
-function switchBranch() {
+async function switchBranch() {
   const { branch: current, committed } = replaySteps(steps);
   const others = Object.keys(committed).filter((name) => name !== current);
   const isNew = random(6) === 0;
@@ -71,6 +74,7 @@ function switchBranch() {
   if (random(2) === 0) commitAll();
   git(repo, ['switch', '-q', ...(isNew ? ['-c'] : []), branch]);
   record({ step: 'switch', branch });
+  await sleep(REST_AFTER_SWITCH_MS);
 }
 
 /** With no grace, git may delete what any other git is just writing, the runs' own commits too. */
