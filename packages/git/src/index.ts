@@ -130,7 +130,7 @@ export {
 } from './objects.ts';
 export { findOperation, quitOperation, readOperationCommits, readSuspendedBranch } from './operations.ts';
 export { countLines, readFileStats, readPatch, summarizeDiff, summarizeEach } from './patch.ts';
-export { listRefCommits } from './ref-commits.ts';
+export { listRefCommits, type RefCommit } from './ref-commits.ts';
 export {
   dropBrokenLogEntries,
   listDatedRefs,
@@ -169,7 +169,9 @@ export {
   listRemoteRefs,
   listRemotes,
   type PushFailure,
+  pushAtomically,
   pushBranch,
+  readRemoteUrls,
 } from './remote.ts';
 export { listTagsMadeSince, readExecPath, replaceConfigValue } from './repository-copy.ts';
 export { type Git, wasKilled } from './run.ts';

@@ -24,6 +24,7 @@ export {
   deliveryRecords,
   equipmentRecords,
   listRecordKeys,
+  publishedRecords,
   type UnreadableRecord,
   untrustedMarks,
   worktreeRecords,
@@ -67,6 +68,7 @@ export { type EndingNote, parseEndingNote } from './formats/ending.ts';
 export type { InstalledNote, InstallRecord, SpareDependencies } from './formats/installs.ts';
 export type { LandingRecord } from './formats/landing.ts';
 export type { PrivateGitState } from './formats/private-git.ts';
+export { type FenceNote, formatFenceNote, type PublishedRecord, parseFenceNote } from './formats/published.ts';
 export type { EndingKind, HandleFacts, KeyRecord, OutcomesRecord } from './formats/retries.ts';
 export type { RunStart, SharedFile, SourceStart } from './formats/run-start.ts';
 export type { CheckoutState, SyncedBase, SyncNote } from './formats/sync.ts';
@@ -129,5 +131,6 @@ export { listBranches, suggestBranch } from './lookup/branch-names.ts';
 export { type Found, findWorktree, notAWorktree, openClone, requireWorktree } from './lookup/find-worktree.ts';
 export { decideState } from './lookup/state.ts';
 export { fetchBranch, fetchBranchIfPresent, fetchPullRequest } from './remote/fetch.ts';
+export { fenceRef, withFetchedFences } from './remote/published.ts';
 export { chooseRemote, openRemote, type Remote, trackingRef } from './remote/remote.ts';
 export type * from './types.ts';

@@ -10,6 +10,7 @@ export type * from './types/install.ts';
 export type * from './types/landing.ts';
 export type * from './types/listing.ts';
 export type * from './types/maintenance.ts';
+export type * from './types/moving.ts';
 export type * from './types/notices.ts';
 export type * from './types/sandbox.ts';
 export type * from './types/settings.ts';

@@ -23,6 +23,8 @@ export interface BranchRecords<T> {
 export const worktreeRecords = branchRecords(STORED.worktree);
 export const equipmentRecords = branchRecords(STORED.equipment);
 export const deliveryRecords = branchRecords(STORED.delivery);
+/** Written under the fence's own lock, since a checkpoint takes no lease. */
+export const publishedRecords = branchRecords(STORED.published);
 export const untrustedMarks = branchRecords(STORED.untrusted);
 
 /** The keys of the branches that have a worktree, whether or not its record can be read. */
