@@ -43,7 +43,7 @@ export interface Inspection extends Contents {
 
 /** Looks into a worktree, and writes nothing to it or to the clone. */
 export async function inspectContents(
-  job: PruneJob,
+  job: Pick<PruneJob, 'merged' | 'scratch' | 'signal'>,
   clone: Clone,
   stored: WorktreeRecord,
   { path, gitDir }: Present,
