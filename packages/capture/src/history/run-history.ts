@@ -31,9 +31,13 @@ export async function readHistory(
   // A sandboxed run has remote-tracking branches of its own, for which these pins stand.
   const pinned = (kind: 'fetched' | 'published'): string => `--glob=${remotePinRef(record.id, kind, '*')}`;
   const remotes = [`--exclude=*/${branch}`, '--remotes', pinned('fetched')];
-  const others = [`--exclude=${branch}`, '--branches', ...remotes, '--tags'];
+  // What a run took in before it was taken over may be on no ref of this clone.
+  const inherited = record.inherited?.upstream ?? [];
+  const others = [`--exclude=${branch}`, '--branches', ...remotes, '--tags', ...inherited];
   const ours = new Set(
-    [...(await listCommits(git, [...range, ...others])), ...reflog.filter(wasMadeHere)].map(({ commit }) => commit),
+    [...(await listCommits(git, ['--ignore-missing', ...range, ...others])), ...reflog.filter(wasMadeHere)].map(
+      ({ commit }) => commit,
+    ),
   );
   if (record.inherited) {
     // A fork's parent still has these on its own branch.
@@ -52,6 +56,7 @@ export async function readHistory(
       '--remotes',
       pinned('published'),
       'main-worktree/HEAD',
+      ...inherited,
       ...(record.target ? [record.target] : []),
     ];
     for (const { commit } of await listCommits(git, sideWork)) ours.add(commit);

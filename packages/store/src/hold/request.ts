@@ -5,6 +5,7 @@ import { openSourceWithConfig, type Source } from '../clone/source.ts';
 import type { Context } from '../config/context.ts';
 import { loadConfig } from '../config/load.ts';
 import type { Config } from '../config/resolve.ts';
+import type { CheckpointNote } from '../formats/checkpoint.ts';
 import type { CreateOptions } from '../types/create.ts';
 import { findTrustedCheckout } from './trust.ts';
 
@@ -20,6 +21,8 @@ export interface CreateRequest {
   untrusted?: boolean | undefined;
   /** Where a new branch begins, if that had to be settled before an old one was deleted. */
   start?: { start: string; target: string | null; untrusted: boolean } | undefined;
+  /** The checkpoint of a run that is being taken over. */
+  inherits?: { commit: string; tree: string; note: CheckpointNote } | undefined;
   source: Source;
   /** The source's HEAD. */
   head: string;
