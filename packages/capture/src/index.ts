@@ -1,4 +1,5 @@
 export { type Guess, guessBaseline, makeBaseline, type Replay } from './baseline/baseline.ts';
+export { waitForSwitches } from './baseline/busy-source.ts';
 export { diffToReplay, nameTree } from './baseline/first-tree.ts';
 export { forgetSnapshot, listKnownChanges } from './baseline/snapshot-cache.ts';
 export { describeConversions } from './baseline/source-rules.ts';

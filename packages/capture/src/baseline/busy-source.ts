@@ -2,7 +2,8 @@
 
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFolder, statIfPresent, throwIfAborted } from '@coppice/core';
+import { isInside, type Logger, listFolder, statIfPresent, throwIfAborted } from '@coppice/core';
+import { readGitLink } from '@coppice/git';
 import { isInUse, listAncestry, listProcesses, readArguments, readProcLink } from '@coppice/processes';
 import type { Checkout } from '../tree/private-index.ts';
 import { replayFailed } from './source-rules.ts';
@@ -18,6 +19,9 @@ const UNLOCKED_WRITER =
 
 /** These wait for the user, and what `git stash -p` does after that is done by a `git apply`. */
 const INTERACTIVE = /^(stash|clean) (.* )?(-[a-z]*[pi][a-z]*|--patch|--interactive)( |$)/s;
+
+/** These read a branch's tip, write the index, give up its lock, and only then move HEAD. */
+const SWITCH = /^(switch|checkout)(?!.* (-p|--patch)( |$)) /s;
 
 const AUTOSTASHES = ['rebase-merge/autostash', 'rebase-apply/autostash', 'MERGE_AUTOSTASH'];
 
@@ -44,12 +48,7 @@ export async function waitForIndexLock({ git, gitDir }: Checkout): Promise<strin
 
 /** The PIDs of such gits in the checkout at `top`, which git makes its folder. Only Linux shows them. */
 export function findUnlockedWriters(top: string): number[] {
-  const pids = listFolder('/proc')
-    .map(Number)
-    .filter((pid) => pid > 0 && isWriter(top, pid));
-  // One that has called Coppice, from a hook or a filter, waits for it.
-  const callers = pids.length > 0 ? listAncestry(listProcesses(), process.pid) : [];
-  return pids.filter((pid) => !callers.some((caller) => caller.pid === pid));
+  return findProcesses((pid) => isWriter(top, pid));
 }
 
 /** Returns false if one is still running when the time is up. */
@@ -57,12 +56,39 @@ export function waitForWriters({ git }: Checkout, pids: readonly number[]): Prom
   return waitWhile(() => pids.some((pid) => isWriter(git.cwd, pid)), LONGEST_WAIT_MS, git.signal);
 }
 
+/** Waits for each `git switch` or `git checkout` that is running now in a checkout of the clone. Only Linux shows them. */
+export async function waitForSwitches(commonDir: string, logger: Logger): Promise<void> {
+  const isSwitch = (pid: number): boolean => {
+    const top = SWITCH.test(readGitCommand(pid)) && readProcLink(`${pid}/cwd`);
+    // Git makes the top of the checkout its folder.
+    const gitDir = top && readGitLink(top);
+    return !!gitDir && isInside(commonDir, gitDir);
+  };
+  const pids = findProcesses(isSwitch);
+  if (pids.length > 0) logger.debug({ pids }, 'waiting for git to switch branches');
+  await waitWhile(() => pids.some(isSwitch), LONGEST_WAIT_MS, undefined);
+}
+
+function findProcesses(matches: (pid: number) => boolean): number[] {
+  const pids = listFolder('/proc')
+    .map(Number)
+    .filter((pid) => pid > 0 && matches(pid));
+  // One that has called Coppice, from a hook or a filter, waits for it.
+  const callers = pids.length > 0 ? listAncestry(listProcesses(), process.pid) : [];
+  return pids.filter((pid) => !callers.some((caller) => caller.pid === pid));
+}
+
 function isWriter(top: string, pid: number): boolean {
   if (readProcLink(`${pid}/cwd`) !== top) return false;
+  const command = readGitCommand(pid);
+  return UNLOCKED_WRITER.test(command) && !INTERACTIVE.test(command);
+}
+
+/** The words from the subcommand on. Empty for any other program. */
+function readGitCommand(pid: number): string {
   const [program = '', ...args] = readArguments(pid);
   const at = args.findIndex((word, index) => !word.startsWith('-') && !/^-[cC]$/.test(args[index - 1] ?? ''));
-  const command = args.slice(at).join(' ');
-  return basename(program) === 'git' && UNLOCKED_WRITER.test(command) && !INTERACTIVE.test(command);
+  return basename(program) === 'git' ? args.slice(at).join(' ') : '';
 }
 
 /** While a rebase or merge with `--autostash` runs, the user's work is in no file. Returns warnings. */

@@ -7,6 +7,7 @@
 // Each step can be done again, which is how the next command finishes.
 import { mkdtempSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { waitForSwitches } from '@coppice/capture';
 import { hasCode, printable, shellWord, toCoppiceError } from '@coppice/core';
 import {
   branchRef,
@@ -61,8 +62,10 @@ export async function advanceTarget(mover: Mover, move: TargetMove, branches: Br
   else {
     begin(move);
     result = await moveRef(mover, move);
-    // A checkout that switched to the target just before it moved would show the work as undone.
-    const late = result === 'done' && from && from !== move.to ? await findCheckout(mover, move.branch) : undefined;
+    // A checkout that began to switch to the target just before it moved would show the work as undone.
+    const hasMoved = result === 'done' && from && from !== move.to;
+    if (hasMoved) await waitForSwitches(clone.commonDir, clone.context.logger);
+    const late = hasMoved ? await findCheckout(mover, move.branch) : undefined;
     const followed =
       late && from && ('reason' in late ? late : await advanceLocked(mover, late, { ...move, from }, begin));
     if (followed && typeof followed === 'object')

@@ -1,8 +1,18 @@
 import { existsSync } from 'node:fs';
+import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { deliver, text } from '../../../../fixtures/delivery.ts';
 import { beforeGit } from '../../../../fixtures/git-wrapper.ts';
-import { coppice, findLitter, freshPath, makeRepo, Repo, readCheckout } from '../../../../fixtures/index.ts';
+import {
+  Barrier,
+  coppice,
+  findLitter,
+  freshPath,
+  makeRepo,
+  Repo,
+  readCheckout,
+  start,
+} from '../../../../fixtures/index.ts';
 import { deliverAll, fates, land } from '../../../../fixtures/landing.ts';
 import { create, makeSuperproject } from '../../../../fixtures/worktrees.ts';
 
@@ -154,6 +164,27 @@ test.each([
       [],
       hasWork,
     ]);
+  },
+);
+
+test.runIf(process.platform === 'linux')(
+  'a switch to the target that has written its index and not yet HEAD is waited for',
+  async () => {
+    const repo = makeRepo();
+    await deliver(repo, { 'one.txt': '1\n' });
+    repo.git('switch', '-qc', 'other');
+    repo.commit({ 'other.txt': 'other\n' });
+    const barrier = new Barrier();
+    repo.hook('post-index-change', `[ -z "$STOP" ] || { ${barrier.script}; }`);
+    const switching = start('git', ['switch', 'main'], { cwd: repo.path, env: { STOP: '1' } });
+    await barrier.reached();
+    const debug = (_fields, message) => message.includes('switch branches') && barrier.open();
+
+    await new WorktreeProvider({ logger: { debug, info() {}, warn() {} } }).land('work', { repo: repo.path });
+    barrier.open();
+
+    expect(await switching.done).toMatchObject({ status: 0 });
+    expect([repo.status(), repo.read('one.txt')]).toEqual([[], '1\n']);
   },
 );
 
