@@ -21,6 +21,11 @@ export { describeWorktrees } from './query/list.ts';
 
 export { fetchNamesake, findStart, hasBranch, readOriginUrl } from './adapter/look.ts';
 
+// Bring a clone that only serves runs up to its remote.
+
+export { openConfiguredRemote } from './adapter/look.ts';
+export { fetchTarget, followRemote, isOnRemote } from './adapter/remote-branch.ts';
+
 // Hold a worktree: make one, take over one that exists or is foreign, or run in one again. Then set it up.
 
 export {
