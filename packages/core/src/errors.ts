@@ -85,6 +85,8 @@ export interface ErrorFields {
   baseline?: string | null;
   remote?: string;
   warnings?: string[];
+  /** With PUSH_FAILED: true if the push was turned down, so that the same one would fail again. */
+  refused?: boolean;
 }
 
 export interface ErrorDetails extends ErrorFields {
@@ -112,6 +114,7 @@ export class CoppiceError extends Error implements ErrorFields {
   declare readonly baseline?: string | null;
   declare readonly remote?: string;
   declare readonly warnings?: string[];
+  declare readonly refused?: boolean;
 
   constructor(code: ErrorCode, message: string, { hint, cause, ...fields }: ErrorDetails) {
     super(message, cause === undefined ? undefined : { cause });

@@ -94,6 +94,8 @@ export interface PushFailure {
   kind: 'behind' | 'stale' | 'silent' | 'other';
   /** The words of git, the remote and the hook, on one line. */
   said: string;
+  /** Set if git or the remote turned a ref down, so that the push is known to have changed nothing. */
+  isRefusal?: boolean;
 }
 
 /** Pushes one branch, or `commit` in its place, to the same name and nothing else, whatever the config says. The user's pre-push hook runs. */
@@ -139,13 +141,17 @@ async function push(connection: Connection, given: string[], refspecs: string[])
 function describeFailure(stdout: string, stderr: string): PushFailure {
   const verdicts = Array.from(stdout.matchAll(/^!\t.*\t(.*)$/gm), ([, verdict = '']) => verdict);
   const stale = verdicts.find((one) => one === '[rejected] (stale info)');
-  if (stale) return { kind: 'stale', said: stale };
+  if (stale) return { kind: 'stale', said: stale, isRefusal: true };
   // In an atomic push, the refs that were not at fault are rejected too.
   const verdict = verdicts.find((one) => !one.includes('(atomic ')) ?? verdicts[0];
-  if (verdict?.startsWith('[rejected]')) return { kind: 'behind', said: verdict };
+  if (verdict?.startsWith('[rejected]')) return { kind: 'behind', said: verdict, isRefusal: true };
   // A hook may print its reason on stdout. Progress lines would hide it.
   const lines = `${stdout}\n${stderr}`.split('\n').filter((line) => !/\r.|^(To |Done$|!\t|hint:)/.test(line));
   const afterUpload = lines.slice(lines.findLastIndex((line) => /^Total \d+ \(delta/.test(line)) + 1);
   const said = [...afterUpload, verdict ?? ''].map((line) => line.trim()).filter(Boolean);
-  return { kind: 'other', said: said.slice(-6).join(' ') };
+  return {
+    kind: 'other',
+    said: said.slice(-6).join(' '),
+    isRefusal: verdict?.startsWith('[remote rejected]') || stderr.includes('does not support --atomic'),
+  };
 }

@@ -8,9 +8,11 @@ import type {
   DestroyOptions,
   DiffOptions,
   DoctorOptions,
+  EndingOptions,
   FinalizeOptions,
   LandOptions,
   ListOptions,
+  ListPublishedOptions,
   LockOptions,
   LogsOptions,
   LongCallOptions,
@@ -27,10 +29,11 @@ import { CHECKPOINT, RESTORE } from './checkpoints/handle.ts';
 const REPO: OptionNames<RepoOptions> = { repo: 0 };
 const BY_NAME: OptionNames<ByNameOptions> = { ...REPO, runId: 0 };
 const LIST: OptionNames<ListOptions> = { ...REPO, all: 0, details: 0 };
-export const LONG_CALL: OptionNames<LongCallOptions> = { signal: 0, onProgress: 0 };
+const LONG_CALL: OptionNames<LongCallOptions> = { signal: 0, onProgress: 0 };
+export const ENDING: OptionNames<EndingOptions> = { ...LONG_CALL, keepPublished: 0 };
 // biome-ignore format: a list of names
 export const FINALIZE: OptionNames<FinalizeOptions> = {
-  ...LONG_CALL, message: 0, withoutBaseline: 0, push: 0, pushBaseline: 0, pushTimeout: 0, exitCode: 0,
+  ...ENDING, message: 0, withoutBaseline: 0, push: 0, pushBaseline: 0, pushTimeout: 0, exitCode: 0,
 };
 // biome-ignore format: a list of names
 const PRUNE: OptionNames<PruneOptions> = {
@@ -50,8 +53,8 @@ const METHODS = {
   attach: { ...BY_NAME, ...LONG_CALL } satisfies OptionNames<AttachOptions>,
   renew: { ...BY_NAME, ttl: 0 } satisfies OptionNames<RenewOptions>,
   release: BY_NAME,
-  discard: { ...BY_NAME, ...LONG_CALL },
-  destroy: { ...BY_NAME, ...LONG_CALL, force: 0 } satisfies OptionNames<DestroyOptions>,
+  discard: { ...BY_NAME, ...ENDING },
+  destroy: { ...BY_NAME, ...ENDING, force: 0 } satisfies OptionNames<DestroyOptions>,
   list: LIST,
   status: { ...REPO, signal: 0, task: 0 } satisfies OptionNames<StatusOptions>,
   get: { ...REPO, details: 0 },
@@ -70,6 +73,13 @@ const METHODS = {
   stop: { ...BY_NAME, ...LONG_CALL },
   checkpoint: { ...REPO, ...CHECKPOINT },
   listCheckpoints: REPO,
+  listPublished: {
+    ...REPO,
+    ...LONG_CALL,
+    remote: 0,
+    branch: 0,
+    fetchTimeout: 0,
+  } satisfies OptionNames<ListPublishedOptions>,
   restore: { ...BY_NAME, ...RESTORE },
   whoami: REPO,
   init: REPO,

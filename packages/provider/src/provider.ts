@@ -19,6 +19,7 @@ import {
   type DiffStat,
   type Discarded,
   type DoctorOptions,
+  type EndingOptions,
   type ExecInRunOptions,
   type FinalizeOptions,
   type Initialized,
@@ -27,6 +28,7 @@ import {
   type LandOptions,
   type ListedCheckpoint,
   type ListOptions,
+  type ListPublishedOptions,
   type LockOptions,
   type Logs,
   type LogsOptions,
@@ -36,6 +38,7 @@ import {
   type ProviderOptions,
   type Pruned,
   type PruneOptions,
+  type PublishedRun,
   type Released,
   type Removed,
   type Renewed,
@@ -64,6 +67,7 @@ import { waitForRuns } from './background/wait.ts';
 import { checkAhead } from './branches/publish.ts';
 import { call, callMethod, checkOptions } from './calls.ts';
 import { checkpointByName, listCheckpointsByName } from './checkpoints/checkpoint.ts';
+import { listPublished } from './checkpoints/published.ts';
 import { restoreByName } from './checkpoints/restore-by-name.ts';
 import { adoptByName } from './create/by-name.ts';
 import { warmPool } from './create/warm.ts';
@@ -135,9 +139,9 @@ export class WorktreeProvider {
     return this.#call('release', options, () => releaseByName(this.#context, target, options));
   }
 
-  discard(targets: readonly string[], options?: ByNameOptions & LongCallOptions): Promise<Discarded>;
-  discard(target: string, options?: ByNameOptions & LongCallOptions): Promise<Removed>;
-  discard(target: string | readonly string[], options: ByNameOptions & LongCallOptions = {}): Promise<unknown> {
+  discard(targets: readonly string[], options?: ByNameOptions & EndingOptions): Promise<Discarded>;
+  discard(target: string, options?: ByNameOptions & EndingOptions): Promise<Removed>;
+  discard(target: string | readonly string[], options: ByNameOptions & EndingOptions = {}): Promise<unknown> {
     return this.#call('discard', options, () => discardOneOrMany(this.#context, target, options));
   }
 
@@ -235,6 +239,11 @@ export class WorktreeProvider {
   /** A branch's checkpoints, oldest first, also after its run has ended. */
   listCheckpoints(target: string, options: RepoOptions = {}): Promise<ListedCheckpoint[]> {
     return this.#call('listCheckpoints', options, () => listCheckpointsByName(this.#context, target, options.repo));
+  }
+
+  /** The runs that a remote has for `takeOver`. It fetches them. */
+  listPublished(options: ListPublishedOptions = {}): Promise<PublishedRun[]> {
+    return this.#call('listPublished', options, () => listPublished(this.#context, options));
   }
 
   /** Takes a worktree back to a checkpoint, after making one of what is there. Refuses one that a process holds. */

@@ -29,7 +29,7 @@ import { renewRun } from './engines/renew.ts';
 import { commandEnvironment } from './equipment/equip.ts';
 import { ifCode } from './equipment/fallbacks.ts';
 import { sandboxFields } from './equipment/sandbox-settings.ts';
-import { FINALIZE, LONG_CALL } from './method-options.ts';
+import { ENDING, FINALIZE } from './method-options.ts';
 
 /** The handle that `create()` and `attach()` return. Its calls take effect one at a time, in the order in which they were made. */
 export function openHandle(opened: Opened): Worktree {
@@ -95,7 +95,7 @@ export function openHandle(opened: Opened): Worktree {
     discard: (options = {}) =>
       inTurn(() => {
         allowSharing(options.signal);
-        warn(describeUnknownOptions('discard', options, LONG_CALL));
+        warn(describeUnknownOptions('discard', options, ENDING));
         return discardHandle(state, options);
       }),
     release: () => inTurn(() => releaseHandle(state)),
@@ -126,7 +126,7 @@ export function openHandle(opened: Opened): Worktree {
 
 function describeRun({ run, equipment, facts }: Opened): WorktreeFields {
   const { path, branch, baseCommit, baseline, metadata = {} } = run.record;
-  const { runId, subfolder, ...start } = facts;
+  const { runId, subfolder, takenOver = null, ...start } = facts;
   const cwd = join(path, subfolder);
   return {
     runId,
@@ -139,6 +139,7 @@ function describeRun({ run, equipment, facts }: Opened): WorktreeFields {
     baseline,
     ...sandboxFields(run.record, equipment.given),
     ...start,
+    takenOver,
     env: { ...equipment.variables, PWD: cwd },
   };
 }

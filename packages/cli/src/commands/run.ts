@@ -82,11 +82,11 @@ async function runToEnding(
     runCommand(invocation, worktree, getExec(worktree), words, { ...where, timeout, signal: options.signal }),
   );
   const { exitCode } = ended;
-  const { runId, path, adopted, installed, baseCommit, baseline, sandboxed, published } = worktree;
+  const { runId, path, adopted, takenOver, installed, baseCommit, baseline, sandboxed, published } = worktree;
   const report = (result: { warnings: string[] }, print: Report['print']): Report => {
     const warnings = [...worktree.warnings, ...result.warnings];
     return {
-      document: { ...result, warnings, runId, path, adopted, installed, sandboxed, published, exitCode },
+      document: { ...result, warnings, runId, path, adopted, takenOver, installed, sandboxed, published, exitCode },
       print,
       status: exitCode,
     };
@@ -122,8 +122,8 @@ async function runCommand(
       note('the command ran longer than --timeout, and was ended');
       return { exitCode: error.exitCode ?? 1, signal: null, stdout: '', stderr: '' };
     }
-    // The command never started: a new worktree holds nothing, and an adopted one stays as it was.
-    await (worktree.adopted ? worktree.release() : worktree.discard()).catch((failure: unknown) =>
+    // The command never started: a new worktree holds nothing, and one that has earlier work stays as it was.
+    await (worktree.adopted || worktree.takenOver ? worktree.release() : worktree.discard()).catch((failure: unknown) =>
       logger.warn({ error: messageOf(failure) }, 'could not end a run that did not start'),
     );
     throw error;

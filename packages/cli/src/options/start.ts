@@ -21,6 +21,7 @@ export type StartFlags = RuntimeFlags &
     | 'ifExists'
     | 'pull'
     | 'fork'
+    | 'takeOver'
     | 'checkpointEvery'
   >;
 
@@ -31,6 +32,10 @@ export function addStartOptions(command: Command): Command {
     .option('--base <branch>', 'fetch this branch (HEAD: the default one) and start there; turns replay off')
     .option('--pr <number>', 'fetch this pull or merge request and start there; turns replay off')
     .option('--fork <branch>', "start a new branch with this run's work so far, or with a checkpoint (BRANCH:NUMBER)")
+    .option(
+      '--take-over <remote>',
+      'continue the run that `checkpoint --push` published there, and fence its old holder',
+    )
     .option('--pull', "fetch the branch itself: continue the remote's, or fast-forward yours")
     .addOption(
       new Option(
@@ -65,9 +70,10 @@ export function toCreateOptions(
 ): CreateOptions {
   const metadata = flags.metadata && Object.fromEntries(splitPairs(flags.metadata, '--metadata', 'NAME=VALUE'));
   const rest = { ...toRuntimeOptions(flags, repo), ifExists, pull, metadata, onProgress, signal: cancelOnInterrupt() };
-  const { fork, checkpointEvery } = flags;
+  const { fork, takeOver, checkpointEvery } = flags;
   return {
     fork,
+    takeOver,
     checkpointEvery,
     repo,
     branch,

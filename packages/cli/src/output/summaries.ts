@@ -26,6 +26,10 @@ export function printStart(worktree: Worktree, flags: DeliveryFlags & { fork?: s
   const { runId, branch, path, adopted, replayed, untrackedCount, warnings } = worktree;
   note(`run ${runId} ${adopted ? 'adopted' : 'is on'} ${branch} in ${shortPath(path)}${describeSandbox(worktree)}`);
   if (flags.fork !== undefined && !adopted) note(`it is a fork of ${flags.fork}, whose work so far counts as its own`);
+  if (worktree.takenOver) {
+    const { remote, number, label } = worktree.takenOver;
+    note(`it was taken over from ${remote}, at checkpoint ${number}${label === null ? '' : ` (${label})`}`);
+  }
   if (replayed.length > 0) {
     const paths = replayed.map((file) => file.path);
     const amount = `${count(paths.length, 'file')}, ${untrackedCount} of them untracked`;

@@ -1,6 +1,6 @@
 // The tables of `list`.
 import { count, formatAge, printable } from '@coppice/core';
-import type { DeliveredBranch, WorktreeInfo } from '@coppice/provider';
+import type { DeliveredBranch, PublishedRun, WorktreeInfo } from '@coppice/provider';
 import { shortPath } from '../terminal/print.ts';
 import type { Line, Span, Style } from '../terminal/style.ts';
 import { formatTable } from '../terminal/table.ts';
@@ -65,4 +65,16 @@ function deliveredRow({ branch, exitCode, deliveredAt, change, applied, merged, 
     { text: state, style: merged || applied ? 'green' : undefined },
     command,
   ];
+}
+
+export function describePublishedRuns(runs: readonly PublishedRun[]): Line[] {
+  if (runs.length === 0) return ['No published runs.'];
+  const rows = runs.map(({ branch, runId, heldHere, createdAt, label }) => [
+    branch,
+    runId,
+    heldHere ? 'here' : 'elsewhere',
+    formatAge(createdAt),
+    label ?? '-',
+  ]);
+  return formatTable([['BRANCH', 'RUN', 'HELD', 'AGE', 'LABEL'], ...rows], { clipLast: true });
 }

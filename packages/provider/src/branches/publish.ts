@@ -69,7 +69,7 @@ export async function checkAhead(context: Context, options: PushOptions & { bran
   if (push) await openPushRemote((await openSource(context, repo)).clone, branch, { ...options, repo });
 }
 
-function checkValues({ message, exitCode, push, pushBaseline, pushTimeout }: FinalizeOptions): void {
+function checkValues({ message, exitCode, push, pushBaseline, pushTimeout, keepPublished }: FinalizeOptions): void {
   if (message !== undefined && (typeof message !== 'string' || message.trim() === '' || message.includes('\0'))) {
     throw invalidArgument('A commit message must be text that is not empty.', 'Give one, or leave the option out.');
   }
@@ -77,6 +77,8 @@ function checkValues({ message, exitCode, push, pushBaseline, pushTimeout }: Fin
     throw invalidArgument('exitCode must be a whole number.', "Give the command's status, or leave the option out.");
   }
   if (push === '') throw invalidArgument("A remote's name cannot be empty.", 'Name one, or give --push no value.');
+  if (push && keepPublished)
+    throw invalidArgument('A push ends a published run, so it takes no keepPublished.', 'Leave one out.');
   if (!push && (pushBaseline || pushTimeout !== undefined)) {
     throw invalidArgument('--push-baseline and --push-timeout are for a push.', 'Add --push, or leave them out.');
   }

@@ -3,6 +3,7 @@ import { findBaselines } from '@coppice/capture';
 import {
   CoppiceError,
   hasCode,
+  invalidArgument,
   isPresent,
   listNames,
   messageOf,
@@ -23,6 +24,7 @@ import {
 import {
   type Clone,
   chooseRemote,
+  type DeliveryRecord,
   deliveryRecords,
   type FinalizeOptions,
   findTrustedCheckout,
@@ -30,11 +32,13 @@ import {
   type Outcome,
   openClone,
   openSource,
+  publishedRecords,
   type RepoOptions,
   readMark,
   worktreeRecords,
 } from '@coppice/store';
 import type { HeldDelivery } from './delivered.ts';
+import { type FenceFailure, fencedOff, removeFences, withFenceLock } from './fence.ts';
 
 /** Longer than for a fetch: a pre-push hook may run tests and print nothing. */
 const DEFAULT_TIMEOUT = '2m';
@@ -63,10 +67,13 @@ export async function openPushRemote(
   const configured = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`]
     .map((key) => config.get(key))
     .find((name) => name && name !== '.');
-  const named = push === true ? configured : String(push);
+  const publishedOn = branch === undefined ? undefined : publishedRecords.read(clone, branch)?.remote;
+  const named = push === true ? (publishedOn ?? configured) : String(push);
   const known = chooseRemote(config, named);
   const remote = known ?? (push === true && named && isDestination(git, config, named) ? named : undefined);
   if (remote === undefined) throw noRemote(listRemotes(config), named);
+  if (branch !== undefined && publishedOn !== undefined && remote !== publishedOn)
+    throw publishedElsewhere(branch, publishedOn);
   const label = remote.replace(/^(https?:\/\/)[^/]*@/i, '$1');
   const trackedAs = known ?? listRemotes(config).find((name) => config.get(`remote.${name}.url`) === remote);
   return { git: { ...git, signal }, remote, silenceMs, label, trackedAs, hasName: known !== undefined };
@@ -104,15 +111,17 @@ export async function pushDelivered(
   const [name, where] = [held.branch, remote].map((word) => printable(shellWord(word)));
   const pushFlag = hasName ? `--push ${where}` : '--push';
   const again = `coppice finalize ${name} ${pushFlag}`;
-  const failed = (why: string, hint: string, cause?: unknown): CoppiceError => {
-    const { commit, baseCommit, baseline, warnings } = outcome;
+  const { commit, baseCommit, baseline, warnings } = outcome;
+  const facts = { branch: held.branch, commit, baseCommit, baseline, remote, warnings };
+  const failed = (why: string, hint: string, refused = true, cause?: unknown): CoppiceError => {
     const message = `The work is delivered on ${name}, but was not pushed to ${where}: ${why}`;
-    const facts = { branch: held.branch, commit, baseCommit, baseline, remote, warnings };
-    const details = { hint, cause, ...facts };
+    const details = { hint, cause, refused, ...facts };
     return new CoppiceError(hasCode(cause, 'CANCELLED') ? 'CANCELLED' : 'PUSH_FAILED', message, details);
   };
 
-  const risk = options.pushBaseline ? undefined : await findBaselineRisk(held, trackedAs);
+  const risk = options.pushBaseline
+    ? undefined
+    : await findBaselineRisk(held.clone, { ...held.delivered, tip: held.tip }, trackedAs);
   if (risk === 'possible') {
     const unpublished = trackedAs ? ` --not --remotes=${printable(shellWord(trackedAs))}` : '';
     throw failed(
@@ -127,10 +136,11 @@ export async function pushDelivered(
       `${without}\`${again} --push-baseline\` publishes all of it.`,
     );
   }
-  const failure = await pushBranch(connection, held.branch).catch((cause: unknown) => {
-    throw failed(messageOf(cause), `\`${again}\` tries again.`, cause);
+  const failure = await pushPastFence(held, connection).catch((cause: unknown) => {
+    throw failed(messageOf(cause), `\`${again}\` tries again.`, false, cause);
   });
   if (!failure) return remote;
+  if (failure.kind === 'lost') throw fencedOff(held.branch, remote, facts);
   const hints: Partial<Record<PushFailure['kind'], string>> = {
     behind:
       `${where} has other commits on that branch, and Coppice never forces. Take them in with ` +
@@ -138,24 +148,43 @@ export async function pushDelivered(
     silent: `Check the network, or raise --push-timeout for a slow hook. Then \`${again}\` tries again.`,
   };
   const otherwise = `Mend that; Coppice shows no prompt for a password. Then \`${again}\` tries again.`;
-  throw failed(failure.said, hints[failure.kind] ?? otherwise);
+  throw failed(failure.said, hints[failure.kind] ?? otherwise, failure.isRefusal ?? false);
 }
 
+/** The branch of a published run moves only together with the deletion of its fence. */
+function pushPastFence({ clone, branch, tip }: HeldDelivery, remote: PushRemote): Promise<FenceFailure | undefined> {
+  if (!publishedRecords.read(clone, branch)) return pushBranch(remote, branch);
+  return withFenceLock(clone, branch, remote.git.signal, () =>
+    removeFences(clone, remote, [branch], { branch, commit: tip }),
+  );
+}
+
+/** `published` is a commit whose history the remote has, although no branch of it shows that. */
+type Outgoing = Pick<DeliveryRecord, 'baseline' | 'baselineMixedIn'> & { tip: string; published?: string | undefined };
+
 /** Whether the push would publish a baseline that the remote lacks: this run's, an earlier run's or a parent run's. */
-async function findBaselineRisk(held: HeldDelivery, remote?: string): Promise<'certain' | 'possible' | undefined> {
-  const { clone, delivered, tip } = held;
+export async function findBaselineRisk(
+  clone: Clone,
+  { tip, baseline, baselineMixedIn, published }: Outgoing,
+  remote?: string,
+): Promise<'certain' | 'possible' | undefined> {
   const { git } = clone;
-  const { baseline, baselineMixedIn } = delivered;
-  const lacking = remote ? ['--not', `--remotes=${remote}/*`] : [];
-  if ((await findBaselines(git, [tip, ...lacking])).length > 0) return 'certain';
+  const lacking = ['--not', ...(remote ? [`--remotes=${remote}/*`] : []), ...(published ? [published] : [])];
+  if ((await findBaselines(git, ['--ignore-missing', tip, ...lacking])).length > 0) return 'certain';
   // Rewording or squashing the recorded one takes its trailer away and leaves its content.
   const unpublished = baseline ? await listCommits(git, ['--ignore-missing', '-1', baseline, ...lacking]) : [];
   if (baselineMixedIn || unpublished.length > 0) return 'possible';
   // The branch may have been started from one to which that happened.
   const others = deliveryRecords.list(clone).records;
   const tainted = new Set(others.map((other) => (other.baselineMixedIn ? other.commit : other.baseline)));
-  const outgoing = await listCommits(git, [tip, ...lacking]);
+  const outgoing = await listCommits(git, ['--ignore-missing', tip, ...lacking]);
   return outgoing.some(({ commit }) => tainted.has(commit)) ? 'possible' : undefined;
+}
+
+function publishedElsewhere(branch: string, remote: string): CoppiceError {
+  const where = printable(shellWord(remote));
+  const message = `The run on ${printable(branch)} is published on ${where}, and a push elsewhere could not check that it still holds it.`;
+  return invalidArgument(message, `Give --push ${where}, or finalize it without --push first.`);
 }
 
 function noRemote(remotes: readonly string[], named: string | undefined): CoppiceError {

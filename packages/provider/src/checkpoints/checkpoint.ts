@@ -20,7 +20,10 @@ import {
   requireWorktree,
   worktreeBroken,
 } from '@coppice/store';
+import { withFenceLock } from '../branches/fence.ts';
+import { checkFinalizeOptions } from '../branches/publish.ts';
 import { checkLabel, findBaseOf } from './names.ts';
+import { pushCheckpoint } from './push.ts';
 
 export async function checkpointByName(
   context: Context,
@@ -30,16 +33,31 @@ export async function checkpointByName(
   return checkpointWorktree(await requireWorktree(context, name, options.repo), options);
 }
 
-export async function checkpointWorktree(found: Found, options: CheckpointOptions): Promise<Checkpointed> {
-  const { label, signal } = options;
+export async function checkpointWorktree(
+  found: Found,
+  options: CheckpointOptions & RepoOptions,
+  reason: 'request' | 'interval' = 'request',
+): Promise<Checkpointed> {
+  const { clone, record } = found;
+  const { label, signal, push, pushBaseline, pushTimeout } = options;
   checkLabel(label);
-  reportStep(options, 'checkpoint', 'Taking a checkpoint');
-  const { checkpoint, created, state } = await takeCheckpoint(found, requireReady(found), {
-    reason: 'request',
-    label,
+  const remote = await checkFinalizeOptions(clone, record.branch, {
+    push,
+    pushBaseline,
+    pushTimeout,
     signal,
+    repo: options.repo,
   });
-  return { ...describeCheckpoint(checkpoint), created, warnings: state.warnings };
+  const take = async (): Promise<Checkpointed> => {
+    reportStep(options, 'checkpoint', 'Taking a checkpoint');
+    const { checkpoint, created, state } = await takeCheckpoint(found, requireReady(found), { reason, label, signal });
+    if (remote) {
+      reportStep(options, 'push', 'Pushing the checkpoint');
+      await pushCheckpoint(found, checkpoint, remote, options);
+    }
+    return { ...describeCheckpoint(checkpoint), created, pushedTo: remote?.label ?? null, warnings: state.warnings };
+  };
+  return remote ? withFenceLock(clone, record.branch, signal, take) : take();
 }
 
 /** The next run may be the one to mend the worktree, so a failure does not keep it from starting. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { gitAt, readCheckpoints, type StoredCheckpoint } from '@coppice/capture';
 import { isPresent } from '@coppice/core';
 import { listRefs, updateRefs } from '@coppice/git';
-import { type Clone, checkpointRefs, worktreeRecords } from '@coppice/store';
+import { type Clone, checkpointRefs, publishedRecords, worktreeRecords } from '@coppice/store';
 
 export interface BranchCheckpoints {
   branch: string;
@@ -10,17 +10,19 @@ export interface BranchCheckpoints {
   kept: StoredCheckpoint[];
 }
 
-/** Sorts each branch's checkpoints by their age. Those that an unfinished restore needs do not expire. */
+/** Sorts each branch's checkpoints by their age. Those that an unfinished restore needs, or that are published, do not expire. */
 export async function judgeCheckpoints(clone: Clone, expireMs: number | null): Promise<BranchCheckpoints[]> {
   const all = await readCheckpoints(clone.git);
   const { records } = all.length > 0 ? worktreeRecords.list(clone) : { records: [] };
   const needed = records.flatMap(({ restoring }) => (restoring ? [restoring.to, restoring.saved] : []));
+  const published = all.length > 0 ? publishedRecords.list(clone).records.map(({ checkpoint }) => checkpoint) : [];
   const branches = new Map<string, BranchCheckpoints>();
   for (const checkpoint of all) {
     const { branch, createdAt } = checkpoint.note;
     const isOld = expireMs !== null && Math.max(0, Date.now() - Date.parse(createdAt)) >= expireMs;
     const group = branches.get(branch) ?? { branch, expired: [], kept: [] };
-    group[isOld && !needed.includes(checkpoint.ref) ? 'expired' : 'kept'].push(checkpoint);
+    const isNeeded = needed.includes(checkpoint.ref) || published.includes(checkpoint.commit);
+    group[isOld && !isNeeded ? 'expired' : 'kept'].push(checkpoint);
     branches.set(branch, group);
   }
   return [...branches.values()];

@@ -41,6 +41,8 @@ export interface Fork {
   state: RunState;
   /** For filling the worktree, in place of the source's. */
   replay: Replay;
+  /** Set if the parent is another clone's run. */
+  isForeign: boolean;
 }
 
 const ATTEMPTS = 5;
@@ -59,7 +61,8 @@ export async function readFork({ options }: CreateRequest, run: Run, parent: Par
     }),
   );
   const files = { baseline: commit, tree, changes, submoduleBaselines, hasGitlinks: note.submodules.length > 0 };
-  return { state: { commit, tree, note }, replay: { ...files, untrackedCount: 0, sourceDirty: false, warnings: [] } };
+  const replay = { ...files, untrackedCount: 0, sourceDirty: false, warnings: [] };
+  return { state: { commit, tree, note }, replay, isForeign: options.takeOver !== undefined };
 }
 
 /** Step 2. */
@@ -68,14 +71,15 @@ export async function inheritBase(run: Run, { state }: Fork): Promise<void> {
 }
 
 /** Step 3. */
-export async function finishFork(run: Run, { state, gitDir }: Fork & { gitDir: string }): Promise<void> {
+export async function finishFork(run: Run, { state, gitDir, isForeign }: Fork & { gitDir: string }): Promise<void> {
   const { clone, branch, record, warnings } = run;
   const git = gitIn(clone, record.path);
   const note = await moveHead(run, git, state);
   const { head, index, stopped } = note;
   await setEntries(git, await diffTrees(git, state.commit, index ?? head));
   if (stopped) {
-    const { files, stages } = await readStopped(git, note, branch);
+    // Other branches that a rebase was to move are not this clone's, if the run comes from another.
+    const { files, stages } = await readStopped(git, isForeign ? { ...note, branch: '' } : note, branch);
     await setStages(git, stages);
     await writeStoppedFiles(git, gitDir, { files });
   }
@@ -88,10 +92,10 @@ export async function finishFork(run: Run, { state, gitDir }: Fork & { gitDir: s
   if (empty.length > 0) warnings.push(`The fork lacks the work of ${parent} in these submodules: ${listNames(empty)}.`);
   if (stopped && stopped.operation !== 'bisect') {
     const what = stopped.operation ? `is in the middle of git ${stopped.operation}` : 'has unresolved conflicts';
-    warnings.push(`${parent} ${what}, and so ${stopped.operation ? 'is' : 'has'} the fork.`);
+    warnings.push(`${parent} ${what}${isForeign ? '' : `, and so ${stopped.operation ? 'is' : 'has'} the fork`}.`);
   } else if (note.tip && note.tip !== head && !(await isAncestor(git, note.tip, head))) {
     warnings.push(
-      `The fork starts at the HEAD of ${parent}, ${head.slice(0, 10)}, which lacks commits of that branch.`,
+      `The ${isForeign ? 'run goes on' : 'fork starts'} at the HEAD of ${parent}, ${head.slice(0, 10)}, which lacks commits of that branch.`,
     );
   }
 }

@@ -3,7 +3,14 @@ import type { CheckpointMethods, CheckpointOptions, RestoreOptions, Run } from '
 import { checkpointWorktree, listCheckpoints } from './checkpoint.ts';
 import { restoreHeld } from './restore-by-name.ts';
 
-export const CHECKPOINT: Record<keyof CheckpointOptions, 0> = { signal: 0, onProgress: 0, label: 0 };
+export const CHECKPOINT: Record<keyof CheckpointOptions, 0> = {
+  signal: 0,
+  onProgress: 0,
+  label: 0,
+  push: 0,
+  pushBaseline: 0,
+  pushTimeout: 0,
+};
 export const RESTORE: Record<keyof RestoreOptions, 0> = { signal: 0, onProgress: 0, to: 0 };
 
 /** `whileHeld` makes a call wait for the handle's earlier ones, and fail if the run has ended. */

@@ -8,13 +8,16 @@ const LONGEST_LABEL = 200;
 const COMMIT = /^[0-9a-f]{7,}$/;
 
 export function checkLabel(label: unknown): void {
-  if (label === undefined) return;
-  const isLine = typeof label === 'string' && label.trim() !== '' && printable(label) === label;
-  if (isLine && label.length <= LONGEST_LABEL && !/^\d+$/.test(label)) return;
+  if (label === undefined || isLabel(label)) return;
   throw invalidArgument(
     `A checkpoint's label must be one line of at most ${LONGEST_LABEL} characters, and not a number.`,
     'Give a few words, as in --label "tests pass".',
   );
+}
+
+export function isLabel(label: unknown): boolean {
+  const isLine = typeof label === 'string' && label.trim() !== '' && printable(label) === label;
+  return isLine && label.length <= LONGEST_LABEL && !/^\d+$/.test(label);
 }
 
 /** Of several with one label, the latest. */

@@ -78,7 +78,7 @@ export async function findParent({ source, options }: CreateRequest, name: strin
   );
 }
 
-function fromState({ clone }: Source, state: RunState): Parent {
+export function fromState({ clone }: Source, state: RunState): Parent {
   const { branch, head, untrusted, sandboxed } = state.note;
   return { near: head, untrusted: untrusted || isUntrusted(clone, branch), sandboxed, read: async () => state };
 }

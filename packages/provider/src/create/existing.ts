@@ -54,14 +54,11 @@ export async function meetExisting(meeting: Meeting, discard: Discard | undefine
 async function startAgain(meeting: Meeting, discard: Discard): Promise<Meeting> {
   const { request, hold, existing, onFailure } = meeting;
   const { clone, branch } = hold;
-  const { options, source } = request;
+  const { options } = request;
   const ref = branchRef(branch);
 
   // 1.
-  const own = existing?.run.record.path;
-  const checkouts = await findCheckouts(clone.git, clone.commonDir, branch);
-  const inTheWay = source.top === own ? own : checkouts.find((path) => path !== own);
-  if (inTheWay) throw branchInUse(branch, inTheWay);
+  await refuseToReplace(meeting);
   const atHead = [options.from, options.base, options.pr].every((option) => option === undefined);
   const start = atHead ? undefined : await resolveStart(request);
 
@@ -86,10 +83,19 @@ async function startAgain(meeting: Meeting, discard: Discard): Promise<Meeting> 
       });
       if (delivered) deliveryRecords.write(clone, delivered);
     });
-    hold.warnings.push(`${printable(branch)} starts again. ${wayBack}`);
+    const what = request.inherits ? 'is replaced by the run that was taken over' : 'starts again';
+    hold.warnings.push(`${printable(branch)} ${what}. ${wayBack}`);
   }
   const target = start?.target === ref ? null : (start?.target ?? null);
   return { ...meeting, request: { ...request, start: start && { ...start, target } }, existing: undefined };
+}
+
+/** Refuses a branch that a checkout is on, other than its own worktree, and the worktree that the call was made in. */
+export async function refuseToReplace({ request, hold: { clone, branch }, existing }: Meeting): Promise<void> {
+  const own = existing?.run.record.path;
+  const checkouts = await findCheckouts(clone.git, clone.commonDir, branch);
+  const inTheWay = request.source.top === own ? own : checkouts.find((path) => path !== own);
+  if (inTheWay) throw branchInUse(branch, inTheWay);
 }
 
 function branchExists(branch: string, where: string): CoppiceError {

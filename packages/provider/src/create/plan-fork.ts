@@ -1,6 +1,6 @@
-import { invalidArgument, printable, shellWord } from '@coppice/core';
+import { CoppiceError, invalidArgument, printable, shellWord } from '@coppice/core';
 import type { CreateRequest, Hold } from '@coppice/store';
-import { findParent, type Parent } from '../checkpoints/parent.ts';
+import { findParent, fromState, type Parent } from '../checkpoints/parent.ts';
 import { describeContinued, type Plan, planBranch } from './plan.ts';
 
 /**
@@ -21,13 +21,21 @@ export async function settleForkRequest(request: CreateRequest): Promise<CreateR
 
 /** As `planBranch`. A fork's branch begins near its parent's files, and ../checkpoints/fork.ts takes it from there. */
 export async function planBranchOrFork(request: CreateRequest, hold: Hold): Promise<Plan & { parent?: Parent }> {
-  const { options } = request;
-  if (options.fork === undefined) return planBranch(request, hold);
-  const parent = await findParent(request, options.fork);
+  const { options, source, inherits } = request;
+  const named = options.fork === undefined ? undefined : await findParent(request, options.fork);
+  const parent = inherits ? fromState(source, inherits) : named;
+  if (!parent) return planBranch(request, hold);
   const { near, untrusted } = parent;
   const start = { start: near, target: null, untrusted };
   const plan = await planBranch({ ...request, start, options: { ...options, from: near } }, hold);
   if (plan.isNewBranch) return { ...plan, parent };
+  if (inherits) {
+    const { branch } = hold;
+    throw new CoppiceError('BRANCH_EXISTS', `The branch ${printable(branch)} has just been made here.`, {
+      hint: 'Try again.',
+      branch,
+    });
+  }
   warnOfUnusedFork(request, hold, 'branch');
   return plan;
 }

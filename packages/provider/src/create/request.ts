@@ -6,6 +6,7 @@ import { type Context, type CreateOptions, type CreateRequest, type Metadata, re
 import { checkForkOptions } from '../checkpoints/parent.ts';
 import { parseInterval } from '../equipment/timed-checkpoints.ts';
 import { checkBranch } from './branch-name.ts';
+import { checkTakeOverOptions } from './take-over.ts';
 
 const MOST_METADATA_BYTES = 65_536;
 const MOST_METADATA_LEVELS = 100;
@@ -21,6 +22,7 @@ export async function prepareRequest(
   const handOver = planHandOver(options);
   checkOptions(options);
   checkExistingOptions(options);
+  checkTakeOverOptions(options);
   checkForkOptions(options);
   parseInterval(options.checkpointEvery);
   const command = options.command ?? describeCommand();

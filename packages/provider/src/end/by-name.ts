@@ -14,6 +14,7 @@ import {
 } from '@coppice/store';
 import { discardDelivered, type HeldDelivery, withDelivered } from '../branches/delivered.ts';
 import { asksToPublish, checkFinalizeOptions, publishDelivered } from '../branches/publish.ts';
+import { unpublishEnded } from '../branches/unpublish.ts';
 import type { DiscardOptions } from './discard.ts';
 import { endByDiscard, endByFinalize, endByRelease, kindOfDiscard, refuseGone, wasGone } from './endings.ts';
 import { holdToEnd, notThatRun } from './hold-to-end.ts';
@@ -70,7 +71,11 @@ export function discardByName(
   const [call, by] = [{ context, name, options }, kindOfDiscard(options)];
   return unlessRepeated(call, by, async () => {
     const found = await findWorktree(context, name, options.repo);
-    const discard = (held: HeldDelivery): Promise<Removed> => keepOutcome(held, by, {}, discardDelivered(held));
+    const discard = async (held: HeldDelivery): Promise<Removed> => {
+      const removed = await keepOutcome(held, by, {}, discardDelivered(held));
+      removed.warnings.push(...(await unpublishEnded(held.clone, held.branch, options, 'discard')));
+      return removed;
+    };
     if (!found) return endDelivered(context, name, options, 'discard', options.keepBranch ? undefined : discard);
     // A call that may yet be refused must not cost a holder its lease.
     const run = await holdToEnd(found, by, options, options.onlyIfClean ? 'never' : 'always');

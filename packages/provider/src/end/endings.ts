@@ -28,6 +28,7 @@ import {
   saveRecord,
   worktreeBroken,
 } from '@coppice/store';
+import { unpublishEnded } from '../branches/unpublish.ts';
 import type { Equipment } from '../equipment/equipment.ts';
 import { logFailure } from '../equipment/fallbacks.ts';
 import { saveSandboxGit } from '../equipment/sandbox-git.ts';
@@ -118,6 +119,8 @@ async function end<T extends object>(
       ...report,
     }));
     Object.assign(report, { sourceChanges: ended.sourceChanges, sharedChanges: ended.sharedChanges });
+    if (removal)
+      run.warnings.push(...(await unpublishEnded(run.clone, run.branch, removal, asked ? 'finalize' : 'discard')));
     saveOutcome(run, { by, asked, result: ended }, true);
     return ended;
   }).catch((error: unknown) => {

@@ -5,7 +5,16 @@
 //   3. It writes its whole result before it gives up the lease.
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attemptOrLog, digest, hasCode, readRecord, realPath, throwIfAborted, writeRecord } from '@coppice/core';
+import {
+  attemptOrLog,
+  CoppiceError,
+  digest,
+  hasCode,
+  readRecord,
+  realPath,
+  throwIfAborted,
+  writeRecord,
+} from '@coppice/core';
 import { describeHolder, type LeaseStatus, readLease } from '@coppice/lease';
 import {
   type Clone,
@@ -23,6 +32,7 @@ import {
   worktreeRecords,
 } from '@coppice/store';
 import { asksToPublish } from '../branches/publish.ts';
+import { unpublishEnded } from '../branches/unpublish.ts';
 
 /** One kind of ending of one run. */
 export interface Ending {
@@ -97,15 +107,21 @@ export async function recallOutcome<T>(
   const fits = (entry: OutcomesRecord['finished'][number]): boolean =>
     entry.by === ending.by && (asked === undefined || asked === entry.asked || entry.result.branch === null);
   const first = outcomes.finished.find(fits);
+  const unpublish = (): Promise<string[]> =>
+    unpublishEnded(clone, branch, options, ending.by === 'finalize' ? 'finalize' : 'discard');
+  // A run that left no branch has nothing to push, and may still have its fence.
+  if (first && options.push && first.result.branch === null)
+    return { ...first.result, warnings: [first.result.warnings, await unpublish()].flat() } as T;
   if (first) return first.result as T;
   const { unfinished, worktreeId } = outcomes;
   if (!unfinished || !fits(unfinished) || worktreeRecords.read(clone, branch)?.id === worktreeId) return undefined;
-  return { ...unfinished.result, warnings: [unfinished.result.warnings, NO_REPORT].flat() } as T;
+  return { ...unfinished.result, warnings: [unfinished.result.warnings, NO_REPORT, await unpublish()].flat() } as T;
 }
 
 /** Whether an ending may have failed only because the same one came first. */
 export function cameTooLate(error: unknown): boolean {
-  return hasCode(error, 'LEASE_LOST', 'WORKTREE_MISSING', 'NOT_A_WORKTREE');
+  const isFenced = error instanceof CoppiceError && error.remote !== undefined;
+  return !isFenced && hasCode(error, 'LEASE_LOST', 'WORKTREE_MISSING', 'NOT_A_WORKTREE');
 }
 
 export function isCarryingOut({ ending }: LeaseStatus, { runId, by }: Ending): boolean {

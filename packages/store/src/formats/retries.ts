@@ -14,6 +14,12 @@ const handle = z.object({
   replayed: z.array(z.object({ path: text, status: z.enum(['added', 'modified', 'deleted']) })),
   untrackedCount: z.int(),
   warnings: z.array(text),
+  takenOver: z.optional(
+    z.object({
+      ...{ id: text, branch: text, number: z.int(), ref: text, commit: text, head: text, label: z.nullable(text) },
+      ...{ reason: text, operation: z.nullable(text), runId: text, createdAt: text, remote: text },
+    }),
+  ),
 });
 
 /** The fields of a run's handle that only its create knew. */

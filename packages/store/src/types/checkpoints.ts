@@ -1,4 +1,4 @@
-import type { ChangedFile, LongCallOptions, RepoOptions } from './common.ts';
+import type { ChangedFile, Duration, LongCallOptions, RepoOptions } from './common.ts';
 
 /** A run's commits and files at one moment. */
 export interface Checkpoint {
@@ -24,11 +24,19 @@ export interface Checkpoint {
 export interface CheckpointOptions extends LongCallOptions {
   /** A name for it: one line, and not a number. */
   label?: string;
+  /** Publishes it for `takeOver`: on the remote of this name, or with true on the run's own or the one that the user pushes to. */
+  push?: boolean | string;
+  /** Lets `push` publish a baseline, which it otherwise refuses. */
+  pushBaseline?: boolean;
+  /** How long a push and its hook may print nothing. Default: 2 minutes; 0 is no limit. */
+  pushTimeout?: Duration;
 }
 
 export interface Checkpointed extends Checkpoint {
   /** False if nothing has changed since the latest checkpoint, which this then is. */
   created: boolean;
+  /** The remote that it was published on. */
+  pushedTo: string | null;
   warnings: string[];
 }
 

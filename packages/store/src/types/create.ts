@@ -41,6 +41,8 @@ export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOpti
   replay?: boolean;
   /** Starts a new branch with another run's work so far. It is that run's branch, or a checkpoint's id, ref or commit. */
   fork?: string;
+  /** Continues the run on `branch` that this remote has, and fences its old holder. What this clone has of it is saved. */
+  takeOver?: string;
   /** Takes a checkpoint this often while a command runs, if anything has changed. */
   checkpointEvery?: Duration;
   /** Runs the install, without reading or filling its cache. */
@@ -62,7 +64,18 @@ export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOpti
 /** `task`, `identity`, `metadata` and the run's settings, such as `ports` and `env`, default to those of the last run. */
 export type AdoptOptions = Omit<
   CreateOptions,
-  'branch' | 'from' | 'base' | 'pr' | 'remote' | 'fetchTimeout' | 'replay' | 'ifExists' | 'pull' | 'key' | 'fork'
+  | 'branch'
+  | 'from'
+  | 'base'
+  | 'pr'
+  | 'remote'
+  | 'fetchTimeout'
+  | 'replay'
+  | 'ifExists'
+  | 'pull'
+  | 'key'
+  | 'fork'
+  | 'takeOver'
 >;
 
 /** The options of a create for what a run has beside its files. They are the strongest layer of settings. */

@@ -6,6 +6,7 @@ import type { ChangedFile, Duration, LongCallOptions, RepoOptions } from './comm
 import type { RunReport } from './create.ts';
 import type { Metadata, Renewed } from './engines.ts';
 import type { Installed } from './install.ts';
+import type { TakenOver } from './moving.ts';
 import type { SandboxFields } from './sandbox.ts';
 
 export interface WorktreeFields extends SandboxFields {
@@ -24,6 +25,8 @@ export interface WorktreeFields extends SandboxFields {
   readonly baseline: string | null;
   /** Whether the worktree was there already, left by an earlier run. */
   readonly adopted: boolean;
+  /** The checkpoint that the run continues, if it began with `takeOver`. */
+  readonly takenOver: TakenOver | null;
   readonly installed: Installed;
   /** Whether the source had uncommitted work, replayed or not. */
   readonly sourceDirty: boolean;
@@ -53,7 +56,7 @@ export interface Worktree extends WorktreeFields, CheckpointMethods, AsyncDispos
   /** Commits what is left, removes the worktree and returns the branch. */
   finalize(options?: FinalizeOptions): Promise<Outcome>;
   /** Removes the worktree and a branch that was made with it, after saving any work under `refs/coppice/`. */
-  discard(options?: LongCallOptions): Promise<Removed>;
+  discard(options?: EndingOptions): Promise<Removed>;
   /** Keeps the worktree as it is for a later run. */
   release(): Promise<Released>;
   /** Makes a later `finalize()` commit nothing and keep the worktree. The first reason wins. */
@@ -61,7 +64,12 @@ export interface Worktree extends WorktreeFields, CheckpointMethods, AsyncDispos
   toJSON(): WorktreeFields;
 }
 
-export interface FinalizeOptions extends LongCallOptions {
+export interface EndingOptions extends LongCallOptions {
+  /** Leaves a published run on its remote, where it can still be taken over. The ending then needs no network. */
+  keepPublished?: boolean;
+}
+
+export interface FinalizeOptions extends EndingOptions {
   /** The message of the commit that takes what the run left uncommitted. */
   message?: string;
   /** Puts the run's commits directly on the original HEAD. If they need the baseline, it stays and a warning says so. */
@@ -82,7 +90,7 @@ export interface ByNameOptions extends RepoOptions {
   runId?: string;
 }
 
-export interface DestroyOptions extends ByNameOptions, LongCallOptions {
+export interface DestroyOptions extends ByNameOptions, EndingOptions {
   /** Saves uncommitted work under `refs/coppice/` in place of refusing. */
   force?: boolean;
 }

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { finishRebase, readState, stopInRebase, WORK } from '../../../../fixtures/checkpoints.ts';
+import { failureOf, findLitter, startRun } from '../../../../fixtures/index.ts';
+import { fences, publishedRun, takeOver } from '../../../../fixtures/moving.ts';
+import { Origin } from '../../../../fixtures/remotes.ts';
+import { provider } from '../../../../fixtures/worktrees.ts';
+
+test('a run goes on in another clone as it was, and its old holder can push nothing more', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  const state = readState(run.tree);
+  b.commit({ 'other.txt': 'only in b\n' });
+  b.write({ 'mine.txt': 'not for the run\n' });
+
+  const moved = await takeOver(b);
+
+  expect(readState(moved.tree)).toEqual(state);
+  const takenOver = { label: 'step 1', number: 1, remote: 'origin', runId: run.runId };
+  expect(moved.toJSON()).toMatchObject({ baseCommit: run.baseCommit, takenOver, warnings: [] });
+  expect((await provider().attach('work', { repo: b.path, runId: moved.runId })).takenOver).toEqual(moved.takenOver);
+  expect(await failureOf(run.checkpoint({ push: true }))).toMatchObject({ code: 'LEASE_LOST', remote: 'origin' });
+  run.tree.write({ 'late.txt': 'late\n' });
+  expect((await failureOf(run.finalize({ push: true }))).code).toBe('LEASE_LOST');
+  expect([a.show('work', 'late.txt'), origin.bare.branches()]).toEqual(['late\n', ['main']]);
+
+  const outcome = await moved.finalize({ push: true });
+  expect(outcome).toMatchObject({ pushedTo: 'origin', files: WORK.map((path) => ({ path })), warnings: [] });
+  expect([origin.bare.rev('work'), fences(origin)]).toEqual([outcome.commit, []]);
+  expect(findLitter(b).filter((item) => !/^work$|checkpoints/.test(item))).toEqual([]);
+
+  // With the branch gone too, only the fence stands in the way.
+  origin.bare.git('branch', '-D', 'work');
+  expect((await failureOf(provider().finalize('work', { repo: a.path, push: true }))).code).toBe('LEASE_LOST');
+  expect((await failureOf(takeOver(b))).code).toBe('NOT_PUBLISHED');
+  expect(origin.bare.branches()).toEqual(['main']);
+});
+
+test('a clone that takes its run back saves its late work, and mixes none of it in', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  const moved = await takeOver(b);
+  moved.tree.write({ 'by-b.txt': 'b\n' });
+  await moved.checkpoint({ label: 'step 2', push: true });
+  run.tree.commit({ 'late-commit.txt': 'late\n' });
+  run.tree.write({ 'late.txt': 'late\n' });
+
+  const back = await takeOver(a);
+
+  expect([readState(back.tree), back.takenOver?.label]).toEqual([readState(moved.tree), 'step 2']);
+  const saved = /git branch \S+ (refs\S+discarded-\w+)/.exec(back.warnings.join())?.[1] ?? 'nothing was saved';
+  expect(a.filesAt(saved)).toEqual(expect.arrayContaining(['late-commit.txt', 'late.txt']));
+  for (const old of [run, moved]) expect((await failureOf(old.checkpoint({ push: true }))).code).toBe('LEASE_LOST');
+  await back.finalize({ push: true });
+  expect(origin.bare.changed('main', 'work')).toEqual([...WORK, 'by-b.txt'].sort());
+});
+
+test('a stopped rebase can be continued in the other clone', async () => {
+  const origin = new Origin();
+  const a = origin.clone();
+  const run = await startRun(a);
+  stopInRebase(a, run.tree);
+  await run.checkpoint({ push: true });
+
+  const moved = await takeOver(origin.clone());
+  finishRebase(moved.tree);
+
+  expect((await moved.finalize()).files.map(({ path }) => path)).toEqual(['a.txt', 'first.txt', 'last.txt']);
+  expect(fences(origin)).toEqual([]);
+});
