@@ -71,6 +71,11 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   for (const branch of ['good', 'bad']) await succeed('run', '-b', branch, '--no-replay', '--', 'touch', branch);
   await show('land', 1, 'land', 'good', 'bad', 'live', '--check', 'echo checked; test ! -e bad');
 
+  await succeed('run', '-b', 'moved', '--no-replay', '--keep', '--', 'touch', 'moved.txt');
+  await succeed('checkpoint', 'moved', '--label', 'first', '--push');
+  await show('list --published', 0, 'list', '--published');
+  await succeed('create', '-b', 'moved', '--take-over', 'origin');
+
   await (await startRun(repo, { branch: 'idle', replay: false })).release();
   const lost = await startRun(repo, { branch: 'lost', replay: false });
   await lost.release();

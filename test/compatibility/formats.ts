@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { freshPath, PROJECT } from '../../fixtures/index.ts';
 import { readRecord } from '../../packages/core/src/index.ts';
 import { readOverlaps } from '../../packages/provider/src/equipment/overlaps.ts';
+import { FENCE_FORMAT, parseFenceNote } from '../../packages/store/src/formats/published.ts';
 import { CHECKPOINT_FORMAT, parseCheckpointNote, STORED } from '../../packages/store/src/index.ts';
 
 /** Samples keep the name that their format had when they were recorded. */
@@ -32,7 +33,12 @@ const FILE_FORMATS = Object.fromEntries(
 
 export const FORMATS = {
   ...FILE_FORMATS,
-  // It is a trailer of a commit's message, which the recording run copies to a file.
+  // These are trailers of a commit's message, which the recording run copies to files.
+  fence: {
+    version: FENCE_FORMAT,
+    at: /\/fence-trailer\.json$/,
+    read: (file) => parseFenceNote(`Subject\n\nCoppice-Run: ${readFileSync(file, 'utf8')}`),
+  },
   checkpoint: {
     version: CHECKPOINT_FORMAT,
     at: /\/checkpoint-trailer\.json$/,
@@ -40,10 +46,14 @@ export const FORMATS = {
   },
 };
 
-/** The constants that the table lists, and the one format that is no file. */
+/** The constants that the table lists, and the formats that are no files. */
 export function findListedFormats(): string[] {
   const table = readFileSync(join(PROJECT, 'packages/store/src/formats/table.ts'), 'utf8');
-  return [...Array.from(table.matchAll(/: stored\(\s*(\w+)/g), ([, constant]) => constant), 'CHECKPOINT_FORMAT'];
+  return [
+    ...Array.from(table.matchAll(/: stored\(\s*(\w+)/g), ([, constant]) => constant),
+    'CHECKPOINT_FORMAT',
+    'FENCE_FORMAT',
+  ];
 }
 
 /** The formats that the source declares, as `{ version: 1, … }` or as `FORMAT = 1`. */

@@ -20,6 +20,7 @@ import {
   testHome,
   writeScript,
 } from '../../fixtures/index.ts';
+import { fences, publishedRun } from '../../fixtures/moving.ts';
 import { Origin } from '../../fixtures/remotes.ts';
 import { HAS_SANDBOX } from '../../fixtures/sandbox.ts';
 import { FORMATS, listFiles } from './formats.ts';
@@ -67,6 +68,7 @@ export async function recordFormats(): Promise<void> {
   await editing.discard();
   await copyLandingRecord();
   await copyCheckpointTrailer();
+  await copyFenceTrailer();
   await coppice(repo, 'run', '--background', '--no-replay', '--branch', 'quiet', '--', 'echo', 'hello');
   await provider.wait('quiet', { repo: repo.path });
   if (HAS_SANDBOX) await releaseSandboxedRun();
@@ -110,6 +112,12 @@ async function copyLandingRecord(): Promise<void> {
   const [record, copy] = [repo.file('.git/coppice/landing.json'), repo.file('.git/landing.json')];
   beforeGit('update-ref', `cp -n '${record}' '${copy}'`, { once: false });
   await new WorktreeProvider().land('work', { repo: repo.path });
+}
+
+async function copyFenceTrailer(): Promise<void> {
+  const { origin, a } = await publishedRun();
+  const message = origin.bare.git('log', '-1', '--format=%B', fences(origin)[0]);
+  a.write({ '.git/fence-trailer.json': `${message.split('Coppice-Run: ')[1]}\n` });
 }
 
 async function copyCheckpointTrailer(): Promise<void> {

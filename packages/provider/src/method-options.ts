@@ -38,6 +38,7 @@ export const FINALIZE: OptionNames<FinalizeOptions> = {
 // biome-ignore format: a list of names
 const PRUNE: OptionNames<PruneOptions> = {
   ...REPO, ...LONG_CALL, all: 0, dryRun: 0, merged: 0, olderThan: 0, expireSaved: 0, expireCheckpoints: 0, emptyTrash: 0,
+  remote: 0, dead: 0,
 };
 
 // biome-ignore format: a list of names

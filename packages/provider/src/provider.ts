@@ -66,7 +66,7 @@ import { stopByName } from './background/stop.ts';
 import { waitForRuns } from './background/wait.ts';
 import { checkAhead } from './branches/publish.ts';
 import { call, callMethod, checkOptions } from './calls.ts';
-import { checkpointByName, listCheckpointsByName } from './checkpoints/checkpoint.ts';
+import { checkpointByName, listCheckpointsByName, pushTimedCheckpoint } from './checkpoints/checkpoint.ts';
 import { listPublished } from './checkpoints/published.ts';
 import { restoreByName } from './checkpoints/restore-by-name.ts';
 import { adoptByName } from './create/by-name.ts';
@@ -263,7 +263,7 @@ export class WorktreeProvider {
     args: readonly string[] = [],
     options: ExecInRunOptions = {},
   ): Promise<ExecResult> {
-    return call(options, () => execInRun(this.#context, [target, file, args], options));
+    return call(options, () => execInRun(this.#context, [target, file, args], options, pushTimedCheckpoint));
   }
 
   /** Runs `step` while no one else on this machine holds the lock `name`. It may take the same lock again. */

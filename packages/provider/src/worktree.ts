@@ -13,6 +13,7 @@ import { readLease } from '@coppice/lease';
 import { isRunning, sharesPids } from '@coppice/processes';
 import { type Command, type ExecOptions, type ExecResult, readExecOptions } from '@coppice/runtime';
 import { leaseSlot, type Run, reportEvent, saveRecord, type Worktree, type WorktreeFields } from '@coppice/store';
+import { pushTimedCheckpoint } from './checkpoints/checkpoint.ts';
 import { checkpointMethods } from './checkpoints/handle.ts';
 import type { Opened } from './engines/attach.ts';
 import {
@@ -29,6 +30,7 @@ import { renewRun } from './engines/renew.ts';
 import { commandEnvironment } from './equipment/equip.ts';
 import { ifCode } from './equipment/fallbacks.ts';
 import { sandboxFields } from './equipment/sandbox-settings.ts';
+import type { TimedRun } from './equipment/timed-checkpoints.ts';
 import { ENDING, FINALIZE } from './method-options.ts';
 
 /** The handle that `create()` and `attach()` return. Its calls take effect one at a time, in the order in which they were made. */
@@ -38,6 +40,7 @@ export function openHandle(opened: Opened): Worktree {
   const fields = describeRun(opened);
   const { path, cwd, adopted } = fields;
   run.warnings = [];
+  Object.assign(run, { pushCheckpoint: pushTimedCheckpoint } satisfies Partial<TimedRun>);
   let queue: Promise<unknown> = Promise.resolve();
 
   const inTurn = <T>(call: () => Promise<T>): Promise<T> => {

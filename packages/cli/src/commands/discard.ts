@@ -4,10 +4,11 @@ import { exitStatusOf } from '../invocation/exit-status.ts';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
 import type { TargetFlags } from '../options/arguments.ts';
+import { KEEP_PUBLISHED } from '../options/delivery.ts';
 import { printRunReport } from '../output/summaries.ts';
 import { note, printError, printWarnings } from '../terminal/print.ts';
 
-export const discard: CommandSpec<TargetFlags> = {
+export const discard: CommandSpec<TargetFlags & { keepPublished?: boolean }> = {
   name: 'discard',
   summary: 'drop worktrees or delivered branches',
   description:
@@ -15,10 +16,11 @@ export const discard: CommandSpec<TargetFlags> = {
   define: (command) =>
     command
       .argument('<branch or path...>', 'the worktrees or delivered branches')
-      .option('--run-id <id>', 'the run that holds it; needed if a process does'),
+      .option('--run-id <id>', 'the run that holds it; needed if a process does')
+      .option(...KEEP_PUBLISHED),
   examples: ['coppice discard fix/issue-123', 'coppice discard try-1 try-2 try-3'],
-  async handle({ provider, repo, onProgress }, { runId }, targets) {
-    const options = { repo, runId, onProgress, signal: cancelOnInterrupt() };
+  async handle({ provider, repo, onProgress }, { runId, keepPublished }, targets) {
+    const options = { repo, runId, keepPublished, onProgress, signal: cancelOnInterrupt() };
     if (targets.length === 1) {
       const removed = await provider.discard(targets[0] ?? '', options);
       return { document: removed, warnings: removed.warnings, print: () => printRemoved(removed) };

@@ -1,11 +1,12 @@
 import type { PruneOptions } from '@coppice/provider';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { CommandSpec } from '../invocation/invocation.ts';
+import { collect } from '../options/arguments.ts';
 import { printLines } from '../terminal/print.ts';
 
 type PruneFlags = Pick<
   PruneOptions,
-  'all' | 'dryRun' | 'merged' | 'olderThan' | 'expireSaved' | 'expireCheckpoints' | 'emptyTrash'
+  'all' | 'dryRun' | 'merged' | 'olderThan' | 'expireSaved' | 'expireCheckpoints' | 'emptyTrash' | 'remote' | 'dead'
 >;
 
 export const prune: CommandSpec<PruneFlags> = {
@@ -25,13 +26,19 @@ export const prune: CommandSpec<PruneFlags> = {
         '--expire-checkpoints <duration>',
         'delete the checkpoints that are this old (default: as --expire-saved)',
       )
-      .option('--empty-trash', 'delete the files that runs of this clone left in the trash'),
+      .option('--empty-trash', 'delete the files that runs of this clone left in the trash')
+      .option('--remote <name>', 'also clear from this remote the published runs that have ended here')
+      .option(
+        '--dead <branch>',
+        "with --remote: clear this branch's run too, and keep it as a checkpoint; repeatable",
+        collect,
+      ),
   examples: ['coppice prune --dry-run', 'coppice prune --merged --older-than 7d', 'coppice prune --expire-saved 30d'],
   async handle(
     { provider, repo, onProgress },
-    { all, dryRun, merged, olderThan, expireSaved, expireCheckpoints, emptyTrash },
+    { all, dryRun, merged, olderThan, expireSaved, expireCheckpoints, emptyTrash, remote, dead },
   ) {
-    const rules = { all, dryRun, merged, olderThan, expireSaved, expireCheckpoints, emptyTrash };
+    const rules = { all, dryRun, merged, olderThan, expireSaved, expireCheckpoints, emptyTrash, remote, dead };
     const result = await provider.prune({ ...rules, repo, onProgress, signal: cancelOnInterrupt() });
     const print = async () => printLines((await import('../output/pruned.ts')).describePruned(result, Boolean(all)));
     return { document: result, warnings: result.warnings, print };

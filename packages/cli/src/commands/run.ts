@@ -71,8 +71,11 @@ async function runToEnding(
 ): Promise<RunEnding> {
   const { pushBaseline, timeout } = flags;
   parseDuration(timeout ?? 0, 'timeout');
-  // With --sandbox the flag is also for the run's own pushes, and so needs no --push.
-  const delivery = { ...toFinalizeOptions(flags), ...(flags.sandbox && !flags.push && { pushBaseline: undefined }) };
+  // With --sandbox or --checkpoint-push the flag is also for the run's own pushes, and so needs no --push.
+  const delivery = {
+    ...toFinalizeOptions(flags),
+    ...((flags.sandbox || flags.checkpointPush) && !flags.push && { pushBaseline: undefined }),
+  };
   await invocation.provider.checkFinalize({ ...delivery, repo: invocation.repo, branch: flags.branch });
   const tagPane = !flags.background;
   const options = { ...toCreateOptions(invocation, flags), command: program.command, tagPane, pushBaseline };

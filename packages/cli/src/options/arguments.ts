@@ -19,3 +19,8 @@ export function wholeNumber(flag: string, hint: string): (text: string) => numbe
     throw invalidArgument(`${flag} must be a number, not "${text}".`, hint);
   };
 }
+
+/** Commander's parser for a flag that can be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -4,8 +4,10 @@ import { type Command, Option } from 'commander';
 /** The flags of every command that delivers a branch. */
 export type DeliveryFlags = Pick<
   FinalizeOptions,
-  'message' | 'withoutBaseline' | 'push' | 'pushBaseline' | 'pushTimeout'
+  'message' | 'withoutBaseline' | 'push' | 'pushBaseline' | 'pushTimeout' | 'keepPublished'
 >;
+
+export const KEEP_PUBLISHED = ['--keep-published', 'leave a published run on its remote, for --take-over'] as const;
 
 const OPTIONS = [
   ['-m, --message <text>', 'the message of the commit that takes what the run left uncommitted'],
@@ -13,6 +15,7 @@ const OPTIONS = [
   ['--push [remote]', 'push the branch, never by force (default: the remote that you push to)'],
   ['--push-baseline', 'let --push, or a push from a sandbox, publish your uncommitted work too'],
   ['--push-timeout <seconds>', 'give up on a push that is silent this long (default: 120)'],
+  KEEP_PUBLISHED,
 ] as const;
 
 export function addDeliveryOptions(command: Command): Command {
@@ -21,8 +24,8 @@ export function addDeliveryOptions(command: Command): Command {
 }
 
 export function toFinalizeOptions(flags: DeliveryFlags): DeliveryFlags {
-  const { message, withoutBaseline, push, pushBaseline, pushTimeout } = flags;
-  return { message, withoutBaseline, push, pushBaseline, pushTimeout };
+  const { message, withoutBaseline, push, pushBaseline, pushTimeout, keepPublished } = flags;
+  return { message, withoutBaseline, push, pushBaseline, pushTimeout, keepPublished };
 }
 
 /** What will become of the baseline, said while there is still time to stop the run. */

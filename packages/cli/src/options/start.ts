@@ -4,6 +4,7 @@ import type { CreateOptions, RuntimeOptions } from '@coppice/provider';
 import { type Command, Option } from 'commander';
 import { cancelOnInterrupt } from '../invocation/interrupts.ts';
 import type { Invocation } from '../invocation/invocation.ts';
+import { collect } from './arguments.ts';
 
 /** The flags of every command that starts a run. */
 export type StartFlags = RuntimeFlags &
@@ -23,6 +24,7 @@ export type StartFlags = RuntimeFlags &
     | 'fork'
     | 'takeOver'
     | 'checkpointEvery'
+    | 'checkpointPush'
   >;
 
 export function addStartOptions(command: Command): Command {
@@ -50,6 +52,7 @@ export function addStartOptions(command: Command): Command {
     .option('--fresh-install', 'run the install, without reading or filling its cache')
     .option('--wait <seconds>', 'queue this long if the branch is held')
     .option('--checkpoint-every <duration>', 'take a checkpoint this often while a command runs, if anything changed')
+    .option('--checkpoint-push [remote]', 'push each of those, as `checkpoint --push` does')
     .option('--task <key>', 'share COPPICE_TASK_DIR with other runs that have this key (default: the branch)')
     .option('--metadata <NAME=VALUE>', 'store this with the run, for --json lists; repeatable', collect)
     .option('--port <NAME>', "set this variable to one of the run's own ports; repeatable", collect)
@@ -70,11 +73,12 @@ export function toCreateOptions(
 ): CreateOptions {
   const metadata = flags.metadata && Object.fromEntries(splitPairs(flags.metadata, '--metadata', 'NAME=VALUE'));
   const rest = { ...toRuntimeOptions(flags, repo), ifExists, pull, metadata, onProgress, signal: cancelOnInterrupt() };
-  const { fork, takeOver, checkpointEvery } = flags;
+  const { fork, takeOver, checkpointEvery, checkpointPush } = flags;
   return {
     fork,
     takeOver,
     checkpointEvery,
+    checkpointPush,
     repo,
     branch,
     from,
@@ -105,10 +109,6 @@ function toRuntimeOptions(flags: RuntimeFlags, cwd = '.'): RuntimeOptions {
   const pins = splitPairs(flags.pin, '--pin', 'NAME=PATH');
   const pin = Object.fromEntries(pins.map(([name, path]) => [name, /^(~\/|$)/.test(path) ? path : resolve(cwd, path)]));
   return { task, ports, env, privateHome, shareHome, deny, allow, pin, sandbox, sandboxWrite };
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function splitPairs(pairs: readonly string[] | undefined, flag: string, form: string): [string, string][] {

@@ -78,7 +78,7 @@ function checkValues({ message, exitCode, push, pushBaseline, pushTimeout, keepP
   }
   if (push === '') throw invalidArgument("A remote's name cannot be empty.", 'Name one, or give --push no value.');
   if (push && keepPublished)
-    throw invalidArgument('A push ends a published run, so it takes no keepPublished.', 'Leave one out.');
+    throw invalidArgument('A push ends a published run, so it takes no --keep-published.', 'Leave one out.');
   if (!push && (pushBaseline || pushTimeout !== undefined)) {
     throw invalidArgument('--push-baseline and --push-timeout are for a push.', 'Add --push, or leave them out.');
   }

@@ -5,7 +5,7 @@ import { describeLost, type FenceFailure, fencedOff, removeFences, withFenceLock
 import { openPushRemote } from './push.ts';
 
 /** No hook runs and nothing is uploaded, so this is shorter than for a push. */
-const TIMEOUT = '10s';
+export const SHORT_TIMEOUT = '10s';
 
 /**
  * Deletes the fence of a run whose worktree is gone, and returns warnings. Its last published state is a checkpoint of
@@ -17,7 +17,7 @@ export async function unpublishEnded(
   options: FinalizeOptions,
   by: 'finalize' | 'discard',
 ): Promise<string[]> {
-  const { push, pushTimeout = TIMEOUT, signal, keepPublished } = options;
+  const { push, pushTimeout = SHORT_TIMEOUT, signal, keepPublished } = options;
   let remote = 'its remote';
   const remove = async (): Promise<FenceFailure | undefined> => {
     if (!publishedRecords.read(clone, branch)) return undefined;

@@ -60,6 +60,11 @@ export async function checkpointWorktree(
   return remote ? withFenceLock(clone, record.branch, signal, take) : take();
 }
 
+export function pushTimedCheckpoint(found: Found): Promise<Checkpointed> {
+  const { checkpointPush: push, mayPushBaseline: pushBaseline } = found.record;
+  return checkpointWorktree(found, { push, pushBaseline }, 'interval');
+}
+
 /** The next run may be the one to mend the worktree, so a failure does not keep it from starting. */
 export async function checkpointAdopted(
   { run, gitDir }: PresentWorktree,

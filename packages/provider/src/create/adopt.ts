@@ -17,7 +17,13 @@ export function adoptWorktree(request: CreateRequest, { run, gitDir }: PresentWo
   const before = run.record;
   const { lockReason } = readRegistration(gitDir);
   onFailure(() => {
-    saveRecord(run, { starting: undefined, metadata: undefined, mayPushBaseline: undefined, ...before });
+    saveRecord(run, {
+      starting: undefined,
+      metadata: undefined,
+      mayPushBaseline: undefined,
+      checkpointPush: undefined,
+      ...before,
+    });
     setLockReason(gitDir, lockReason);
   });
   saveRecord(run, {

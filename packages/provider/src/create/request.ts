@@ -3,6 +3,7 @@ import type { HandOver } from '@coppice/lease';
 import { identifyProcess } from '@coppice/processes';
 import { describeCommand } from '@coppice/runtime';
 import { type Context, type CreateOptions, type CreateRequest, type Metadata, readSourceFacts } from '@coppice/store';
+import { checkFinalizeOptions } from '../branches/publish.ts';
 import { checkForkOptions } from '../checkpoints/parent.ts';
 import { parseInterval } from '../equipment/timed-checkpoints.ts';
 import { checkBranch } from './branch-name.ts';
@@ -26,7 +27,17 @@ export async function prepareRequest(
   checkForkOptions(options);
   parseInterval(options.checkpointEvery);
   const command = options.command ?? describeCommand();
-  return { options, runId, branch, command, handOver, ...(await readSourceFacts(context, options)) };
+  const request = { options, runId, branch, command, handOver, ...(await readSourceFacts(context, options)) };
+  await checkTimedPush(request);
+  return request;
+}
+
+async function checkTimedPush({ source, branch, options }: CreateRequest): Promise<void> {
+  const { checkpointPush: push, checkpointEvery, repo = '.' } = options;
+  if (push === undefined || push === false) return;
+  if (checkpointEvery === undefined)
+    throw invalidArgument('--checkpoint-push is for timed checkpoints.', 'Add --checkpoint-every.');
+  await checkFinalizeOptions(source.clone, branch, { push, repo });
 }
 
 /** The same create, with the source and its settings as they are now. */

@@ -21,6 +21,7 @@ import {
   equipmentRecords,
   leasesFolder,
   lockRegistration,
+  publishedRecords,
   readMark,
   STORED,
   type StoredIn,
@@ -53,6 +54,8 @@ export async function checkRecords(clone: Clone): Promise<Problem[]> {
   await add(deliveryRecords.list(clone).unreadable, "makes it anew from the branch's history.", restoreDelivery);
   const effect = 'makes it anew from what git knows, and leaves the files as they are.';
   await add(worktreeRecords.list(clone).unreadable, effect, restoreWorktree);
+  const unfenced = 'sets it aside. `coppice list --published` then shows whether its run is still on a remote.';
+  await add(publishedRecords.list(clone).unreadable, unfenced, forgetClaim);
   return problems;
 }
 
@@ -82,6 +85,11 @@ async function restoreMark(clone: Clone, { file }: UnreadableRecord, branch?: st
   if (branch === undefined) setAside(clone, file);
   else untrustedMarks.write(clone, { branch });
   return [];
+}
+
+async function forgetClaim(clone: Clone, { file }: UnreadableRecord): Promise<string[]> {
+  setAside(clone, file);
+  return [`Without ${file}, nothing checks whether its run was taken over before its branch is pushed.`];
 }
 
 async function restoreDelivery(clone: Clone, { file }: UnreadableRecord, branch?: string): Promise<string[]> {

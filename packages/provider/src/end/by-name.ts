@@ -79,7 +79,9 @@ export function discardByName(
     if (!found) return endDelivered(context, name, options, 'discard', options.keepBranch ? undefined : discard);
     // A call that may yet be refused must not cost a holder its lease.
     const run = await holdToEnd(found, by, options, options.onlyIfClean ? 'never' : 'always');
-    return wasGone(run) ? ((await recallByName<Removed>(call, by)) ?? run) : endByDiscard({ run }, options);
+    if (!wasGone(run)) return endByDiscard({ run }, options);
+    run.warnings.push(...(await unpublishEnded(found.clone, run.branch, options, 'discard')));
+    return (await recallByName<Removed>(call, by)) ?? run;
   });
 }
 

@@ -10,6 +10,7 @@ import { pruneInstalls, pruneOrphanedInstalls } from './installs.ts';
 import { keepOnFailure, type PruneJob } from './job.ts';
 import { finishDeleting, forgetLostClones, pruneCloneLeftovers, pruneDeadLeases, pruneDrafts } from './leftovers.ts';
 import { pruneLogs } from './logs.ts';
+import { checkRemoteOptions, preparePublished } from './published.ts';
 import { pruneRetryRecords } from './retries.ts';
 import { pruneOrphanedRunState, pruneRunState, pruneTasks } from './run-state.ts';
 import { listNewSavedRefs, pruneSavedRefs } from './saved.ts';
@@ -49,6 +50,7 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
   let scratch: string | undefined;
   const { olderThan, expireSaved, expireCheckpoints = expireSaved, signal } = options;
   throwIfAborted(signal);
+  checkRemoteOptions(options);
   const job: PruneJob = {
     context,
     repo: null,
@@ -69,6 +71,8 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
     warnings: [],
     clones: await chooseClones(context, options),
   };
+  const [only] = options.remote === undefined ? [] : job.clones;
+  const prunePublished = only && (await preparePublished({ ...job, repo: only.root }, only, options));
   try {
     const home = { kind: 'home', path: context.home, branch: null };
     for (const step of HOME_STEPS) await keepOnFailure(job, home, () => step(job));
@@ -78,6 +82,8 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
       const inClone = { ...job, repo: clone.root };
       for (const step of CLONE_STEPS) await keepOnFailure(inClone, subject, () => step(inClone, clone));
     }
+    // After checkpoints have expired, since it keeps each run that it clears as one.
+    await prunePublished?.();
     await keepOnFailure(job, home, () => finishDeleting(job));
     await keepOnFailure(job, home, () => listTrash(job));
   } finally {

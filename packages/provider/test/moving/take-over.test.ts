@@ -3,6 +3,7 @@ import { finishRebase, readState, stopInRebase, WORK } from '../../../../fixture
 import { failureOf, findLitter, startRun } from '../../../../fixtures/index.ts';
 import { fences, publishedRun, takeOver } from '../../../../fixtures/moving.ts';
 import { Origin } from '../../../../fixtures/remotes.ts';
+import { HAS_SANDBOX } from '../../../../fixtures/sandbox.ts';
 import { provider } from '../../../../fixtures/worktrees.ts';
 
 test('a run goes on in another clone as it was, and its old holder can push nothing more', async () => {
@@ -65,3 +66,19 @@ test('a stopped rebase can be continued in the other clone', async () => {
   expect((await moved.finalize()).files.map(({ path }) => path)).toEqual(['a.txt', 'first.txt', 'last.txt']);
   expect(fences(origin)).toEqual([]);
 });
+
+test.skipIf(!HAS_SANDBOX)(
+  'a sandboxed run moves with its commits, and is sandboxed in the other clone too',
+  async () => {
+    const origin = new Origin();
+    const run = await startRun(origin.clone(), { sandbox: true });
+    await run.exec('sh', ['-c', 'touch one.txt; git add -A; git commit -qm one; touch two.txt']);
+    await run.checkpoint({ push: true });
+
+    const moved = await takeOver(origin.clone());
+
+    expect([moved.sandboxed, (await moved.exec('git', ['status', '-s'])).stdout.trim()]).toEqual([true, '?? two.txt']);
+    await moved.finalize({ push: true });
+    expect([origin.bare.changed('main', 'work'), fences(origin)]).toEqual([['one.txt', 'two.txt'], []]);
+  },
+);

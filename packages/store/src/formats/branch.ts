@@ -64,6 +64,8 @@ const worktree = z.object({
   mayPushBaseline: z.optional(z.boolean()),
   /** Set if checkpoints are taken while a command of the latest run runs. */
   checkpointEveryMs: z.optional(z.number()),
+  /** Set if those are pushed: to this remote, or to the usual one. */
+  checkpointPush: z.optional(z.union([text, z.boolean()])),
   identity: z.nullable(z.object({ name: text, email: text })),
   metadata,
 

@@ -4,12 +4,13 @@ import { attempt, type RecordFormat } from '@coppice/core';
 import * as z from 'zod/mini';
 
 const TRAILER = 'Coppice-Run';
+export const FENCE_FORMAT = 1;
 
 const text = z.string();
 const id = z.string().check(z.regex(/^[0-9a-z]{10}$/));
 
 const fence = z.object({
-  version: z.literal(1),
+  version: z.literal(FENCE_FORMAT),
   branch: text,
   /** New with each claim and each take-over. */
   holder: id,
@@ -25,7 +26,7 @@ const fence = z.object({
 export type FenceNote = z.infer<typeof fence>;
 
 export function formatFenceNote(note: Omit<FenceNote, 'version'>): string {
-  return `Run on ${note.branch}\n\n${TRAILER}: ${JSON.stringify({ version: 1, ...note })}\n`;
+  return `Run on ${note.branch}\n\n${TRAILER}: ${JSON.stringify({ version: FENCE_FORMAT, ...note })}\n`;
 }
 
 /** Undefined for a commit that is no fence, or one of a later version. */

@@ -45,6 +45,8 @@ export interface CreateOptions extends RepoOptions, LongCallOptions, RuntimeOpti
   takeOver?: string;
   /** Takes a checkpoint this often while a command runs, if anything has changed. */
   checkpointEvery?: Duration;
+  /** Pushes each of those, as `checkpoint()` does with this as its `push`. */
+  checkpointPush?: boolean | string;
   /** Runs the install, without reading or filling its cache. */
   freshInstall?: boolean;
   /** How long to queue for a worktree that is held. Default: not at all. */
@@ -86,7 +88,7 @@ export interface RuntimeOptions extends RunSettings {
   tagPane?: boolean;
   /** Full paths that the engine's own program must write, should the run have a sandbox. It turns none on. */
   sandboxWrite?: string[];
-  /** Lets a sandboxed run's own `git push` publish a baseline. */
+  /** Lets `checkpointPush`, and a sandboxed run's own `git push`, publish a baseline. */
   pushBaseline?: boolean;
 }
 

@@ -37,6 +37,7 @@ export type SkipReason =
   | 'not-found'
   | 'not-ready'
   | 'push-failed'
+  | 'taken-over'
   | 'target-moving'
   | 'undoes-commits';
 

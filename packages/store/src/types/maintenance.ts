@@ -16,10 +16,14 @@ export interface PruneOptions extends RepoOptions, LongCallOptions {
   expireCheckpoints?: Duration;
   /** Deletes the clone's files in the trash, however new. With `all`, the whole trash. */
   emptyTrash?: boolean;
+  /** Also clears from this remote the published runs that have ended in this clone, and lists the others as kept. */
+  remote?: string;
+  /** Clears these branches' runs from `remote` too, whoever holds them. Each stays here as a checkpoint. */
+  dead?: string[];
 }
 
 export interface PruneEntry {
-  /** Such as `worktree`, `branch`, `lease`, `trash`, `spare`, `install`, `task`, `saved`, `checkpoint` or `leftover`. Later releases may add kinds. */
+  /** Such as `worktree`, `branch`, `lease`, `trash`, `spare`, `install`, `task`, `saved`, `checkpoint`, `published` or `leftover`. Later releases may add kinds. */
   kind: string;
   /** Null for a branch. */
   path: string | null;

@@ -1,0 +1,228 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { WORK } from '../../../../fixtures/checkpoints.ts';
+import { failureOf, startRun } from '../../../../fixtures/index.ts';
+import {
+  beforeNextPush,
+  fences,
+  loseNextAnswer,
+  publishedRun,
+  takeOver,
+  whileAway,
+} from '../../../../fixtures/moving.ts';
+import { listen, Origin } from '../../../../fixtures/remotes.ts';
+import { provider } from '../../../../fixtures/worktrees.ts';
+
+test('a second run cannot claim a published branch, and is not fenced for having tried', async () => {
+  const { origin, b, run } = await publishedRun();
+  const other = await startRun(b);
+
+  expect(await failureOf(other.checkpoint({ push: true }))).toMatchObject({
+    code: 'ALREADY_PUBLISHED',
+    hint: expect.stringContaining('--take-over origin'),
+  });
+
+  expect((await other.finalize()).warnings).toEqual([]);
+  expect(fences(origin)).toHaveLength(1);
+  expect(await run.checkpoint({ push: true })).toMatchObject({ created: false, pushedTo: 'origin' });
+});
+
+test('pushes whose answers are lost are recognised as its own by the next try', async () => {
+  const origin = new Origin();
+  const a = origin.clone();
+  const run = await startRun(a);
+  for (const label of ['the claim', 'a later one']) {
+    run.tree.write({ 'a.txt': label });
+    const comeBack = loseNextAnswer(origin);
+    expect(await failureOf(run.checkpoint({ label, push: true }))).toMatchObject({
+      code: 'PUSH_FAILED',
+      refused: false,
+    });
+    comeBack();
+    expect(await provider().listPublished({ repo: a.path })).toMatchObject([{ label, heldHere: true }]);
+    await run.checkpoint({ push: true });
+  }
+
+  const comeBack = loseNextAnswer(origin);
+  expect((await failureOf(run.finalize({ push: true }))).code).toBe('PUSH_FAILED');
+  comeBack();
+  expect([origin.bare.rev('work'), fences(origin)]).toEqual([a.rev('work'), []]);
+  expect((await run.finalize({ push: true })).pushedTo).toBe('origin');
+});
+
+test('a name that is used again does not bring an old holder back', async () => {
+  const { origin, b, run } = await publishedRun();
+  await (await takeOver(b)).discard();
+  expect(fences(origin)).toEqual([]);
+  expect((await failureOf(run.checkpoint({ push: true }))).code).toBe('LEASE_LOST');
+
+  const next = await startRun(b);
+  await next.checkpoint({ push: true });
+  expect((await failureOf(run.checkpoint({ push: true }))).code).toBe('LEASE_LOST');
+  await run.discard();
+  await next.checkpoint({ push: true });
+});
+
+test('a take-over continues what the old holder pushed between its fetch and its swap', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  run.tree.write({ 'second.txt': '2\n' });
+  beforeNextPush(origin, b, a, 'checkpoint work --label second --push');
+
+  const moved = await takeOver(b);
+
+  expect([moved.takenOver?.label, moved.tree.read('second.txt')]).toEqual(['second', '2\n']);
+});
+
+test('of two take-overs at once, one holds the run', async () => {
+  const { origin, b } = await publishedRun();
+  const c = origin.clone();
+  beforeNextPush(origin, b, c, 'create --branch work --take-over origin');
+
+  expect((await failureOf(takeOver(b))).code).toBe('LEASE_LOST');
+
+  expect([b.branches(), b.worktrees()]).toEqual([['main'], []]);
+  expect(await provider().checkpoint('work', { repo: c.path, push: true })).toMatchObject({ pushedTo: 'origin' });
+});
+
+test('a take-over just before the final push keeps the branch from moving', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  beforeNextPush(origin, a, b, 'create --branch work --take-over origin');
+
+  expect((await failureOf(run.finalize({ push: true }))).code).toBe('LEASE_LOST');
+
+  expect([origin.bare.branches(), fences(origin).length]).toEqual([['main'], 1]);
+});
+
+test('a branch that would need force stays, and so does its fence', async () => {
+  const { origin, run } = await publishedRun();
+  const theirs = origin.publish('refs/heads/work', { 'theirs.txt': 't\n' });
+
+  const error = await failureOf(run.finalize({ push: true }));
+
+  expect(error).toMatchObject({ code: 'PUSH_FAILED', refused: true, hint: expect.stringContaining('never forces') });
+  expect([origin.bare.rev('work'), fences(origin).length]).toEqual([theirs, 1]);
+});
+
+test('a create that fails after the swap leaves a run to take over, and no claim for the late work', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  await takeOver(b);
+  run.tree.commit({ 'late.txt': 'late\n' });
+  await run.finalize();
+  a.write({ '.coppice.yaml': 'setup: exit 1\n' });
+
+  const error = await failureOf(takeOver(a));
+
+  expect(error).toMatchObject({ code: 'SETUP_FAILED', warnings: [expect.stringContaining('--take-over origin')] });
+  expect(a.show('work', 'late.txt')).toBe('late\n');
+  expect((await failureOf(provider().finalize('work', { repo: a.path, push: true }))).code).toBe('LEASE_LOST');
+  expect((await takeOver(origin.clone())).takenOver?.label).toBe('step 1');
+});
+
+test('a run keeps its fence through a release and with keepPublished, and its live holder keeps its worktree', async () => {
+  const { origin, a, run } = await publishedRun();
+  expect((await failureOf(takeOver(a))).code).toBe('WORKTREE_HELD');
+  await run.release();
+  const next = await startRun(a);
+  await next.checkpoint({ push: true });
+  await next.finalize({ keepPublished: true });
+  expect(fences(origin)).toHaveLength(1);
+
+  await provider().finalize('work', { repo: a.path, push: true });
+
+  expect([origin.bare.changed('main', 'work'), fences(origin)]).toEqual([WORK, []]);
+});
+
+test('a fenced run that changed nothing is told so each time that it is to be pushed', async () => {
+  const origin = new Origin();
+  const a = origin.clone();
+  const run = await startRun(a);
+  await run.checkpoint({ push: true });
+  const moved = await takeOver(origin.clone());
+
+  expect((await failureOf(run.finalize({ push: true }))).code).toBe('LEASE_LOST');
+  const again = provider().finalize('work', { repo: a.path, runId: run.runId, push: true });
+  expect((await failureOf(again)).code).toBe('LEASE_LOST');
+  expect([(await moved.finalize({ push: true })).branch, fences(origin)]).toEqual([null, []]);
+});
+
+test("land skips a fenced branch, and moves the target with the holder's fence", async () => {
+  const { origin, a, b, run } = await publishedRun();
+  await run.release();
+  const before = origin.bare.rev('main');
+  beforeNextPush(origin, a, b, 'create --branch work --take-over origin');
+
+  for (const push of [true, true, false]) {
+    expect((await provider().land('work', { repo: a.path, push })).skipped).toMatchObject([{ reason: 'taken-over' }]);
+  }
+  expect([origin.bare.rev('main'), a.rev('main')]).toEqual([before, before]);
+
+  await provider().release('work', { repo: b.path });
+  expect(await provider().land('work', { repo: b.path, push: true })).toMatchObject({ skipped: [], warnings: [] });
+  expect([origin.bare.changed(before, 'main'), fences(origin)]).toEqual([WORK, []]);
+});
+
+test('a remote that is away stops no ending, and prune clears the run later', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  await whileAway(origin, async () => {
+    expect(await failureOf(run.checkpoint({ push: true }))).toMatchObject({ code: 'PUSH_FAILED', refused: false });
+    expect((await failureOf(takeOver(b))).code).toBe('FETCH_FAILED');
+    expect((await run.finalize()).warnings).toEqual([expect.stringContaining('coppice prune --remote origin')]);
+  });
+  await provider().prune({ repo: a.path });
+  expect(fences(origin)).toHaveLength(1);
+
+  const { removed } = await provider().prune({ repo: a.path, remote: 'origin' });
+
+  expect([removed.map(({ kind }) => kind), fences(origin)]).toEqual([['published'], []]);
+  expect((await provider().finalize('work', { repo: a.path, push: true })).pushedTo).toBe('origin');
+});
+
+test('a remote that hangs is given up on', async () => {
+  const { a, run } = await publishedRun();
+  a.git('remote', 'set-url', 'origin', `git://127.0.0.1:${await listen()}/repo`);
+
+  const error = await failureOf(run.checkpoint({ push: true, pushTimeout: '200ms' }));
+
+  expect(error).toMatchObject({ code: 'PUSH_FAILED', message: expect.stringContaining('nothing was heard') });
+});
+
+test("prune clears another clone's run only by name, and keeps its state here", async () => {
+  const { origin, a, b, run } = await publishedRun();
+  const prune = (options = {}) => provider().prune({ repo: b.path, remote: 'origin', dead: ['work'], ...options });
+  expect((await prune({ dead: [], olderThan: 0 })).kept).toMatchObject([{ kind: 'published', branch: 'work' }]);
+  expect((await prune({ dryRun: true })).removed).toMatchObject([{ kind: 'published', branch: 'work' }]);
+  expect([fences(origin).length, b.refs('refs/coppice')]).toEqual([1, []]);
+  beforeNextPush(origin, b, a, 'checkpoint work --push');
+  expect((await prune()).kept).toMatchObject([{ reason: 'a run has just gone on with it' }]);
+
+  await prune();
+
+  expect(fences(origin)).toEqual([]);
+  expect((await failureOf(run.checkpoint({ push: true }))).code).toBe('LEASE_LOST');
+  const fork = await startRun(b, { branch: 'rescued', fork: 'work:1' });
+  expect((await fork.finalize()).files.map(({ path }) => path)).toEqual(WORK);
+});
+
+test('the published checkpoint does not expire, so a discard never deletes the only copy', async () => {
+  const { origin, a, run } = await publishedRun();
+  await provider().prune({ repo: a.path, expireCheckpoints: 0 });
+  await run.release();
+  rmSync(run.path, { recursive: true });
+
+  await provider().discard('work', { repo: a.path });
+
+  const [kept] = await provider().listCheckpoints('work', { repo: a.path });
+  expect([a.changed('main', kept.ref), fences(origin)]).toEqual([WORK, []]);
+});
+
+test('a damaged claim pushes nothing until doctor has set it aside', async () => {
+  const { a, run } = await publishedRun();
+  const [file] = readdirSync(a.file('.git/coppice/published'));
+  a.write({ [`.git/coppice/published/${file}`]: '{' });
+  expect((await failureOf(run.finalize({ push: true }))).code).toBe('RECORD_UNREADABLE');
+
+  const { findings } = await provider().doctor({ repo: a.path, fix: true });
+
+  expect(findings).toMatchObject([{ problem: 'damaged-record', fixed: true }]);
+  expect((await failureOf(run.checkpoint({ push: true }))).code).toBe('ALREADY_PUBLISHED');
+});
