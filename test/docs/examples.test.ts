@@ -30,6 +30,13 @@ test('the example of checkpoints.md takes back a bad turn, and forks the good on
   expect(repo.show('fix-again', 'fix.txt')).toBe('good\nmore\n');
 });
 
+test('the run of moving.md is finished in the other clone', async () => {
+  const repo = await runExamples('docs/moving.md');
+
+  repo.git('fetch', '-q');
+  expect(repo.show('origin/fix', 'fix.txt')).toBe('half\ndone\n');
+});
+
 test('the run of background.md prints what it shows', async () => {
   const repo = await runExamples('docs/background.md', { before: (_, source) => source.write({ '.env': null }) });
 

@@ -50,6 +50,7 @@ import { beginRecord, carrySettings, registerWorktree } from './register.ts';
 import { replaySource, skipReplay } from './replay.ts';
 import { prepareRequest } from './request.ts';
 import { linkSiblings } from './siblings.ts';
+import { isFencedHolder, meetTakeOver, prepareTakeOver, settleClaim } from './take-over.ts';
 
 /** A run that is ready to start. */
 export interface Started {
@@ -82,8 +83,9 @@ export async function createWorktree(
 ): Promise<Started> {
   const asked = { ...(await prepareRequest(context, options, sharedId)), ...caller };
   const { source, branch, runId, command } = asked;
+  const takeOver = await prepareTakeOver(asked);
   const mayReplace = (status: LeaseStatus): boolean =>
-    status.holder.runId === sharedId || mayRevoke(source.clone, branch, status);
+    status.holder.runId === sharedId || isFencedHolder(takeOver, status) || mayRevoke(source.clone, branch, status);
   const hold = await holdBranch(source.clone, branch, { runId, command, mayReplace }, options);
   return withRollback(context.logger, async (onFailure) => {
     onFailure(() => releaseHold(hold));
@@ -91,7 +93,8 @@ export async function createWorktree(
     rememberClone(source.clone);
     await clearStaleWorktrees(hold);
     const meeting = { request: await settleForkRequest(asked), hold, existing: await recoverWorktree(hold), onFailure };
-    const { request: settled, existing } = await meetExisting(meeting, discard);
+    const taken = takeOver && (await meetTakeOver(meeting, takeOver, discard));
+    const { request: settled, existing } = taken ?? (await meetExisting(meeting, discard));
     if (onlyAdopt && !existing) {
       const hint = 'Create it anew.';
       throw new CoppiceError('WORKTREE_MISSING', `The worktree for ${printable(branch)} is gone.`, { hint, branch });
@@ -117,7 +120,8 @@ export async function createWorktree(
     if (started.adopted || !started.run.record.madeBranch) await warnIfBehind(request, started.run);
     if (!started.adopted && caller.client === undefined) hintAtInit(request, started.run);
     throwIfAborted(options.signal);
-    const facts = describeStart(prepared, installed, cwd);
+    await settleClaim(request, started.run, taken?.claim, onFailure);
+    const facts = { ...describeStart(prepared, installed, cwd), takenOver: taken?.claim.takenOver };
     saveHandleFacts(started.equipment.given, facts);
     markReady(request, started.run);
     return { ...started, installed, cwd, facts };

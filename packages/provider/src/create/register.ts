@@ -64,7 +64,8 @@ type RunField =
   | 'identity'
   | 'mayPushBaseline'
   | 'metadata'
-  | 'checkpointEveryMs';
+  | 'checkpointEveryMs'
+  | 'checkpointPush';
 
 /** The fields of a record that each run writes anew. */
 export function describeLatestRun({
@@ -86,6 +87,7 @@ export function describeLatestRun({
     state: 'active',
     reason: null,
     checkpointEveryMs,
+    checkpointPush: options.checkpointPush || undefined,
     ...given,
   };
 }

@@ -19,6 +19,7 @@ import { type Equipment, readEquipment, runFolder } from './equipment.ts';
 import { openRunner } from './processes.ts';
 import { readRunOptions } from './run-options.ts';
 import { readRunVariables } from './run-variables.ts';
+import type { TimedRun } from './timed-checkpoints.ts';
 import { describeEnvironment } from './variables.ts';
 
 /** Starts in the caller's folder if that is in the worktree, and otherwise at its top. */
@@ -26,10 +27,11 @@ export async function execInRun(
   context: Context,
   [target, file, args]: [string, string, readonly string[]],
   { repo, runId, ...given }: ExecInRunOptions,
+  pushCheckpoint: TimedRun['pushCheckpoint'],
 ): Promise<ExecResult> {
   const found = await requireWorktree(context, target, repo);
   const options = readExecOptions(given);
-  const equipment = await joinRun({ ...found, warnings: options.warnings }, runId);
+  const equipment = await joinRun({ ...found, warnings: options.warnings, pushCheckpoint }, runId);
   const [top, here] = [found.record.path, realPath(repo ?? '.')];
   const cwd = resolve(isInside(realPath(top), here) ? here : top, options.cwd ?? '.');
   try {
@@ -46,7 +48,7 @@ export async function execInRun(
 }
 
 /** The environment and a runner of the worktree's latest run. The runner's confinement must be closed after use. */
-export async function joinRun(run: Found & { warnings: string[] }, runId?: string): Promise<Equipment> {
+export async function joinRun(run: TimedRun, runId?: string): Promise<Equipment> {
   const given = requireEquipment(run, runId);
   const variables = readRunVariables(given) ?? (await rebuildVariables(run, given));
   const guards = guardsFolder(runFolder(given));

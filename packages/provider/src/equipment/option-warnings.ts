@@ -10,7 +10,7 @@ const OPTIONS: OptionNames<CreateOptions> = {
   repo: 0, signal: 0, onProgress: 0, branch: 0, from: 0, base: 0, pr: 0, remote: 0, fetchTimeout: 0, replay: 0, wait: 0,
   detach: 0, ownerPid: 0, ttl: 0, command: 0, identity: 0, task: 0, tagPane: 0, freshInstall: 0,
   ports: 0, env: 0, privateHome: 0, shareHome: 0, deny: 0, allow: 0, pin: 0, sandbox: 0, sandboxWrite: 0,
-  pushBaseline: 0, ifExists: 0, pull: 0, key: 0, metadata: 0, fork: 0, checkpointEvery: 0,
+  pushBaseline: 0, ifExists: 0, pull: 0, key: 0, metadata: 0, fork: 0, checkpointEvery: 0, takeOver: 0, checkpointPush: 0,
 };
 
 /** `earlier` is what the last run in the worktree was given, with its folders still in place. */

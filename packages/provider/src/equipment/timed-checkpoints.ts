@@ -6,6 +6,9 @@ import { type Duration, type Found, locateWorktree, type Run, worktreeRecords } 
 
 const SHORTEST_MS = 100;
 
+/** `pushCheckpoint` takes one and pushes it. That is a higher layer's job, which sets it for the commands that it starts. */
+export type TimedRun = Found & Pick<Run, 'warnings'> & { pushCheckpoint?: (found: Found) => Promise<unknown> };
+
 export function parseInterval(every: Duration | undefined): number | undefined {
   const milliseconds =
     every === undefined ? undefined : Math.min(parseDuration(every, 'checkpoint-every'), LONGEST_TIMER_MS);
@@ -14,7 +17,7 @@ export function parseInterval(every: Duration | undefined): number | undefined {
 }
 
 /** Has the runner take checkpoints for as long as any of its commands runs. The last command waits for one under way. */
-export function withTimedCheckpoints(run: Found & Pick<Run, 'warnings'>, runner: CommandRunner): CommandRunner {
+export function withTimedCheckpoints(run: TimedRun, runner: CommandRunner): CommandRunner {
   const { checkpointEveryMs } = run.record;
   if (checkpointEveryMs === undefined) return runner;
   let commands = 0;
@@ -41,14 +44,16 @@ export function withTimedCheckpoints(run: Found & Pick<Run, 'warnings'>, runner:
   };
 }
 
-async function checkpointOrWarn(run: Found & Pick<Run, 'warnings'>): Promise<void> {
+async function checkpointOrWarn(run: TimedRun): Promise<void> {
   const { clone } = run;
   try {
     // Another process may have written a sidecar, or ended the run.
     const record = worktreeRecords.read(clone, run.record.branch);
     if (record?.runId !== run.record.runId || record.phase !== 'ready' || record.restoring || record.syncing) return;
     const place = locateWorktree(clone, record);
-    if (place.kind === 'present') await takeCheckpoint({ clone, record }, place, { reason: 'interval' });
+    if (place.kind !== 'present') return;
+    if (record.checkpointPush && run.pushCheckpoint) await run.pushCheckpoint({ clone, record });
+    else await takeCheckpoint({ clone, record }, place, { reason: 'interval' });
   } catch (error) {
     const warning = `A timed checkpoint failed: ${messageOf(error)}`;
     clone.context.logger.warn({ runId: run.record.runId }, warning);

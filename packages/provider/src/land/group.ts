@@ -37,7 +37,7 @@ type Start = { local: string | null; remote: string | undefined; start: string }
 
 const MOST_TRIES = 10;
 /** The reasons that may lie with one branch of a group. */
-const WORTH_HALVING = ['check-failed', 'checkout-conflict', 'push-failed'];
+const WORTH_HALVING = ['check-failed', 'checkout-conflict', 'push-failed', 'taken-over'];
 
 export async function landGroup(job: LandJob, target: Destination, group: readonly Candidate[]): Promise<void> {
   let waiting = group;
@@ -140,7 +140,12 @@ async function landStack(job: LandJob, target: Destination, stack: readonly Stac
     if (obstacle) return obstacle;
   }
   const pushed = remote
-    ? await pushTarget(job, remote, { branch: onto, commit: move.to, known: start.remote })
+    ? await pushTarget(
+        job,
+        remote,
+        { branch: onto, commit: move.to, known: start.remote },
+        entries.map(({ branch }) => branch),
+      )
     : 'done';
   if (pushed !== 'done') return pushed;
 

@@ -2,8 +2,10 @@
 // one that lost a race is tried again on what the remote has now.
 import { findBaselines } from '@coppice/capture';
 import { printable, shellWord } from '@coppice/core';
-import { pushBranch, readRef } from '@coppice/git';
+import { readRef } from '@coppice/git';
 import { fetchBranchIfPresent, reportStep, trackingRef } from '@coppice/store';
+import { describeLost } from '../branches/fence.ts';
+import { pushWithFences } from '../branches/land-fence.ts';
 import type { PushRemote } from '../branches/push.ts';
 import type { Advance, LandJob, Obstacle } from './job.ts';
 
@@ -47,13 +49,16 @@ export async function pushTarget(
   job: LandJob,
   remote: PushRemote,
   { branch, commit, known }: { branch: string; commit: string; known: string | undefined },
+  landing: readonly string[],
 ): Promise<Advance> {
   reportStep(job.options, 'push', `Pushing ${branch}`);
-  const failure = await pushBranch(remote, branch, commit);
+  const failure = await pushWithFences(job.clone, remote, { branch, commit }, landing);
   if (!failure) {
     job.result.pushedTo = remote.label;
     return 'done';
   }
+  if (failure.kind === 'lost')
+    return { reason: 'taken-over', message: `${describeLost(failure.branch, remote.label)}.` };
   // A race that the server notices is not worded as one, so the remote is asked.
   if (failure.kind !== 'silent' && (await readRemoteTip(job, remote, branch)) !== known) return 'again';
   if (failure.kind === 'behind') return diverged(remote, branch);

@@ -24,6 +24,8 @@ const OTHER_WAYS: Partial<Record<SkipReason, (commands: Commands) => string>> = 
   empty: ({ name }) => `\`coppice discard ${name}\` removes it.`,
   'no-target': ({ name }) => `Name one: \`coppice land ${name} --onto <branch>\`.`,
   'not-found': () => '`coppice status` shows the runs of this clone.',
+  'taken-over': ({ name }) =>
+    `\`coppice diff ${name}\` shows its work here, and \`coppice discard ${name}\` saves and removes it.`,
   'undoes-commits': ({ name, land }) =>
     `Look at \`coppice diff ${name}\`. If that is meant, \`${land} --allow-undo\` lands it.`,
 };
