@@ -1,5 +1,6 @@
 import { type CoppiceError, invalidArgument, toCoppiceError } from '@coppice/core';
 import { CommanderError } from 'commander';
+import { answerClaudeHook } from './commands/claude-hook.ts';
 import { printCandidates } from './commands/completion.ts';
 import { BACKGROUND_WORD, becomeBackgroundProcess, isBackgroundProcess, tellStarter } from './invocation/background.ts';
 import { exitStatusOf } from './invocation/exit-status.ts';
@@ -14,7 +15,8 @@ honorNohup();
 
 const given: string[] = process.argv.slice(2);
 if (given[0] === BACKGROUND_WORD) becomeBackgroundProcess();
-process.exitCode = await main(isBackgroundProcess() ? given.slice(1) : given);
+process.exitCode =
+  given[0] === '__claude-hook' ? await answerClaudeHook() : await main(isBackgroundProcess() ? given.slice(1) : given);
 
 async function main(args: string[]): Promise<number> {
   // A first guess, for errors that come before the arguments are understood.

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { apply } from './commands/apply.ts';
 import { addArchonCommand } from './commands/archon.ts';
 import { checkpoint } from './commands/checkpoint.ts';
+import { claude } from './commands/claude.ts';
 import { completion } from './commands/completion.ts';
 import { create } from './commands/create.ts';
 import { diff } from './commands/diff.ts';
@@ -37,7 +38,7 @@ const GROUPS: [heading: string, commands: CommandSpec<never>[]][] = [
   ['Taking or dropping its work', [apply, finalize, discard]],
   ['Going back', [checkpoint, restore]],
   ['For engines and scripts', [create, release, renew, list, whoami, lock]],
-  ['Upkeep', [prune, warm, doctor, completion]],
+  ['Upkeep', [prune, warm, doctor, claude, completion]],
 ];
 
 const EXAMPLES = `

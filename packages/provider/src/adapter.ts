@@ -11,9 +11,15 @@ export { type Client, isFromClient } from './adapter/client.ts';
 export type { LinkedWorktree, RunFacts } from './adapter/look.ts';
 export type { Started } from './create/create.ts';
 
+// A client that calls its adapter in a new process each time holds its runs by `ownerPid`, through the provider itself.
+
+export type { WorktreeInfo } from '@coppice/store';
+export { WorktreeProvider } from './provider.ts';
+
 // Look at worktrees. These change nothing.
 
 export { findWorktree } from '@coppice/store';
+export { hasNoWork, needsSandbox, type RunEnvironment, readRunEnvironment, readTracking } from './adapter/facts.ts';
 export { hasWorktree, openWorktree, readHolder, readRunFacts } from './adapter/look.ts';
 export { describeWorktrees } from './query/list.ts';
 

@@ -1,0 +1,1 @@
+export { answerHook } from './hooks/answer.ts';

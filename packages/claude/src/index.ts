@@ -1,0 +1,1 @@
+export { type HooksChanged, type HooksOptions, install, uninstall } from './settings/install.ts';
