@@ -125,10 +125,12 @@ export async function isStillOurs(
 ): Promise<boolean> {
   if (isOwnValue(record, value)) return true;
   for (const ending of value === null ? record.endings : []) {
-    const tip =
-      ending &&
-      (await fetchBranchIfPresent({ ...(await forReading(remote)), clone, onProgress: undefined }, ending.branch));
-    if (!ending || (tip && (await isAncestorIfPresent(clone.git, ending.commit, tip.commit)))) return true;
+    if (!ending) return true;
+    const tip = await readRemoteBranch(remote, ending.branch);
+    // Someone may have pushed on top of it since.
+    if (tip && tip !== ending.commit)
+      await fetchBranchIfPresent({ ...remote, clone, onProgress: undefined }, ending.branch);
+    if (tip && (await isAncestorIfPresent(clone.git, ending.commit, tip))) return true;
   }
   return false;
 }
@@ -138,6 +140,10 @@ export async function readFences(remote: Connection, branches: readonly string[]
   if (branches.length === 0) return [];
   const { refs } = await listRemoteRefs(await forReading(remote), branches.map(fenceRef));
   return branches.map((branch) => refs.get(fenceRef(branch)) ?? null);
+}
+
+export async function readRemoteBranch(remote: Connection, branch: string): Promise<string | undefined> {
+  return (await listRemoteRefs(await forReading(remote), [branchRef(branch)])).refs.get(branchRef(branch));
 }
 
 /** A fence is read where it is written, also if fetches go elsewhere. */

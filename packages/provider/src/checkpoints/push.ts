@@ -1,6 +1,6 @@
 // Publishes a checkpoint. The caller has the fence's lock from before it takes the checkpoint, so that an older state
 // never follows a newer one. ../branches/fence.ts has the steps of the push.
-import type { StoredCheckpoint } from '@coppice/capture';
+import { isAncestorIfPresent, type StoredCheckpoint } from '@coppice/capture';
 import { CoppiceError, printable, randomId, shellWord, withTemporaryFolder } from '@coppice/core';
 import { type PushFailure, pushAtomically, SCRATCH_COMMITTER, writeCommit } from '@coppice/git';
 import {
@@ -18,6 +18,7 @@ import {
   forReading,
   moveFence,
   readFences,
+  readRemoteBranch,
   saveFence,
   takeOverCommand,
 } from '../branches/fence.ts';
@@ -39,6 +40,8 @@ export async function pushCheckpoint(
   };
   const earlier = publishedRecords.read(clone, branch);
   if (!earlier) await checkFirstRemote(remote);
+  if (earlier?.commit === null && (await wasFinishedElsewhere(found, checkpoint, remote)))
+    throw fencedOff(branch, remote.label);
   const history = { ...note.lineage, tip: checkpoint.commit, published: earlier?.checkpoint ?? undefined };
   if (!pushBaseline && (await findBaselineRisk(clone, history, remote.trackedAs))) throw failed(holdsBaseline(branch));
   const portable = await withTemporaryFolder((scratch) => makePortable(found, checkpoint, scratch));
@@ -91,6 +94,17 @@ async function checkFirstRemote(remote: PushRemote): Promise<void> {
       hint: 'Add it with `git remote add NAME URL`, and give --push NAME.',
     },
   );
+}
+
+/** A first claim that got no answer may have arrived, been taken over and ended. Then only the branch shows that. */
+async function wasFinishedElsewhere(
+  { clone, record }: Found,
+  { commit }: StoredCheckpoint,
+  remote: PushRemote,
+): Promise<boolean> {
+  // If the remote is away, the push says so.
+  const theirs = await readRemoteBranch(remote, record.branch).catch(describeUnreachable);
+  return typeof theirs === 'string' && !(await isAncestorIfPresent(clone.git, theirs, commit));
 }
 
 function firstRecord(branch: string, { remote }: PushRemote): PublishedRecord {

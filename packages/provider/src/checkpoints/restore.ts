@@ -21,6 +21,7 @@ import {
   gitIn,
   makeScratch,
   type PresentWorktree,
+  publishedRecords,
   type Restored,
   type RestoreOptions,
   type Run,
@@ -101,7 +102,9 @@ function pickLatest(
   const delivered = record.madeBranch ? undefined : deliveryRecords.read(clone, branch);
   const continued = delivered?.baseCommit === record.baseCommit ? delivered.runId : undefined;
   const earlier = all.find(({ note }) => note.runId === continued)?.note.worktreeId;
-  const own = all.filter(({ note }) => note.worktreeId === record.id || note.worktreeId === earlier);
+  // The one that a take-over began with was taken in another worktree.
+  const published = publishedRecords.read(clone, branch)?.checkpoint;
+  const own = all.filter(({ note, commit }) => [record.id, earlier].includes(note.worktreeId) || commit === published);
   const latest = own.findLast((one) => one.note.reason !== 'recovery' && !isSameState(state, one));
   if (latest) return latest;
   const which = own.length > 0 ? ' that differs from what is there' : '';

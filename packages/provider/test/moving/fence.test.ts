@@ -50,6 +50,18 @@ test('pushes whose answers are lost are recognised as its own by the next try', 
   expect((await run.finalize({ push: true })).pushedTo).toBe('origin');
 });
 
+test('a first claim whose answer was lost is not made again once the run was finished elsewhere', async () => {
+  const origin = new Origin();
+  const run = await startRun(origin.clone());
+  run.tree.write({ 'new.txt': 'n\n' });
+  const comeBack = loseNextAnswer(origin);
+  await failureOf(run.checkpoint({ push: true }));
+  comeBack();
+  await (await takeOver(origin.clone())).finalize({ push: true });
+
+  expect([(await failureOf(run.checkpoint({ push: true }))).code, fences(origin)]).toEqual(['LEASE_LOST', []]);
+});
+
 test('a name that is used again does not bring an old holder back', async () => {
   const { origin, b, run } = await publishedRun();
   await (await takeOver(b)).discard();

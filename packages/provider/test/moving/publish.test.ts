@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { stopInRebase } from '../../../../fixtures/checkpoints.ts';
 import { failureOf, makeRepo, type Repo, startRun } from '../../../../fixtures/index.ts';
-import { fences, publishedRun, takeOver } from '../../../../fixtures/moving.ts';
+import { fences, loseNextAnswer, publishedRun, takeOver } from '../../../../fixtures/moving.ts';
 import { Origin } from '../../../../fixtures/remotes.ts';
 
 const everyPath = ({ bare }: Origin): string => bare.git('log', '--all', '-m', '--name-only', '--format=');
@@ -67,7 +67,11 @@ test('a run is read where it is pushed, if fetches go elsewhere', async () => {
   b.git('remote', 'set-url', 'origin', makeRepo().path);
   b.git('remote', 'set-url', '--push', 'origin', origin.bare.path);
 
-  await (await takeOver(b)).finalize({ push: true });
+  const moved = await takeOver(b);
+  const comeBack = loseNextAnswer(origin);
+  await failureOf(moved.finalize({ push: true }));
+  comeBack();
+  await moved.finalize({ push: true });
 
   expect([origin.bare.branches(), fences(origin)]).toEqual([['main', 'work'], []]);
 });

@@ -46,6 +46,8 @@ test('a clone that takes its run back saves its late work, and mixes none of it 
   const back = await takeOver(a);
 
   expect([readState(back.tree), back.takenOver?.label]).toEqual([readState(moved.tree), 'step 2']);
+  back.tree.write({ 'wrong.txt': 'w\n' });
+  expect((await back.restore()).restored.id).toBe(back.takenOver?.id);
   const saved = /git branch \S+ (refs\S+discarded-\w+)/.exec(back.warnings.join())?.[1] ?? 'nothing was saved';
   expect(a.filesAt(saved)).toEqual(expect.arrayContaining(['late-commit.txt', 'late.txt']));
   for (const old of [run, moved]) expect((await failureOf(old.checkpoint({ push: true }))).code).toBe('LEASE_LOST');
