@@ -72,11 +72,32 @@ importers:
         specifier: workspace:*
         version: link:../store
 
+  packages/claude:
+    dependencies:
+      '@coppice/core':
+        specifier: workspace:*
+        version: link:../core
+      '@coppice/processes':
+        specifier: workspace:*
+        version: link:../processes
+      '@coppice/provider':
+        specifier: workspace:*
+        version: link:../provider
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/cli:
     dependencies:
       '@coppice/archon':
         specifier: workspace:*
         version: link:../archon
+      '@coppice/claude':
+        specifier: workspace:*
+        version: link:../claude
       '@coppice/core':
         specifier: workspace:*
         version: link:../core
@@ -968,6 +989,9 @@ packages:
   isexe@2.0.0:
     resolution: {integrity: sha512-RHxMLp9lnKHGHRng9QFhRCMbYAcVpn69smSGcq3f36xjgVVWThj4qqLbTLlq7Ssj8B+fIQ1EuCEGI2lKsyQeIw==}
 
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
+
   leven@4.1.0:
     resolution: {integrity: sha512-KZ9W9nWDT7rF7Dazg8xyLHGLrmpgq2nVNFUckhqdW3szVP6YhCpp/RAnpmVExA9JvrMynjwSLVrEj3AepHR6ew==}
     engines: {node: ^12.20.0 || ^14.13.1 || >=16.0.0}
@@ -1821,6 +1845,8 @@ snapshots:
   is-unicode-supported@2.1.0: {}
 
   isexe@2.0.0: {}
+
+  jsonc-parser@3.3.1: {}
 
   leven@4.1.0: {}
 

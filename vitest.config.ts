@@ -7,7 +7,9 @@ export default defineConfig(({ mode }) => ({
   // Node 20 has no `await using`.
   oxc: { target: 'node20' },
   // Inside a package, the published names would not resolve by themselves.
-  resolve: { alias: { 'coppice/archon': built('archon.js'), coppice: built('index.js') } },
+  resolve: {
+    alias: { 'coppice/archon': built('archon.js'), 'coppice/claude': built('claude.js'), coppice: built('index.js') },
+  },
   test: {
     include: mode === 'long' ? ['test/**/*.long.ts'] : ['test/**/*.test.ts', 'packages/*/test/**/*.test.ts'],
     setupFiles: ['fixtures/setup.ts'],

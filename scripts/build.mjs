@@ -23,6 +23,7 @@ const { metafile } = await build({
   ...common,
   entryPoints: {
     index: 'packages/provider/src/index.ts',
+    claude: 'packages/claude/src/index.ts',
     archon: 'packages/archon/src/index.ts',
     // Found by its name beside the library, which may have been bundled into another program's folder.
     'coppice-janitor': 'packages/provider/src/pool/janitor.ts',

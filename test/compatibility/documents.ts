@@ -84,6 +84,8 @@ export async function collectDocuments(): Promise<{ label: string; json: unknown
   await succeed('prune');
   repo.write({ 'go.mod': 'module example\n' });
   await succeed('init');
+  await succeed('claude', 'install');
+  await succeed('claude', 'uninstall');
   await succeed('lock', 'name', '--', 'true');
   await succeed('completion', 'bash');
   await show('failure', 2, 'no-such-command');
