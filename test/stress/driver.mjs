@@ -42,13 +42,13 @@ export async function drive({ seed, workers, operations, kills, pauses, minutes 
   };
   const isDue = (done, wanted) => done < Math.min(wanted, Math.floor(((totals.operations + 1) * wanted) / operations));
   const isOver = () => totals.timedOut || (totals.operations >= operations && totals.kills >= kills);
-  // A kind is drawn first, or nearly every victim would be in a create or waiting for its turn to land.
+  // Among those whose kind of operation has had the fewest kills, or nearly every victim would be in a slow one.
   const chooseBusy = () => {
     const busy = [...live.values()].filter(({ doing, doomed }) => doing && !doomed);
-    const kinds = [...new Set(busy.map(({ doing }) => doing))];
-    const kind = kinds[random(kinds.length)];
-    const alike = busy.filter(({ doing }) => doing === kind);
-    return alike[random(alike.length)];
+    const killsOf = ({ doing }) => totals.killedIn[doing] ?? 0;
+    const fewest = Math.min(...busy.map(killsOf));
+    const due = busy.filter((entry) => killsOf(entry) === fewest);
+    return due[random(due.length)];
   };
 
   const kill = (entry) => {

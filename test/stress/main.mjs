@@ -10,7 +10,7 @@ import { parseArgs } from 'node:util';
 import { readCheckout } from './check-user.mjs';
 import { check, readJournal } from './checker.mjs';
 import { drive } from './driver.mjs';
-import { git, note } from './shared.mjs';
+import { git, note, tryGit } from './shared.mjs';
 
 const BIN = fileURLToPath(new URL('../../dist/bin.cjs', import.meta.url));
 const PROMISES = ['wrote', 'delivered', 'landed', 'checkpoint'];
@@ -73,8 +73,8 @@ function judge() {
 function judgeCleanUp() {
   const { kept } = coppice('prune', '--older-than', '0');
   note(journal, { event: 'settled' });
-  git(repo, ['-c', 'gc.reflogExpireUnreachable=now', 'gc', '-q', '--prune=now']);
-  const afterGc = judge();
+  const gc = tryGit(repo, ['-c', 'gc.reflogExpireUnreachable=now', 'gc', '-q', '--prune=now']);
+  const afterGc = [...(gc === undefined ? ['the last git gc failed'] : []), ...judge()];
   const left = [...kept.filter(({ path }) => path), ...coppice('prune', '--expire-checkpoints', '0').kept].map(
     ({ path, reason }) => `not pruned: ${path}: ${reason}`,
   );

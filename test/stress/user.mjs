@@ -15,6 +15,8 @@ const STEPS = [edit, edit, edit, edit, stage, stage, commit, commitAll, switchBr
 const REFUSALS = {
   locked: /\.lock': File exists/,
   'HEAD moved': /cannot lock ref 'HEAD': is at/,
+  // As it does during a `git worktree remove`.
+  'a worktree went meanwhile': /worktrees\/.*\n(.*\n)*fatal: failed to run (prune|repack|reflog)/,
   'edits in the way': /would be overwritten by checkout/,
 };
 /** A checkout follows a landing a moment after it has switched to the target, and nobody types a commit that soon. */
