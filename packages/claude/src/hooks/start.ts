@@ -1,5 +1,5 @@
 // The events that give the agent a worktree, or bring it back to one.
-import { isPresent, toCoppiceError } from '@coppice/core';
+import { hasCode, isPresent, toCoppiceError } from '@coppice/core';
 import { findWorktree } from '@coppice/provider/adapter';
 import { type Answer, badEvent, type Call } from './event.ts';
 import { type AgentWorktree, branchFor, findCurrent, holdWorktree } from './runs.ts';
@@ -15,14 +15,17 @@ export async function createWorktree(call: Call): Promise<Answer> {
 
 export async function startSession(call: Call): Promise<Answer> {
   connectShell(call);
-  const earlier = call.event.source === 'resume' ? await readSessionWorktree(call.event) : undefined;
-  if (!earlier || isPresent(earlier.worktreePath)) return enter(call, await findCurrent(call));
+  const current = await findCurrent(call);
+  const earlier = !current && call.event.source === 'resume' && (await readSessionWorktree(call.event));
+  if (!earlier) return enter(call, current);
+  if (isPresent(earlier.worktreePath)) return enter(call, await findCurrent({ ...call, cwd: earlier.worktreePath }));
   // It went because it had no work, or was landed. Without it the session would go on in the user's checkout.
+  // Only `-p` waits for this: an interactive session has given its worktree up by now, and told the user.
   const repo = isPresent(earlier.originalCwd) ? earlier.originalCwd : call.cwd;
   return { message: await takeWarnings(call, await holdWorktree(call, repo, branchFor(earlier.worktreeName))) };
 }
 
-/** A resumed session enters its worktree after SessionStart, with no event. This is the first hook to run there. */
+/** A resumed session enters its worktree after SessionStart, with no event. This hook runs there, and can refuse. */
 export async function submitPrompt(call: Call): Promise<Answer> {
   const worktree = await findCurrent(call);
   if (!worktree || isInsideRun(worktree)) return {};
@@ -32,6 +35,8 @@ export async function submitPrompt(call: Call): Promise<Answer> {
   try {
     if (worktree.holder?.pid !== call.pid) await holdAgain(call, worktree);
   } catch (error) {
+    // After any other failure the agent goes on, since it may be asked to mend the cause.
+    if (!hasCode(error, 'WORKTREE_HELD', 'SANDBOX_UNAVAILABLE')) throw error;
     return { refusal: toCoppiceError(error) };
   }
   return { message: await takeWarnings(call, worktree.path) };

@@ -102,3 +102,20 @@ test("a create's warnings are shown once, as the session starts", async () => {
   expect(JSON.parse((await fire('SessionStart', { cwd })).stdout).systemMessage).toContain('outside the checkout');
   expect(await fire('UserPromptSubmit', { cwd })).toMatchObject(QUIET);
 });
+
+test('a resumed session holds its worktree before its first prompt, unless it had left it', async () => {
+  const { repo, fire, states } = await makeProject();
+  const run = await startRun(repo, { branch: 'worktree-x' });
+  await run.release();
+  const entered = { worktreeName: 'x', worktreePath: run.path, originalCwd: repo.path, hookBased: true };
+  const resume = (...changes) => {
+    const lines = changes.map((worktreeSession) => JSON.stringify({ type: 'worktree-state', worktreeSession }));
+    const projects = inside({ path: freshPath() }).write({ 'worktree/id.jsonl': lines.join('\n') });
+    return fire('SessionStart', { source: 'resume', transcript_path: projects.file('checkout/id.jsonl') });
+  };
+
+  await resume(entered, null);
+  expect(await states()).toEqual(['worktree-x idle']);
+  await resume(entered);
+  expect(await states()).toEqual(['worktree-x held']);
+});

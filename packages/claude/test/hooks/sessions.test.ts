@@ -154,14 +154,20 @@ describe.for([
 
   it('a worktree with no work goes at the exit, and resuming makes it again and later finds its work', async () => {
     const [repo, session] = [(await makeProject()).write({ 'a.txt': 'dirty\n' }), randomUUID()];
-    const [first, second, third] = [probe('pwd'), probe('pwd'), probe('cat new.txt; echo "$PORT"')];
+    const [first, named, second, third] = [
+      probe('pwd'),
+      probe('pwd'),
+      probe('pwd'),
+      probe('cat new.txt; echo "$PORT"'),
+    ];
 
     await claude(repo, ['--worktree', 'x', '--session-id', session], first);
     expect([existsSync(first.read()), repo.branches()]).toEqual([false, ['main']]);
+    await claude(repo, ['--worktree', 'x', '--resume', session], named);
     await claude(repo, ['--resume', session], second, bash('echo new > new.txt'));
     await claude(repo, ['--resume', session], third);
 
-    expect(second.read()).toBe(first.read());
+    expect([named.read(), second.read()]).toEqual([first.read(), first.read()]);
     expect(third.read()).toMatch(/^new\n\d+$/);
     expect([await states(repo), repo.status()]).toEqual([['worktree-x idle'], [' M a.txt']]);
   });
