@@ -25,8 +25,9 @@ const { metafile } = await build({
     index: 'packages/provider/src/index.ts',
     claude: 'packages/claude/src/index.ts',
     archon: 'packages/archon/src/index.ts',
-    // Found by its name beside the library, which may have been bundled into another program's folder.
+    // Found by their names beside the library, which may have been bundled into another program's folder.
     'coppice-janitor': 'packages/provider/src/pool/janitor.ts',
+    'coppice-thread': 'packages/provider/src/pool/bulk/thread.ts',
     cli: 'packages/cli/src/main.ts',
   },
   outdir: 'dist',

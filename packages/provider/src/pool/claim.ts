@@ -13,6 +13,7 @@ import {
   withoutLazyFetch,
 } from '@coppice/git';
 import type { CreateRequest, Origin, Run, SpareRecord } from '@coppice/store';
+import { expectFiles } from './bulk/bulk.ts';
 import { type Conditions, readConditions } from './conditions.ts';
 import { FileDater } from './file-times.ts';
 import { takeDependencies } from './installs/spare.ts';
@@ -64,6 +65,7 @@ export async function claimSpare(request: CreateRequest, run: Run, onFailure: On
       listIgnoredPaths(git, seal.kept),
       listTouchedElsewhere(request, run, record),
     ]);
+    if (datesAllFiles(request, record)) expectFiles(record.files);
     // The gits of the other steps are started first.
     const reading = setImmediate().then(() => readSeal(spareFolder, record));
     const [[changedFiles, ignored, touched], { index, folders }] = await allOf([checking, reading]);

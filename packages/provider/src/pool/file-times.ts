@@ -2,7 +2,6 @@
 // built from other content. Only the create that takes the spare can see to that: output outside the worktree may be
 // built at any time before. touched-files.ts says which files need the exact time.
 import { type BigIntStats, lstatSync, lutimesSync, statSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { fsPath } from '@coppice/core';
 import {
   foldersOf,
@@ -13,12 +12,11 @@ import {
   setTimes,
   writeIndexFile,
 } from '@coppice/git';
+import { BATCH } from './bulk/batches.ts';
+import { dateFiles, stampFiles } from './bulk/bulk.ts';
 
 /** The first and the last ctime, in milliseconds, that setting their mtimes gave the files. */
 export type DatedBetween = [first: number, last: number];
-
-/** So many files are dated between two turns of the event loop, which starts the gits of the other steps. */
-const BATCH = 256;
 
 /** Sets mtimes in a claimed spare, and keeps its index and the ctimes of its folders up to date. */
 export class FileDater {
@@ -43,7 +41,7 @@ export class FileDater {
   /** Dates these files now, and the folders on the way to them. The spare need not have them. */
   async date(paths: readonly string[]): Promise<void> {
     const wanted = new Set(paths);
-    const now = this.#dateFolders(['.', ...foldersOf(paths)]);
+    const now = await this.#dateFolders(['.', ...foldersOf(paths)]);
     await this.#dateEntries(
       this.#unchanged.filter(({ path }) => wanted.has(path)),
       now,
@@ -52,7 +50,7 @@ export class FileDater {
 
   /** Git rereads a file that is of the same second as its index at each command, which the last second's end avoids. */
   async dateAll(time: 'now' | 'last second'): Promise<void> {
-    const now = this.#dateFolders([...this.#folders.keys()]);
+    const now = await this.#dateFolders([...this.#folders.keys()]);
     if (time === 'now') return this.#dateEntries(this.#unchanged, now);
     const second = Math.floor(this.#first / 1000);
     const isOlder = (entry: IndexEntry): boolean => readTime(this.#index, entry, 'mtime') < BigInt(second) * SECOND_NS;
@@ -66,23 +64,21 @@ export class FileDater {
   }
 
   /** Returns the time that they got, in seconds. */
-  #dateFolders(paths: readonly string[]): number {
+  async #dateFolders(paths: readonly string[]): Promise<number> {
     const now = (Math.floor(readFileClock(this.#tree)) + 1) / 1000;
-    for (const path of paths.filter((one) => this.#folders.has(one))) {
-      const folder = fsPath(`${this.#tree}/${path}`);
-      lutimesSync(folder, now, now);
-      this.#folders.set(path, lstatSync(folder).ctimeMs);
-    }
+    const folders = paths.filter((path) => this.#folders.has(path));
+    const stamps = await stampFiles(this.#tree, folders, now);
+    for (const [at, path] of folders.entries()) this.#folders.set(path, stamps[at * 3] ?? 0);
     return now;
   }
 
   async #dateEntries(entries: readonly IndexEntry[], seconds: number): Promise<void> {
     const [tree, index] = [this.#tree, this.#index];
     const statOf = ({ path }: IndexEntry): BigIntStats => lstatSync(fsPath(`${tree}/${path}`), { bigint: true });
+    const paths = entries.map(({ path }) => path);
+    await dateFiles(tree, paths, seconds);
     for (let at = 0; at < entries.length; at += BATCH) {
-      if (at > 0) await setImmediate();
       const batch = entries.slice(at, at + BATCH);
-      for (const { path } of batch) lutimesSync(fsPath(`${tree}/${path}`), seconds, seconds);
       // Git compares whole seconds, so one stat serves for a batch that fell within one.
       const [start, end] = [batch[0], batch.at(-1)].map((entry) => entry && statOf(entry));
       if (start && end && start.ctimeNs / SECOND_NS === end.ctimeNs / SECOND_NS) setTimes(index, batch, end);

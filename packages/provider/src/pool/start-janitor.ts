@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { fileURLToPath } from 'node:url';
-import { isPresent, type Logger, messageOf, silentLogger } from '@coppice/core';
+import { type Logger, messageOf, silentLogger } from '@coppice/core';
 import { scrubEnvironment } from '@coppice/git';
 import { describeWriter } from './conditions.ts';
+import { findOwnScript } from './own-script.ts';
 import { maintainPool } from './pool.ts';
 import { emptyRemovedFolder } from './removed-folder.ts';
 
@@ -58,11 +58,9 @@ export async function cleanUpNow(home: string, pool: string, logger: Logger): Pr
 }
 
 function spawnJanitor(home: string, pool: string): ChildProcess | undefined {
-  // A CommonJS bundle has no URL.
-  const script = import.meta.url && fileURLToPath(new URL('coppice-janitor.js', import.meta.url));
+  const script = findOwnScript('coppice-janitor.js');
   const workHere = (): undefined => void cleanUpNow(home, pool, silentLogger);
-  // A program that bundles Coppice has no such file.
-  if (!script || !isPresent(script)) return workHere();
+  if (!script) return workHere();
   const inherited = Object.entries(process.env).filter(([name]) => !CALLERS_VARIABLES.test(name));
   const janitor = spawn(process.execPath, [script, home, pool], {
     cwd: '/',

@@ -17,7 +17,7 @@ import { type CacheEntry, dropFromCache, markUsed, readEntry } from '../../pool/
 import { DamagedInstall, fillCopy, finishFolders, isFinishedEarly, makeParents } from '../../pool/installs/fill.ts';
 import { stampsFile } from '../../pool/installs/note.ts';
 import { claimedCopyOf } from '../../pool/installs/spare.ts';
-import { hasStamp, readStamps, type Stamps, statItem } from '../../pool/installs/stamps.ts';
+import { findChangedItem, readStamps, type Stamps, statItem } from '../../pool/installs/stamps.ts';
 import { hasPlainParents, withoutSlash } from '../../pool/paths/listing.ts';
 import { replaceNames, rewriteFile } from '../../pool/paths/rewrite.ts';
 import { moveAside } from '../../pool/removed-folder.ts';
@@ -43,7 +43,7 @@ export async function restoreEntry(job: InstallJob, entry: CacheEntry): Promise<
   const outdated = (job.earlier?.roots ?? []).filter((root) => mayReplace(job, root));
   clear([...new Set([...roots, ...outdated])]);
   try {
-    const ofSpare = moveCopyIn(job, entry);
+    const ofSpare = await moveCopyIn(job, entry);
     const stamps = ofSpare ?? (await copyIn(job, entry));
     if (writeNamedItems(job, entry)) {
       const isFinished = ofSpare ? isFinishedEarly(entry.items) : () => false;
@@ -90,14 +90,14 @@ function mayReplace({ run: { record }, tracked }: InstallJob, root: string): boo
 }
 
 /** Uses the copy that came with a spare, if it is of this entry and nothing has happened to it since its repair. */
-function moveCopyIn({ run }: InstallJob, { record, items }: CacheEntry): Stamps | undefined {
+async function moveCopyIn({ run }: InstallJob, { record, items }: CacheEntry): Promise<Stamps | undefined> {
   const { logger } = run.clone.context;
   const copy = join(claimedCopyOf(run), record.id);
   const stamps = isPresent(copy) ? readStamps(stampsFile(claimedCopyOf(run)), items) : undefined;
   if (!stamps) return undefined;
-  const changed = items.find((item, at) => !item.named && !hasStamp(stamps, at, statItem(copy, item)));
-  if (changed) {
-    logger.debug({ path: changed.path }, "a spare's copy of the install has changed since its repair");
+  const why = await findChangedItem(copy, items, stamps).then((item) => item?.path, messageOf);
+  if (why !== undefined) {
+    logger.debug({ why }, "a spare's copy of the install has changed since its repair");
     return undefined;
   }
   makeParents(run.record.path, record.roots);

@@ -3,6 +3,7 @@
 import { readFileSync, type Stats, writeFileSync } from 'node:fs';
 import { UNREADABLE } from '@coppice/capture';
 import { ignoreCodes, statIfPresent } from '@coppice/core';
+import { stampFiles } from '../bulk/bulk.ts';
 import type { Item } from '../paths/listing.ts';
 
 /** Three numbers for each item, in the order of the list. */
@@ -22,6 +23,15 @@ export function hasStamp(stamps: Stamps, at: number, stats: Stats | undefined): 
 
 export function statItem(top: string, { path }: Item): Stats | undefined {
   return ignoreCodes(UNREADABLE, () => statIfPresent(`${top}/${path}`));
+}
+
+/** The first item that is not as it was stamped. Those that name their worktree are not in a copy yet. */
+export async function findChangedItem(top: string, items: readonly Item[], stamps: Stamps): Promise<Item | undefined> {
+  const paths = items.map(({ path }) => path);
+  const now = await stampFiles(top, paths);
+  const differs = (at: number): boolean => now[at] !== stamps[at];
+  const hasChanged = (at: number): boolean => now[at] === 0 || differs(at) || differs(at + 1) || differs(at + 2);
+  return items.find((item, at) => !item.named && hasChanged(at * 3));
 }
 
 /** Stamps the items of one kind as they are now. */
