@@ -3,6 +3,8 @@ import { posix } from 'node:path';
 import { run } from './toolchain.mjs';
 
 const TYPES = 'dist/types';
+/** A client that only starts workflows has no worker's SDK, and must still compile. */
+const OPTIONAL_IMPORT = /^import .* from ['"]@temporalio\//gm;
 
 /** Publishes the declarations that `entries` reach, with imports of the private packages made relative. */
 export function writeDeclarations(entries) {
@@ -22,14 +24,16 @@ export function writeDeclarations(entries) {
       },
     );
     mkdirSync(`${TYPES}/${folder}`, { recursive: true });
-    writeFileSync(`${TYPES}/${module}.d.ts`, text);
+    writeFileSync(`${TYPES}/${module}.d.ts`, text.replace(OPTIONAL_IMPORT, '// @ts-ignore: an optional peer\n$&'));
   }
   rmSync(emitted, { recursive: true });
 }
 
 /** Takes each name from the module that declares it. A package's index would bring in its private types too. */
 function bypassIndexes(text, emitted) {
-  return text.replace(/^(.*)\{([^}]*)\} from ['"]@coppice\/(\w+)['"];$/gm, (_statement, start, names, name) => {
+  return text.replace(/^(.*)\{([^}]*)\} from ['"]@coppice\/(\w+)['"];$/gm, (statement, start, names, name) => {
+    // That index is the published one.
+    if (name === 'provider') return statement;
     const index = readFileSync(`${emitted}/${name}/src/index.d.ts`, 'utf8');
     const statements = names.match(/[^,\s][^,]*/g).map((entry) => {
       const listed = new RegExp(`\\b${entry.trim().split(' ').at(-1)}\\b.*\\} from ['"]\\./(.*)\\.ts['"]`).exec(index);

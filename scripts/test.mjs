@@ -27,6 +27,7 @@ function describeMachine() {
     .filter(Boolean)
     .map((git) => `${spawnSync(git, ['version']).stdout}`);
   const programs = readFileSync(join(root, '.ci/programs'), 'utf8').match(/^[^#\s]+/gm);
+  programs.push('temporal');
   const folders = process.env.PATH.split(delimiter);
   const present = programs.filter((program) => folders.some((folder) => existsSync(join(folder, program))));
   return JSON.stringify([process.platform, process.version, process.getuid?.(), gits, present]);

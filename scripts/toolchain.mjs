@@ -17,15 +17,16 @@ const NO_PROMPT = '--config.confirmModulesPurge=false';
 /** Progress goes to stderr, so that `npm start -s -- list --json` and `npm pack --json` print only their JSON. */
 const TO_STDERR = ['ignore', 2, 2];
 
-export function ensureInstalled() {
-  whenChanged('installed', manifests, 'node_modules/.pnpm', () =>
-    // Without --ignore-scripts pnpm would run `prepare`, which is this script.
-    runWithPnpm(['pnpm', 'install', '--frozen-lockfile', '--ignore-scripts', '--prod=false', NO_PROMPT], TO_STDERR),
-  );
+/** Temporal's SDK is large, and only tests and type checks need it. */
+export function ensureInstalled({ withSdk = true } = {}) {
+  // Without --ignore-scripts pnpm would run `prepare`, which is this script.
+  const install = ['pnpm', 'install', '--frozen-lockfile', '--ignore-scripts', '--prod=false', NO_PROMPT];
+  const [name, filter] = withSdk ? ['installed', []] : ['installed-without-sdk', ['--filter=!@coppice/temporal-sdk']];
+  whenChanged(name, manifests, 'node_modules/.pnpm', () => runWithPnpm([...install, ...filter], TO_STDERR));
 }
 
-export function ensureBuilt() {
-  ensureInstalled();
+export function ensureBuilt(options) {
+  ensureInstalled(options);
   whenChanged('built', [...manifests, 'tsconfig.json', ...sourceFiles()], 'dist/bin.cjs', () =>
     run([process.execPath, 'scripts/build.mjs'], TO_STDERR),
   );
