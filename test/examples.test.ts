@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { findLitter, makeRepo, PROJECT, start } from '../fixtures/index.ts';
+import { hasTemporal, runWithFleet } from '../fixtures/temporal.ts';
 
 test('the example engine delivers a branch for each task that changed something', async () => {
   const repo = makeRepo().write({ 'a.txt': 'dirty\n' });
@@ -30,6 +31,22 @@ test('the best-of-N example lands the shortest attempt that passes, with the tes
   expect(repo.changed('main^', 'main')).toEqual(['clamp.mjs', 'clamp.test.mjs']);
   expect([repo.branches(), repo.status()]).toEqual([['main'], ['?? mine.txt']]);
 });
+
+test.skipIf(!hasTemporal)(
+  'the Temporal example repeats only the step of a killed worker, and lands the pages',
+  async () => {
+    const { status, stdout, stderr } = await runWithFleet('examples/temporal/main.mjs');
+
+    expect(status, stderr).toBe(0);
+    expect(stdout.trim().split('\n')).toEqual([
+      expect.stringMatching(/^killed \w+ while it reviewed faq.md$/),
+      ...['faq', 'setup', 'style'].map((page) => `landed write/${page}.md on main`),
+      ...['faq', 'setup', 'style'].map((page) =>
+        expect.stringMatching(`^${page}.md: drafted on \\w+, reviewed on \\w+$`),
+      ),
+    ]);
+  },
+);
 
 test('the demo shows a run that sees uncommitted work, a second run refused, and the branch', async () => {
   const { status, stdout } = await start(process.execPath, ['scripts/demo.mjs'], { cwd: PROJECT }).done;
