@@ -6,22 +6,27 @@ import {
   fetchBranch,
   fetchBranchIfPresent,
   holdBranch,
+  publishedRecords,
   type Remote,
   releaseHold,
   type Source,
   saveCommit,
 } from '@coppice/store';
+import { withFenceLock } from '../branches/fence.ts';
 import { checkBranch } from '../create/branch-name.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
 import { openConfiguredRemote } from './look.ts';
 
-/** Puts the local branch where the remote's is, or deletes it if the remote has none. Its old tip is saved. */
+/**
+ * Puts the local branch where the remote's is, or deletes it if the remote has none. Its old tip is saved. This clone
+ * gives up any claim to a published run on it.
+ */
 export async function followRemote(source: Source, branch: string, signal?: AbortSignal): Promise<void> {
   const { clone } = source;
   checkBranch(branch);
   const ref = branchRef(branch);
   const wanted = (await fetchBranchIfPresent(await connect(source, signal), branch))?.commit;
-  if ((await readRef(clone.git, ref)) === wanted) return;
+  if ((await readRef(clone.git, ref)) === wanted && !publishedRecords.read(clone, branch)) return;
   const hold = await holdBranch(clone, branch, { runId: randomId(), command: 'following the remote' });
   try {
     const [checkout] = await findCheckouts(clone.git, clone.commonDir, branch);
@@ -35,6 +40,8 @@ export async function followRemote(source: Source, branch: string, signal?: Abor
       }
     }
     if (wanted) await updateRefs(clone.git, [{ ref, from: null, to: wanted }], 'follow the remote');
+    // The branch has no late work now. A claim that was lost would fence the next run on it too.
+    await withFenceLock(clone, branch, signal, async () => publishedRecords.remove(clone, branch));
   } finally {
     releaseHold(hold);
   }
