@@ -22,6 +22,11 @@ export const FAULTS = {
   'late-claim': (scene) => pushLate(scene, 'claim'),
   'late-step': (scene) => pushLate(scene, 'step'),
   'late-branch': (scene) => pushLate(scene, 'branch'),
+  'late-take-over': async (scene) => {
+    const { worker, letGo } = await scene.fleet.trap('after', 'step');
+    await letGo();
+    await Promise.all([pushLate(scene, 'takeOver'), worker.kill().then(() => scene.fleet.start(worker.name))]);
+  },
   'unanswered-step': (scene) => killAfterPush(scene, 'step'),
   'unanswered-branch': (scene) => killAfterPush(scene, 'branch'),
 };

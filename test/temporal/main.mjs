@@ -21,7 +21,7 @@ const { values } = parseArgs({
 });
 const number = (name, fallback) => (values[name] === undefined ? fallback : Number(values[name]));
 const [seed, taskCount, minutes] = [number('seed', 1), number('tasks', 200), number('minutes', 20)];
-const faultCount = Math.min(taskCount, number('faults', Math.ceil(taskCount * 0.18)));
+const faultCount = Math.min(taskCount, number('faults', Math.ceil(taskCount / 5)));
 const kinds = values.kinds?.split(',');
 const { tasks, pick } = plan({ seed, tasks: taskCount, faults: faultCount, kinds, steps: number('steps') });
 

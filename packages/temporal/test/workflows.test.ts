@@ -230,6 +230,14 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
     expect((await failureOf(execute('landBranches', { ...request, branches: ['bad'] }))).type).toBe('BRANCH_DIVERGED');
   });
 
+  test('a step that keeps ending its worker fails the workflow', async () => {
+    const { execute, failureOf } = await openFleet(['ash']);
+
+    const failure = await failureOf(execute('runSteps', { maxMoves: 0, steps: [sh('kill $PPID; sleep 600')] }));
+
+    expect(failure).toMatchObject({ type: 'WORKER_LOST', message: expect.stringContaining('maxMoves') });
+  });
+
   test('bad input fails the workflow with a code, and leaves nothing', async () => {
     const { workers, execute, failureOf, published } = await openFleet(['ash']);
     const ran = freshPath();
