@@ -40,11 +40,17 @@ export async function listRemoteRefs(connection: Connection, names: readonly str
   };
 }
 
-/** Writes `into` and no other ref, whatever the remote's refspecs say. */
-export async function fetchRef(connection: Connection, ref: string, into: string): Promise<void> {
+/** Writes `into` and no other ref, whatever the remote's refspecs say. With `whole`, a partial clone gets all files too. */
+export async function fetchRef(
+  connection: Connection,
+  ref: string,
+  into: string,
+  { whole = false } = {},
+): Promise<void> {
   // A small pack would be unpacked with no progress output, so a slow connection would look like a stalled one.
   const git = { ...connection.git, settings: ['fetch.unpackLimit=1', 'fetch.writeCommitGraph=false'] };
   const flags = ['--progress', '--refmap=', '--no-write-fetch-head', '--no-tags', '--no-prune'];
+  if (whole) flags.push('--no-filter');
   const args = ['fetch', ...flags, '--no-recurse-submodules', '--', connection.remote, `+${ref}:${into}`];
   await runRemote({ ...connection, git }, args);
 }

@@ -238,3 +238,15 @@ test('a damaged claim pushes nothing until doctor has set it aside', async () =>
   expect(findings).toMatchObject([{ problem: 'damaged-record', fixed: true }]);
   expect((await failureOf(run.checkpoint({ push: true }))).code).toBe('ALREADY_PUBLISHED');
 });
+
+test('a partial clone that clears a run has all of its files', async () => {
+  const { origin } = await publishedRun();
+  origin.bare.git('config', 'uploadpack.allowFilter', 'true');
+  const partial = origin.clone('--no-local', '--filter=blob:none');
+
+  await provider().prune({ repo: partial.path, remote: 'origin', dead: ['work'] });
+  origin.bare.git('gc', '-q', '--prune=now');
+
+  const fork = await startRun(partial, { branch: 'rescued', fork: 'work:1' });
+  expect((await fork.finalize()).files.map(({ path }) => path)).toEqual(WORK);
+});

@@ -16,7 +16,7 @@ export function fenceRef(branch: string): string {
 
 /**
  * Fetches the fence of one branch, or all of them. `read` gets them under their names on the remote, and a ref keeps
- * their commits until it returns.
+ * their commits until it returns. Their files come at once: the remote drops them when the fence moves or goes.
  */
 export function withFetchedFences<T>(
   remote: Remote,
@@ -36,7 +36,7 @@ export function withFetchedFences<T>(
     await clear();
     try {
       // A pattern that matches nothing is no failure, so a missing run needs no question of its own.
-      const fetch = (): Promise<void> => fetchRef(remote, `${RUN_REFS}/${key}*`, `${into}/${key}*`);
+      const fetch = (): Promise<void> => fetchRef(remote, `${RUN_REFS}/${key}*`, `${into}/${key}*`, { whole: true });
       await withFetchErrors(remote, () => retryBriefly(fetch));
       const fences = (await listRefCommits(git, into)).map((one) => ({ ...one, ref: one.ref.replace(into, RUN_REFS) }));
       return await read(fences.filter(({ ref }) => branch === undefined || ref === fenceRef(branch)));
