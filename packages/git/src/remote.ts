@@ -102,6 +102,8 @@ export interface PushFailure {
   said: string;
   /** Set if git or the remote turned a ref down, so that the push is known to have changed nothing. */
   isRefusal?: boolean;
+  /** Set if git gave up before it packed any object, so that no ref can have moved to a commit that the remote lacked. */
+  sentNoObjects?: boolean;
 }
 
 /** Pushes one branch, or `commit` in its place, to the same name and nothing else, whatever the config says. The user's pre-push hook runs. */
@@ -159,5 +161,7 @@ function describeFailure(stdout: string, stderr: string): PushFailure {
     kind: 'other',
     said: said.slice(-6).join(' '),
     isRefusal: verdict?.startsWith('[remote rejected]') || stderr.includes('does not support --atomic'),
+    // Progress has such a count in every language.
+    sentNoObjects: !/\(\d+\/\d+\)/.test(stderr),
   };
 }

@@ -74,7 +74,7 @@ export async function pushCheckpoint(
     takeBack();
     throw alreadyPublished(branch, remote.label);
   }
-  if (failure?.isRefusal) takeBack();
+  if (failure?.isRefusal || failure?.sentNoObjects) takeBack();
   if (failure) throw failed(explain(failure), failure.isRefusal ?? false);
   await saveFence(clone, { ...known, commit, sent: [], endings: [], checkpoint: checkpoint.commit });
 

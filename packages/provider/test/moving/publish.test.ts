@@ -181,3 +181,18 @@ test('a checkpoint that Coppice would not have written is refused before anythin
   publish({ submodules: [submodule] });
   expect((await takeOver(b)).takenOver?.label).toBe('step 1');
 });
+
+test.for<[string, (clone: Repo) => unknown]>([
+  ['is away', (clone) => clone.git('remote', 'set-url', 'origin', clone.file('nowhere'))],
+  ['may only be read', (clone) => clone.git('config', 'remote.origin.receivepack', 'false')],
+])('a run is not bound to a remote that %s', async ([, spoil]) => {
+  const origin = new Origin();
+  const a = origin.clone();
+  a.git('remote', 'add', 'mine', origin.clone('--bare').path);
+  spoil(a);
+  const run = await startRun(a);
+
+  expect(await failureOf(run.checkpoint({ push: true }))).toMatchObject({ code: 'PUSH_FAILED', refused: false });
+
+  expect((await run.checkpoint({ push: 'mine' })).pushedTo).toBe('mine');
+});
