@@ -1,7 +1,8 @@
 // What a landing does about branches whose run is published, so that a fenced run's work reaches no target.
-import { hasCode } from '@coppice/core';
-import { pushBranch } from '@coppice/git';
+import { hasCode, printable } from '@coppice/core';
+import { pushBranch, readConfig } from '@coppice/git';
 import { type Clone, type LongCallOptions, publishedRecords } from '@coppice/store';
+import { listClaimRemotes } from './claim-remote.ts';
 import {
   type BranchMove,
   describeLost,
@@ -23,15 +24,15 @@ export async function findFenceObstacle(
 ): Promise<{ reason: 'taken-over' | 'push-failed'; message: string; hint?: string } | undefined> {
   const record = publishedRecords.read(clone, branch);
   if (!record) return undefined;
-  if (pushesTo && pushesTo.remote !== record.remote) {
-    const message = `Its run is published on ${record.remote}, and a push elsewhere could not check that it still holds it.`;
+  if (pushesTo && !listClaimRemotes(await readConfig(pushesTo.git), record).includes(pushesTo.remote)) {
+    const message = `Its run is published on ${printable(record.remote)}, and a push elsewhere could not check that it still holds it.`;
     return { reason: 'push-failed', message, hint: 'Push there, or finalize the run first.' };
   }
   try {
-    const remote = await openPushRemote(clone, branch, { push: record.remote, pushTimeout: SHORT_TIMEOUT, signal });
+    const remote = await openPushRemote(clone, branch, { push: true, pushTimeout: SHORT_TIMEOUT, signal });
     const [value = null] = await readFences(remote, [branch]);
     if (await isStillOurs(clone, remote, record, value)) return undefined;
-    return { reason: 'taken-over', message: `${describeLost(branch, record.remote)}.` };
+    return { reason: 'taken-over', message: `${describeLost(branch, remote.remote)}.` };
   } catch (error) {
     if (!hasCode(error, 'GIT_FAILED', 'FETCH_FAILED', 'NO_REMOTE')) throw error;
     return undefined;

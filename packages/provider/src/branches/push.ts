@@ -32,11 +32,13 @@ import {
   type Outcome,
   openClone,
   openSource,
+  type PublishedRecord,
   publishedRecords,
   type RepoOptions,
   readMark,
   worktreeRecords,
 } from '@coppice/store';
+import { addressOf, listClaimRemotes } from './claim-remote.ts';
 import type { HeldDelivery } from './delivered.ts';
 import { type FenceFailure, fencedOff, removeFences, withFenceLock } from './fence.ts';
 
@@ -50,6 +52,8 @@ export interface PushRemote extends Connection {
   trackedAs: string | undefined;
   /** Whether `--push` can name it. A URL can only come from the config. */
   hasName: boolean;
+  /** The same for all names of one URL. */
+  address: string;
 }
 
 /** `repo` is the folder that the push was asked for in. Without it, the checkout that the run was started from. */
@@ -67,16 +71,27 @@ export async function openPushRemote(
   const configured = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`]
     .map((key) => config.get(key))
     .find((name) => name && name !== '.');
-  const publishedOn = branch === undefined ? undefined : publishedRecords.read(clone, branch)?.remote;
+  const claim = branch === undefined ? undefined : publishedRecords.read(clone, branch);
+  const names = claim ? listClaimRemotes(config, claim) : [];
+  const [publishedOn] = names;
+  if (claim && publishedOn === undefined) throw remoteIsGone(claim);
   const named = push === true ? (publishedOn ?? configured) : String(push);
   const known = chooseRemote(config, named);
   const remote = known ?? (push === true && named && isDestination(git, config, named) ? named : undefined);
   if (remote === undefined) throw noRemote(listRemotes(config), named);
-  if (branch !== undefined && publishedOn !== undefined && remote !== publishedOn)
-    throw publishedElsewhere(branch, publishedOn);
+  if (claim && publishedOn !== undefined && !names.includes(remote))
+    throw publishedElsewhere(claim.branch, publishedOn);
   const label = remote.replace(/^(https?:\/\/)[^/]*@/i, '$1');
   const trackedAs = known ?? listRemotes(config).find((name) => config.get(`remote.${name}.url`) === remote);
-  return { git: { ...git, signal }, remote, silenceMs, label, trackedAs, hasName: known !== undefined };
+  return {
+    git: { ...git, signal },
+    remote,
+    silenceMs,
+    label,
+    trackedAs,
+    hasName: known !== undefined,
+    address: addressOf(config, remote),
+  };
 }
 
 /**
@@ -185,6 +200,13 @@ function publishedElsewhere(branch: string, remote: string): CoppiceError {
   const where = printable(shellWord(remote));
   const message = `The run on ${printable(branch)} is published on ${where}, and a push elsewhere could not check that it still holds it.`;
   return invalidArgument(message, `Give --push ${where}, or finalize it without --push first.`);
+}
+
+function remoteIsGone({ branch, remote }: PublishedRecord): CoppiceError {
+  const [name, where] = [branch, remote].map((word) => printable(shellWord(word)));
+  return new CoppiceError('NO_REMOTE', `The run on ${name} is published on ${where}, which this clone no longer has.`, {
+    hint: `Add it again with \`git remote add ${where} URL\`, or go on in a new run with --fork ${name}.`,
+  });
 }
 
 function noRemote(remotes: readonly string[], named: string | undefined): CoppiceError {

@@ -25,11 +25,11 @@ export async function unpublishEnded(
       const record = publishedRecords.read(clone, branch);
       if (!record || worktreeRecords.read(clone, branch)) return undefined;
       remote = record.remote;
-      const failure = keepPublished
+      const opened = keepPublished
         ? undefined
-        : await removeFences(clone, await openPushRemote(clone, branch, { push: remote, pushTimeout, signal }), [
-            branch,
-          ]);
+        : await openPushRemote(clone, branch, { push: true, pushTimeout, signal });
+      remote = opened?.remote ?? remote;
+      const failure = opened && (await removeFences(clone, opened, [branch]));
       const isGivenUp = by === 'discard' && (keepPublished || failure?.kind === 'lost');
       if (!isGivenUp || (await readRef(clone.git, branchRef(branch)))) return failure;
       // No work is left here for the record to fence.

@@ -76,7 +76,14 @@ export async function pushCheckpoint(
   }
   if (failure?.isRefusal || failure?.sentNoObjects) takeBack();
   if (failure) throw failed(explain(failure), failure.isRefusal ?? false);
-  await saveFence(clone, { ...known, commit, sent: [], endings: [], checkpoint: checkpoint.commit });
+  await saveFence(clone, {
+    ...known,
+    address: remote.address,
+    commit,
+    sent: [],
+    endings: [],
+    checkpoint: checkpoint.commit,
+  });
 
   if (known.commit === null && (await isHidden(remote, branch, commit))) {
     publishedRecords.remove(clone, branch);
@@ -107,8 +114,8 @@ async function wasFinishedElsewhere(
   return typeof theirs === 'string' && !(await isAncestorIfPresent(clone.git, theirs, commit));
 }
 
-function firstRecord(branch: string, { remote }: PushRemote): PublishedRecord {
-  return { branch, remote, holder: randomId(), commit: null, sent: [], checkpoint: null, endings: [] };
+function firstRecord(branch: string, { remote, address }: PushRemote): PublishedRecord {
+  return { branch, remote, address, holder: randomId(), commit: null, sent: [], checkpoint: null, endings: [] };
 }
 
 /** A fence that no fetch shows, and that can still be deleted by its value, is hidden. It is then gone. */

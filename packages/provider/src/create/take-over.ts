@@ -24,6 +24,7 @@ import {
   trackingRef,
   worktreeRecords,
 } from '@coppice/store';
+import { addressOf, listClaimRemotes } from '../branches/claim-remote.ts';
 import { lookAfter, saveFence, takeOverCommand, withFenceLock } from '../branches/fence.ts';
 import type { Fetched } from '../checkpoints/portable.ts';
 import { fetchRun, isHeldHere, keepFetched } from '../checkpoints/published.ts';
@@ -79,7 +80,10 @@ export async function prepareTakeOver({
   const [earlier, runId] = [publishedRecords.read(clone, branch), worktreeRecords.read(clone, branch)?.runId];
   const fetched = await fetchRun(remote, branch);
   const isFenced =
-    earlier?.remote === remote.remote && earlier.holder !== fetched.fence.holder && !isHeldHere(remote, fetched);
+    earlier &&
+    listClaimRemotes(gitConfig, earlier).includes(remote.remote) &&
+    earlier.holder !== fetched.fence.holder &&
+    !isHeldHere(remote, fetched);
   return { remote, fetched, fencedRunId: isFenced ? runId : undefined };
 }
 
@@ -117,7 +121,7 @@ export async function meetTakeOver(
 }
 
 async function swapFence(
-  { source, branch, runId, options }: CreateRequest,
+  { source, gitConfig, branch, runId, options }: CreateRequest,
   { remote, fetched: first }: TakeOver,
 ): Promise<{ checkpoint: StoredCheckpoint; fetched: Fetched; record: PublishedRecord }> {
   const { clone } = source;
@@ -156,7 +160,15 @@ async function swapFence(
       return {
         checkpoint,
         fetched,
-        record: { ...facts, holder, commit: to, sent: [], endings: [], checkpoint: checkpoint.commit },
+        record: {
+          ...facts,
+          address: addressOf(gitConfig, remote.remote),
+          holder,
+          commit: to,
+          sent: [],
+          endings: [],
+          checkpoint: checkpoint.commit,
+        },
       };
     if (now === undefined || now === from)
       throw failed(failure.said, 'Mend that, and try again. It needs the right to push to refs/coppice/ there.');

@@ -11,6 +11,7 @@ import {
   type Remote,
   worktreeRecords,
 } from '@coppice/store';
+import { listClaimRemotes } from '../branches/claim-remote.ts';
 import { type FenceFailure, lookAfter, removeFences, withFenceLock } from '../branches/fence.ts';
 import type { Fetched } from '../checkpoints/portable.ts';
 import { fetchRuns, isHeldHere, keepFetched } from '../checkpoints/published.ts';
@@ -31,7 +32,8 @@ export async function preparePublished(
   clone: Clone,
   options: PruneOptions,
 ): Promise<() => Promise<void>> {
-  const remote = openRemote(clone, await readConfig(clone.git), options);
+  const config = await readConfig(clone.git);
+  const remote = openRemote(clone, config, options);
   const fetched = await fetchRuns(remote);
   const { dead = [] } = options;
   const where = printable(remote.remote);
@@ -61,11 +63,12 @@ export async function preparePublished(
         });
       }
     }
-    for (const { branch, remote: name } of job.dryRun ? [] : ended) {
+    for (const record of job.dryRun ? [] : ended) {
+      const { branch } = record;
       const isOnRemote = fetched.some(
         ({ ref, run }) => ref === fenceRef(branch) && (typeof run === 'string' || isHeldHere(remote, run)),
       );
-      if (name === remote.remote && !isOnRemote) await forgetIfNoWork(clone, branch);
+      if (listClaimRemotes(config, record).includes(remote.remote) && !isOnRemote) await forgetIfNoWork(clone, branch);
     }
   };
 }

@@ -51,7 +51,7 @@ test("odd names work, and the target follows the remote's name in each clone", a
   const run = await startRun(a, { branch, base: 'main' });
   run.tree.write({ 'new.txt': 'n\n' });
   await run.checkpoint({ push: true });
-  a.git('remote', 'add', 'other', origin.bare.path);
+  a.git('remote', 'add', 'other', origin.clone('--mirror').path);
   expect((await failureOf(run.finalize({ push: 'other' }))).code).toBe('INVALID_ARGUMENT');
 
   const moved = await takeOver(b, { branch, takeOver: 'up/stream' });
@@ -195,4 +195,22 @@ test.for<[string, (clone: Repo) => unknown]>([
   expect(await failureOf(run.checkpoint({ push: true }))).toMatchObject({ code: 'PUSH_FAILED', refused: false });
 
   expect((await run.checkpoint({ push: 'mine' })).pushedTo).toBe('mine');
+});
+
+test('a run follows its remote to another name', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  a.git('remote', 'remove', 'origin');
+  expect((await failureOf(run.checkpoint({ push: true }))).hint).toContain('git remote add origin URL');
+  a.git('remote', 'add', 'origin', makeRepo().path);
+  for (const name of ['first', 'second']) a.git('remote', 'add', name, origin.bare.path);
+
+  expect((await run.checkpoint({ push: true })).pushedTo).toBe('first');
+  expect((await run.checkpoint({ push: 'second' })).pushedTo).toBe('second');
+  await takeOver(b);
+  const back = await takeOver(a, { takeOver: 'second' });
+
+  expect([(await back.finalize()).warnings.join(), fences(origin)]).toEqual([
+    expect.not.stringContaining('published'),
+    [],
+  ]);
 });

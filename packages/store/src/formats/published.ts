@@ -38,8 +38,10 @@ export function parseFenceNote(message: string): FenceNote | undefined {
 
 const published = z.object({
   branch: text,
-  /** A remote's name. */
+  /** A remote's name, when the run was published or taken over. */
   remote: text,
+  /** A digest of its push URL, which finds it under another name. */
+  address: z.optional(text),
   holder: text,
   /** The last value that the fence is known to have had from this clone. Null until the first push is answered. */
   commit: z.nullable(text),
