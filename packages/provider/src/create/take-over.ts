@@ -21,7 +21,6 @@ import {
   type Run,
   reportStep,
   type TakenOver,
-  trackingRef,
   worktreeRecords,
 } from '@coppice/store';
 import { addressOf, listClaimRemotes } from '../branches/claim-remote.ts';
@@ -29,6 +28,7 @@ import { lookAfter, saveFence, takeOverCommand, withFenceLock } from '../branche
 import type { Fetched } from '../checkpoints/portable.ts';
 import { fetchRun, isHeldHere, keepFetched } from '../checkpoints/published.ts';
 import { type Discard, type Meeting, meetExisting, refuseToReplace } from './existing.ts';
+import { findTargetHere } from './take-over-target.ts';
 
 export interface TakeOver {
   remote: Remote;
@@ -109,11 +109,7 @@ export async function meetTakeOver(
   );
 
   const { lineage } = checkpoint.note;
-  const theirs = fetched.fence.remote === null ? undefined : trackingRef(fetched.fence.remote, '');
-  const target =
-    theirs && lineage.target?.startsWith(theirs)
-      ? trackingRef(remote, lineage.target.slice(theirs.length))
-      : lineage.target;
+  const target = await findTargetHere(takeOver.remote, fetched, hold.warnings);
   const inherits = { ...checkpoint, note: { ...checkpoint.note, lineage: { ...lineage, target } } };
   const asFork = { ...request, inherits, options: { ...options, replay: undefined, ifExists: 'fresh' as const } };
   const met = await meetExisting({ ...meeting, hold, request: asFork }, discard);

@@ -84,3 +84,28 @@ test.skipIf(!HAS_SANDBOX)(
     expect([origin.bare.changed('main', 'work'), fences(origin)]).toEqual([['one.txt', 'two.txt'], []]);
   },
 );
+
+test('a run lands on its target in a clone that lacks that branch or is behind on it', async () => {
+  const origin = new Origin();
+  const [a, lacking, behind] = [origin.clone(), origin.clone(), origin.clone()];
+  behind.git('branch', 'feature');
+  a.git('switch', '-qc', 'feature');
+  const start = a.commit({ 'feature.txt': 'f\n' });
+  const run = await startRun(a);
+  run.tree.write({ 'new.txt': 'n\n' });
+  await run.checkpoint({ push: true });
+  expect((await takeOver(origin.clone())).warnings).toEqual([
+    expect.stringContaining("lacks the run's target, feature"),
+  ]);
+  a.git('push', '-q', 'origin', 'feature');
+
+  const [fence] = fences(origin);
+  const published = origin.bare.rev(fence);
+
+  for (const clone of [lacking, behind]) {
+    origin.bare.git('update-ref', fence, published);
+    await (await takeOver(clone)).finalize();
+    const { landed } = await provider().land('work', { repo: clone.path });
+    expect([landed[0].onto, clone.rev('feature^')]).toEqual(['feature', start]);
+  }
+});
