@@ -1,5 +1,5 @@
 // What a landing does about branches whose run is published, so that a fenced run's work reaches no target.
-import { hasCode, printable } from '@coppice/core';
+import { hasCode, messageOf, printable, shellWord } from '@coppice/core';
 import { pushBranch, readConfig } from '@coppice/git';
 import { type Clone, type LongCallOptions, publishedRecords } from '@coppice/store';
 import { listClaimRemotes } from './claim-remote.ts';
@@ -12,30 +12,79 @@ import {
   removeFences,
   withFenceLock,
 } from './fence.ts';
-import { openPushRemote, type PushRemote } from './push.ts';
-import { SHORT_TIMEOUT } from './unpublish.ts';
+import type { PushRemote } from './push.ts';
+import { isClaimSpent, openClaimRemote } from './unpublish.ts';
 
-/** Why the branch cannot land, if so. A remote that is away stops no landing, and one that pushes asks again. */
+type FenceObstacle = { reason: 'taken-over' | 'push-failed'; message: string; hint?: string };
+
+/** Why the branch cannot land, if so. This only saves a check: the deletion of the fence decides. */
 export async function findFenceObstacle(
   clone: Clone,
   branch: string,
   pushesTo: PushRemote | undefined,
   { signal }: LongCallOptions,
-): Promise<{ reason: 'taken-over' | 'push-failed'; message: string; hint?: string } | undefined> {
+): Promise<FenceObstacle | undefined> {
   const record = publishedRecords.read(clone, branch);
   if (!record) return undefined;
   if (pushesTo && !listClaimRemotes(await readConfig(pushesTo.git), record).includes(pushesTo.remote)) {
     const message = `Its run is published on ${printable(record.remote)}, and a push elsewhere could not check that it still holds it.`;
     return { reason: 'push-failed', message, hint: 'Push there, or finalize the run first.' };
   }
-  try {
-    const remote = await openPushRemote(clone, branch, { push: true, pushTimeout: SHORT_TIMEOUT, signal });
+  return askRemote(clone, branch, signal, async (remote) => {
     const [value = null] = await readFences(remote, [branch]);
-    if (await isStillOurs(clone, remote, record, value)) return undefined;
+    return (await isStillOurs(clone, remote, record, value)) ? undefined : { kind: 'lost', branch };
+  });
+}
+
+/** A target can be a run's branch itself, and a push of it would pass that run's fence. */
+export async function findTargetObstacle(
+  clone: Clone,
+  target: string,
+  { signal }: LongCallOptions,
+): Promise<FenceObstacle | undefined> {
+  if (!publishedRecords.read(clone, target) || (await isClaimSpent(clone, target, { signal }))) return undefined;
+  const name = printable(shellWord(target));
+  return {
+    reason: 'push-failed',
+    message: `Its target, ${name}, has a published run, and is pushed only by the holder as that run ends.`,
+    hint: `End it with \`coppice finalize ${name} --push\`.`,
+  };
+}
+
+/** Comes before a landing without a push moves its target, from where any later push would carry the work. */
+export async function removeFencesToLand(
+  clone: Clone,
+  branches: readonly string[],
+  { signal }: LongCallOptions,
+): Promise<FenceObstacle | undefined> {
+  for (const branch of branches.filter((one) => publishedRecords.read(clone, one))) {
+    const obstacle = await askRemote(clone, branch, signal, (remote) =>
+      withFenceLock(clone, branch, signal, () => removeFences(clone, remote, [branch])),
+    );
+    if (obstacle) return obstacle;
+  }
+  return undefined;
+}
+
+async function askRemote(
+  clone: Clone,
+  branch: string,
+  signal: AbortSignal | undefined,
+  ask: (remote: PushRemote) => Promise<FenceFailure | undefined>,
+): Promise<FenceObstacle | undefined> {
+  const unanswered = (said: string): FenceObstacle => ({
+    reason: 'push-failed',
+    message: `Its run is published, and its remote did not confirm that this clone holds it: ${printable(said)}`,
+    hint: `Mend that, unless you would rather land a copy that --fork ${printable(shellWord(branch))} makes.`,
+  });
+  try {
+    const remote = await openClaimRemote(clone, branch, { signal });
+    const failure = await ask(remote);
+    if (failure?.kind !== 'lost') return failure && unanswered(failure.said);
     return { reason: 'taken-over', message: `${describeLost(branch, remote.remote)}.` };
   } catch (error) {
     if (!hasCode(error, 'GIT_FAILED', 'FETCH_FAILED', 'NO_REMOTE')) throw error;
-    return undefined;
+    return unanswered(messageOf(error));
   }
 }
 

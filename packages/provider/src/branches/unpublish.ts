@@ -1,11 +1,35 @@
-import { messageOf, printable, shellWord } from '@coppice/core';
-import { branchRef, readRef } from '@coppice/git';
+import { hasCode, messageOf, printable, shellWord } from '@coppice/core';
+import { branchRef, listCommits, readRef } from '@coppice/git';
 import { type Clone, type FinalizeOptions, publishedRecords, worktreeRecords } from '@coppice/store';
-import { describeLost, type FenceFailure, fencedOff, removeFences, withFenceLock } from './fence.ts';
-import { openPushRemote } from './push.ts';
+import { describeLost, type FenceFailure, fencedOff, readFences, removeFences, withFenceLock } from './fence.ts';
+import { openPushRemote, type PushRemote } from './push.ts';
 
 /** No hook runs and nothing is uploaded, so this is shorter than for a push. */
-export const SHORT_TIMEOUT = '10s';
+const SHORT_TIMEOUT = '10s';
+
+/** The remote that the branch's run is published on. */
+export function openClaimRemote(
+  clone: Clone,
+  branch: string,
+  { pushTimeout = SHORT_TIMEOUT, signal }: FinalizeOptions,
+): Promise<PushRemote> {
+  return openPushRemote(clone, branch, { push: true, pushTimeout, signal });
+}
+
+/**
+ * Whether a claim has nothing left to guard: the run has ended on the remote, and the branch here has no commit that
+ * the remote lacks. A branch that outlives its runs would otherwise stay fenced. False if the remote cannot be asked.
+ */
+export async function isClaimSpent(clone: Clone, branch: string, options: FinalizeOptions): Promise<boolean> {
+  try {
+    const remote = await openClaimRemote(clone, branch, options);
+    const late = await listCommits(clone.git, ['-1', branchRef(branch), '--not', `--remotes=${remote.remote}/*`]);
+    return late.length === 0 && (await readFences(remote, [branch]))[0] === null;
+  } catch (error) {
+    if (!hasCode(error, 'GIT_FAILED', 'FETCH_FAILED', 'NO_REMOTE')) throw error;
+    return false;
+  }
+}
 
 /**
  * Deletes the fence of a run whose worktree is gone, and returns warnings. Its last published state is a checkpoint of
@@ -17,7 +41,7 @@ export async function unpublishEnded(
   options: FinalizeOptions,
   by: 'finalize' | 'discard',
 ): Promise<string[]> {
-  const { push, pushTimeout = SHORT_TIMEOUT, signal, keepPublished } = options;
+  const { push, signal, keepPublished } = options;
   let remote = 'its remote';
   const remove = async (): Promise<FenceFailure | undefined> => {
     if (!publishedRecords.read(clone, branch)) return undefined;
@@ -25,9 +49,7 @@ export async function unpublishEnded(
       const record = publishedRecords.read(clone, branch);
       if (!record || worktreeRecords.read(clone, branch)) return undefined;
       remote = record.remote;
-      const opened = keepPublished
-        ? undefined
-        : await openPushRemote(clone, branch, { push: true, pushTimeout, signal });
+      const opened = keepPublished ? undefined : await openClaimRemote(clone, branch, options);
       remote = opened?.remote ?? remote;
       const failure = opened && (await removeFences(clone, opened, [branch]));
       const isGivenUp = by === 'discard' && (keepPublished || failure?.kind === 'lost');

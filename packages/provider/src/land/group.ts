@@ -4,7 +4,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listNames, printable, randomId, throwIfAborted } from '@coppice/core';
 import { branchRef, isAncestor, readCommit, readRef } from '@coppice/git';
-import { type Hold, reportStep } from '@coppice/store';
+import { type Hold, publishedRecords, reportStep } from '@coppice/store';
+import { findTargetObstacle, removeFencesToLand } from '../branches/land-fence.ts';
 import type { Moved, Tip } from '../branches/move-commits.ts';
 import type { PushRemote } from '../branches/push.ts';
 import { advanceTarget } from './advance.ts';
@@ -75,6 +76,8 @@ export async function readStart(job: LandJob, target: Destination): Promise<Star
   }
   if (!start) return { reason: 'no-target', message: `Its target, ${printable(target.branch)}, is gone.` };
   if (!target.remote) return { local, remote, start };
+  const fenced = await findTargetObstacle(job.clone, target.branch, job.options);
+  if (fenced) return fenced;
   if (remote && !(await isAncestor(git, remote, start))) return diverged(target.remote, target.branch);
   return (await findUnpublishedBaseline(job, target.remote, start)) ?? { local, remote, start };
 }
@@ -123,8 +126,11 @@ async function landStack(job: LandJob, target: Destination, stack: readonly Stac
   const move = { branch: onto, from: start.local, to: tip.commit };
   const hasCheck = job.check.length > 0 && move.to !== move.from;
 
-  // What the checkout would refuse costs no check, and is not published.
-  const refusal = hasCheck || remote || options.dryRun ? await predictCheckout(job, move) : undefined;
+  const branches = entries.map(({ branch }) => branch);
+  const changesRemote = remote || branches.some((branch) => publishedRecords.read(job.clone, branch));
+
+  // What the checkout would refuse costs no check, and changes no remote.
+  const refusal = hasCheck || changesRemote || options.dryRun ? await predictCheckout(job, move) : undefined;
   if (refusal) return refusal;
   if (options.dryRun) {
     target.predicted = tip.commit;
@@ -136,17 +142,12 @@ async function landStack(job: LandJob, target: Destination, stack: readonly Stac
     const failure = target.failures.get(tip.tree) ?? (await checkStack(job, stack, onto));
     if (failure) target.failures.set(tip.tree, failure);
     if (await hasMoved()) return 'again';
-    const obstacle = failure ?? (remote && (await predictCheckout(job, move)));
+    const obstacle = failure ?? (changesRemote && (await predictCheckout(job, move)));
     if (obstacle) return obstacle;
   }
   const pushed = remote
-    ? await pushTarget(
-        job,
-        remote,
-        { branch: onto, commit: move.to, known: start.remote },
-        entries.map(({ branch }) => branch),
-      )
-    : 'done';
+    ? await pushTarget(job, remote, { branch: onto, commit: move.to, known: start.remote }, branches)
+    : ((await removeFencesToLand(job.clone, branches, options)) ?? 'done');
   if (pushed !== 'done') return pushed;
 
   if (!remote) throwIfAborted(options.signal);

@@ -160,7 +160,7 @@ async function landOn(job: LandJob, target: Destination, members: readonly Membe
   const { options, warnings } = job;
   const start = await readStart(job, target);
   const read = await mapLimited(members, READ_AT_ONCE, async ({ branch, tip, hold, parents }): Promise<Candidate[]> => {
-    const fenced = options.dryRun ? undefined : await findFenceObstacle(job.clone, branch, target.remote, options);
+    const fenced = await findFenceObstacle(job.clone, branch, target.remote, options);
     const work = fenced ?? ('reason' in start ? start : await readWork(job, branch, tip, start.start));
     if (!('reason' in work)) return [{ ...work, hold, parents }];
     skipBranch(job, branch, work);

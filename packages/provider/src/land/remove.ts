@@ -12,7 +12,6 @@ import {
   saveCommit,
 } from '@coppice/store';
 import { isOwnBranch } from '../branches/delivered.ts';
-import { unpublishEnded } from '../branches/unpublish.ts';
 import { deliverWorktree } from '../end/finalize.ts';
 import { stopRun } from '../equipment/stop.ts';
 import { recoverWorktree, resetAfterFailedEnding } from '../recovery/recover.ts';
@@ -44,7 +43,6 @@ export async function removeLanded(
     if (typeof deleted === 'string') stays.set(branch, deleted);
     else if (!deleted.includes(branch)) stays.set(branch, 'it is checked out, or has just moved.');
   }
-  for (const { hold } of landed) hold.warnings.push(...(await unpublishEnded(clone, hold.branch, {}, 'finalize')));
   warnings.push(...landed.flatMap(({ hold }) => hold.warnings.splice(0)));
   for (const [branch, why] of stays) warnings.push(`${printable(branch)} has landed, and stays because ${why}`);
   return landed.map(({ entry }) => describeLanded(entry, !stays.has(entry.branch)));

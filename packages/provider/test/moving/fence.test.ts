@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { WORK } from '../../../../fixtures/checkpoints.ts';
-import { failureOf, startRun } from '../../../../fixtures/index.ts';
+import { BIN, failureOf, startRun } from '../../../../fixtures/index.ts';
 import {
   beforeNextPush,
   fences,
@@ -163,8 +163,8 @@ test("land skips a fenced branch, and moves the target with the holder's fence",
   const before = origin.bare.rev('main');
   beforeNextPush(origin, a, b, 'create --branch work --take-over origin');
 
-  for (const push of [true, true, false]) {
-    expect((await provider().land('work', { repo: a.path, push })).skipped).toMatchObject([{ reason: 'taken-over' }]);
+  for (const how of [{ push: true }, { push: true }, {}, { dryRun: true }]) {
+    expect((await provider().land('work', { repo: a.path, ...how })).skipped).toMatchObject([{ reason: 'taken-over' }]);
   }
   expect([origin.bare.rev('main'), a.rev('main')]).toEqual([before, before]);
 
@@ -249,4 +249,31 @@ test('a partial clone that clears a run has all of its files', async () => {
 
   const fork = await startRun(partial, { branch: 'rescued', fork: 'work:1' });
   expect((await fork.finalize()).files.map(({ path }) => path)).toEqual(WORK);
+});
+
+test('a landing without a push moves its target only once the fence is gone', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  await run.release();
+  const before = a.rev('main');
+  const land = async (repo, check?: string) => (await provider().land('work', { repo: repo.path, check })).skipped;
+  await whileAway(origin, async () => expect(await land(a)).toMatchObject([{ reason: 'push-failed' }]));
+
+  const takeOverMeanwhile = `cd '${b.path}' && '${process.execPath}' '${BIN}' create -b work --take-over origin`;
+  expect(await land(a, takeOverMeanwhile)).toMatchObject([{ reason: 'taken-over' }]);
+
+  await provider().release('work', { repo: b.path });
+  expect([a.rev('main'), await land(b), fences(origin)]).toEqual([before, [], []]);
+});
+
+test('a landing on the branch of a fenced run does not push it', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  await takeOver(b);
+  await run.finalize();
+  const child = await startRun(a, { branch: 'child', from: 'work' });
+  child.tree.write({ 'child.txt': 'c\n' });
+  await child.finalize();
+
+  const { skipped } = await provider().land('child', { repo: a.path, push: true });
+
+  expect([skipped[0]?.reason, origin.bare.branches()]).toEqual(['push-failed', ['main']]);
 });
