@@ -120,7 +120,7 @@ export async function createWorktree(
     if (started.adopted || !started.run.record.madeBranch) await warnIfBehind(request, started.run);
     if (!started.adopted && caller.client === undefined) hintAtInit(request, started.run);
     throwIfAborted(options.signal);
-    await settleClaim(request, started.run, taken?.claim, onFailure);
+    await settleClaim(request, started.run, { claim: taken?.claim, forkOf: fork?.state.note.branch }, onFailure);
     const facts = { ...describeStart(prepared, installed, cwd), takenOver: taken?.claim.takenOver };
     saveHandleFacts(started.equipment.given, facts);
     markReady(request, started.run);

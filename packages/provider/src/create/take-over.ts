@@ -25,6 +25,7 @@ import {
 } from '@coppice/store';
 import { addressOf, listClaimRemotes } from '../branches/claim-remote.ts';
 import { lookAfter, saveFence, takeOverCommand, withFenceLock } from '../branches/fence.ts';
+import { isClaimSpent } from '../branches/unpublish.ts';
 import type { Fetched } from '../checkpoints/portable.ts';
 import { fetchRun, isHeldHere, keepFetched } from '../checkpoints/published.ts';
 import { type Discard, type Meeting, meetExisting, refuseToReplace } from './existing.ts';
@@ -172,21 +173,25 @@ async function swapFence(
   throw failed(`its holder pushed during each of ${MOST_TRIES} tries.`, 'Try again, or end that run.');
 }
 
-/** Step 4. Any other new branch is a new run, which an earlier claim under its name must not fence or speak for. */
+/**
+ * Step 4. Any other new branch is a new run, which an earlier claim under its name must not fence or speak for, unless it
+ * is forked from that run's work. So is a new worktree on a branch whose claim is spent.
+ */
 export async function settleClaim(
   { options }: CreateRequest,
   run: Run,
-  claim: Claim | undefined,
+  { claim, forkOf }: { claim: Claim | undefined; forkOf: string | undefined },
   onFailure: OnFailure,
 ): Promise<void> {
   const { clone, branch, record, runId } = run;
-  const isNewRun = record.madeBranch && record.id === runId;
-  if (!claim && !(isNewRun && publishedRecords.read(clone, branch))) return;
+  const isNewRun = async (): Promise<boolean> =>
+    record.madeBranch ? forkOf !== branch : isClaimSpent(clone, branch, { signal: options.signal });
+  if (!claim && !(record.id === runId && publishedRecords.read(clone, branch) && (await isNewRun()))) return;
   await withFenceLock(clone, branch, options.signal, async () => {
     const earlier = publishedRecords.read(clone, branch);
     onFailure(() => (earlier ? publishedRecords.write(clone, earlier) : publishedRecords.remove(clone, branch)));
     if (claim) return saveFence(clone, claim.record);
-    if (earlier && options.ifExists === 'fresh') {
+    if (earlier && record.madeBranch && options.ifExists === 'fresh') {
       const [name, where] = [branch, earlier.remote].map((word) => printable(shellWord(word)));
       run.warnings.push(
         `The earlier run stays published on ${where}. \`coppice prune --remote ${where} --dead ${name}\` clears it.`,

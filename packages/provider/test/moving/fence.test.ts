@@ -277,3 +277,39 @@ test('a landing on the branch of a fenced run does not push it', async () => {
 
   expect([skipped[0]?.reason, origin.bare.branches()]).toEqual(['push-failed', ['main']]);
 });
+
+test('late work that starts again under its name is still fenced', async () => {
+  const { origin, a, b, run } = await publishedRun();
+  await takeOver(b);
+  await run.release();
+
+  const again = await startRun(a, { ifExists: 'fresh', fork: 'work:1' });
+
+  expect([(await failureOf(again.finalize({ push: true }))).code, origin.bare.branches()]).toEqual([
+    'LEASE_LOST',
+    ['main'],
+  ]);
+});
+
+test('a branch that outlives a fenced run is free once that has ended and the late commits are gone', async () => {
+  const origin = new Origin();
+  const a = origin.clone();
+  a.git('branch', 'work');
+  const run = await startRun(a);
+  run.tree.write({ 'new.txt': 'n\n' });
+  await run.checkpoint({ push: true });
+  const moved = await takeOver(origin.clone());
+  await run.discard();
+  const pushNext = async () => {
+    const next = await startRun(a);
+    next.tree.write({ 'next.txt': 'n\n' });
+    return next.finalize({ push: true });
+  };
+  expect((await failureOf(pushNext())).code).toBe('LEASE_LOST');
+  await moved.finalize({ push: true });
+  expect((await failureOf(pushNext())).code).toBe('LEASE_LOST');
+
+  a.git('fetch', '-q', 'origin', '+work:work');
+
+  expect((await pushNext()).pushedTo).toBe('origin');
+});
