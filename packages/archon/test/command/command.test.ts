@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { WorktreeProvider } from 'coppice';
 import { beforeEach, expect, test } from 'vitest';
 import { archonRuns, useArchon, workflow } from '../../../../fixtures/archon.ts';
+import { WORK } from '../../../../fixtures/checkpoints.ts';
 import {
   Barrier,
   coppice,
@@ -16,6 +17,7 @@ import {
   until,
   writeScript,
 } from '../../../../fixtures/index.ts';
+import { fences, publishedRun } from '../../../../fixtures/moving.ts';
 import { Origin } from '../../../../fixtures/remotes.ts';
 
 beforeEach(useArchon);
@@ -288,4 +290,13 @@ test('it has every option that run has', async () => {
   const optionsOf = async (command) =>
     (await coppice({ path: '.' }, command, '--help')).stdout.match(/^ {2}-.*?(?= {2}|$)/gm);
   expect(await optionsOf('archon')).toEqual(await optionsOf('run'));
+});
+
+test('a workflow goes on with a run that it takes over', async () => {
+  const { origin, b } = await publishedRun({}, { 'src/b.txt': 'b\n', ...workflow('next', ['touch seen.txt']) });
+
+  const { json } = await coppiceJson(b, ...RUN, 'next', '-b', 'work', '--take-over', 'origin', '--push');
+
+  expect(json).toMatchObject({ pushedTo: 'origin', takenOver: { label: 'step 1' } });
+  expect([origin.bare.changed('main', 'work'), fences(origin)]).toEqual([[...WORK, 'seen.txt'].sort(), []]);
 });

@@ -214,3 +214,21 @@ test('a run follows its remote to another name', async () => {
     [],
   ]);
 });
+
+test('sidecars that are staged, in a block, in an old commit or inherited by a fork are not published', async () => {
+  const origin = new Origin({ 'AGENTS.md': 'rules\n' });
+  const a = origin.clone();
+  const run = await startRun(a);
+  await run.writeSidecar('brief.md', 'secret');
+  await run.writeSidecarBlock('AGENTS.md', 'secret');
+  run.tree.write({ 'new.txt': 'n\n' }).git('add', '-f', '.');
+  await run.checkpoint({ push: true });
+  run.tree.git('commit', '-qm', 'all');
+  run.tree.git('rm', '-q', 'brief.md');
+  run.tree.git('commit', '-qm', 'less');
+  await run.checkpoint({ push: true });
+  await (await startRun(a, { branch: 'fork', fork: 'work' })).checkpoint({ push: true });
+
+  const objects = origin.bare.git('cat-file', '--batch-all-objects', '--batch');
+  expect([objects.includes('new.txt'), objects.includes('secret')]).toEqual([true, false]);
+});
