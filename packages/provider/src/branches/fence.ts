@@ -58,6 +58,11 @@ export function isOwnValue({ commit, sent }: PublishedRecord, value: string | nu
   return value === commit || (value !== null && sent.includes(value));
 }
 
+/** For a clone that has seen another's value. Whatever became of its unanswered pushes, an absent fence is not its doing. */
+export async function saveLoss(clone: Clone, record: PublishedRecord): Promise<void> {
+  await saveFence(clone, { ...record, commit: record.commit ?? record.sent.at(-1) ?? null, endings: [] });
+}
+
 /** Steps 2 and 3 for a new value. */
 export async function moveFence(
   remote: Connection,
@@ -98,7 +103,8 @@ export async function removeFences(
       const isInDoubt = failure && !failure.isRefusal;
       const known = isInDoubt ? { ...record, endings: [...record.endings, move ?? null] } : record;
       if (await isStillOurs(clone, remote, known, values[at] ?? null)) continue;
-      publishedRecords.write(clone, record);
+      if (values[at]) await saveLoss(clone, record);
+      else publishedRecords.write(clone, record);
       return { kind: 'lost', branch: record.branch };
     }
     if (failure && held.length > 0 && (failure.kind !== 'stale' || tries === MOST_TRIES)) return failure;

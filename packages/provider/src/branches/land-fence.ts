@@ -1,7 +1,7 @@
 // What a landing does about branches whose run is published, so that a fenced run's work reaches no target.
 import { hasCode, messageOf, printable, shellWord } from '@coppice/core';
 import { pushBranch, readConfig } from '@coppice/git';
-import { type Clone, type LongCallOptions, publishedRecords } from '@coppice/store';
+import { type Clone, type LandOptions, type LongCallOptions, publishedRecords } from '@coppice/store';
 import { listClaimRemotes } from './claim-remote.ts';
 import {
   type BranchMove,
@@ -10,6 +10,7 @@ import {
   isStillOurs,
   readFences,
   removeFences,
+  saveLoss,
   withFenceLock,
 } from './fence.ts';
 import type { PushRemote } from './push.ts';
@@ -22,7 +23,7 @@ export async function findFenceObstacle(
   clone: Clone,
   branch: string,
   pushesTo: PushRemote | undefined,
-  { signal }: LongCallOptions,
+  { signal, dryRun }: LandOptions,
 ): Promise<FenceObstacle | undefined> {
   const record = publishedRecords.read(clone, branch);
   if (!record) return undefined;
@@ -30,10 +31,16 @@ export async function findFenceObstacle(
     const message = `Its run is published on ${printable(record.remote)}, and a push elsewhere could not check that it still holds it.`;
     return { reason: 'push-failed', message, hint: 'Push there, or finalize the run first.' };
   }
-  return askRemote(clone, branch, signal, async (remote) => {
+  const look = async (remote: PushRemote): Promise<FenceFailure | undefined> => {
+    const latest = publishedRecords.read(clone, branch);
     const [value = null] = await readFences(remote, [branch]);
-    return (await isStillOurs(clone, remote, record, value)) ? undefined : { kind: 'lost', branch };
-  });
+    if (!latest || (await isStillOurs(clone, remote, latest, value))) return undefined;
+    if (value && !dryRun) await saveLoss(clone, latest);
+    return { kind: 'lost', branch };
+  };
+  return askRemote(clone, branch, signal, (remote) =>
+    dryRun ? look(remote) : withFenceLock(clone, branch, signal, () => look(remote)),
+  );
 }
 
 /** A target can be a run's branch itself, and a push of it would pass that run's fence. */

@@ -16,10 +16,12 @@ import {
   describeUnreachable,
   fencedOff,
   forReading,
+  isStillOurs,
   moveFence,
   readFences,
   readRemoteBranch,
   saveFence,
+  saveLoss,
   takeOverCommand,
 } from '../branches/fence.ts';
 import { findBaselineRisk, type PushRemote } from '../branches/push.ts';
@@ -38,6 +40,8 @@ export async function pushCheckpoint(
     const message = `Checkpoint ${number} of ${printable(branch)} is kept here, but was not pushed to ${printable(remote.label)}: ${why}`;
     return new CoppiceError('PUSH_FAILED', message, { hint, branch, remote: remote.label, refused });
   };
+  const unanswered = await forgetIfEnded(found, remote).catch(describeUnreachable);
+  if (unanswered) throw failed(explain(unanswered), false);
   const earlier = publishedRecords.read(clone, branch);
   if (!earlier) await checkFirstRemote(remote);
   if (earlier?.commit === null && (await wasFinishedElsewhere(found, checkpoint, remote)))
@@ -70,9 +74,12 @@ export async function pushCheckpoint(
   const failure = await moveFence(remote, sending, commit);
   if (failure?.kind === 'lost') {
     // Unless git refused this very push, it may have arrived before the other clone's.
-    if (earlier || failure.after !== 'stale') throw fencedOff(branch, remote.label);
-    takeBack();
-    throw alreadyPublished(branch, remote.label);
+    if (!earlier && failure.after === 'stale') {
+      takeBack();
+      throw alreadyPublished(branch, remote.label);
+    }
+    await saveLoss(clone, sending);
+    throw fencedOff(branch, remote.label);
   }
   if (failure?.isRefusal || failure?.sentNoObjects) takeBack();
   if (failure) throw failed(explain(failure), failure.isRefusal ?? false);
@@ -90,6 +97,13 @@ export async function pushCheckpoint(
     const why = 'it hides refs/coppice/ from fetches, so no other clone could take the run over.';
     throw failed({ why, hint: 'Lift its uploadpack.hideRefs for those refs, or use another remote.' });
   }
+}
+
+/** An earlier run on the branch may have deleted the fence and got no answer. This one then makes a new claim. */
+async function forgetIfEnded({ clone, record: { branch } }: Found, remote: PushRemote): Promise<undefined> {
+  const claim = publishedRecords.read(clone, branch);
+  if (!claim?.endings.length || (await readFences(remote, [branch]))[0] !== null) return;
+  if (await isStillOurs(clone, remote, claim, null)) publishedRecords.remove(clone, branch);
 }
 
 async function checkFirstRemote(remote: PushRemote): Promise<void> {

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { WORK } from '../../../../fixtures/checkpoints.ts';
 import { BIN, failureOf, startRun } from '../../../../fixtures/index.ts';
@@ -312,4 +312,48 @@ test('a branch that outlives a fenced run is free once that has ended and the la
   a.git('fetch', '-q', 'origin', '+work:work');
 
   expect((await pushNext()).pushedTo).toBe('origin');
+});
+
+test('a clone that has seen the take-over stays fenced, although its first push had no answer', async () => {
+  const origin = new Origin();
+  const run = await startRun(origin.clone());
+  const comeBack = loseNextAnswer(origin);
+  await failureOf(run.checkpoint({ push: true }));
+  comeBack();
+  const moved = await takeOver(origin.clone());
+  expect((await failureOf(run.checkpoint({ push: true }))).code).toBe('LEASE_LOST');
+
+  await moved.discard();
+
+  expect([(await failureOf(run.checkpoint({ push: true }))).code, fences(origin)]).toEqual(['LEASE_LOST', []]);
+});
+
+test.for(['finalize', 'land'] as const)(
+  'a clone whose %s has seen the take-over stays fenced, although its deletion had no answer',
+  async (ending) => {
+    const { origin, a, b, run } = await publishedRun();
+    const { path } = origin.bare;
+    origin.bare.hook('pre-receive', `rm "$0"; mv '${path}' '${path}.away'; kill -9 $PPID`);
+    await run.finalize();
+    renameSync(`${path}.away`, path);
+    const moved = await takeOver(b);
+    await provider()
+      [ending]('work', { repo: a.path, push: true })
+      .catch(() => {});
+
+    await moved.discard();
+
+    expect((await failureOf(provider().finalize('work', { repo: a.path, push: true }))).code).toBe('LEASE_LOST');
+  },
+);
+
+test('the next run on a branch can publish after a deletion whose answer was lost', async () => {
+  const { origin, a, run } = await publishedRun();
+  const comeBack = loseNextAnswer(origin);
+  await run.finalize();
+  comeBack();
+
+  await (await startRun(a)).checkpoint({ push: true });
+
+  expect(fences(origin)).toHaveLength(1);
 });
