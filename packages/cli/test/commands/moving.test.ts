@@ -49,5 +49,7 @@ test('options that do not fit a take-over are refused before the fence moves', a
   ]) {
     expect((await coppiceJson(b, 'create', ...words)).json.error.code, words.join(' ')).toBe(code);
   }
+  b.git('branch', '-m', 'work/below');
+  expect((await coppice(b, 'create', '-b', 'work', '--take-over', 'origin')).stderr).toContain('beside the branch');
   expect((await run.checkpoint({ push: true })).pushedTo).toBe('origin');
 });

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isPresent, listFolder, printable } from '@coppice/core';
+import { type CoppiceError, isPresent, listFolder, printable } from '@coppice/core';
 import { branchOf, findBranchNameFault, listRefs } from '@coppice/git';
 import { type Hold, invalidBranch, makeScratch } from '@coppice/store';
 
@@ -56,4 +56,17 @@ function areOneOnDisk(hold: Hold, name: string, other: string): boolean {
   const scratch = makeScratch(hold);
   mkdirSync(join(scratch, name));
   return isPresent(join(scratch, other));
+}
+
+/** The error for a branch that is a folder of another, or has one as its folder. `fold` makes names comparable. */
+export async function findNameClash(
+  { clone, branch }: Pick<Hold, 'clone' | 'branch'>,
+  fold: (name: string) => string = (name) => name,
+): Promise<CoppiceError | undefined> {
+  const others = [...(await listRefs(clone.git, ['refs/heads'])).keys()].map((ref) => branchOf(ref) ?? '');
+  const isBelow = (one: string, other: string): boolean => fold(`${one}/`).startsWith(fold(`${other}/`));
+  const clash = others.find((other) => other !== branch && (isBelow(branch, other) || isBelow(other, branch)));
+  if (clash === undefined) return undefined;
+  const name = printable(clash);
+  return invalidBranch(branch, `git cannot keep it beside the branch ${name}`, `Pick another name, or rename ${name}.`);
 }

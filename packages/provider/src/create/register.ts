@@ -1,13 +1,12 @@
 import { basename } from 'node:path';
 import { copyFilterState } from '@coppice/capture';
-import { CoppiceError, hasCode, listFolder, type OnFailure, printable, statIfPresent } from '@coppice/core';
-import { addWorktree, branchRef, listRefs, misleadsWorktrees, pinWorkTree, updateRefs, wasKilled } from '@coppice/git';
+import { CoppiceError, hasCode, listFolder, type OnFailure, statIfPresent } from '@coppice/core';
+import { addWorktree, branchRef, misleadsWorktrees, pinWorkTree, updateRefs, wasKilled } from '@coppice/git';
 import {
   type CreateRequest,
   carryCommitSettings,
   gitIn,
   type Hold,
-  invalidBranch,
   locateWorktree,
   lockReasonFor,
   markRegistration,
@@ -19,7 +18,7 @@ import {
 } from '@coppice/store';
 import { parseInterval } from '../equipment/timed-checkpoints.ts';
 import { removeHalfMade } from '../recovery/recover.ts';
-import { mayFold, refuseFoldedName } from './branch-name.ts';
+import { findNameClash, mayFold, refuseFoldedName } from './branch-name.ts';
 import { choosePath, prepareFolder } from './folder.ts';
 import type { Plan } from './plan.ts';
 
@@ -140,15 +139,7 @@ async function createBranch(run: Run): Promise<void> {
     if (wasKilled(error)) throw error;
     saveRecord(run, { madeBranch: false });
     if (!hasCode(error, 'GIT_FAILED')) throw error;
-    const folded = `${ref.toLowerCase()}/`;
-    const clash = [...(await listRefs(clone.git, ['refs/heads'])).keys()].find((other) => {
-      const otherFolded = `${other.toLowerCase()}/`;
-      return other !== ref && (folded.startsWith(otherFolded) || otherFolded.startsWith(folded));
-    });
-    if (!clash) throw error;
-    const name = printable(clash.slice('refs/heads/'.length));
-    const hint = `Pick another name, or rename ${name}.`;
-    throw invalidBranch(branch, `git cannot keep it beside the branch ${name}`, hint);
+    throw (await findNameClash(run, (name) => name.toLowerCase())) ?? error;
   }
 }
 

@@ -28,6 +28,7 @@ import { lookAfter, saveFence, takeOverCommand, withFenceLock } from '../branche
 import { isClaimSpent } from '../branches/unpublish.ts';
 import type { Fetched } from '../checkpoints/portable.ts';
 import { fetchRun, isHeldHere, keepFetched } from '../checkpoints/published.ts';
+import { findNameClash } from './branch-name.ts';
 import { type Discard, type Meeting, meetExisting, refuseToReplace } from './existing.ts';
 import { findTargetHere } from './take-over-target.ts';
 
@@ -101,6 +102,8 @@ export async function meetTakeOver(
   const { request, hold } = meeting;
   const { options, branch } = request;
   await (options.ifExists === 'fail' ? meetExisting(meeting, undefined) : refuseToReplace(meeting));
+  const clash = await findNameClash(hold);
+  if (clash) throw clash;
   const { checkpoint, fetched, record } = await swapFence(request, takeOver);
   const { remote } = record;
   meeting.onFailure(() =>
