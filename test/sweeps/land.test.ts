@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { deliver, text } from '../../fixtures/delivery.ts';
 import { findLitter, freshPath, makeRepo, type Repo } from '../../fixtures/index.ts';
@@ -76,7 +76,9 @@ test.for(CASES)(
         if (tip !== old) expect(readFileSync(checked, 'utf8').trim()).toBe(tip);
       if (push && repo.rev('main') !== old) expect(remote.rev('main')).toBe(repo.rev('main'));
     };
-    for (const { path, copy } of copies) cpSync(path, copy, { recursive: true });
+    // Git's file monitor has a socket there.
+    const filter = (path) => !lstatSync(path).isSocket();
+    for (const { path, copy } of copies) cpSync(path, copy, { recursive: true, filter });
     const steps = /^steps: (.*)$/m.exec((await runWithFault(repo, 'count', args)).stderr)?.[1].split(',') ?? [];
     // The samples are of the last third, in which the checkout and the target change.
     const all = THOROUGH ? choose(steps.length, steps.length) : choose(steps.length, 3 * SAMPLES).slice(-SAMPLES);
