@@ -31,14 +31,14 @@ export function readApi(): Export[] {
     .map((subpath) => ({ entry: `coppice${subpath.slice(1)}`, file: join(PROJECT, exports[subpath].types) }));
   const compiler = new API({ cwd: PROJECT });
   try {
-    const files = entries.map(({ file }) => file);
-    const program = compiler.createProgram(files, { strict: true, types: [] });
-    const { checker } = program.getProject();
-    known = entries.flatMap(({ entry, file }) =>
-      checker
+    // One program each, since the global types that one entry's dependencies declare would show in the others.
+    known = entries.flatMap(({ entry, file }) => {
+      const program = compiler.createProgram([file], { strict: true, types: [] });
+      const { checker } = program.getProject();
+      return checker
         .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)))
-        .map((symbol) => ({ entry, name: symbol.name, ...describeExport(checker, symbol) })),
-    );
+        .map((symbol) => ({ entry, name: symbol.name, ...describeExport(checker, symbol) }));
+    });
     return known;
   } finally {
     compiler.close();
