@@ -19,7 +19,14 @@ export { WorktreeProvider } from './provider.ts';
 // Look at worktrees. These change nothing.
 
 export { findWorktree } from '@coppice/store';
-export { hasNoWork, needsSandbox, type RunEnvironment, readRunEnvironment, readTracking } from './adapter/facts.ts';
+export {
+  hasNoWork,
+  isSource,
+  needsSandbox,
+  type RunEnvironment,
+  readRunEnvironment,
+  readTracking,
+} from './adapter/facts.ts';
 export { hasWorktree, openWorktree, readHolder, readRunFacts } from './adapter/look.ts';
 export { describeWorktrees } from './query/list.ts';
 

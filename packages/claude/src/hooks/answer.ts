@@ -1,5 +1,6 @@
 // Claude Code starts a new process for each event, so a run is held by the agent's PID and nothing is kept in memory.
 import { createContext, WorktreeProvider } from '@coppice/provider/adapter';
+import { identifyAgent } from './agent.ts';
 import { endSession, removeWorktree, stopSubagent } from './end.ts';
 import { type Answer, type Call, parseEvent } from './event.ts';
 import { createWorktree, startSession, startSubagent, submitPrompt } from './start.ts';
@@ -23,5 +24,6 @@ export async function answerHook(input: string, signal: AbortSignal): Promise<An
   // The hook's shell replaces itself with this process, so the agent is also its parent.
   const pid = Number(process.env.CLAUDE_PID) || process.ppid;
   const cwd = event.cwd ?? process.cwd();
-  return handle({ event, cwd, pid, context: createContext({}), provider: new WorktreeProvider(), signal });
+  const agent = identifyAgent(pid);
+  return handle({ event, cwd, pid, agent, context: createContext({}), provider: new WorktreeProvider(), signal });
 }

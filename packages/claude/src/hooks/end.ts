@@ -1,9 +1,10 @@
 // The events that take a worktree from the agent.
 import { isAbsolute, parse } from 'node:path';
-import { CoppiceError, hasCode, isPresent, printable, toCoppiceError } from '@coppice/core';
-import { findWorktree, hasNoWork, readHolder, type WorktreeInfo } from '@coppice/provider/adapter';
+import { CoppiceError, hasCode, isInside, isPresent, printable, toCoppiceError } from '@coppice/core';
+import { isInUse } from '@coppice/processes';
+import { findWorktree, hasNoWork, isSource, readHolder, type WorktreeInfo } from '@coppice/provider/adapter';
 import { type Answer, badEvent, type Call } from './event.ts';
-import { type AgentWorktree, branchFor, findCurrent, isAgents, takeTurns } from './runs.ts';
+import { type AgentWorktree, branchFor, findCurrent, isHeldByAgent, takeTurns, wasAskedFor } from './runs.ts';
 import { hasVariables, withdrawVariables } from './shell.ts';
 
 /** The process lives on after these, in a new session. */
@@ -11,7 +12,7 @@ const SWITCHES = ['clear', 'resume'];
 
 /** Delivers the work to the branch, whatever Claude Code has told the user about losing it. */
 export async function removeWorktree(call: Call): Promise<Answer> {
-  const { context, provider, pid, signal, event } = call;
+  const { context, provider, signal, event } = call;
   const path = event.worktree_path;
   if (!path || !isAbsolute(path)) throw badEvent('has no full path of a worktree');
   const root = leaveFolder(path);
@@ -29,9 +30,10 @@ export async function removeWorktree(call: Call): Promise<Answer> {
   }
   const { clone, record } = found;
   return takeTurns(call, record.branch, async () => {
-    const holder = readHolder(clone, record.branch);
+    const run = await provider.get(record.branch, { repo: clone.root });
+    const holder = run?.holder;
     // A finalize by name would take the lease of a `coppice create`.
-    if (holder && holder.pid !== pid) {
+    if (holder && !isHeldByAgent(call, run)) {
       throw new CoppiceError(
         'WORKTREE_HELD',
         `${printable(path)} is held by run ${holder.runId} (${printable(holder.command)}), and was left as it is.`,
@@ -56,7 +58,7 @@ export async function removeWorktree(call: Call): Promise<Answer> {
 export async function stopSubagent(call: Call): Promise<Answer> {
   const worktree = await findCurrent(call);
   // A subagent that is not isolated works in its parent's worktree.
-  if (worktree?.branch !== branchFor(`agent-${call.event.agent_id}`) || worktree.holder?.pid !== call.pid) return {};
+  if (worktree?.branch !== branchFor(`agent-${call.event.agent_id}`) || !isHeldByAgent(call, worktree)) return {};
   return { warnings: await takeTurns(call, worktree.branch, () => release(call, worktree)) };
 }
 
@@ -65,16 +67,16 @@ export async function endSession(call: Call): Promise<Answer> {
   if (SWITCHES.includes(call.event.reason ?? '') || !hasVariables(call)) return {};
   leaveFolder(call.cwd);
   return takeTurns(call, '', async () => {
-    const worktrees = (await call.provider.list({ all: true })).filter(isRun).filter((one) => isAgents(call, one));
+    const worktrees = (await call.provider.list({ all: true })).filter(isRun);
     const failures: unknown[] = [];
     const warnings: string[] = [];
     const note = (error: unknown): undefined => void failures.push(error);
-    for (const worktree of worktrees.filter(({ holder }) => holder?.pid === call.pid))
+    for (const worktree of worktrees.filter((one) => isHeldByAgent(call, one)))
       warnings.push(...((await release(call, worktree).catch(note)) ?? []));
     withdrawVariables(call);
     // The newest first, since a subagent's worktree may have been made from its parent's.
-    const sources = new Set<string | null>();
-    for (const worktree of worktrees.reverse()) await removeIfUnused(call, worktree, sources).catch(note);
+    for (const worktree of worktrees.filter((one) => wasAskedFor(call, one)).reverse())
+      await removeIfUnused(call, worktree).catch(note);
     if (failures.length > 0) throw toCoppiceError(failures[0]);
     return { warnings };
   });
@@ -84,13 +86,15 @@ async function release({ provider }: Call, { branch, repo, runId }: AgentWorktre
   return (await provider.release(branch, { repo, runId })).warnings;
 }
 
-/** `sources` are the checkouts that kept worktrees were made from. Those stay too, since their branch is the work's target. */
-async function removeIfUnused(call: Call, worktree: AgentWorktree, sources: Set<string | null>): Promise<void> {
-  const { branch, repo, runId, path } = worktree;
+async function removeIfUnused(call: Call, { branch, repo, runId, path }: AgentWorktree): Promise<void> {
   const found = await findWorktree(call.context, branch, repo);
-  if (found?.record.runId !== runId) return;
-  if (sources.has(path) || !(await hasNoWork(found))) sources.add(found.record.source);
-  else await call.provider.destroy(branch, { repo, runId, signal: call.signal });
+  // An adoption starts a run with the same metadata, and its ID would let the removal end that run.
+  if (found?.record.runId !== runId || readHolder(found.clone, branch)) return;
+  // A source's branch is the target of the work that was started from it.
+  if (isSource(found) || !(await hasNoWork(found))) return;
+  // An editor or a shell holds no lease. The agent's own folder is always in use.
+  if (!isInside(path, call.cwd) && isInUse(path)) return;
+  await call.provider.destroy(branch, { repo, runId, signal: call.signal });
 }
 
 function isRun(info: WorktreeInfo): info is WorktreeInfo & AgentWorktree {

@@ -28,6 +28,8 @@ export interface Call {
   cwd: string;
   /** The agent's process. Its subagents have no other. */
   pid: number;
+  /** Tells that process from every other. */
+  agent: string;
   context: Context;
   provider: WorktreeProvider;
   signal: AbortSignal;

@@ -1,15 +1,14 @@
 // How the agent's worktrees are named, found and held.
 import { CoppiceError, hasCode, nameWithHash, printable, shellWord } from '@coppice/core';
-import { readArguments } from '@coppice/processes';
 import {
   findWorktree,
   needsSandbox,
   openSource,
-  readHolder,
   readRunEnvironment,
   type WorktreeInfo,
   withHomeLock,
 } from '@coppice/provider/adapter';
+import { readFlag } from './agent.ts';
 import type { Call } from './event.ts';
 import { offerVariables } from './shell.ts';
 import { saveWarnings } from './warnings.ts';
@@ -35,24 +34,27 @@ export async function findCurrent({ provider, cwd }: Call): Promise<AgentWorktre
 }
 
 /** Whether the worktree's latest run was started for this agent. It may have been released since. */
-export function isAgents({ pid }: Call, { metadata }: Pick<WorktreeInfo, 'metadata'>): boolean {
-  return metadata.claudePid === pid;
+export function isAgents({ agent }: Call, { metadata }: Pick<WorktreeInfo, 'metadata'>): boolean {
+  return metadata.claudeAgent === agent;
+}
+
+export function isHeldByAgent(call: Call, worktree: Pick<WorktreeInfo, 'holder' | 'metadata'>): boolean {
+  return worktree.holder?.pid === call.pid && isAgents(call, worktree);
+}
+
+/** Whether the agent asked for the worktree. One that it was only started in is the user's, and must outlast it. */
+export function wasAskedFor(call: Call, worktree: Pick<WorktreeInfo, 'metadata'>): boolean {
+  return isAgents(call, worktree) && worktree.metadata.claudeAsked === true;
 }
 
 /** Gives the agent the branch's worktree, new or adopted, and returns its path. */
-export function holdWorktree(call: Call, repo: string, branch: string): Promise<string> {
-  const { context, provider, pid, signal } = call;
+export function holdWorktree(call: Call, repo: string, branch: string, { asked = true } = {}): Promise<string> {
+  const { context, provider } = call;
   return takeTurns(call, branch, async () => {
-    const source = await openSource(context, repo);
-    const isHeld = readHolder(source.clone, branch)?.pid === pid;
-    if (isHeld && (await provider.healthCheck(branch, { repo }))) return provider.path(branch, { repo });
-    if (await needsSandbox(source, branch)) throw cannotConfine(branch);
-
-    const owner = { ownerPid: pid, command: 'claude', metadata: { claudePid: pid } };
-    const options = { repo, branch, pr: findPullRequest(pid, branch), signal };
-    const { path, warnings } = await provider.create({ ...options, ...owner }).catch((error: unknown) => {
-      throw hasCode(error, 'WORKTREE_HELD') && error instanceof CoppiceError ? withAgentsHint(error) : error;
-    });
+    const earlier = await provider.get(branch, { repo });
+    const isHeld = earlier && isHeldByAgent(call, earlier) && (await provider.healthCheck(branch, { repo }));
+    const { path, warnings } = isHeld ? { ...earlier, warnings: [] } : await startRun(call, repo, branch, asked);
+    // Also if it was held already, since that hook may have been killed before this step.
     const found = await findWorktree(context, branch, repo);
     const environment = found && readRunEnvironment(found);
     if (environment) {
@@ -63,17 +65,29 @@ export function holdWorktree(call: Call, repo: string, branch: string): Promise<
   });
 }
 
+async function startRun(
+  { context, provider, pid, agent, signal }: Call,
+  repo: string,
+  branch: string,
+  asked: boolean,
+): Promise<{ path: string; warnings: readonly string[] }> {
+  if (await needsSandbox(await openSource(context, repo), branch)) throw cannotConfine(branch);
+  const owner = { ownerPid: pid, command: 'claude', metadata: { claudeAgent: agent, claudeAsked: asked } };
+  const options = { repo, branch, pr: findPullRequest(pid, branch), signal };
+  return provider.create({ ...options, ...owner }).catch((error: unknown) => {
+    throw hasCode(error, 'WORKTREE_HELD') && error instanceof CoppiceError ? withAgentsHint(error) : error;
+  });
+}
+
 /** If two settings files name different copies of Coppice, Claude Code runs each hook twice at once. */
-export function takeTurns<T>({ context, pid }: Call, branch: string, step: () => Promise<T>): Promise<T> {
-  const name = nameWithHash('claude', `${pid} ${branch}`);
+export function takeTurns<T>({ context, agent }: Call, branch: string, step: () => Promise<T>): Promise<T> {
+  const name = nameWithHash('claude', `${agent} ${branch}`);
   return withHomeLock(context, { name, purpose: 'a hook of Claude Code', waitMs: Number.POSITIVE_INFINITY }, step);
 }
 
 /** For `--worktree '#12'`, or a pull request's URL, the event has only the name `pr-12`, which anyone may also type. */
 function findPullRequest(pid: number, branch: string): number | undefined {
-  const words = readArguments(pid).flatMap((word) => (word.startsWith('--worktree=') ? word.split(/=(.*)/, 2) : word));
-  const given = words.find((_word, at) => ['--worktree', '-w'].includes(words[at - 1] ?? ''));
-  const number = /(?:^#|^https?:.*\/pull\/)(\d+)/.exec(given ?? '')?.[1];
+  const number = /(?:^#|^https?:.*\/pull\/)(\d+)/.exec(readFlag(pid, '--worktree', '-w') ?? '')?.[1];
   return number && branch === branchFor(`pr-${number}`) ? Number(number) : undefined;
 }
 

@@ -4,10 +4,10 @@
 //   2. The agent's has a line for each of its worktrees, which reads that run's if the command starts in the worktree.
 //   3. The run's sets the variables. They may be secrets, so it is in the run's private folder, and goes with that.
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isPresent, listFolder, removeFile } from '@coppice/core';
-import { identifyProcess } from '@coppice/processes';
 import type { RunEnvironment } from '@coppice/provider/adapter';
+import { hasEnded } from './agent.ts';
 import type { Call } from './event.ts';
 
 /** The shell keeps its own PWD, and the locks are those of the hook's process. */
@@ -20,7 +20,7 @@ export function connectShell(call: Call): void {
 }
 
 export function offerVariables(call: Call, worktree: string, { variables, folder }: RunEnvironment): void {
-  const script = join(folder, `claude-${call.pid}.sh`);
+  const script = join(folder, `claude-${call.agent}.sh`);
   const lines = Object.entries(variables)
     .filter(([name]) => /^[A-Za-z_]\w*$/.test(name) && !LEFT_OUT.includes(name))
     .map(([name, value]) => `export ${name}=${name === 'PATH' ? quotePath(value) : quote(value)}\n`);
@@ -41,13 +41,13 @@ export function hasVariables(call: Call): boolean {
 export function withdrawVariables(call: Call): void {
   const folder = dirname(agentScript(call));
   for (const name of listFolder(folder)) {
-    const pid = Number(/^(\d+)\.sh$/.exec(name)?.[1]);
-    if (pid === call.pid || (pid > 0 && !identifyProcess(pid))) removeFile(join(folder, name));
+    const agent = basename(name, '.sh');
+    if (agent === call.agent || hasEnded(agent)) removeFile(join(folder, name));
   }
 }
 
-function agentScript({ context, pid }: Call): string {
-  return join(context.home, 'claude', `${pid}.sh`);
+function agentScript({ context, agent }: Call): string {
+  return join(context.home, 'claude', `${agent}.sh`);
 }
 
 function readIfThere(script: string): string {

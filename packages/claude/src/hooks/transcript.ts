@@ -15,15 +15,24 @@ const binding = z.object({
 });
 const entry = z.object({ type: z.literal('worktree-state'), worktreeSession: z.unknown() });
 
-/** The worktree that a hook made for the session, unless the session has left it. */
-export async function readSessionWorktree(event: HookEvent): Promise<z.infer<typeof binding> | undefined> {
-  const file = event.transcript_path && findTranscript(event.transcript_path);
+export interface SessionWorktree extends z.infer<typeof binding> {
+  /** As after "Keep worktree". Claude Code then does not go back to it. */
+  isLeft: boolean;
+}
+
+/** The last worktree that a hook made for the event's session, or for the session with this ID. */
+export async function readSessionWorktree(event: HookEvent, id?: string): Promise<SessionWorktree | undefined> {
+  const named = event.transcript_path;
+  const file = named && findTranscript(id ? join(dirname(named), `${basename(id)}.jsonl`) : named);
   if (!file) return undefined;
-  let latest: z.infer<typeof entry> | undefined;
+  let latest: SessionWorktree | undefined;
   for await (const line of createInterface({ input: createReadStream(file) })) {
-    if (line.includes('"worktree-state"')) latest = entry.safeParse(attempt(() => JSON.parse(line))).data ?? latest;
+    const state = line.includes('"worktree-state"') && entry.safeParse(attempt(() => JSON.parse(line))).data;
+    if (!state) continue;
+    const entered = binding.safeParse(state.worktreeSession).data;
+    latest = entered ? { ...entered, isLeft: false } : latest && { ...latest, isLeft: true };
   }
-  return binding.safeParse(latest?.worktreeSession).data;
+  return latest;
 }
 
 /** Transcripts are filed by the agent's folder. The event names the one for where it is now, not for where it was. */

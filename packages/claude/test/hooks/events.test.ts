@@ -1,12 +1,23 @@
 // Single events that a scripted session does not bring about. The test's process is the agent.
-import { existsSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { install } from 'coppice/claude';
 import { expect, test } from 'vitest';
 import { fireHook } from '../../../../fixtures/claude.ts';
-import { BIN, freshPath, inside, makeRepo, start, startRun, testHome } from '../../../../fixtures/index.ts';
+import { Barrier, BIN, freshPath, inside, makeRepo, start, startRun, testHome } from '../../../../fixtures/index.ts';
 
 const QUIET = { status: 0, stdout: '', stderr: '' };
+const UNSHARE = [process.getuid?.() === 0 ? '-pf' : '-rpf', '--mount-proc', '--kill-child'];
+const HAS_PID_NAMESPACES = spawnSync('unshare', [...UNSHARE, 'true']).status === 0;
+
+/** Returns the path that an event would name: that for the agent's present folder. */
+function writeTranscript(...changes): string {
+  const lines = changes.map((worktreeSession) => JSON.stringify({ type: 'worktree-state', worktreeSession }));
+  return inside({ path: freshPath() })
+    .write({ 'worktree/id.jsonl': lines.join('\n') })
+    .file('checkout/id.jsonl');
+}
 
 async function makeProject(settings = '') {
   const repo = makeRepo({ 'a.txt': 'a\n', '.gitignore': '*.log\n', '.coppice.yaml': `pool: { size: 0 }\n${settings}` });
@@ -108,14 +119,112 @@ test('a resumed session holds its worktree before its first prompt, unless it ha
   const run = await startRun(repo, { branch: 'worktree-x' });
   await run.release();
   const entered = { worktreeName: 'x', worktreePath: run.path, originalCwd: repo.path, hookBased: true };
-  const resume = (...changes) => {
-    const lines = changes.map((worktreeSession) => JSON.stringify({ type: 'worktree-state', worktreeSession }));
-    const projects = inside({ path: freshPath() }).write({ 'worktree/id.jsonl': lines.join('\n') });
-    return fire('SessionStart', { source: 'resume', transcript_path: projects.file('checkout/id.jsonl') });
-  };
+  const resume = (...changes) =>
+    fire('SessionStart', { source: 'resume', transcript_path: writeTranscript(...changes) });
 
   await resume(entered, null);
   expect(await states()).toEqual(['worktree-x idle']);
   await resume(entered);
   expect(await states()).toEqual(['worktree-x held']);
+});
+
+test('an exit keeps a worktree that the agent was only started in', async () => {
+  const { repo, fire, states } = await makeProject();
+  const run = await startRun(repo, { branch: 'worktree-notes' });
+  await run.release();
+
+  await fire('SessionStart', { cwd: run.path });
+  expect(await states()).toEqual(['worktree-notes held']);
+  await fire('SessionEnd', { cwd: run.path });
+  expect(await states()).toEqual(['worktree-notes idle']);
+});
+
+test('an exit keeps a worktree that another run was made from, or that another run or process is in', async () => {
+  const { repo, fire, create, states } = await makeProject();
+  const [source, adopted, entered] = [await create('source'), await create('agent-1'), await create('agent-2')];
+  await (await startRun(source, { branch: 'child' })).release();
+  await fire('SubagentStop', { cwd: adopted.path, agent_id: '1' });
+  await fire('SubagentStop', { cwd: entered.path, agent_id: '2' });
+  const run = await new WorktreeProvider().adopt(adopted.path);
+  const barrier = new Barrier();
+  const command = start('sh', ['-c', barrier.script], { cwd: entered.path });
+  await barrier.reached();
+
+  expect(await fire('SessionEnd')).toMatchObject(QUIET);
+
+  expect(await states()).toEqual([
+    'worktree-source idle',
+    'worktree-agent-1 held',
+    'worktree-agent-2 idle',
+    'child idle',
+  ]);
+  barrier.open();
+  await Promise.all([command.done, run.release()]);
+});
+
+test("a second agent that is started in the first one's folder is told so", async () => {
+  const { fire, create } = await makeProject();
+  const { path: cwd } = await create('x');
+
+  const { stdout } = await fire('SessionStart', { cwd }, { CLAUDE_PID: String(process.ppid) });
+
+  expect(JSON.parse(stdout).systemMessage).toContain(`another agent (PID ${process.pid}) holds worktree-x`);
+});
+
+test.skipIf(!HAS_PID_NAMESPACES)('an agent with the same PID in another container is another agent', async () => {
+  const { repo, states } = await makeProject();
+  const inContainer = async (...events) => {
+    const script = 'bin=$1; shift; for event; do echo "$event" | CLAUDE_PID=1 "$0" "$bin" __claude-hook; done';
+    const words = [process.execPath, BIN, ...events.map((event) => JSON.stringify(event))];
+    const barrier = new Barrier();
+    const { done } = start('unshare', [...UNSHARE, 'sh', '-c', `${script}; ${barrier.script}`, ...words], {
+      cwd: repo.path,
+    });
+    await barrier.reached();
+    return { barrier, done };
+  };
+  const create = (name: string) => ({ hook_event_name: 'WorktreeCreate', name });
+
+  const first = await inContainer(create('x'));
+  const second = await inContainer(create('x'), create('y'), { hook_event_name: 'SessionEnd' });
+
+  expect(await states()).toEqual(['worktree-x held']);
+  expect(readdirSync(`${testHome().coppiceHome}/claude`)).toHaveLength(1);
+  for (const { barrier } of [first, second]) barrier.open();
+  expect([(await first.done).stderr, (await second.done).stderr]).toEqual(['', expect.stringContaining('is held by')]);
+});
+
+test("a session that goes on in the user's checkout is told so, after a resume or a fork", async () => {
+  const { repo, fire } = await makeProject();
+  const entered = { worktreeName: 'x', worktreePath: freshPath(), originalCwd: repo.path, hookBased: true };
+  const barrier = new Barrier();
+  const agent = start('sh', ['-c', `(${barrier.script}); true`, 'claude', '--resume', 'id', '--fork-session']);
+  await barrier.reached();
+
+  const answers = [
+    await fire('SessionStart', { source: 'resume', transcript_path: writeTranscript(entered, null) }),
+    await fire(
+      'SessionStart',
+      { source: 'fork', transcript_path: writeTranscript(entered).replace('id.jsonl', 'fork.jsonl') },
+      { CLAUDE_PID: String(agent.pid) },
+    ),
+  ];
+
+  for (const { stdout } of answers)
+    expect(JSON.parse(stdout).systemMessage).toContain(`in the worktree x, and now works in ${repo.path} itself`);
+  expect(repo.worktrees()).toEqual([]);
+  barrier.open();
+});
+
+test('a worktree that was delivered from another terminal is there again for the next prompt', async () => {
+  const { repo, fire, create, states } = await makeProject();
+  const worktree = (await create('x')).write({ 'new.txt': 'new' });
+  const provider = new WorktreeProvider();
+  const [{ runId }] = await provider.list({ repo: repo.path });
+  await provider.finalize('worktree-x', { repo: repo.path, runId });
+  const entered = { worktreeName: 'x', worktreePath: worktree.path, originalCwd: repo.path, hookBased: true };
+
+  await fire('UserPromptSubmit', { cwd: worktree.path, transcript_path: writeTranscript(entered) });
+
+  expect([await states(), worktree.read('new.txt')]).toEqual([['worktree-x held'], 'new']);
 });

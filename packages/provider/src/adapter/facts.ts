@@ -46,6 +46,11 @@ export async function hasNoWork({ clone, record }: Found): Promise<boolean> {
   return decideByContents('abandoned', contents, { merged: false, olderThanMs: null }).action === 'drop';
 }
 
+/** Whether another of the clone's worktrees was made from this one. */
+export function isSource({ clone, record }: Found): boolean {
+  return worktreeRecords.list(clone).records.some(({ path, source }) => source === record.path && path !== source);
+}
+
 /** How git treats `path` in one of the clone's checkouts. The file need not exist. */
 export async function readTracking(
   { clone }: Source,
