@@ -40,6 +40,9 @@ export interface SettingsFile {
 }
 
 export function readSettingsFile(path: string): SettingsFile {
+  const folder = dirname(path);
+  if (isPresent(folder) && !ifPresent(() => statSync(folder))?.isDirectory())
+    throw unusable(folder, 'is not a folder', 'Move it away');
   const stats = ifPresent(() => statSync(path));
   if (!stats && isPresent(path)) throw unusable(path, 'is a link that leads nowhere', 'Mend or delete the link');
   if (stats && !stats.isFile()) throw unusable(path, 'is not a file', 'Move it away');

@@ -16,6 +16,12 @@ import { listEntries, withHooks, withoutHooks } from './entries.ts';
 import { parseSettings, readSettingsFile, type Settings, writeSettingsFile } from './file.ts';
 import { addIgnoreFile, removeIgnoreFile } from './ignore.ts';
 import { findProjectFolder, LOCAL_NAME, listSettingsFiles, localFile, userFile } from './places.ts';
+import { listPluginHookFiles } from './plugins.ts';
+
+const RIVAL_HARMS = new Map([
+  ['WorktreeCreate', 'Each would make a worktree.'],
+  ['WorktreeRemove', 'It could delete a worktree before its work is delivered.'],
+]);
 
 export interface HooksOptions {
   /** A folder of the project. Default: the current one. */
@@ -45,7 +51,8 @@ export function install(options: HooksOptions = {}): Promise<HooksChanged> {
     const source = options.user ? await findSource(options) : await openSource(createContext({}), options.repo);
     const { path, scope, tracking } = options.user || !source ? userPlace() : await projectPlace(source);
     const file = readSettingsFile(path);
-    const warnings = listSettingsFiles(source).flatMap(checkOtherHooks);
+    const others = listSettingsFiles(source);
+    const warnings = [...others, ...listPluginHookFiles(others)].flatMap(checkOtherHooks);
     const text = withHooks(file.text);
     const changed = text !== file.text;
     if (changed) writeSettingsFile({ ...file, text });
@@ -86,7 +93,7 @@ function removeHooks({ path, scope, tracking }: Place): HooksChanged {
   return { path, scope, changed, warnings: [] };
 }
 
-/** Refuses another program's `WorktreeCreate` hook, since Claude Code would run both. Returns warnings. */
+/** Refuses another program's hook that makes or removes worktrees, since Claude Code would run both. Returns warnings. */
 function checkOtherHooks(path: string): string[] {
   let settings: Settings;
   try {
@@ -94,11 +101,11 @@ function checkOtherHooks(path: string): string[] {
   } catch (error) {
     return [`Other hooks could not be looked for: ${messageOf(error)}`];
   }
-  const rival = listEntries(settings).find(({ event, isOwn }) => event === 'WorktreeCreate' && !isOwn);
+  const rival = listEntries(settings).find(({ event, isOwn }) => RIVAL_HARMS.has(event) && !isOwn);
   if (rival) {
     const named = typeof rival.command === 'string' ? ` (${printable(rival.command)})` : '';
-    throw new CoppiceError('INVALID_CONFIG', `${path} has another WorktreeCreate hook${named}.`, {
-      hint: 'Each would make a worktree. Remove that hook, and move what it prepares to `setup` in .coppice.yaml. Nothing was changed.',
+    throw new CoppiceError('INVALID_CONFIG', `${path} has another ${rival.event} hook${named}.`, {
+      hint: `${RIVAL_HARMS.get(rival.event)} Remove that hook or disable its plugin, and move what it does to \`setup\` or \`teardown\` in .coppice.yaml. Nothing was changed.`,
       path,
     });
   }

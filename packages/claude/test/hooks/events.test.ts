@@ -140,12 +140,12 @@ test('an exit keeps a worktree that the agent was only started in', async () => 
 });
 
 test('an exit keeps a worktree that another run was made from, or that another run or process is in', async () => {
-  const { repo, fire, create, states } = await makeProject();
+  const { fire, create, states } = await makeProject();
   const [source, adopted, entered] = [await create('source'), await create('agent-1'), await create('agent-2')];
   await (await startRun(source, { branch: 'child' })).release();
   await fire('SubagentStop', { cwd: adopted.path, agent_id: '1' });
   await fire('SubagentStop', { cwd: entered.path, agent_id: '2' });
-  const run = await new WorktreeProvider().adopt(adopted.path);
+  await new WorktreeProvider().adopt(adopted.path, { ownerPid: process.ppid });
   const barrier = new Barrier();
   const command = start('sh', ['-c', barrier.script], { cwd: entered.path });
   await barrier.reached();
@@ -159,7 +159,7 @@ test('an exit keeps a worktree that another run was made from, or that another r
     'child idle',
   ]);
   barrier.open();
-  await Promise.all([command.done, run.release()]);
+  await command.done;
 });
 
 test("a second agent that is started in the first one's folder is told so", async () => {

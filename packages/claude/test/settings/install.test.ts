@@ -92,6 +92,7 @@ test.each([
   ['its content must be an object', '[]'],
   ['"hooks.SessionEnd" must be a list', '{"hooks": {"SessionEnd": {}}}'],
   ['another WorktreeCreate hook (./make-worktree.sh)', RIVAL],
+  ['another WorktreeRemove hook', RIVAL.replace('Create', 'Remove')],
 ])('a file is refused and left alone: %s', async (cause, content) => {
   const repo = makeRepo().write({ [LOCAL]: content });
 
@@ -102,6 +103,15 @@ test.each([
   });
   expect(readFileSync(repo.file(LOCAL))).toEqual(Buffer.from(content));
   expect(readdirSync(repo.file('.claude'))).toEqual(['settings.local.json']);
+});
+
+test('a file in the place of the settings folder is named', async () => {
+  const repo = makeRepo().write({ '.claude': '' });
+
+  await expect(install({ repo: repo.path })).rejects.toMatchObject({
+    code: 'INVALID_CONFIG',
+    path: repo.file('.claude'),
+  });
 });
 
 test("a rival hook is refused in the project's shared settings and in the user's", async () => {
@@ -115,6 +125,22 @@ test("a rival hook is refused in the project's shared settings and in the user's
   await expect(install({ repo: makeRepo().path })).rejects.toMatchObject({
     path: home().file('.claude/settings.json'),
   });
+});
+
+test("a plugin's rival hook is refused, unless the project has disabled the plugin", async () => {
+  const enabled = (on: boolean) => JSON.stringify({ enabledPlugins: { 'trees@shop': on } });
+  home().write({
+    '.claude/settings.json': enabled(true),
+    '.claude/plugins/installed_plugins.json': JSON.stringify({
+      plugins: { 'trees@shop': [{ installPath: home().file('trees') }] },
+    }),
+    'trees/hooks/hooks.json': RIVAL,
+  });
+  const repo = makeRepo();
+
+  await expect(install({ repo: repo.path })).rejects.toMatchObject({ path: home().file('trees/hooks/hooks.json') });
+  repo.write({ [LOCAL]: enabled(false) });
+  expect((await install({ repo: repo.path })).changed).toBe(true);
 });
 
 test('install warns of what would keep the hooks from working or put them in a commit', async () => {
