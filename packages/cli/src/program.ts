@@ -33,12 +33,12 @@ declare const COPPICE_VERSION: string;
 
 /** In the order of `--help`. */
 const GROUPS: [heading: string, commands: CommandSpec<never>[]][] = [
-  ['Every day', [init, run, status, diff, land, sync]],
+  ['Every day', [init, claude, run, status, diff, land, sync]],
   ['While a run goes on', [logs, wait, stop, exec, path]],
   ['Taking or dropping its work', [apply, finalize, discard]],
   ['Going back', [checkpoint, restore]],
   ['For engines and scripts', [create, release, renew, list, whoami, lock]],
-  ['Upkeep', [prune, warm, doctor, claude, completion]],
+  ['Upkeep', [prune, warm, doctor, completion]],
 ];
 
 const EXAMPLES = `
