@@ -7,25 +7,35 @@ import { BIN, BUN, freshPath, makeRepo, PROJECT, Repo, start, until } from '../.
 
 const FILES = Array.from({ length: 8100 }, (_, at) => `folder-${at % 9}/${at}`);
 
-/** A copy of the command whose second thread takes a batch and dies before it has done any of it. */
-function withDyingThread() {
+const TAKES_A_BATCH_AND_DIES = "({ job }) => { Atomics.add(job.next, 0, 1); throw new Error('dead'); }";
+/** As V8 does when a limit denies a thread its addresses. Where that happens depends on Node's version. */
+const ENDS_THE_PROCESS = "process.kill(process.pid, 'SIGKILL')";
+const PERMISSION = process.allowedNodeEnvironmentFlags.has('--permission')
+  ? '--permission'
+  : '--experimental-permission';
+
+/** A copy of the command with another second thread. */
+function withThread(listener) {
   const copy = freshPath();
   cpSync(join(PROJECT, 'dist'), copy, { recursive: true, filter: (path) => !path.endsWith('/types') });
   writeFileSync(join(copy, 'package.json'), '{ "type": "module" }');
-  const take = "({ job }) => { Atomics.add(job.next, 0, 1); throw new Error('dead'); }";
-  const script = `import { parentPort } from 'node:worker_threads'; parentPort.on('message', ${take});`;
+  const script = `import { parentPort } from 'node:worker_threads'; parentPort.on('message', ${listener});`;
   writeFileSync(join(copy, 'coppice-thread.js'), script);
   return join(copy, 'bin.cjs');
 }
 
-test('every file of a large spare is dated: under Node, under Bun, and if the second thread dies', async () => {
+test('every file of a large spare is dated: under Node, under Bun, and if the second thread dies or cannot start', async () => {
   const repo = makeRepo(Object.fromEntries(FILES.map((path) => [path, ''])));
   const programs = [
     [process.execPath, BIN],
     [BUN, BIN],
-    [process.execPath, withDyingThread()],
+    [process.execPath, withThread(TAKES_A_BATCH_AND_DIES)],
+    [process.execPath, PERMISSION, '--allow-fs-read=*', '--allow-fs-write=*', '--allow-child-process', BIN],
+    ['sh', '-c', 'ulimit -v 64000000 && exec "$@"', 'sh', process.execPath, withThread(ENDS_THE_PROCESS)],
   ];
-  const { spares } = await new WorktreeProvider({ config: { pool: { size: 3 } } }).warm({ repo: repo.path });
+  const { spares } = await new WorktreeProvider({ config: { pool: { size: programs.length } } }).warm({
+    repo: repo.path,
+  });
   const ctimes = (top) => FILES.map((path) => lstatSync(join(top, path)).ctimeMs);
   const before = new Map(
     spares.map(({ path }) => [lstatSync(join(path, 'tree/folder-0')).ino, ctimes(`${path}/tree`)]),
@@ -34,8 +44,8 @@ test('every file of a large spare is dated: under Node, under Bun, and if the se
   const warmed = Math.floor(Date.now() / 1000);
   await until(() => Date.now() / 1000 > warmed + 1.1);
 
-  for (const [runtime, bin] of programs) {
-    const { stdout } = await start(runtime, [bin, 'create', '--json'], { cwd: repo.path }).done;
+  for (const [program, ...args] of programs) {
+    const { stdout } = await start(program, [...args, 'create', '--json'], { cwd: repo.path }).done;
     const { path } = JSON.parse(stdout);
     const earlier = before.get(lstatSync(join(path, 'folder-0')).ino);
     expect(ctimes(path).filter((ctime, at) => ctime <= earlier[at])).toEqual([]);

@@ -3,6 +3,7 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { attempt, readIfPresent } from '@coppice/core';
 import { findOwnScript } from '../own-script.ts';
 import { BATCH, type BulkJob, DONE, runBatch, takeBatch } from './batches.ts';
 
@@ -18,21 +19,29 @@ let helper: { worker: Worker; timer: NodeJS.Timeout } | undefined;
 export function expectFiles(count: number): void {
   if (count < MANY_FILES || availableParallelism() < 2) return;
   helper?.timer.refresh();
-  const script = helper ? undefined : findOwnScript('coppice-thread.js');
-  if (!script) return;
-  // With streams of its own, it does not open the program's stdout, which would make a pipe non-blocking for its commands.
-  const worker = new Worker(script, { execArgv: [], env: {}, stdout: true, stderr: true });
+  // Node's permission model or a limit on threads may refuse it.
+  const worker = helper ? undefined : attempt(startThread);
+  if (!worker) return;
   const timer = setTimeout(() => {
     helper = undefined;
     void worker.terminate();
   }, IDLE_MS).unref();
-  worker.on('error', () => {});
   worker.on('exit', () => {
     clearTimeout(timer);
     if (helper?.worker === worker) helper = undefined;
   });
-  worker.unref();
   helper = { worker, timer };
+}
+
+function startThread(): Worker | undefined {
+  const script = findOwnScript('coppice-thread.js');
+  // A thread reserves hundreds of megabytes of addresses. If `ulimit -v` denies them, V8 aborts the whole process.
+  if (!script || /^Max address space +\d/m.test(readIfPresent('/proc/self/limits') ?? '')) return undefined;
+  // With streams of its own, it does not open the program's stdout, which would make a pipe non-blocking for its commands.
+  const worker = new Worker(script, { execArgv: [], env: {}, stdout: true, stderr: true });
+  worker.on('error', () => {});
+  worker.unref();
+  return worker;
 }
 
 /** Sets the modification times, in seconds. Each run of `BATCH` paths is dated in order. */
