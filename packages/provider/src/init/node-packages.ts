@@ -20,6 +20,10 @@ export function textAt(fields: unknown, key: string): string {
   return typeof value === 'string' ? value : '';
 }
 
+export function listDependencies(manifest: Fields): string[] {
+  return [...DEPENDENCY_FIELDS, 'peerDependencies'].flatMap((field) => Object.keys(manifest[field] ?? {}));
+}
+
 /** What it asks for of each dependency, such as `^1.0.0` or `file:../lib`. */
 export function listVersions(manifest: Fields): string[] {
   return DEPENDENCY_FIELDS.flatMap((field) => Object.values(manifest[field] ?? {})).map(String);
@@ -56,8 +60,7 @@ export function orderNeeded(members: readonly Package[], top: Package): Package[
   const visit = (one: Package | undefined): Package[] => {
     if (!one || seen.has(one)) return [];
     seen.add(one);
-    const names = [...DEPENDENCY_FIELDS, 'peerDependencies'].flatMap((field) => Object.keys(one[1][field] ?? {}));
-    return [...names.flatMap((name) => visit(byName.get(name))), one];
+    return [...listDependencies(one[1]).flatMap((name) => visit(byName.get(name))), one];
   };
   const wanted = members.filter(([path, { scripts }]) => !ASIDE.test(path) || textAt(scripts, 'test') !== '');
   return [...wanted, top].flatMap(visit);

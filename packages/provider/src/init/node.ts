@@ -3,6 +3,7 @@ import { BERRY, chooseManager, type Manager, NPM } from './node-managers.ts';
 import {
   type Fields,
   listAllVersions,
+  listDependencies,
   listMembers,
   listVersions,
   orderNeeded,
@@ -45,13 +46,15 @@ export function detectNode(folder: Folder): Recipe | undefined {
       '.npmrc',
       '*.patch',
       ...([...files].some((path) => path.startsWith('patches/')) ? ['/patches/'] : []),
-      ...packages.flatMap((one) => listCopied(manager, one)),
+      ...packages.flatMap((one) => listCopied(manager !== NPM || isOn(folder, 'install-links'), one)),
+      // A lock file says more exactly which of them are copied.
+      ...(lock ? [] : listInjected(folder, packages)),
       ...[...files].filter((path) => path.endsWith('.prisma')).map(() => '*.prisma'),
       ...(packages.some(([path]) => files.has(posix.join(path, 'binding.gyp')))
         ? ['binding.gyp', ...listCompiledSources(folder)]
         : []),
     ],
-    setup: skipsScripts(folder) ? [] : packages.flatMap((one) => listBuilds(manager, one)),
+    setup: isOn(folder, 'ignore-scripts') ? [] : packages.flatMap((one) => listBuilds(manager, one)),
     check,
     // Without that line, Yarn 2 installs into .pnp.cjs.
     output:
@@ -61,12 +64,28 @@ export function detectNode(folder: Folder): Recipe | undefined {
   };
 }
 
-/** A `file:` dependency is copied or unpacked, so its files decide the result too. npm only links a folder. */
-function listCopied(manager: Manager, [folder, manifest]: Package): string[] {
+/** A `file:` dependency is copied or unpacked, so its files decide the result too. npm usually links a folder. */
+function listCopied(copiesFolders: boolean, [folder, manifest]: Package): string[] {
   return listAllVersions(manifest)
     .flatMap((version) => /^(?:file:|(?=\.\.?\/.*\.(?:tgz|gz|tar)$))([^/].*)/.exec(version)?.[1] ?? [])
-    .filter((path) => manager !== NPM || /\.(tgz|gz|tar)$/.test(path))
-    .map((path) => `/${posix.join(folder, path).replace(/^\.\/?$/, '*')}`);
+    .filter((path) => copiesFolders || /\.(tgz|gz|tar)$/.test(path))
+    .map((path) => allBelow(posix.join(folder, path)));
+}
+
+/** The members of a workspace that pnpm is told to copy into those that depend on them. */
+function listInjected(folder: Folder, packages: readonly Package[]): string[] {
+  const injectsAll =
+    isOn(folder, 'inject-workspace-packages') ||
+    /^injectWorkspacePackages: *true/m.test(folder.read('pnpm-workspace.yaml'));
+  const names = packages.flatMap(([, manifest]) => {
+    const options = (manifest.dependenciesMeta ?? {}) as Record<string, Fields | null>;
+    return listDependencies(manifest).filter((name) => options[name]?.injected ?? injectsAll);
+  });
+  return packages.filter(([, manifest]) => names.includes(textAt(manifest, 'name'))).map(([path]) => allBelow(path));
+}
+
+function allBelow(path: string): string {
+  return `/${path.replace(/^\.\/?$/, '*')}`;
 }
 
 /** What an install script builds from the sources would be cached as it was then, so each worktree runs it again. */
@@ -80,6 +99,6 @@ function listBuilds(manager: Manager, [folder, { scripts }]: Package): string[] 
     .map((name) => inFolder(folder, `${manager.tool} run ${name}`));
 }
 
-function skipsScripts({ read }: Folder): boolean {
-  return /^\s*ignore-scripts\s*=\s*true/m.test(read('.npmrc'));
+function isOn({ read }: Folder, setting: string): boolean {
+  return new RegExp(`^\\s*${setting}\\s*=\\s*true`, 'm').test(read('.npmrc'));
 }

@@ -139,6 +139,25 @@ test.for<[string, Files, string[], string[]]>([
     ['../b'],
   ],
   [
+    'a folder that npm is told to copy',
+    { 'package.json': pkg({ dependencies: { a: 'file:libs/a' } }), '.npmrc': 'install-links=true\n' },
+    ['/libs/a'],
+    [],
+  ],
+  ...[false, true].map((all) => [
+    `the members that pnpm injects, with injectWorkspacePackages ${all}`,
+    {
+      'package.json': pkg({
+        dependencies: { a: 'workspace:*', b: 'workspace:*' },
+        dependenciesMeta: { a: { injected: true } },
+      }),
+      'pnpm-workspace.yaml': `packages: [libs/*]\ninjectWorkspacePackages: ${all}\n`,
+      ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`libs/${name}/package.json`, pkg({ name })])),
+    },
+    all ? ['/libs/a', '/libs/b'] : ['/libs/a'],
+    all ? ['/libs/c'] : ['/libs/b', '/libs/c'],
+  ]),
+  [
     'archives and overrides, and a top package that a member copies',
     {
       'package.json': pkg({

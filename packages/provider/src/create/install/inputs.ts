@@ -5,6 +5,7 @@ import { readEntriesIfAllowed, UNREADABLE } from '@coppice/capture';
 import { fsPath, ignoreCodes } from '@coppice/core';
 import { readIndexFile, readStatus } from '@coppice/git';
 import { gitIn, type Matcher, matcherFor, type Run } from '@coppice/store';
+import { listCopiedPackages } from './copied-packages.ts';
 import type { InstallJob } from './job.ts';
 
 // biome-ignore format: a list of names
@@ -28,9 +29,25 @@ export function listTracked({ record }: Run, gitDir: string): string[] {
 /** The inputs that exist, each with a hash of its content as the run sees it. */
 export async function readInputs(job: InstallJob, made: readonly string[]): Promise<[path: string, hash: string][]> {
   const { path: top, cachePatterns } = job.run.record;
+  const { inputs, run } = job.request.config.install;
   const isCache = matcherFor(cachePatterns);
+  const files = [...job.tracked, ...(await listUntracked(job, made, isCache))].flatMap((path) =>
+    path.endsWith('/') ? listFilesBelow(top, path, isCache) : path,
+  );
   // `./name` is the one at the top.
-  const all = (job.request.config.install.inputs ?? DEFAULT_INPUTS).map((one) => one.replace(/^(!?)\.\//, '$1/'));
+  const given = (inputs ?? DEFAULT_INPUTS).map((one) => one.replace(/^(!?)\.\//, '$1/'));
+  const named = listMatching(top, files, given, isCache);
+  const copied = listCopiedPackages(top, named, run.flat().join(' '));
+  // The given patterns come last, so that one with `!` can leave a package's files out.
+  const paths = copied.length > 0 ? listMatching(top, files, [...copied, ...given], isCache) : named;
+  return paths.flatMap((path): [string, string][] => {
+    const hash = hashFile(resolve(top, path));
+    return hash ? [[path, hash]] : [];
+  });
+}
+
+/** Sorted. A path that a pattern spells out is listed even if it is not among the `files`. */
+function listMatching(top: string, files: readonly string[], all: readonly string[], isCache: Matcher): string[] {
   const patterns = all.filter((pattern) => !pattern.startsWith('../'));
   const matches = matcherFor(patterns);
   // Matching costs far more than this search for the longest plain part of a pattern.
@@ -38,15 +55,9 @@ export async function readInputs(job: InstallJob, made: readonly string[]): Prom
   const mayMatch = (path: string): boolean => parts.some((part) => path.includes(part));
 
   const named = patterns.filter((one) => !GLOB.test(one) && !one.startsWith('!')).map((one) => one.replace(/^\//, ''));
-  const inside = [...job.tracked, ...(await listUntracked(job, made, isCache))]
-    .flatMap((path) => (path.endsWith('/') ? listFilesBelow(top, path, isCache) : path))
-    .concat(named)
-    .filter((path) => path !== '' && mayMatch(path) && matches(path));
+  const inside = files.concat(named).filter((path) => path !== '' && mayMatch(path) && matches(path));
   const outside = all.filter((one) => one.startsWith('../')).flatMap((one) => listOutside(top, one, isCache));
-  return [...new Set([...inside, ...outside])].sort().flatMap((path): [string, string][] => {
-    const hash = hashFile(resolve(top, path));
-    return hash ? [[path, hash]] : [];
-  });
+  return [...new Set([...inside, ...outside])].sort();
 }
 
 /** Follows a link. Undefined for anything but a file. */

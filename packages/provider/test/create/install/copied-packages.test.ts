@@ -1,0 +1,54 @@
+import { execFileSync } from 'node:child_process';
+import { WorktreeProvider } from 'coppice';
+import { expect, test } from 'vitest';
+import { makeRepo, Repo } from '../../../../../fixtures/index.ts';
+import { listCopiedPackages } from '../../../src/create/install/copied-packages.ts';
+
+test("a run gets the present code of a package that npm copies, and other sources' edits keep the cache", async () => {
+  const repo = makeRepo({
+    '.gitignore': 'node_modules\n',
+    '.npmrc': 'install-links=true\noffline=true\naudit=false\nupdate-notifier=false\n',
+    'package.json': '{ "dependencies": { "lib": "file:lib" } }',
+    'lib/package.json': '{ "name": "lib", "version": "1.0.0" }',
+    'lib/index.js': 'old',
+  });
+  execFileSync('npm', ['install', '--package-lock-only'], { cwd: repo.path });
+  const provider = new WorktreeProvider({ config: { install: { run: 'npm ci' } } });
+  const seen = [];
+  for (const edit of [{}, { 'lib/index.js': 'new' }, { 'app.js': '' }]) {
+    repo.write(edit);
+    const { path, installed } = await provider.create({ repo: repo.path });
+    seen.push([installed, new Repo(path).read('node_modules/lib/index.js')]);
+  }
+
+  expect(seen).toEqual([
+    ['ran', 'old'],
+    ['ran', 'new'],
+    ['cached', 'new'],
+  ]);
+});
+
+const pnpm = (...resolutions) => resolutions.map((one) => `    resolution: {${one}}\r\n`).join('');
+const folder = (path) => `directory: ${path}, type: directory`;
+
+test.each([
+  ['package-lock.json', '"resolved": "file:../a",\n"resolved": "linked",\n"b": "file:linked"', ['../a']],
+  [
+    'pnpm-lock.yaml',
+    pnpm(folder('a'), folder("'[b]'"), 'integrity: x, tarball: file:c.tgz'),
+    ['/a', '/\\[b]', '/c.tgz'],
+  ],
+  ['pnpm-lock.yaml', pnpm(folder("''"), folder('../..'), 'tarball: https://example.com/c.tgz'), ['/*']],
+  ['yarn.lock', '"a@file:./a":\nb@file:b:\n"c@link:c":\n"d@file:d::locator=x":\n', ['/a', '/b']],
+  [
+    'bun.lock',
+    '["@x/a@file:a", {}]\n["b@b.tgz", {}]\n["c@workspace:c"]\n["d@https://example.com/d.tgz"]',
+    ['/a', '/b.tgz'],
+  ],
+  ['my web/pnpm-lock.yaml', pnpm(folder('../a')), ['/a']],
+  ['example/pnpm-lock.yaml', pnpm(folder('..')), []],
+])('the copied packages are read from %s (%#)', (lock, text, patterns) => {
+  const repo = makeRepo({ [lock]: text });
+
+  expect(listCopiedPackages(repo.path, [lock], "cd './my web/' && install")).toEqual(patterns);
+});
