@@ -3,19 +3,21 @@ import { askSystem, listPids, listProc, readProc, readProcLink } from './system.
 
 /**
  * Whether a process has its directory, its program, an open file or a mount in the folder, whose name must be unique.
- * Undefined if that cannot be told.
+ * Undefined if that cannot be told. The `ignored` processes do not count.
  */
-export function isInUse(folder: string): boolean | undefined {
+export function isInUse(folder: string, ignored: readonly number[] = []): boolean | undefined {
   const isInFolder = (path: string): boolean => `${path}/`.startsWith(`${folder}/`);
   if (process.platform !== 'linux') {
-    const names = askSystem('/usr/sbin/lsof', ['-n', '-P', '-w', '-Fn']).split('\n');
+    const others = ignored.flatMap((pid) => ['-p', `^${pid}`]);
+    const names = askSystem('/usr/sbin/lsof', ['-n', '-P', '-w', '-Fn', ...others]).split('\n');
     // lsof escapes what is not plain ASCII, and such a name would never match.
     if (names.length < 2 || /[^ -~]/.test(folder)) return undefined;
     return names.some((line) => line.startsWith('n') && isInFolder(line.slice(1)));
   }
   const pids = listPids();
   if (pids.length === 0) return undefined;
-  return pids.some((pid) => listOpenPaths(pid).some(isInFolder)) || isMounted(pids, basename(folder));
+  const others = pids.filter((pid) => !ignored.includes(pid));
+  return others.some((pid) => listOpenPaths(pid).some(isInFolder)) || isMounted(others, basename(folder));
 }
 
 /** A container's mount follows the folder through every rename, and its processes see it under another path. */
