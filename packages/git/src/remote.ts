@@ -73,7 +73,7 @@ async function runUntilSilent(
   try {
     const env = { ...NO_DIALOG, ...PROGRESS };
     const options = { asUser, runsHooks: asUser, env, allow: 'any', onOutput: () => timer.refresh() } as const;
-    return await runGit({ ...git, signal }, args, options);
+    return await runGit({ ...git, signal }, args, { ...options, allowSignal: true });
   } catch (error) {
     if (stop.signal.aborted && !git.signal?.aborted) return undefined;
     throw error;

@@ -29,6 +29,8 @@ export interface RunOptions {
   env?: Environment;
   /** Exit statuses other than 0 that are answers, not failures. */
   allow?: readonly number[] | 'any';
+  /** Returns the result of a git that was killed, too. One whose connection drops may die of SIGPIPE. */
+  allowSignal?: boolean;
   /** Leaves out Coppice's own settings and variables: for reading the user's config and running their hooks. */
   asUser?: boolean;
   /** Keeps git in the caller's session, so that a program which it starts can prompt on the terminal. */
@@ -68,7 +70,7 @@ export async function runGit(git: Git, args: readonly string[], options: RunOpti
     git.logger.debug({ args, cwd: git.cwd, exitCode, ms: Math.round(performance.now() - started) }, 'git');
     throwIfAborted(git.signal);
     // Even with `allow`, a git that was killed has failed.
-    if (result.signal) throw gitFailed(args, result);
+    if (result.signal && !options.allowSignal) throw gitFailed(args, result);
     if (exitCode === 0 || options.allow === 'any' || options.allow?.includes(exitCode)) return result;
     throw explainFullDisk(git, args, gitFailed(args, result));
   } finally {

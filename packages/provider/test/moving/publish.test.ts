@@ -7,6 +7,16 @@ import { Origin } from '../../../../fixtures/remotes.ts';
 
 const everyPath = ({ bare }: Origin): string => bare.git('log', '--all', '-m', '--name-only', '--format=');
 
+test('a git that dies of a dropped connection is a push to try again, not a fault of git', async () => {
+  const { a, run } = await publishedRun();
+
+  for (const push of [() => run.checkpoint({ push: true }), () => run.finalize({ push: true })]) {
+    a.hook('pre-push', 'rm "$0"; kill -PIPE $PPID');
+    expect(await failureOf(push())).toMatchObject({ code: 'PUSH_FAILED', refused: false });
+    expect((await push()).pushedTo).toBe('origin');
+  }
+});
+
 test('a baseline is published only when allowed, and stays a baseline in the other clone', async () => {
   const origin = new Origin();
   const run = await startRun(origin.clone().write({ 'mine.txt': 'private\n' }));
