@@ -20,8 +20,8 @@ export { WorktreeProvider } from './provider.ts';
 
 export { findWorktree } from '@coppice/store';
 export {
+  hasDependents,
   hasNoWork,
-  isSource,
   needsSandbox,
   type RunEnvironment,
   readRunEnvironment,

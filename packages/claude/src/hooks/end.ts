@@ -1,10 +1,11 @@
 // The events that take a worktree from the agent.
 import { isAbsolute, parse } from 'node:path';
-import { CoppiceError, hasCode, isInside, isPresent, printable, toCoppiceError } from '@coppice/core';
+import { CoppiceError, hasCode, isPresent, printable, toCoppiceError } from '@coppice/core';
 import { isInUse } from '@coppice/processes';
-import { findWorktree, hasNoWork, isSource, readHolder, type WorktreeInfo } from '@coppice/provider/adapter';
+import { findWorktree, hasDependents, hasNoWork, readHolder, type WorktreeInfo } from '@coppice/provider/adapter';
+import { listAgentProcesses } from './agent.ts';
 import { type Answer, badEvent, type Call } from './event.ts';
-import { type AgentWorktree, branchFor, findCurrent, isHeldByAgent, takeTurns, wasAskedFor } from './runs.ts';
+import { type AgentWorktree, branchFor, COMMAND, findCurrent, isHeldByAgent, takeTurns, wasAskedFor } from './runs.ts';
 import { hasVariables, withdrawVariables } from './shell.ts';
 
 /** The process lives on after these, in a new session. */
@@ -88,12 +89,11 @@ async function release({ provider }: Call, { branch, repo, runId }: AgentWorktre
 
 async function removeIfUnused(call: Call, { branch, repo, runId, path }: AgentWorktree): Promise<void> {
   const found = await findWorktree(call.context, branch, repo);
-  // An adoption starts a run with the same metadata, and its ID would let the removal end that run.
-  if (found?.record.runId !== runId || readHolder(found.clone, branch)) return;
-  // A source's branch is the target of the work that was started from it.
-  if (isSource(found) || !(await hasNoWork(found))) return;
-  // An editor or a shell holds no lease. The agent's own folder is always in use.
-  if (!isInside(path, call.cwd) && isInUse(path)) return;
+  // An adoption starts a run with the same metadata, and the worktree is then the adopter's.
+  if (found?.record.runId !== runId || found.record.command !== COMMAND || readHolder(found.clone, branch)) return;
+  if (hasDependents(found) || !(await hasNoWork(found))) return;
+  // An editor or a shell holds no lease.
+  if (isInUse(path, listAgentProcesses(call.pid))) return;
   await call.provider.destroy(branch, { repo, runId, signal: call.signal });
 }
 

@@ -15,6 +15,9 @@ import { saveWarnings } from './warnings.ts';
 
 const PREFIX = 'worktree-';
 
+/** What the agent's runs are listed as. */
+export const COMMAND = 'claude';
+
 export type AgentWorktree = Pick<WorktreeInfo, 'path' | 'repo' | 'holder' | 'metadata'> & {
   branch: string;
   runId: string;
@@ -72,7 +75,7 @@ async function startRun(
   asked: boolean,
 ): Promise<{ path: string; warnings: readonly string[] }> {
   if (await needsSandbox(await openSource(context, repo), branch)) throw cannotConfine(branch);
-  const owner = { ownerPid: pid, command: 'claude', metadata: { claudeAgent: agent, claudeAsked: asked } };
+  const owner = { ownerPid: pid, command: COMMAND, metadata: { claudeAgent: agent, claudeAsked: asked } };
   const options = { repo, branch, pr: findPullRequest(pid, branch), signal };
   return provider.create({ ...options, ...owner }).catch((error: unknown) => {
     throw hasCode(error, 'WORKTREE_HELD') && error instanceof CoppiceError ? withAgentsHint(error) : error;

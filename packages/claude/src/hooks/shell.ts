@@ -4,10 +4,10 @@
 //   2. The agent's has a line for each of its worktrees, which reads that run's if the command starts in the worktree.
 //   3. The run's sets the variables. They may be secrets, so it is in the run's private folder, and goes with that.
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { isPresent, listFolder, removeFile } from '@coppice/core';
+import { dirname, join } from 'node:path';
+import { isPresent, listFolder, readIfPresent, removeFile } from '@coppice/core';
 import type { RunEnvironment } from '@coppice/provider/adapter';
-import { hasEnded } from './agent.ts';
+import { describeAgent, hasEnded } from './agent.ts';
 import type { Call } from './event.ts';
 
 /** The shell keeps its own PWD, and the locks are those of the hook's process. */
@@ -28,8 +28,9 @@ export function offerVariables(call: Call, worktree: string, { variables, folder
   writeFileSync(script, lines.join(''), { mode: 0o600 });
   const index = agentScript(call);
   mkdirSync(dirname(index), { recursive: true, mode: 0o700 });
-  // Subagents start side by side, and appending needs no lock.
-  appendFileSync(index, `case "$PWD/" in ${quote(`${worktree}/`)}*) ${readIfThere(script)} ;; esac\n`, { mode: 0o600 });
+  const line = `case "$PWD/" in ${quote(`${worktree}/`)}*) ${readIfThere(script)} ;; esac`;
+  // Subagents start side by side, and appending needs no lock. The comment tells other agents whose script this is.
+  appendFileSync(index, `# ${describeAgent(call.pid)}\n${line}\n`, { mode: 0o600 });
 }
 
 /** Whether the agent was ever given a worktree. */
@@ -39,10 +40,12 @@ export function hasVariables(call: Call): boolean {
 
 /** Also deletes the scripts of agents that were killed. */
 export function withdrawVariables(call: Call): void {
-  const folder = dirname(agentScript(call));
-  for (const name of listFolder(folder)) {
-    const agent = basename(name, '.sh');
-    if (agent === call.agent || hasEnded(agent)) removeFile(join(folder, name));
+  const own = agentScript(call);
+  removeFile(own);
+  for (const name of listFolder(dirname(own))) {
+    const script = join(dirname(own), name);
+    const owner = /^# (.*)/.exec(readIfPresent(script) ?? '')?.[1];
+    if (owner && hasEnded(owner)) removeFile(script);
   }
 }
 

@@ -1,6 +1,7 @@
 // The events that give the agent a worktree, or bring it back to one.
 import { type Holder, hasCode, isPresent, printable, shellWord, toCoppiceError } from '@coppice/core';
-import { findWorktree } from '@coppice/provider/adapter';
+import { findWorktree, openSource } from '@coppice/provider/adapter';
+import { checkOtherHooks } from '../settings/rivals.ts';
 import { readFlag } from './agent.ts';
 import { type Answer, badEvent, type Call } from './event.ts';
 import {
@@ -19,6 +20,8 @@ import { takeWarnings } from './warnings.ts';
 export async function createWorktree(call: Call): Promise<Answer> {
   const { name } = call.event;
   if (!name) throw badEvent('names no worktree');
+  // A rival may have come since `install`, or be in a project that `install --user` never saw.
+  checkOtherHooks(await openSource(call.context, call.cwd));
   return { path: await holdWorktree(call, call.cwd, branchFor(name)) };
 }
 

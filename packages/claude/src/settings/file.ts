@@ -28,7 +28,8 @@ import * as z from 'zod/mini';
 
 const BOM = '\ufeff';
 const group = z.looseObject({ hooks: z.optional(z.array(z.looseObject({ command: z.optional(z.unknown()) }))) });
-const schema = z.looseObject({ hooks: z.optional(z.record(z.string(), z.array(group))) });
+export const hooksSchema = z.record(z.string(), z.array(group));
+const schema = z.looseObject({ hooks: z.optional(hooksSchema) });
 
 export type Settings = z.infer<typeof schema>;
 

@@ -1,11 +1,8 @@
 import { dirname } from 'node:path';
 import {
   attempt,
-  CoppiceError,
   hasCode,
   invalidArgument,
-  messageOf,
-  printable,
   removeFile,
   removeIfEmpty,
   statIfPresent,
@@ -13,15 +10,10 @@ import {
 } from '@coppice/core';
 import { createContext, openSource, readTracking, type Source } from '@coppice/provider/adapter';
 import { listEntries, withHooks, withoutHooks } from './entries.ts';
-import { parseSettings, readSettingsFile, type Settings, writeSettingsFile } from './file.ts';
+import { parseSettings, readSettingsFile, writeSettingsFile } from './file.ts';
 import { addIgnoreFile, removeIgnoreFile } from './ignore.ts';
-import { findProjectFolder, LOCAL_NAME, listSettingsFiles, localFile, userFile } from './places.ts';
-import { listPluginHookFiles } from './plugins.ts';
-
-const RIVAL_HARMS = new Map([
-  ['WorktreeCreate', 'Each would make a worktree.'],
-  ['WorktreeRemove', 'It could delete a worktree before its work is delivered.'],
-]);
+import { findProjectFolder, LOCAL_NAME, localFile, userFile } from './places.ts';
+import { checkOtherHooks } from './rivals.ts';
 
 export interface HooksOptions {
   /** A folder of the project. Default: the current one. */
@@ -51,8 +43,7 @@ export function install(options: HooksOptions = {}): Promise<HooksChanged> {
     const source = options.user ? await findSource(options) : await openSource(createContext({}), options.repo);
     const { path, scope, tracking } = options.user || !source ? userPlace() : await projectPlace(source);
     const file = readSettingsFile(path);
-    const others = listSettingsFiles(source);
-    const warnings = [...others, ...listPluginHookFiles(others)].flatMap(checkOtherHooks);
+    const warnings = checkOtherHooks(source);
     const text = withHooks(file.text);
     const changed = text !== file.text;
     if (changed) writeSettingsFile({ ...file, text });
@@ -91,27 +82,6 @@ function removeHooks({ path, scope, tracking }: Place): HooksChanged {
   if (scope === 'project') removeIgnoreFile(path);
   if (changed && isNeedless) removeIfEmpty(dirname(path));
   return { path, scope, changed, warnings: [] };
-}
-
-/** Refuses another program's hook that makes or removes worktrees, since Claude Code would run both. Returns warnings. */
-function checkOtherHooks(path: string): string[] {
-  let settings: Settings;
-  try {
-    settings = parseSettings(readSettingsFile(path).text);
-  } catch (error) {
-    return [`Other hooks could not be looked for: ${messageOf(error)}`];
-  }
-  const rival = listEntries(settings).find(({ event, isOwn }) => RIVAL_HARMS.has(event) && !isOwn);
-  if (rival) {
-    const named = typeof rival.command === 'string' ? ` (${printable(rival.command)})` : '';
-    throw new CoppiceError('INVALID_CONFIG', `${path} has another ${rival.event} hook${named}.`, {
-      hint: `${RIVAL_HARMS.get(rival.event)} Remove that hook or disable its plugin, and move what it does to \`setup\` or \`teardown\` in .coppice.yaml. Nothing was changed.`,
-      path,
-    });
-  }
-  return ['disableAllHooks', 'allowManagedHooksOnly']
-    .filter((name) => settings[name] === true)
-    .map((name) => `${path} sets ${name}, so Claude Code may not run the hooks.`);
 }
 
 /** Claude Code runs no hook from a file that it cannot read. */

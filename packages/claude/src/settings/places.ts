@@ -24,7 +24,7 @@ export function localFile(project: string): string {
   return join(project, '.claude', LOCAL_NAME);
 }
 
-/** Every file whose hooks would run for an agent that is started at `source`. They need not exist. */
+/** Every file whose hooks would run for an agent that is started at `source`. They need not exist. Later ones override. */
 export function listSettingsFiles(source: Source | undefined): string[] {
   const managed = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code';
   const parts = join(managed, 'managed-settings.d');
@@ -33,7 +33,8 @@ export function listSettingsFiles(source: Source | undefined): string[] {
     : [];
   const files = [
     userFile(),
-    ...folders.flatMap((folder) => [join(folder, '.claude', 'settings.json'), localFile(folder)]),
+    ...folders.map((folder) => join(folder, '.claude', 'settings.json')),
+    ...folders.map(localFile),
     join(managed, 'managed-settings.json'),
     ...listFolder(parts).flatMap((name) => (name.endsWith('.json') ? join(parts, name) : [])),
   ];

@@ -19,6 +19,14 @@ function writeTranscript(...changes): string {
     .file('checkout/id.jsonl');
 }
 
+/** A process in the folder that, unlike the test's children, does not descend from the agent. */
+async function openShell({ path }): Promise<Barrier> {
+  const barrier = new Barrier();
+  await start('sh', ['-c', `(${barrier.script}) >/dev/null 2>&1 &`], { cwd: path }).done;
+  await barrier.reached();
+  return barrier;
+}
+
 async function makeProject(settings = '') {
   const repo = makeRepo({ 'a.txt': 'a\n', '.gitignore': '*.log\n', '.coppice.yaml': `pool: { size: 0 }\n${settings}` });
   await install({ repo: repo.path });
@@ -146,9 +154,7 @@ test('an exit keeps a worktree that another run was made from, or that another r
   await fire('SubagentStop', { cwd: adopted.path, agent_id: '1' });
   await fire('SubagentStop', { cwd: entered.path, agent_id: '2' });
   await new WorktreeProvider().adopt(adopted.path, { ownerPid: process.ppid });
-  const barrier = new Barrier();
-  const command = start('sh', ['-c', barrier.script], { cwd: entered.path });
-  await barrier.reached();
+  const barrier = await openShell(entered);
 
   expect(await fire('SessionEnd')).toMatchObject(QUIET);
 
@@ -159,7 +165,86 @@ test('an exit keeps a worktree that another run was made from, or that another r
     'child idle',
   ]);
   barrier.open();
-  await command.done;
+});
+
+test("an exit keeps the agent's own worktree for a user's shell, and none for the agent's own helpers", async () => {
+  const { fire, create, states } = await makeProject();
+  const [own, other] = [await create('own'), await create('agent-1')];
+  const [shell, server] = [await openShell(own), new Barrier()];
+  start('sh', ['-c', server.script], { cwd: other.path });
+  await server.reached();
+
+  expect(await fire('SessionEnd', { cwd: own.path })).toMatchObject(QUIET);
+
+  expect(await states()).toEqual(['worktree-own idle']);
+  for (const barrier of [shell, server]) barrier.open();
+});
+
+test.each(['delivered', 'continued from the checkout'])(
+  "an exit keeps the branch that a subagent's work is meant for, once that was %s",
+  async (fate) => {
+    const { repo, fire, create } = await makeProject();
+    const [parent, provider] = [await create('x'), new WorktreeProvider()];
+    const path = (await fire('WorktreeCreate', { name: 'agent-1', cwd: parent.path })).stdout.trimEnd();
+    inside({ path }).write({ 'new.txt': 'new' });
+    await fire('SubagentStop', { cwd: path, agent_id: '1' });
+    if (fate === 'delivered') await provider.finalize(path);
+    else await (await startRun(repo, { branch: 'worktree-agent-1' })).release();
+
+    await fire('SessionEnd', { cwd: parent.path });
+
+    expect((await provider.land('worktree-agent-1', { repo: repo.path })).skipped).toEqual([]);
+    expect(repo.changed('main', 'worktree-x')).toEqual(['new.txt']);
+  },
+);
+
+test('an exit keeps a worktree that another run has adopted and released', async () => {
+  const { fire, create, states } = await makeProject();
+  const { path } = await create('agent-1');
+  await fire('SubagentStop', { cwd: path, agent_id: '1' });
+  await (await new WorktreeProvider().adopt(path)).release();
+
+  await fire('SessionEnd');
+
+  expect(await states()).toEqual(['worktree-agent-1 idle']);
+});
+
+test('a repeated create gives the shell its variables, if the first was cut off before that', async () => {
+  const { fire, create } = await makeProject('env: { WHO: run }');
+  const [{ path: cwd }, CLAUDE_ENV_FILE] = [await create('x'), freshPath()];
+  await fire('SessionStart', { cwd }, { CLAUDE_ENV_FILE });
+  const read = async () => (await start('sh', ['-c', '. "$0"; echo "$WHO"', CLAUDE_ENV_FILE], { cwd }).done).stdout;
+  rmSync(`${testHome().coppiceHome}/claude`, { recursive: true });
+  expect(await read()).toBe('\n');
+
+  await create('x');
+
+  expect(await read()).toBe('run\n');
+});
+
+test('no worktree is made beside a rival hook that was added after install', async () => {
+  const { repo, fire } = await makeProject();
+  const hooks = { WorktreeRemove: [{ hooks: [{ type: 'command', command: './remove.sh' }] }] };
+  repo.write({ '.claude/settings.json': JSON.stringify({ hooks }) });
+
+  expect(await fire('WorktreeCreate', { name: 'x' })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('another WorktreeRemove hook (./remove.sh)'),
+  });
+  expect(repo.worktrees()).toEqual([]);
+});
+
+test.skipIf(!HAS_PID_NAMESPACES)('an agent keeps its worktree when the machine gets another name', async () => {
+  const { repo, states } = await makeProject();
+  const script = `hook() { echo "{\\"hook_event_name\\": $1}" | CLAUDE_PID=$$ "$0" "$BIN" __claude-hook; }
+    hook '"WorktreeCreate", "name": "x"'; hostname on-another-network; hook '"SessionEnd"'`;
+
+  const ended = await start('unshare', [...UNSHARE, '-u', 'sh', '-ec', script, process.execPath], {
+    cwd: repo.path,
+    env: { BIN },
+  }).done;
+
+  expect([ended.status, ended.stderr, await states()]).toEqual([0, '', []]);
 });
 
 test("a second agent that is started in the first one's folder is told so", async () => {

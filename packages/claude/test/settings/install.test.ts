@@ -136,11 +136,29 @@ test("a plugin's rival hook is refused, unless the project has disabled the plug
     }),
     'trees/hooks/hooks.json': RIVAL,
   });
-  const repo = makeRepo();
+  const [repo, linked] = [makeRepo({ '.claude/settings.json': enabled(true) }), freshPath()];
+  repo.git('worktree', 'add', '-q', linked);
 
   await expect(install({ repo: repo.path })).rejects.toMatchObject({ path: home().file('trees/hooks/hooks.json') });
   repo.write({ [LOCAL]: enabled(false) });
-  expect((await install({ repo: repo.path })).changed).toBe(true);
+  expect((await install({ repo: linked })).changed).toBe(true);
+});
+
+test.each([
+  ['.claude-plugin/plugin.json', JSON.parse(RIVAL).hooks],
+  ['more.json', './more.json'],
+  ['more.json', [{ Stop: hook('true') }, './more.json']],
+])("a rival that a plugin's manifest declares is refused, in %s", async (file, hooks) => {
+  home().write({
+    '.claude/settings.json': JSON.stringify({ enabledPlugins: { trees: true } }),
+    '.claude/plugins/installed_plugins.json': JSON.stringify({
+      plugins: { trees: [{ installPath: home().file('trees') }] },
+    }),
+    'trees/.claude-plugin/plugin.json': JSON.stringify({ name: 'trees', hooks }),
+    'trees/more.json': RIVAL,
+  });
+
+  await expect(install({ repo: makeRepo().path })).rejects.toMatchObject({ path: home().file(`trees/${file}`) });
 });
 
 test('install warns of what would keep the hooks from working or put them in a commit', async () => {

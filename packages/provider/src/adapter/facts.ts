@@ -1,7 +1,8 @@
 // What an adapter needs to know when its client starts the run's commands itself.
 import { withTemporaryFolder } from '@coppice/core';
-import { indexHasPath, listIgnoredPaths } from '@coppice/git';
+import { branchRef, indexHasPath, listIgnoredPaths } from '@coppice/git';
 import {
+  deliveryRecords,
   type Found,
   findTrustedCheckout,
   gitIn,
@@ -46,9 +47,15 @@ export async function hasNoWork({ clone, record }: Found): Promise<boolean> {
   return decideByContents('abandoned', contents, { merged: false, olderThanMs: null }).action === 'drop';
 }
 
-/** Whether another of the clone's worktrees was made from this one. */
-export function isSource({ clone, record }: Found): boolean {
-  return worktreeRecords.list(clone).records.some(({ path, source }) => source === record.path && path !== source);
+/** Whether another worktree's run was started from this one, or other work, delivered or not, is meant for its branch. */
+export function hasDependents({ clone, record }: Found): boolean {
+  const isOther = ({ branch }: { branch: string }): boolean => branch !== record.branch;
+  const worktrees = worktreeRecords.list(clone).records.filter(isOther);
+  const deliveries = deliveryRecords.list(clone).records.filter(isOther);
+  return (
+    worktrees.some(({ source }) => source === record.path) ||
+    [...worktrees, ...deliveries].some(({ target }) => target === branchRef(record.branch))
+  );
 }
 
 /** How git treats `path` in one of the clone's checkouts. The file need not exist. */
