@@ -29,7 +29,7 @@ import {
 } from '@coppice/store';
 
 /** `branch` is the one whose run another clone holds or has ended. */
-export type FenceFailure = PushFailure | { kind: 'lost'; branch: string; after?: PushFailure['kind'] };
+export type FenceFailure = PushFailure | { kind: 'lost'; branch: string; after?: PushFailure };
 /** A fast-forward that goes with the deletion of fences. */
 export type BranchMove = { branch: string; commit: string };
 
@@ -75,7 +75,7 @@ export async function moveFence(
     const now = failure && (await lookAfter(failure, remote, [branch]))?.[0];
     if (!failure || now === to) return undefined;
     if (now === undefined || now === from || tries === MOST_TRIES) return failure;
-    if (!isOwnValue(record, now)) return { kind: 'lost', branch, after: failure.kind };
+    if (!isOwnValue(record, now)) return { kind: 'lost', branch, after: failure };
     from = now;
   }
 }

@@ -23,7 +23,8 @@ export function openClaimRemote(
 export async function isClaimSpent(clone: Clone, branch: string, options: FinalizeOptions): Promise<boolean> {
   try {
     const remote = await openClaimRemote(clone, branch, options);
-    const late = await listCommits(clone.git, ['-1', branchRef(branch), '--not', `--remotes=${remote.remote}/*`]);
+    const lacking = [branchRef(branch), '--not', `--remotes=${remote.remote}/*`];
+    const late = await listCommits(clone.git, ['--ignore-missing', '-1', ...lacking]);
     return late.length === 0 && (await readFences(remote, [branch]))[0] === null;
   } catch (error) {
     if (!hasCode(error, 'GIT_FAILED', 'FETCH_FAILED', 'NO_REMOTE')) throw error;

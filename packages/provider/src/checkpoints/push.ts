@@ -73,15 +73,15 @@ export async function pushCheckpoint(
 
   const failure = await moveFence(remote, sending, commit);
   if (failure?.kind === 'lost') {
-    // Unless git refused this very push, it may have arrived before the other clone's.
-    if (!earlier && failure.after === 'stale') {
+    // Otherwise this very push may have arrived before the other clone's.
+    if (!earlier && cannotHaveArrived(failure.after)) {
       takeBack();
       throw alreadyPublished(branch, remote.label);
     }
     await saveLoss(clone, sending);
     throw fencedOff(branch, remote.label);
   }
-  if (failure?.isRefusal || failure?.sentNoObjects) takeBack();
+  if (cannotHaveArrived(failure)) takeBack();
   if (failure) throw failed(explain(failure), failure.isRefusal ?? false);
   await saveFence(clone, {
     ...known,
@@ -97,6 +97,11 @@ export async function pushCheckpoint(
     const why = 'it hides refs/coppice/ from fetches, so no other clone could take the run over.';
     throw failed({ why, hint: 'Lift its uploadpack.hideRefs for those refs, or use another remote.' });
   }
+}
+
+/** A fence's new value is a commit that no remote has yet. */
+function cannotHaveArrived(failure: PushFailure | undefined): boolean {
+  return Boolean(failure?.isRefusal || failure?.sentNoObjects);
 }
 
 /** An earlier run on the branch may have deleted the fence and got no answer. This one then makes a new claim. */
@@ -125,7 +130,10 @@ async function wasFinishedElsewhere(
 ): Promise<boolean> {
   // If the remote is away, the push says so.
   const theirs = await readRemoteBranch(remote, record.branch).catch(describeUnreachable);
-  return typeof theirs === 'string' && !(await isAncestorIfPresent(clone.git, theirs, commit));
+  if (typeof theirs !== 'string' || (await isAncestorIfPresent(clone.git, theirs, commit))) return false;
+  // While there is a fence, its value says who holds the run.
+  const values = await readFences(remote, [record.branch]).catch(describeUnreachable);
+  return !Array.isArray(values) || values[0] === null;
 }
 
 function firstRecord(branch: string, { remote, address }: PushRemote): PublishedRecord {
