@@ -113,11 +113,12 @@ function describeConflicts(runs: readonly RunStatus[]): string[] {
 function describeNext(runs: readonly RunStatus[]): string[] {
   const ready = new Set<string>();
   const steps: string[] = [];
-  for (const { branch, state, target, files, conflicts, needsBaseline, exitCode } of runs) {
+  for (const { branch, state, target, files, conflicts, needsBaseline, exitCode, fenced } of runs) {
     const name = shellWord(branch);
     if (state === 'held' || state === 'merged' || state === 'applied' || state === 'missing') continue;
     if (files.length === 0) continue;
-    if (exitCode) steps.push(`coppice diff ${name}  # its command failed`);
+    if (fenced) steps.push(`coppice diff ${name}  # it was taken over or ended elsewhere`);
+    else if (exitCode) steps.push(`coppice diff ${name}  # its command failed`);
     else if (needsBaseline.length > 0) steps.push(`coppice land ${name}  # once you have committed that work`);
     else if (conflicts.some((one) => one.with === target)) steps.push(`coppice sync ${name} --resolve`);
     else if (state !== 'delivered') steps.push(`coppice finalize ${name}`);

@@ -58,9 +58,9 @@ export function isOwnValue({ commit, sent }: PublishedRecord, value: string | nu
   return value === commit || (value !== null && sent.includes(value));
 }
 
-/** For a clone that has seen another's value. Whatever became of its unanswered pushes, an absent fence is not its doing. */
+/** For a clone that has seen its loss. Whatever became of its unanswered pushes, an absent fence is not its doing. */
 export async function saveLoss(clone: Clone, record: PublishedRecord): Promise<void> {
-  await saveFence(clone, { ...record, commit: record.commit ?? record.sent.at(-1) ?? null, endings: [] });
+  await saveFence(clone, { ...record, commit: record.commit ?? record.sent.at(-1) ?? null, endings: [], lost: true });
 }
 
 /** Steps 2 and 3 for a new value. */
@@ -103,8 +103,7 @@ export async function removeFences(
       const isInDoubt = failure && !failure.isRefusal;
       const known = isInDoubt ? { ...record, endings: [...record.endings, move ?? null] } : record;
       if (await isStillOurs(clone, remote, known, values[at] ?? null)) continue;
-      if (values[at]) await saveLoss(clone, record);
-      else publishedRecords.write(clone, record);
+      await saveLoss(clone, record);
       return { kind: 'lost', branch: record.branch };
     }
     if (failure && held.length > 0 && (failure.kind !== 'stale' || tries === MOST_TRIES)) return failure;

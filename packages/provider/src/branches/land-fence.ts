@@ -35,7 +35,7 @@ export async function findFenceObstacle(
     const latest = publishedRecords.read(clone, branch);
     const [value = null] = await readFences(remote, [branch]);
     if (!latest || (await isStillOurs(clone, remote, latest, value))) return undefined;
-    if (value && !dryRun) await saveLoss(clone, latest);
+    if (!dryRun) await saveLoss(clone, latest);
     return { kind: 'lost', branch };
   };
   return askRemote(clone, branch, signal, (remote) =>

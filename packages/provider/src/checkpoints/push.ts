@@ -90,6 +90,7 @@ export async function pushCheckpoint(
     sent: [],
     endings: [],
     checkpoint: checkpoint.commit,
+    lost: undefined,
   });
 
   if (known.commit === null && (await isHidden(remote, branch, commit))) {

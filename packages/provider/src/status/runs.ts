@@ -1,11 +1,13 @@
 // Reads each run's facts and finds its work. Runs may start and end meanwhile.
 import { availableParallelism } from 'node:os';
 import { findWork, type PeekedWork, peekAtWork } from '@coppice/capture';
-import { hasCode, mapLimited, messageOf, printable } from '@coppice/core';
+import { attempt, hasCode, mapLimited, messageOf, printable } from '@coppice/core';
 import { retryBriefly } from '@coppice/git';
 import {
+  type Clone,
   deliveryRecords,
   locateWorktree,
+  publishedRecords,
   type RunStatus,
   type Source,
   type WorktreeRecord,
@@ -74,6 +76,7 @@ async function readWorktreeRun(reading: Reading, record: WorktreeRecord): Promis
     path,
     ports: given && holder?.runId === given.runId ? given.ports : null,
     lastLine: readLastLine(clone, record),
+    fenced: isKnownFenced(clone, branch),
     ...notYetCompared(),
   };
   return { row, hasBaseline: record.baseline === work?.baseCommit, work };
@@ -113,11 +116,17 @@ async function readDeliveredRuns({ source: { clone }, warnings }: Reading): Prom
       path: null,
       ports: null,
       lastLine: readLastLine(clone, record),
+      fenced: isKnownFenced(clone, branch),
     };
     const row: RunStatus = { branch, state, ...facts, ...notYetCompared() };
     const work = { baseCommit, head: commit, files: commit };
     return { row, hasBaseline: record.baseline === baseCommit, work };
   });
+}
+
+/** A damaged claim is left for a push or `doctor` to report. */
+function isKnownFenced(clone: Clone, branch: string): boolean {
+  return attempt(() => publishedRecords.read(clone, branch)?.lost) ?? false;
 }
 
 function notYetCompared(): Pick<RunStatus, 'target' | 'behind' | 'files' | 'conflicts' | 'needsBaseline'> {

@@ -51,6 +51,8 @@ const published = z.object({
   checkpoint: z.nullable(text),
   /** The deletions of the fence that were sent and not answered, each with the branch that was to move with it. */
   endings: z.array(z.nullable(z.object({ branch: text, commit: text }))),
+  /** The remote showed that the run was taken over or ended. This is for display: each push asks the remote again. */
+  lost: z.optional(z.boolean()),
 });
 
 /** This clone's claim to a branch's fence. It outlives a take-over, since it is what keeps the late work from being pushed. */

@@ -43,6 +43,8 @@ export interface RunStatus {
   conflicts: RunConflict[];
   /** The files that conflict with the target because the run built on work that you have not committed. */
   needsBaseline: string[];
+  /** This clone has seen that its published run was taken over or ended elsewhere. The remote is not asked. */
+  fenced: boolean;
 }
 
 export interface Status {
