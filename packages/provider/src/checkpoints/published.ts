@@ -24,7 +24,7 @@ export type FetchedRef = { ref: string; run: Fetched | string };
 
 export async function listPublished(context: Context, options: ListPublishedOptions): Promise<PublishedRun[]> {
   const [{ clone }, gitConfig] = await openSourceWithConfig(context, options.repo);
-  const remote = openRemote(clone, gitConfig, options);
+  const remote = openRemote(clone, gitConfig, options, '--published');
   const listed = (await fetchRuns(remote, options.branch)).flatMap(({ ref, run }) => {
     if (typeof run === 'string') {
       context.logger.warn({ ref, why: run }, 'a published run cannot be read');

@@ -77,7 +77,7 @@ export async function prepareTakeOver({
 }: CreateRequest): Promise<TakeOver | undefined> {
   if (options.takeOver === undefined) return undefined;
   const { clone } = source;
-  const remote = openRemote(clone, gitConfig, { ...options, remote: options.takeOver });
+  const remote = openRemote(clone, gitConfig, { ...options, remote: options.takeOver }, '--take-over');
   // Read before the fetch, so that a push which this clone makes meanwhile is not taken for another clone's.
   const [earlier, runId] = [publishedRecords.read(clone, branch), worktreeRecords.read(clone, branch)?.runId];
   const fetched = await fetchRun(remote, branch);

@@ -33,7 +33,7 @@ export async function preparePublished(
   options: PruneOptions,
 ): Promise<() => Promise<void>> {
   const config = await readConfig(clone.git);
-  const remote = openRemote(clone, config, options);
+  const remote = openRemote(clone, config, options, '--remote');
   const fetched = await fetchRuns(remote);
   const { dead = [] } = options;
   const where = printable(remote.remote);

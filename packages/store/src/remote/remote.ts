@@ -12,10 +12,11 @@ export interface Remote extends Connection {
 
 export type RemoteOptions = Pick<CreateOptions, 'remote' | 'fetchTimeout' | 'signal' | 'onProgress'>;
 
-export function openRemote(clone: Clone, gitConfig: GitConfig, options: RemoteOptions): Remote {
+/** `namedBy` is how the user names the remote for this command. */
+export function openRemote(clone: Clone, gitConfig: GitConfig, options: RemoteOptions, namedBy?: string): Remote {
   const { fetchTimeout = '30s', signal, onProgress } = options;
   const remote = chooseRemote(gitConfig, options.remote);
-  if (remote === undefined) throw noRemote(clone, listRemotes(gitConfig), options.remote);
+  if (remote === undefined) throw noRemote(clone, listRemotes(gitConfig), options.remote, namedBy);
   const silenceMs = parseDuration(fetchTimeout, 'fetchTimeout') || Number.POSITIVE_INFINITY;
   return { clone, remote, git: { ...clone.git, signal }, silenceMs, onProgress };
 }
@@ -44,14 +45,19 @@ export async function withFetchErrors<T>({ remote }: Remote, step: () => Promise
   }
 }
 
-function noRemote({ root }: Clone, remotes: readonly string[], named: string | undefined): CoppiceError {
+function noRemote(
+  { root }: Clone,
+  remotes: readonly string[],
+  named: string | undefined,
+  namedBy: string | undefined,
+): CoppiceError {
   if (remotes.length === 0) {
     return new CoppiceError('NO_REMOTE', `${root} has no remote to fetch from.`, {
-      hint: 'Add one with `git remote add origin URL`, or start at a local branch with --from.',
+      hint: `Add one with \`git remote add origin URL\`${namedBy ? '' : ', or start at a local branch with --from'}.`,
     });
   }
   const fault = named === undefined ? 'several remotes and no origin' : `no remote "${printable(String(named))}"`;
   return new CoppiceError('NO_REMOTE', `${root} has ${fault}.`, {
-    hint: `Name one of ${listNames(remotes)} with --remote or the setting \`remote\`.`,
+    hint: `Name one of ${listNames(remotes)} with ${namedBy ?? '--remote or the setting `remote`'}.`,
   });
 }
