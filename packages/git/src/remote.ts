@@ -1,6 +1,7 @@
 // The git commands that talk to a remote. None of them prompts, and each gives up on a remote that stops responding.
 import { CoppiceError, decodeBytes, LONGEST_TIMER_MS, printable } from '@coppice/core';
-import type { GitConfig } from './config.ts';
+import { type GitConfig, readConfig } from './config.ts';
+import { branchOf } from './discover.ts';
 import { branchRef, type RefUpdate } from './refs.ts';
 import { type Git, type GitResult, gitFailed, readLines, runGit } from './run.ts';
 
@@ -26,6 +27,16 @@ const PROGRESS = { GIT_LFS_FORCE_PROGRESS: '1' };
 
 export function listRemotes(config: GitConfig): string[] {
   return [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+}
+
+/** The name of a local or remote-tracking branch, without its remote. Both names may have slashes. */
+export async function readLocalName(git: Git, ref: string): Promise<string> {
+  const local = branchOf(ref);
+  if (local) return local;
+  const parts = ref.split('/').slice(2);
+  const remotes = parts.length > 2 ? listRemotes(await readConfig(git)) : [];
+  const start = parts.findLastIndex((_, at) => remotes.includes(parts.slice(0, at).join('/')));
+  return parts.slice(Math.max(start, 1)).join('/');
 }
 
 /** Those of `names` that the remote has. Each is a full name, or HEAD. */
@@ -157,11 +168,13 @@ function describeFailure(stdout: string, stderr: string): PushFailure {
   const lines = `${stdout}\n${stderr}`.split('\n').filter((line) => !/\r.|^(To |Done$|!\t|hint:)/.test(line));
   const afterUpload = lines.slice(lines.findLastIndex((line) => /^Total \d+ \(delta/.test(line)) + 1);
   const said = [...afterUpload, verdict ?? ''].map((line) => line.trim()).filter(Boolean);
+  // Git's own transports show such a count before they send a pack, in every language.
+  const sentNoObjects = !/\(\d+\/\d+\)/.test(stderr);
   return {
     kind: 'other',
     said: said.slice(-6).join(' '),
-    isRefusal: verdict?.startsWith('[remote rejected]') || stderr.includes('does not support --atomic'),
-    // Progress has such a count in every language.
-    sentNoObjects: !/\(\d+\/\d+\)/.test(stderr),
+    // Of the sentence that a remote has no atomic push, only the flag is not translated.
+    isRefusal: verdict?.startsWith('[remote rejected]') || (sentNoObjects && stderr.includes('--atomic')),
+    sentNoObjects,
   };
 }

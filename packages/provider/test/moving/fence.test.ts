@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { WORK } from '../../../../fixtures/checkpoints.ts';
-import { BIN, failureOf, startRun } from '../../../../fixtures/index.ts';
+import { BIN, failureOf, type Repo, startRun } from '../../../../fixtures/index.ts';
 import {
   beforeNextPush,
   fences,
@@ -356,4 +357,72 @@ test('the next run on a branch can publish after a deletion whose answer was los
   await (await startRun(a)).checkpoint({ push: true });
 
   expect(fences(origin)).toHaveLength(1);
+});
+
+test.for<[string, (clone: Repo) => unknown]>([
+  ['its hook failed', (clone) => clone.hook('pre-push', 'exit 1')],
+  ['it may only read', (clone) => clone.git('config', 'remote.origin.receivepack', 'false')],
+])("a second run is not fenced by another's claim if its push never left because %s", async ([, spoil]) => {
+  const { b } = await publishedRun();
+  spoil(b);
+  const other = await startRun(b);
+  other.tree.write({ 'own.txt': 'o\n' });
+
+  expect((await failureOf(other.checkpoint({ push: true }))).code).toBe('ALREADY_PUBLISHED');
+
+  expect((await other.finalize()).warnings).toEqual([]);
+});
+
+test('a first claim whose answer was lost holds, although the remote has an older branch of that name', async () => {
+  const origin = new Origin();
+  const run = await startRun(origin.clone());
+  origin.publish('refs/heads/work', { 'old.txt': 'o\n' });
+  const comeBack = loseNextAnswer(origin);
+  await failureOf(run.checkpoint({ push: true }));
+  comeBack();
+
+  expect((await run.checkpoint({ push: true })).pushedTo).toBe('origin');
+});
+
+test("a fenced run's branch that was deleted here can be landed on once that run has ended", async () => {
+  const { origin, a, b, run } = await publishedRun();
+  await (await takeOver(b)).finalize({ push: true });
+  await run.finalize();
+  a.git('branch', '-D', 'work');
+  a.git('fetch', '-q');
+  const child = await startRun(a, { branch: 'child', from: 'origin/work' });
+  child.tree.write({ 'child.txt': 'c\n' });
+  await child.finalize();
+
+  const { skipped } = await provider().land('child', { repo: a.path, push: true, onto: 'origin/work' });
+
+  expect([skipped, origin.bare.show('work', 'child.txt')]).toEqual([[], 'c\n']);
+});
+
+test.for(['holds', 'has ended'])(
+  'status offers no landing once it is known that another clone %s the run',
+  async (how) => {
+    const { a, b, run } = await publishedRun();
+    const moved = await takeOver(b);
+    if (how === 'has ended') await moved.discard();
+    await run.finalize();
+
+    const view = execFileSync(process.execPath, [BIN, 'status'], { cwd: a.path, encoding: 'utf8' });
+
+    expect(view).toContain('coppice diff work  # it was taken over');
+    expect(view).not.toContain('coppice land');
+  },
+);
+
+test('a run that seemed lost while its remote had a wrong URL is not shown as fenced after its next push', async () => {
+  const { origin, a, run } = await publishedRun();
+  const isFenced = async () => (await provider().status({ repo: a.path })).runs[0]?.fenced;
+  a.git('remote', 'set-url', 'origin', new Origin().bare.path);
+  await failureOf(run.checkpoint({ push: true }));
+  expect(await isFenced()).toBe(true);
+
+  a.git('remote', 'set-url', 'origin', origin.bare.path);
+  await run.checkpoint({ push: true });
+
+  expect(await isFenced()).toBe(false);
 });

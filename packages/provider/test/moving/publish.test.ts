@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { stopInRebase } from '../../../../fixtures/checkpoints.ts';
 import { failureOf, makeRepo, type Repo, startRun } from '../../../../fixtures/index.ts';
 import { fences, loseNextAnswer, publishedRun, takeOver } from '../../../../fixtures/moving.ts';
@@ -105,6 +105,23 @@ test.for<[string, (bare: Repo) => unknown, string]>([
 
   expect(error).toMatchObject({ code: 'PUSH_FAILED', refused: true, message: expect.stringContaining(said) });
   expect([fences(origin), (await run.finalize()).warnings]).toEqual([[], []]);
+});
+
+test('a refusal is told from a lost answer when git speaks another language', async () => {
+  const origin = new Origin();
+  const run = await startRun(origin.clone());
+  vi.stubEnv('LC_ALL', 'C.UTF-8');
+  vi.stubEnv('LANGUAGE', 'de');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  origin.bare.git('config', 'receive.advertiseAtomic', 'false');
+  expect((await failureOf(run.checkpoint({ push: true }))).refused).toBe(true);
+
+  origin.bare.git('config', 'receive.advertiseAtomic', 'true');
+  const comeBack = loseNextAnswer(origin);
+  expect((await failureOf(run.checkpoint({ push: true }))).refused).toBe(false);
+  comeBack();
+
+  expect((await run.checkpoint({ push: true })).pushedTo).toBe('origin');
 });
 
 test("a submodule's commit goes along once its own remote has it", async () => {
