@@ -171,6 +171,7 @@ export {
   type PushFailure,
   pushAtomically,
   pushBranch,
+  readLocalName,
   readRemoteUrls,
 } from './remote.ts';
 export { listTagsMadeSince, readExecPath, replaceConfigValue } from './repository-copy.ts';

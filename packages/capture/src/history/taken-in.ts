@@ -1,7 +1,16 @@
 // What a branch took in from elsewhere by a merge or a pull. A delivery records it, because once the branch is merged
 // in turn, its own commits are on the target too.
 import { hasCode } from '@coppice/core';
-import { type CommitNode, type Git, isAncestor, listCommits, listRefs, readUpstream } from '@coppice/git';
+import {
+  branchRef,
+  type CommitNode,
+  type Git,
+  isAncestor,
+  listCommits,
+  listRefs,
+  readLocalName,
+  readUpstream,
+} from '@coppice/git';
 import type { DeliveryRecord } from '@coppice/store';
 
 export type KnownDelivery = Pick<DeliveryRecord, 'commit' | 'baseCommit' | 'target' | 'takenIn'>;
@@ -48,9 +57,8 @@ export async function readTargets(
   head?: string | null,
 ): Promise<string[]> {
   const upstream = target && (await readUpstream(git, target));
-  const names = [target, upstream, target?.replace(/^refs\/remotes\/[^/]+\//, 'refs/heads/')].flatMap(
-    (ref) => ref || [],
-  );
+  const local = target && branchRef(await readLocalName(git, target));
+  const names = [target, upstream, local].flatMap((ref) => ref || []);
   const refs = names.length > 0 ? await listRefs(git, names) : undefined;
   const commits = [...new Set(names.flatMap((name) => refs?.get(name) ?? []))];
   return commits.length === 0 && head ? [head] : commits;

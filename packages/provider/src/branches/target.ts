@@ -1,4 +1,4 @@
-import { branchOf, branchRef, isAncestor, listRefs, readSymbolicRef } from '@coppice/git';
+import { branchRef, isAncestor, listRefs, readLocalName, readSymbolicRef } from '@coppice/git';
 import { deliveryRecords, type Source, worktreeRecords } from '@coppice/store';
 
 /** The branch that a run's work is meant for, as it is now. */
@@ -23,7 +23,7 @@ export async function openTargets(source: Source): Promise<(branch: string) => P
   const known = new Map<string, Promise<Target>>();
 
   const describe = async (ref: string): Promise<Target> => {
-    const local = localName(ref);
+    const local = await readLocalName(clone.git, ref);
     const [commit = '', localCommit] = [refs.get(ref), refs.get(branchRef(local))];
     const isLocal = localCommit && (localCommit === commit || !(await isAncestor(clone.git, localCommit, commit)));
     if (isLocal) return { ref: branchRef(local), name: local, commit: localCommit, local };
@@ -31,18 +31,17 @@ export async function openTargets(source: Source): Promise<(branch: string) => P
   };
   return async (branch) => {
     const recorded = (worktreeRecords.read(clone, branch) ?? deliveryRecords.read(clone, branch))?.target;
-    // A branch that was only pushed is not its own target.
-    const isUsable = (ref: string | null | undefined): ref is string =>
-      Boolean(ref && refs.has(ref) && localName(ref) !== branch);
-    const ref =
-      [recorded, source.branch && branchRef(source.branch)].find(isUsable) ??
-      [await readSymbolicRef(clone.git, 'refs/remotes/origin/HEAD')].find(isUsable);
-    if (!ref) return undefined;
-    if (!known.has(ref)) known.set(ref, describe(ref));
-    return known.get(ref);
+    const ifUsable = async (ref: string | null | undefined): Promise<Target | undefined> => {
+      if (!ref || !refs.has(ref)) return undefined;
+      if (!known.has(ref)) known.set(ref, describe(ref));
+      const target = await known.get(ref);
+      // A branch that was only pushed is not its own target.
+      return target?.local === branch ? undefined : target;
+    };
+    return (
+      (await ifUsable(recorded)) ??
+      (await ifUsable(source.branch && branchRef(source.branch))) ??
+      ifUsable(await readSymbolicRef(clone.git, 'refs/remotes/origin/HEAD'))
+    );
   };
-}
-
-export function localName(ref: string): string {
-  return branchOf(ref) ?? ref.replace(/^refs\/remotes\/[^/]+\//, '');
 }

@@ -2,9 +2,8 @@
 // landing or a sync would then take the work to another branch, or back to older commits.
 import { isAncestorIfPresent } from '@coppice/capture';
 import { hasCode, printable } from '@coppice/core';
-import { branchOf, readRef } from '@coppice/git';
+import { branchOf, readLocalName, readRef } from '@coppice/git';
 import { fetchBranchIfPresent, type Remote, trackingRef } from '@coppice/store';
-import { localName } from '../branches/target.ts';
 import type { Fetched } from '../checkpoints/portable.ts';
 
 /** This clone's branch if that has the run's start, and otherwise the remote's. */
@@ -25,7 +24,9 @@ export async function findTargetHere(
   const fetched = name && (await fetchBranchIfPresent(remote, name).catch(ignoreFailedFetch));
   if (fetched) return fetched.ref;
   if (!tip)
-    warnings.push(`This clone lacks the run's target, ${printable(localName(target))}. Give land and sync --onto.`);
+    warnings.push(
+      `This clone lacks the run's target, ${printable(await readLocalName(remote.git, target))}. Give land and sync --onto.`,
+    );
   return ref;
 }
 

@@ -1,7 +1,7 @@
 import { CoppiceError, invalidArgument, printable } from '@coppice/core';
-import { branchOf, branchRef, describeRefs, findBranchNameFault } from '@coppice/git';
+import { branchOf, branchRef, describeRefs, findBranchNameFault, readLocalName } from '@coppice/git';
 import { deliveryRecords, suggestBranch, worktreeRecords } from '@coppice/store';
-import { localName, openTargets, type Target } from '../branches/target.ts';
+import { openTargets, type Target } from '../branches/target.ts';
 import type { LandJob } from './job.ts';
 
 type LocalTarget = { branch: string; upstream: string | undefined };
@@ -54,7 +54,7 @@ async function readNamedTarget({ clone, git }: LandJob, name: string): Promise<L
     [local, remote].flatMap((one) =>
       refs?.has(one) ? [[refs.get(one)?.target || one, refs.get(one)] as const] : [],
     )[0] ?? [];
-  if (ref && listed) return toLocal({ ref, name, commit: listed.oid, local: localName(ref) });
+  if (ref && listed) return toLocal({ ref, name, commit: listed.oid, local: await readLocalName(git, ref) });
   const suggestion = await suggestBranch(clone, name, ['local', 'remote', 'delivered']);
   throw new CoppiceError('INVALID_REF', `This clone has no branch "${printable(name)}" to land on.${suggestion}`, {
     hint: 'Give --onto the name of a branch. `git branch --all` lists them.',

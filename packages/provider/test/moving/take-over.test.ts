@@ -109,3 +109,26 @@ test('a run lands on its target in a clone that lacks that branch or is behind o
     expect([landed[0].onto, clone.rev('feature^')]).toEqual(['feature', start]);
   }
 });
+
+test('a remote that the clone lacks gets a hint that names --take-over', async () => {
+  const { hint } = await failureOf(takeOver(new Origin().clone(), { takeOver: 'nope' }));
+
+  expect(hint).toBe('Name one of origin with --take-over.');
+});
+
+test.for([undefined, 'team/hub/release/1'])(
+  'a remote with a slash in its name is no part of the target (onto %s)',
+  async (onto) => {
+    const origin = new Origin();
+    origin.publish('refs/heads/release/1', { 'r.txt': 'r\n' });
+    const run = await startRun(origin.clone(), { from: 'origin/release/1' });
+    run.tree.write({ 'new.txt': 'n\n' });
+    await run.checkpoint({ push: true });
+    const b = origin.clone('--origin', 'team/hub');
+    await (await takeOver(b, { takeOver: 'team/hub' })).release();
+
+    await provider().land('work', { repo: b.path, onto, push: true });
+
+    expect([origin.bare.branches(), origin.bare.show('release/1', 'new.txt')]).toEqual([['main', 'release/1'], 'n\n']);
+  },
+);
