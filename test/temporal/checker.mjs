@@ -22,9 +22,9 @@ export async function check({ client, remotePath, tasks }) {
 
   for (const { workflowId, branch, steps } of tasks) {
     const fault = (text) => faults.push(`${branch}: ${text}`);
-    const { result, activities } = readHistory(await client.workflow.getHandle(workflowId).fetchHistory());
+    const { result, failure, activities } = readHistory(await client.workflow.getHandle(workflowId).fetchHistory());
     if (!result) {
-      fault('its workflow did not complete');
+      fault(`its workflow did not complete: ${failure}`);
       continue;
     }
     const lines = result.value.map(({ stdout }) => stdout.trim());
@@ -101,5 +101,9 @@ export function readHistory({ events }) {
     }
   }
   const [result] = decode(events.at(-1).workflowExecutionCompletedEventAttributes?.result);
-  return { result, activities: [...activities.values()] };
+  return {
+    result,
+    failure: events.at(-1).workflowExecutionFailedEventAttributes?.failure.message,
+    activities: [...activities.values()],
+  };
 }

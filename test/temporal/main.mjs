@@ -1,7 +1,7 @@
 // Usage: node test/temporal/main.mjs [--seed N] [--tasks N] [--faults N] [--kinds A,B] [--steps N] [--at-once N]
-//          [--minutes N] [--no-fence]
+//          [--minutes N] [--branches N] [--no-fence]
 // Runs tasks on three workers that are being harmed, checks the result, and prints a report as JSON. The status is 1 if
-// the checker finds a fault. With `--faults 0` the report has the cost of a task.
+// the checker finds a fault. With `--faults 0` the report has the cost of a task; `--branches` gives the remote that many more.
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,6 +16,7 @@ const text = { type: 'string' };
 const { values } = parseArgs({
   options: {
     ...{ seed: text, tasks: text, faults: text, kinds: text, steps: text, 'at-once': text, minutes: text },
+    branches: text,
     'no-fence': { type: 'boolean' },
   },
 });
@@ -37,6 +38,7 @@ const { client } = server;
 const fleet = await openFleet({ root, server, env, fence: !values['no-fence'] });
 try {
   await fleet.startAll();
+  fleet.remote.addBranches(number('branches', 0));
   const [began, cpuBefore] = [Date.now(), readCpu(server, fleet)];
   const overdue = sleep(minutes * 60_000, undefined, { ref: false }).then(() => {
     throw new Error(`The run took more than ${minutes} minutes. Its files are in ${root}.`);
