@@ -114,7 +114,7 @@ export {
   type Stage,
   withScratchObjects,
 } from './merge.ts';
-export { isMonitorDaemon, stopMonitorDaemon, supportsMonitor, withMonitor } from './monitor.ts';
+export { isMonitorDaemon, stopMonitorDaemon, supportsMonitor, withMonitor, withUntrackedCache } from './monitor.ts';
 export {
   areObjectsWhole,
   keepNewObjects,

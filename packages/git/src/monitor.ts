@@ -11,9 +11,16 @@ export async function supportsMonitor(git: Git): Promise<boolean> {
 
 /** Git with a value for `core.fsmonitor`, on a private index. It starts the daemon if none is running. */
 export function withMonitor(git: Git, monitor: string): Git {
-  // Git keeps its list of untracked files only in the form that the config asks for.
-  const settings = [`core.fsmonitor=${monitor}`, 'core.untrackedCache=true', 'status.showUntrackedFiles=all'];
-  return { ...withSettings(git, ...settings), mayStartDaemon: true };
+  return { ...withSettings(git, `core.fsmonitor=${monitor}`), mayStartDaemon: true };
+}
+
+/**
+ * Git that keeps its list of untracked files in the index. Any other drops that list, and must: a command which meets a
+ * restarted daemon, and does not read the folders, would store the old list as up to date.
+ */
+export function withUntrackedCache(git: Git): Git {
+  // Git keeps the list only in the form that the config asks for.
+  return withSettings(git, 'core.untrackedCache=true', 'status.showUntrackedFiles=all');
 }
 
 export async function stopMonitorDaemon(git: Git): Promise<void> {

@@ -16,6 +16,7 @@ import {
   type Status,
   setEntries,
   withMonitor,
+  withUntrackedCache,
 } from '@coppice/git';
 import type { CreateRequest } from '@coppice/store';
 import { hasGitEntry } from './links.ts';
@@ -99,7 +100,9 @@ async function readMonitored(
     if (edits) await setEntries(monitored, edits);
     else copyIndex(git.indexFile, copy);
     // 2.
-    const status = await readStatus(monitored, { ignored, refresh: true });
+    // The list in the user's index may be stale, and git does not keep one up while it lists ignored files.
+    const reader = edits && !ignored ? withUntrackedCache(monitored) : monitored;
+    const status = await readStatus(reader, { ignored, refresh: true });
     // Git would not complain again of a folder that it could not read.
     if (status.complained) throw new Error('git complained');
     if (!ignored && hasStaleRepository(git.cwd, status)) throw new Error('a nested repository came or went');

@@ -158,6 +158,28 @@ test('a folder of the source that becomes a repository, or stops being one, is s
   expect(uses).toContain(repo.path);
 });
 
+test.for(['stages', 'stages with a monitor and a list of their own, and Coppice has no index'])(
+  'a file made while the daemon was dead is replayed, although the user then %s',
+  MONITOR,
+  async (how) => {
+    const repo = makeRepo().write({ 'notes/first.txt': '1\n' });
+    const { provider, uses } = watching({ fileMonitor: true });
+    const own = ['core.fsmonitor=true', 'core.untrackedCache=true', 'status.showUntrackedFiles=all'];
+    const asUser = (...args) => repo.git(...(how === 'stages' ? [] : own.flatMap((one) => ['-c', one])), ...args);
+    for (let times = 0; times < 3; times++) await (await provider.create({ repo: repo.path })).discard();
+    for (let times = 0; times < 2; times++) asUser('status');
+    expect(uses).toContain(repo.path);
+
+    for (const pid of listMonitorDaemons()) process.kill(pid, 'SIGKILL');
+    await until(() => listMonitorDaemons().length === 0);
+    repo.write({ 'notes/second.txt': '2\n', 'staged.txt': 's\n' });
+    asUser('update-index', '--add', 'staged.txt');
+    if (how !== 'stages') rmSync(repo.file('.git/coppice/monitored-index'));
+
+    expect(readFiles((await provider.create({ repo: repo.path })).path)).toEqual(readFiles(repo.path));
+  },
+);
+
 test("a worktree's daemon goes with it, and the source's with the setting", MONITOR, async () => {
   const repo = makeRepo();
   const before = readCheckout(repo);
