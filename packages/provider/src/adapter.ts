@@ -37,7 +37,8 @@ export { fetchNamesake, findStart, hasBranch, readOriginUrl } from './adapter/lo
 // Bring a clone that only serves runs up to its remote.
 
 export { openConfiguredRemote } from './adapter/look.ts';
-export { fetchTarget, followRemote, isOnRemote } from './adapter/remote-branch.ts';
+export { clearNameClashes, fetchTarget, followRemote, isOnRemote } from './adapter/remote-branch.ts';
+export { checkBranch } from './create/branch-name.ts';
 
 // Hold a worktree: make one, take over one that exists or is foreign, or run in one again. Then set it up.
 

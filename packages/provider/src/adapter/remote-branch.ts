@@ -1,8 +1,9 @@
 // For a clone that only serves runs. There the remote's branches count, and local ones are leftovers.
 import { CoppiceError, printable, randomId, shellWord } from '@coppice/core';
-import { branchRef, findCheckouts, isAncestor, readRef, resolveCommit, updateRefs } from '@coppice/git';
+import { branchRef, findCheckouts, isAncestor, listRefs, readRef, resolveCommit, updateRefs } from '@coppice/git';
 import {
   branchInUse,
+  deliveryRecords,
   fetchBranch,
   fetchBranchIfPresent,
   holdBranch,
@@ -11,6 +12,7 @@ import {
   releaseHold,
   type Source,
   saveCommit,
+  trackingRef,
 } from '@coppice/store';
 import { withFenceLock } from '../branches/fence.ts';
 import { checkBranch } from '../create/branch-name.ts';
@@ -19,31 +21,52 @@ import { openConfiguredRemote } from './look.ts';
 
 /**
  * Puts the local branch where the remote's is, or deletes it if the remote has none. Its old tip is saved. This clone
- * gives up any claim to a published run on it.
+ * gives up any claim to a published run on it, and forgets the runs that made it, which no other clone knows.
  */
 export async function followRemote(source: Source, branch: string, signal?: AbortSignal): Promise<void> {
   const { clone } = source;
   checkBranch(branch);
   const ref = branchRef(branch);
   const wanted = (await fetchBranchIfPresent(await connect(source, signal), branch))?.commit;
-  if ((await readRef(clone.git, ref)) === wanted && !publishedRecords.read(clone, branch)) return;
+  const isRecorded = publishedRecords.read(clone, branch) || deliveryRecords.read(clone, branch);
+  if ((await readRef(clone.git, ref)) === wanted && !isRecorded) return;
   const hold = await holdBranch(clone, branch, { runId: randomId(), command: 'following the remote' });
   try {
     const [checkout] = await findCheckouts(clone.git, clone.commonDir, branch);
     if (checkout) throw branchInUse(branch, checkout);
     const tip = await readRef(clone.git, ref);
-    if (tip) {
+    if (tip && tip !== wanted) {
       await saveCommit(clone.git, branch, 'branch', tip);
       if (!(await deleteBranch(hold, tip, { kind: 'kept-elsewhere' }))) {
         const message = `${printable(branch)} was moved or checked out just now, and was kept.`;
         throw new CoppiceError('BRANCH_IN_USE', message, { hint: 'Try again.', branch });
       }
     }
-    if (wanted) await updateRefs(clone.git, [{ ref, from: null, to: wanted }], 'follow the remote');
+    if (wanted && tip !== wanted) await updateRefs(clone.git, [{ ref, from: null, to: wanted }], 'follow the remote');
+    deliveryRecords.remove(clone, branch);
     // The branch has no late work now. A claim that was lost would fence the next run on it too.
     await withFenceLock(clone, branch, signal, async () => publishedRecords.remove(clone, branch));
   } finally {
     releaseHold(hold);
+  }
+}
+
+/** Git cannot keep `fix` beside `fix/login`. This clears away such a rival of `branch` if the remote no longer has it. */
+export async function clearNameClashes(source: Source, branch: string, signal?: AbortSignal): Promise<void> {
+  const { clone } = source;
+  const [top = ''] = checkBranch(branch).split('/');
+  const remote = await connect(source, signal);
+  const folders = [branchRef(''), trackingRef(remote.remote, '')];
+  const refs = await listRefs(
+    clone.git,
+    folders.map((folder) => folder + top),
+  );
+  const names = [...refs.keys()].map((ref) => ref.slice(folders.find((folder) => ref.startsWith(folder))?.length));
+  for (const name of new Set(names.filter((name) => name.startsWith(`${branch}/`) || branch.startsWith(`${name}/`)))) {
+    // A published run has yet to push its branch.
+    if (publishedRecords.read(clone, name) || (await fetchBranchIfPresent(remote, name))) continue;
+    await followRemote(source, name, signal);
+    await updateRefs(clone.git, [{ ref: trackingRef(remote.remote, name), to: null }], 'follow the remote');
   }
 }
 
