@@ -238,12 +238,25 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
     expect(failure).toMatchObject({ type: 'WORKER_LOST', message: expect.stringContaining('maxMoves') });
   });
 
+  test('options that Temporal would retry for ever are refused or completed, and an unknown one is named', async () => {
+    const { execute } = await openFleet(['ash']);
+
+    const { value, warnings } = await execute('oddSteps', {
+      command: ['false'],
+      remoteRetry: { initialInterval: 60_000 },
+    });
+
+    expect(value).toEqual(['INVALID_ARGUMENT', 'INVALID_ARGUMENT', 'INVALID_ARGUMENT', 'COMMAND_FAILED']);
+    expect(warnings).toEqual([expect.stringContaining('Did you mean "timeout"?')]);
+  });
+
   test('bad input fails the workflow with a code, and leaves nothing', async () => {
     const { workers, execute, failureOf, published } = await openFleet(['ash']);
     const ran = freshPath();
     const cases = [
       [{ steps: [['touch', ran], 'npm test'] }, 'INVALID_ARGUMENT'],
       [{ heartbeatTimeout: '30s' }, 'INVALID_ARGUMENT'],
+      [{ remoteRetry: { maximumAttempts: Number.MAX_SAFE_INTEGER } }, 'INVALID_ARGUMENT'],
       [{ remote: 'other' }, 'NO_REMOTE'],
       [{ branch: '--force' }, 'INVALID_BRANCH'],
       [{ base: 'nowhere' }, 'INVALID_REF'],

@@ -74,11 +74,10 @@ export class HeldRun {
 
   async step(command: readonly string[], options: StepOptions, signal: AbortSignal): Promise<StepResult> {
     const [file = '', ...args] = command;
-    const { cwd, env, input, timeout, reject } = options;
     const open = await this.#atLastCheckpoint(signal);
     open.isDirty = true;
     // With onChunk the output takes constant memory, however long it is.
-    const given = { cwd, env, input, timeout, reject, signal, onChunk: () => {} };
+    const given = { ...options, signal, onChunk: () => {} };
     const { exitCode, stdout, stderr } = await open.worktree.exec(file, args, given);
     return bounded({ exitCode, stdout, stderr, truncated: [stdout, stderr].some(isTooLong) });
   }

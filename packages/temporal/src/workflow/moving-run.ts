@@ -7,7 +7,7 @@ import { CancellationScope, log } from '@temporalio/workflow';
 import { NO_STEPS, type Opened, WORKER_LOST } from '../common/protocol.ts';
 import type { Delivery, StepOptions, StepResult, WorktreeOptions } from '../common/types.ts';
 import { Hold } from './hold.ts';
-import { failure, isLoss } from './policy.ts';
+import { failure, forStep, isLoss } from './policy.ts';
 
 const MAX_MOVES = 10;
 
@@ -36,7 +36,7 @@ export class MovingRun {
     for (;;) {
       const hold = await this.#currentHold();
       const result = await this.#unlessLost(
-        hold.call((worker, call) => worker.coppiceStep(call, command, options), { maximumAttempts: 1, ...retry }),
+        hold.call((worker, call) => worker.coppiceStep(call, command, options), forStep(retry)),
       );
       if (result && (await this.#settle(() => this.#checkpoint(hold)))) return result.value;
     }

@@ -10,15 +10,13 @@ import { DEFAULT_TASK_QUEUE, WORKER_LOST } from '../common/protocol.ts';
 import type { FleetOptions, Retry } from '../common/types.ts';
 
 const HEARTBEAT_TIMEOUT_MS = 30_000;
-const REMOTE_RETRY: Retry = { maximumAttempts: 30, initialInterval: 1000, maximumInterval: 30_000 };
+const REMOTE_ATTEMPTS = 30;
+const REMOTE_INTERVAL_MS = 30_000;
 /** After these the worker no longer has the run. */
 const LOSSES = [WORKER_LOST, 'ALREADY_PUBLISHED', 'LEASE_LOST', 'WORKTREE_ENDED', 'WORKTREE_MISSING'];
 
 /** For an activity that any worker takes. It waits for one without limit. */
-export function onAnyWorker(
-  fleet: FleetOptions,
-  retry: Retry = { ...REMOTE_RETRY, ...fleet.remoteRetry },
-): ActivityOptions {
+export function onAnyWorker(fleet: FleetOptions, retry: Retry = forRemote(fleet.remoteRetry)): ActivityOptions {
   return {
     taskQueue: fleet.taskQueue ?? DEFAULT_TASK_QUEUE,
     heartbeatTimeout: fleet.heartbeatTimeout ?? HEARTBEAT_TIMEOUT_MS,
@@ -37,6 +35,19 @@ export function onOwnQueue(fleet: FleetOptions, taskQueue: string, retry?: Retry
     taskQueue,
     scheduleToStartTimeout: options.heartbeatTimeout,
     retry: { ...options.retry, nonRetryableErrorTypes: [WORKER_LOST] },
+  };
+}
+
+/** Temporal takes a `maximumAttempts` that is undefined for no limit. */
+export function forStep(retry: Retry | undefined): Retry {
+  return { ...retry, maximumAttempts: retry?.maximumAttempts ?? 1 };
+}
+
+function forRemote(retry: Retry | undefined): Retry {
+  return {
+    ...retry,
+    maximumAttempts: retry?.maximumAttempts ?? REMOTE_ATTEMPTS,
+    maximumInterval: retry?.maximumInterval ?? Math.max(REMOTE_INTERVAL_MS, retry?.initialInterval ?? 0),
   };
 }
 

@@ -1,7 +1,8 @@
 import { log } from '@temporalio/workflow';
 import type { Delivery, StepOptions, StepResult, WorktreeOptions } from '../common/types.ts';
-import { checkCommand, checkRetry, checkWorktreeOptions, demand } from './checks.ts';
+import { checkCommand, checkStep, checkWorktreeOptions, demand } from './checks.ts';
 import { MovingRun } from './moving-run.ts';
+import { withLatestOutput } from './payloads.ts';
 import { failure } from './policy.ts';
 
 export interface RemoteWorktree {
@@ -43,7 +44,7 @@ export async function runSteps(
   return withWorktree(options, async ({ step }) => {
     const results: StepResult[] = [];
     for (const command of options.steps) results.push(await step(command));
-    return results;
+    return withLatestOutput(results);
   });
 }
 
@@ -52,8 +53,7 @@ async function runBody<T>(run: MovingRun, body: (worktree: RemoteWorktree) => Pr
   let turn: Promise<unknown> = Promise.resolve();
   let hasEnded = false;
   const step = async (command: readonly string[], options: StepOptions = {}): Promise<StepResult> => {
-    checkCommand(command);
-    checkRetry('retry', options.retry);
+    checkStep(command, options);
     const result = turn.then(() => {
       if (hasEnded) throw failure('WORKTREE_ENDED', 'The run has ended.', 'Await each step inside withWorktree().');
       return run.step(command, options);
