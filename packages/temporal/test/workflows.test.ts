@@ -75,6 +75,14 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
     ]);
   });
 
+  test('steps that are not awaited all run, and the failure of one fails the workflow', async () => {
+    const { remote, execute, failureOf } = await openFleet(['ash']);
+
+    const failure = await failureOf(execute('awaitNone', { steps: [append('one'), ['false'], append('two')] }));
+
+    expect([failure.type, remote.git('show', 'task:log')]).toEqual(['COMMAND_FAILED', 'one\ntwo']);
+  });
+
   test('a cancellation ends the command, and the finished steps are delivered', async () => {
     const { remote, workers, begin, failureOf, published } = await openFleet(['ash']);
     const [first, second] = [new Barrier(), new Barrier()];

@@ -1,14 +1,9 @@
 import { log } from '@temporalio/workflow';
-import type { Delivery, StepOptions, StepResult, WorktreeOptions } from '../common/types.ts';
-import { checkCommand, checkStep, checkWorktreeOptions, demand } from './checks.ts';
+import type { Delivery, StepResult, WorktreeOptions } from '../common/types.ts';
+import { type RemoteWorktree, runBody } from './body.ts';
+import { checkCommand, checkWorktreeOptions, demand } from './checks.ts';
 import { MovingRun } from './moving-run.ts';
 import { withLatestOutput } from './payloads.ts';
-import { failure } from './policy.ts';
-
-export interface RemoteWorktree {
-  /** Runs a program with no shell, and resolves once its files are checkpointed on the remote. Steps take turns. */
-  step(command: readonly string[], options?: StepOptions): Promise<StepResult>;
-}
 
 /** Temporal gives each workflow its own copy of a module's variables. */
 let isOpen = false;
@@ -46,26 +41,4 @@ export async function runSteps(
     for (const command of options.steps) results.push(await step(command));
     return withLatestOutput(results);
   });
-}
-
-/** Ends only once no step is under way, even one that `body` did not wait for. */
-async function runBody<T>(run: MovingRun, body: (worktree: RemoteWorktree) => Promise<T>): Promise<T> {
-  let turn: Promise<unknown> = Promise.resolve();
-  let hasEnded = false;
-  const step = async (command: readonly string[], options: StepOptions = {}): Promise<StepResult> => {
-    checkStep(command, options);
-    const result = turn.then(() => {
-      if (hasEnded) throw failure('WORKTREE_ENDED', 'The run has ended.', 'Await each step inside withWorktree().');
-      return run.step(command, options);
-    });
-    // The caller gets the failure. The next step only waits for this one.
-    turn = result.catch(() => {});
-    return result;
-  };
-  try {
-    return await body({ step });
-  } finally {
-    hasEnded = true;
-    await turn;
-  }
 }
