@@ -238,10 +238,10 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
     expect((await failureOf(execute('landBranches', { ...request, branches: ['bad'] }))).type).toBe('BRANCH_DIVERGED');
   });
 
-  test('a step that keeps ending its worker fails the workflow', async () => {
+  test('a step that is ended with its worker has not failed but is lost, and too many losses fail the workflow', async () => {
     const { execute, failureOf } = await openFleet(['ash']);
 
-    const failure = await failureOf(execute('runSteps', { maxMoves: 0, steps: [sh('kill $PPID; sleep 600')] }));
+    const failure = await failureOf(execute('runSteps', { maxMoves: 0, steps: [sh('kill $PPID $$')] }));
 
     expect(failure).toMatchObject({ type: 'WORKER_LOST', message: expect.stringContaining('maxMoves') });
   });

@@ -1,24 +1,23 @@
 import { once } from 'node:events';
 import type { Context } from '@temporalio/activity';
 import { type Call, HELD_SIGNAL, type Held, type OwnActivities, type SharedActivities } from '../common/protocol.ts';
-import { asActivity, RunGone } from './activity.ts';
+import { asActivity, type Host, RunGone } from './activity.ts';
 import { findClone, type WorkerClone } from './clone.ts';
 import { HeldRun } from './held-run.ts';
 import { landFromRemote } from './land.ts';
 import { bounded } from './payloads.ts';
-import type { Sdk } from './sdk.ts';
 import { Turns } from './turns.ts';
 
 /** `queue` is the task queue that `own` is served on, by this process alone. */
 export function createActivities(
-  sdk: Sdk,
+  host: Host,
   clones: ReadonlyMap<string, WorkerClone>,
   queue: string,
 ): { shared: SharedActivities; own: OwnActivities } {
   const holds = new Map<string, { run: HeldRun; turns: Turns }>();
 
   const inHold = <T>(call: Call, work: (run: HeldRun, signal: AbortSignal) => Promise<T>): Promise<T> =>
-    asActivity(sdk, async ({ info, cancellationSignal }) => {
+    asActivity(host, async ({ info, cancellationSignal }) => {
       const held = holds.get(call.hold);
       if (!held) throw new RunGone();
       return held.turns.take([call.number, info.attempt], cancellationSignal, (signal) => work(held.run, signal));
@@ -26,7 +25,7 @@ export function createActivities(
 
   const shared: SharedActivities = {
     coppiceHold: ({ remote, branch, hold }) =>
-      asActivity(sdk, async (context) => {
+      asActivity(host, async (context) => {
         const { cancellationSignal, info, log } = context;
         const run = new HeldRun(findClone(clones, remote), branch, info.workflowExecution?.workflowId);
         const turns = new Turns();
@@ -44,7 +43,7 @@ export function createActivities(
         }
       }),
     coppiceLand: (request) =>
-      asActivity(sdk, async ({ info: { attempt }, cancellationSignal: signal }) =>
+      asActivity(host, async ({ info: { attempt }, cancellationSignal: signal }) =>
         bounded(await landFromRemote(findClone(clones, request.remote), request, { attempt, signal })),
       ),
   };

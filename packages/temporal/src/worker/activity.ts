@@ -19,14 +19,23 @@ const MAY_PASS: ErrorCode[] = [
 /** Thrown where this worker no longer has the run. */
 export class RunGone extends Error {}
 
-export async function asActivity<T>(sdk: Sdk, work: (context: Context) => Promise<T>): Promise<T> {
+export interface Host {
+  sdk: Sdk;
+  /** True from the signal on. Temporal cancels the activities only later. */
+  isStopping(): boolean;
+}
+
+export async function asActivity<T>({ sdk, isStopping }: Host, work: (context: Context) => Promise<T>): Promise<T> {
   const context = sdk.Context.current();
   const every = Math.min(LONGEST_BEAT_MS, (context.info.heartbeatTimeoutMs || Number.POSITIVE_INFINITY) / 4);
   const timer = setInterval(() => context.heartbeat(), every);
   try {
-    return await work(context);
+    const result = await work(context);
+    // A service manager signals the worker's commands too, so how a step, install or check ended then means nothing.
+    if (isStopping()) throw new RunGone();
+    return result;
   } catch (error) {
-    throw translate(sdk, context, error);
+    throw translate(sdk, context, isStopping() ? new RunGone() : error);
   } finally {
     clearInterval(timer);
   }

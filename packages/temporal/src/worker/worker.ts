@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import { invalidArgument, randomId } from '@coppice/core';
 import type { ProviderOptions } from '@coppice/provider';
-import type { NativeConnection, WorkerOptions } from '@temporalio/worker';
+import type { NativeConnection, Worker, WorkerOptions } from '@temporalio/worker';
 import { DEFAULT_TASK_QUEUE } from '../common/protocol.ts';
 import { createActivities } from './activities.ts';
 import { openClones } from './clone.ts';
@@ -48,7 +48,8 @@ export async function createWorker(options: CoppiceWorkerOptions): Promise<Coppi
 
   // A worker that restarts has none of its runs, so it must not get their activities.
   const ownQueue = `${taskQueue}@${hostname()}-${randomId()}`;
-  const { shared, own } = createActivities(sdk, clones, ownQueue);
+  const isStopping = (): boolean => workers.some((worker) => worker.getState() !== 'RUNNING');
+  const { shared, own } = createActivities({ sdk, isStopping }, clones, ownQueue);
   const serve = (queue: string, activities: object, slots: number) =>
     sdk.Worker.create({
       connection,
@@ -63,7 +64,7 @@ export async function createWorker(options: CoppiceWorkerOptions): Promise<Coppi
       maxHeartbeatThrottleInterval: 200,
     });
   // An attempt that has timed out may still have a slot when the next one comes.
-  const workers = [await serve(ownQueue, own, 2 * maxRuns), await serve(taskQueue, shared, maxRuns)];
+  const workers: Worker[] = [await serve(ownQueue, own, 2 * maxRuns), await serve(taskQueue, shared, maxRuns)];
 
   const shutdown = (): void => {
     for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
