@@ -238,6 +238,22 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
     expect((await failureOf(execute('landBranches', { ...request, branches: ['bad'] }))).type).toBe('BRANCH_DIVERGED');
   });
 
+  test('what a worker has served before changes neither a run nor a landing, and a bad name lands nothing', async () => {
+    const { remote, execute, failureOf } = await openFleet(['ash']);
+    await execute('runSteps', { branch: 'fix', message: 'First', steps: [append('one')] });
+    await execute('runSteps', { branch: 'look', base: 'fix', steps: [] });
+    remote.git('branch', '--move', 'fix', 'old');
+    await execute('runSteps', { branch: 'fix/login', base: 'old', task: 'Second', steps: [sh('touch two')] });
+    const land = (...branches) => execute('landBranches', { workflowId: 'land', onto: 'main', branches });
+
+    const refused = [await failureOf(land('old', 'bad name')), await failureOf(land('old', 'main'))];
+    expect(refused.map(({ type }) => type)).toEqual(['INVALID_BRANCH', 'INVALID_ARGUMENT']);
+    expect(remote.git('log', '--format=%s', 'main')).toBe('Start');
+
+    expect(await land('fix/login')).toMatchObject({ skipped: [], warnings: [] });
+    expect(remote.git('log', '--reverse', '--format=%s', 'main')).toBe('Start\nFirst\nSecond');
+  });
+
   test('a step that is ended with its worker has not failed but is lost, and too many losses fail the workflow', async () => {
     const { execute, failureOf } = await openFleet(['ash']);
 

@@ -41,7 +41,7 @@ export type Opened = { found: 'run'; label: string | null } | { found: 'delivery
 /** Any worker takes these. */
 export interface SharedActivities {
   coppiceHold(request: Place & { hold: string }): Promise<void>;
-  coppiceLand(request: Place & LandRequest): Promise<Pick<Landing, 'landed' | 'skipped' | 'warnings'>>;
+  coppiceLand(request: Place & BranchToLand): Promise<Pick<Landing, 'landed' | 'skipped' | 'warnings'>>;
 }
 
 export interface LandRequest {
@@ -49,6 +49,12 @@ export interface LandRequest {
   squash?: boolean;
   check?: string[][] | false;
   checkTimeout?: number | string;
+}
+
+export interface BranchToLand extends LandRequest {
+  branch: string;
+  /** Sent with the first branch, so that a bad name among them lands nothing. */
+  later?: string[];
 }
 
 /** Only the worker that has the hold takes these. */

@@ -26,7 +26,7 @@ export interface FleetOptions {
 export interface WorktreeOptions extends Place, FleetOptions {
   /** The remote's branch that a new branch starts from. Default: the setting `baseBranch`, or the remote's default. */
   base?: string;
-  /** The message of the commit that takes what the steps left uncommitted. */
+  /** The message of the commit that takes what the steps left uncommitted. Default: `task`. */
   message?: string;
   task?: string;
   identity?: GitIdentity;

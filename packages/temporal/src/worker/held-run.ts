@@ -1,7 +1,7 @@
 // A run on the worker that has it. Any call may be repeated, or be cut off and followed by the next.
 import { hasCode } from '@coppice/core';
 import type { Worktree } from '@coppice/provider';
-import { followRemote, isOnRemote } from '@coppice/provider/adapter';
+import { clearNameClashes, followRemote, isOnRemote } from '@coppice/provider/adapter';
 import { NO_STEPS, type Opened, type OpenRequest } from '../common/protocol.ts';
 import type { Delivery, StepOptions, StepResult } from '../common/types.ts';
 import { RunGone } from './activity.ts';
@@ -48,6 +48,8 @@ export class HeldRun {
     const common = { repo, branch, task, identity, signal, metadata: markFor(this.#workflowId) };
     await this.clear();
     await clearBranch(this.#clone, branch);
+    await clearNameClashes(source, branch, signal);
+    if (base !== 'HEAD') await clearNameClashes(source, base, signal);
 
     const taken = await provider
       .create({ ...common, takeOver: remote })

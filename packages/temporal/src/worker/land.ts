@@ -1,7 +1,7 @@
 import { CoppiceError } from '@coppice/core';
 import type { Landing, SkippedBranch, SkipReason } from '@coppice/provider';
-import { fetchTarget, followRemote } from '@coppice/provider/adapter';
-import { type LandRequest, NO_STEPS } from '../common/protocol.ts';
+import { checkBranch, clearNameClashes, fetchTarget, followRemote } from '@coppice/provider/adapter';
+import { type BranchToLand, NO_STEPS } from '../common/protocol.ts';
 import type { WorkerClone } from './clone.ts';
 import { clearBranch } from './leftovers.ts';
 
@@ -12,10 +12,12 @@ const ATTEMPTS_BEFORE_SKIP = 4;
 /** Lands the branch as the remote has it. A repeat finds that the target has the work, and adds nothing. */
 export async function landFromRemote(
   clone: WorkerClone,
-  { branch, onto, squash, check, checkTimeout }: LandRequest & { branch: string },
+  { branch, later = [], onto, squash, check, checkTimeout }: BranchToLand,
   { attempt, signal }: { attempt: number; signal: AbortSignal },
 ): Promise<Pick<Landing, 'landed' | 'skipped' | 'warnings'>> {
   const { provider, source, repo, remote } = clone;
+  for (const name of later) checkBranch(name);
+  for (const name of [onto, branch]) await clearNameClashes(source, name, signal);
   const target = await fetchTarget(source, onto, signal);
   const held = await findRun(clone, branch, signal);
   if (held) return { landed: [], skipped: [held], warnings: [] };
@@ -27,7 +29,8 @@ export async function landFromRemote(
   if (passing && attempt < ATTEMPTS_BEFORE_SKIP) {
     throw new CoppiceError('PUSH_FAILED', passing.message, { hint: passing.hint, branch });
   }
-  return { landed, skipped, warnings };
+  // Branches stay on the remote, and nobody is there to delete the worker's copy.
+  return { landed, skipped, warnings: warnings.filter((text) => !text.includes(' has landed, and stays because ')) };
 }
 
 /** A bare claim counts only with its worktree, since a worker that woke late may have left it behind. */

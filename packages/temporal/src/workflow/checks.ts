@@ -11,6 +11,7 @@ const MAX_NUMBER = 2 ** 31 - 1;
 export function checkWorktreeOptions(options: WorktreeOptions): void {
   for (const name of ['remote', 'branch'] as const) checkText(name, options?.[name]);
   for (const name of ['base', 'message'] as const) if (options[name] !== undefined) checkText(name, options[name]);
+  demand(typeof (options.task ?? '') === 'string', 'task must be text.', 'Give one, or leave it out.');
   checkSize('The options of withWorktree()', [options.message, options.task]);
   checkFleet(options);
   checkNumber('maxMoves', options.maxMoves, 0);

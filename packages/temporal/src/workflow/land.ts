@@ -22,6 +22,7 @@ export async function landBranches(options: BranchesToLand): Promise<LandedBranc
   const { remote, branches, onto, squash, check, checkTimeout } = options;
   demand(Array.isArray(branches), 'branches must be a list of names.', 'Give them in the order in which to land.');
   for (const branch of branches) checkText('A branch', branch);
+  demand(!branches.includes(onto), `${JSON.stringify(onto)} cannot land on itself.`, 'Take it out of branches.');
   demand(!check || Array.isArray(check), 'check must be a list of commands.', "Give one such as [['npm', 'test']].");
   for (const command of check || []) checkCommand(command);
   checkFleet(options);
@@ -30,8 +31,9 @@ export async function landBranches(options: BranchesToLand): Promise<LandedBranc
   const all: LandedBranches = { landed: [], skipped: [], warnings: [] };
   // With an activity for each branch, a retry repeats only the one that was under way.
   for (const branch of new Set(branches)) {
-    const one = await coppiceLand({ remote, branch, onto, squash, check, checkTimeout }).catch((error: unknown) =>
-      Promise.reject(unwrap(error)),
+    const later = branch === branches[0] ? branches.slice(1) : undefined;
+    const one = await coppiceLand({ remote, branch, later, onto, squash, check, checkTimeout }).catch(
+      (error: unknown) => Promise.reject(unwrap(error)),
     );
     all.landed.push(...one.landed.map(({ removed: _inWorkersClone, ...landed }) => landed));
     all.skipped.push(...one.skipped);

@@ -44,7 +44,8 @@ export class MovingRun {
 
   /** Delivers the finished steps to the remote's branch. */
   finish(): Promise<Delivery> {
-    const { message } = this.#options;
+    // A landing in another clone would not know the task.
+    const { task, message = task?.trim() || undefined } = this.#options;
     this.#movesInStep = 0;
     return this.#settle(async () => {
       for (;;) {
