@@ -142,6 +142,17 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
     expect(savedFiles(workers.get('ash'))).toContain('new');
   });
 
+  test('a delivery is not forced over a push by someone else, and the next workflow can pull that', async () => {
+    const { remote, execute, failureOf } = await openFleet(['ash']);
+    const theirs = remote.git('commit-tree', '-p', 'main', '-m', 'Theirs', 'main^{tree}');
+    const steps = [sh(`echo one >> log; git -C ${remote.path} branch task ${theirs}`)];
+
+    expect((await failureOf(execute('runSteps', { steps }))).type).toBe('PUSH_FAILED');
+    await execute('runSteps', { steps: [sh('git pull --no-rebase --no-edit origin task')] });
+
+    expect([remote.git('show', 'task:log'), remote.git('merge-base', 'task', theirs)]).toEqual(['one', theirs]);
+  });
+
   test('a step whose push was not answered is not repeated and keeps its result, and the restarted worker clears up', async () => {
     const { remote, start, trap, begin } = await openFleet(['ash']);
     const [ran, server] = [freshPath(), freshPath()];
