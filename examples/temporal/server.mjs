@@ -4,8 +4,20 @@ import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection } from '@temporalio/client';
 
+const ATTEMPTS = 3;
+
 /** Starts Temporal's development server on a free loopback port. It keeps everything in memory. */
 export async function startServer(home) {
+  // It can crash as it starts, or find that one of its ports has just been taken.
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const server = await tryToStart(home);
+    if (server) return server;
+  }
+  throw new Error(`The development server did not start in ${ATTEMPTS} attempts.`);
+}
+
+/** Undefined if it ends before it answers. */
+async function tryToStart(home) {
   const port = await findFreePort();
   const address = `127.0.0.1:${port}`;
   const flags = ['--ip', '127.0.0.1', '--port', port, '--headless', '--log-level', 'never'];
@@ -28,7 +40,7 @@ export async function startServer(home) {
       await sleep(200);
       continue;
     }
-    const client = new Client({ connection: await Connection.connect({ address }) });
+    const client = new Client({ connection: Connection.lazy({ address }) });
     const stop = async () => {
       await client.connection.close();
       child.kill('SIGKILL');
@@ -36,7 +48,7 @@ export async function startServer(home) {
     };
     return { address, client, pid: child.pid, stop };
   }
-  throw new Error('The development server did not start.');
+  return undefined;
 }
 
 async function findFreePort() {
