@@ -14,7 +14,7 @@ import {
   saveCommit,
   trackingRef,
 } from '@coppice/store';
-import { withFenceLock } from '../branches/fence.ts';
+import { readFences, withFenceLock } from '../branches/fence.ts';
 import { checkBranch } from '../create/branch-name.ts';
 import { deleteBranch } from '../removal/delete-branch.ts';
 import { openConfiguredRemote } from './look.ts';
@@ -63,8 +63,9 @@ export async function clearNameClashes(source: Source, branch: string, signal?: 
   );
   const names = [...refs.keys()].map((ref) => ref.slice(folders.find((folder) => ref.startsWith(folder))?.length));
   for (const name of new Set(names.filter((name) => name.startsWith(`${branch}/`) || branch.startsWith(`${name}/`)))) {
-    // A published run has yet to push its branch.
-    if (publishedRecords.read(clone, name) || (await fetchBranchIfPresent(remote, name))) continue;
+    // A published run has yet to push its branch. The record alone may be that of a run that has ended elsewhere.
+    const [fence] = publishedRecords.read(clone, name) ? await readFences(remote, [name]) : [];
+    if (fence || (await fetchBranchIfPresent(remote, name))) continue;
     await followRemote(source, name, signal);
     await updateRefs(clone.git, [{ ref: trackingRef(remote.remote, name), to: null }], 'follow the remote');
   }
