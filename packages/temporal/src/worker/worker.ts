@@ -66,13 +66,20 @@ export async function createWorker(options: CoppiceWorkerOptions): Promise<Coppi
   // An attempt that has timed out may still have a slot when the next one comes.
   const workers: Worker[] = [await serve(ownQueue, own, 2 * maxRuns), await serve(taskQueue, shared, maxRuns)];
 
-  const shutdown = (): void => {
+  let running: Promise<void> | undefined;
+  const stop = (): void => {
     for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
   };
-  const run = async (): Promise<void> => {
-    const running = workers.map((worker) => worker.run().finally(shutdown));
-    await Promise.allSettled(running);
-    await Promise.all(running);
+  const runAll = async (): Promise<void> => {
+    const each = workers.map((worker) => worker.run().finally(stop));
+    await Promise.allSettled(each);
+    await Promise.all(each);
+  };
+  const run = (): Promise<void> => (running ??= runAll());
+  const shutdown = (): void => {
+    // Temporal stops a worker, and frees its connection, only if it runs. A failure is for the caller of run().
+    run().catch(() => {});
+    stop();
   };
   return { run, shutdown };
 }
