@@ -83,6 +83,23 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
     expect([failure.type, remote.git('show', 'task:log')]).toEqual(['COMMAND_FAILED', 'one\ntwo']);
   });
 
+  test('steps that follow an unawaited one run too, and a failure in an unawaited chain fails the workflow', async () => {
+    const { remote, execute, failureOf } = await openFleet(['ash']);
+    const input = { chain: [['false'], append('never')], late: [append('one'), append('two')] };
+
+    const failure = await failureOf(execute('awaitNoChain', input));
+
+    expect([failure.type, remote.git('show', 'task:log')]).toEqual(['COMMAND_FAILED', 'one\ntwo']);
+  });
+
+  test('a worker that is shut down before it runs ends, and frees its connection', async () => {
+    const { start } = await openFleet([]);
+
+    const worker = await start('ash', { shutDownFirst: true });
+
+    expect(await worker.exited).toEqual([0, null]);
+  });
+
   test('a cancellation ends the command, and the finished steps are delivered', async () => {
     const { remote, workers, begin, failureOf, published } = await openFleet(['ash']);
     const [first, second] = [new Barrier(), new Barrier()];
@@ -265,6 +282,42 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
     expect(remote.git('log', '--reverse', '--format=%s', 'main')).toBe('Start\nFirst\nSecond');
   });
 
+  test('a run that a worker lost does not block a name below it, and a cleared branch is saved', async () => {
+    const { remote, workers, execute, failureOf, published } = await openFleet(['ash']);
+    const ash = workers.get('ash');
+    await execute('runSteps', { branch: 'fix', steps: [sh('touch first')] });
+    const endRun = `git -C ${remote.path} for-each-ref --format='delete %(refname)' refs/coppice refs/heads/fix`;
+    const steps = [append('one'), sh(`${endRun} | git -C ${remote.path} update-ref --stdin`)];
+    await failureOf(execute('runSteps', { branch: 'fix', maxMoves: 0, steps }));
+    const tip = ash.git('commit-tree', '-p', 'main', '-m', 'Only here', 'fix^{tree}');
+    ash.git('update-ref', 'refs/heads/fix', tip);
+
+    await execute('runSteps', { branch: 'fix/login', steps: [append('two')] });
+
+    expect([remote.git('show', 'fix/login:log'), published()]).toEqual(['two', '']);
+    expect(ash.git('for-each-ref', '--points-at', tip, '--format=%(refname)')).toMatch(/^refs\/coppice\/saved\//);
+  });
+
+  test('a landing that fails midway says what has landed and what was skipped, and names a misspelt option', async () => {
+    const { remote, execute, failureOf } = await openFleet(['ash']);
+    remote.git('branch', 'a', remote.git('commit-tree', '-p', 'main', '-m', 'A', 'main^{tree}'));
+    await execute('runSteps', { branch: 'a', steps: [append('one')] });
+    // The worker has this one checked out, so it cannot follow the remote's.
+    remote.git('branch', 'stuck', 'a');
+    await execute('runSteps', { branch: 'look', steps: [sh(`git worktree add -b stuck ${freshPath()}`)] });
+    const input = { workflowId: 'land', onto: 'main', sqash: true, branches: ['a', 'none', 'stuck'] };
+
+    const failure = await failureOf(execute('landBranches', input));
+
+    expect(failure).toMatchObject({ type: 'BRANCH_IN_USE', message: expect.stringContaining('landed: "a".') });
+    expect(failure.details[0]).toMatchObject({
+      code: 'BRANCH_IN_USE',
+      landed: [{ branch: 'a', commit: remote.git('rev-parse', 'main') }],
+      skipped: [{ branch: 'none' }],
+      warnings: [expect.stringContaining('"sqash" is not an option of landBranches()')],
+    });
+  });
+
   test('a step that is ended with its worker has not failed but is lost, and too many losses fail the workflow', async () => {
     const { execute, failureOf } = await openFleet(['ash']);
 
@@ -278,11 +331,17 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
 
     const { value, warnings } = await execute('oddSteps', {
       command: ['false'],
-      remoteRetry: { initialInterval: 60_000 },
+      remoteRetry: { initialInterval: 60_000, attempts: 1 },
+      mesage: 'Misspelt',
     });
 
     expect(value).toEqual(['INVALID_ARGUMENT', 'INVALID_ARGUMENT', 'INVALID_ARGUMENT', 'COMMAND_FAILED']);
-    expect(warnings).toEqual([expect.stringContaining('Did you mean "timeout"?')]);
+    expect(warnings).toEqual([
+      expect.stringContaining('"mesage" is not an option of withWorktree()'),
+      expect.stringContaining('"attempts" is not an option of remoteRetry'),
+      expect.stringContaining('"nonRetryableErrorTypes" is not an option of retry'),
+      expect.stringContaining('Did you mean "timeout"?'),
+    ]);
   });
 
   test('bad input fails the workflow with a code, and leaves nothing', async () => {

@@ -7,6 +7,7 @@ import { CancellationScope, log } from '@temporalio/workflow';
 import { NO_STEPS, type Opened, WORKER_LOST } from '../common/protocol.ts';
 import type { Delivery, StepOptions, StepResult, WorktreeOptions } from '../common/types.ts';
 import { Hold } from './hold.ts';
+import { describeUnknownOptions } from './option-warnings.ts';
 import { failure, forStep, isLoss } from './policy.ts';
 
 const MAX_MOVES = 10;
@@ -14,6 +15,8 @@ const MAX_MOVES = 10;
 export class MovingRun {
   /** How many times a worker was lost. */
   moves = 0;
+  /** About the options that it was given. */
+  readonly warnings: Set<string>;
   readonly #options: WorktreeOptions;
   #hold: Hold | undefined;
   /** The label of the checkpoint on the remote. Undefined until the run has been opened. */
@@ -25,6 +28,10 @@ export class MovingRun {
 
   constructor(options: WorktreeOptions) {
     this.#options = options;
+    this.warnings = new Set([
+      ...describeUnknownOptions('withWorktree()', options),
+      ...describeUnknownOptions('remoteRetry', options.remoteRetry),
+    ]);
   }
 
   async open(): Promise<void> {
@@ -32,6 +39,7 @@ export class MovingRun {
   }
 
   async step(command: readonly string[], { retry, ...options }: StepOptions): Promise<StepResult> {
+    for (const warning of describeUnknownOptions('retry', retry)) this.warnings.add(warning);
     this.#movesInStep = 0;
     for (;;) {
       const hold = await this.#currentHold();

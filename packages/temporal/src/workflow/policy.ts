@@ -40,15 +40,20 @@ export function onOwnQueue(fleet: FleetOptions, taskQueue: string, retry?: Retry
 
 /** Temporal takes a `maximumAttempts` that is undefined for no limit. */
 export function forStep(retry: Retry | undefined): Retry {
-  return { ...retry, maximumAttempts: retry?.maximumAttempts ?? 1 };
+  return { ...pickKnown(retry), maximumAttempts: retry?.maximumAttempts ?? 1 };
 }
 
 function forRemote(retry: Retry | undefined): Retry {
   return {
-    ...retry,
+    ...pickKnown(retry),
     maximumAttempts: retry?.maximumAttempts ?? REMOTE_ATTEMPTS,
     maximumInterval: retry?.maximumInterval ?? Math.max(REMOTE_INTERVAL_MS, retry?.initialInterval ?? 0),
   };
+}
+
+/** Temporal would act on other fields, which have not been checked. */
+function pickKnown({ initialInterval, maximumInterval, backoffCoefficient }: Retry = {}): Retry {
+  return { initialInterval, maximumInterval, backoffCoefficient };
 }
 
 export function isLoss(error: unknown): boolean {

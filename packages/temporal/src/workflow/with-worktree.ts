@@ -23,7 +23,8 @@ export async function withWorktree<T>(
       await run.finish().catch((also) => log.warn('The finished steps were not delivered', { reason: String(also) }));
       throw error;
     });
-    return { ...(await run.finish()), value, moves: run.moves };
+    const delivery = await run.finish();
+    return { ...delivery, warnings: [...run.warnings, ...delivery.warnings], value, moves: run.moves };
   } finally {
     await run.close();
     isOpen = false;
@@ -35,10 +36,11 @@ export async function runSteps(
   options: WorktreeOptions & { steps: string[][] },
 ): Promise<Delivery & { value: StepResult[]; moves: number }> {
   demand(Array.isArray(options?.steps), 'steps must be a list of commands.', "Give one such as [['npm', 'test']].");
-  for (const command of options.steps) checkCommand(command);
-  return withWorktree(options, async ({ step }) => {
+  const { steps, ...others } = options;
+  for (const command of steps) checkCommand(command);
+  return withWorktree(others, async ({ step }) => {
     const results: StepResult[] = [];
-    for (const command of options.steps) results.push(await step(command));
+    for (const command of steps) results.push(await step(command));
     return withLatestOutput(results);
   });
 }
