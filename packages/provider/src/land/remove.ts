@@ -44,8 +44,13 @@ export async function removeLanded(
     else if (!deleted.includes(branch)) stays.set(branch, 'it is checked out, or has just moved.');
   }
   warnings.push(...landed.flatMap(({ hold }) => hold.warnings.splice(0)));
-  for (const [branch, why] of stays) warnings.push(`${printable(branch)} has landed, and stays because ${why}`);
-  return landed.map(({ entry }) => describeLanded(entry, !stays.has(entry.branch)));
+  return landed.map(({ entry }) => {
+    const why = stays.get(entry.branch);
+    if (why === undefined) return describeLanded(entry, true);
+    const warning = `${printable(entry.branch)} has landed, and stays because ${why}`;
+    warnings.push(warning);
+    return { ...describeLanded(entry, false), warning };
+  });
 }
 
 export function describeLanded({ branch, commit, onto, commits }: Entry, removed: boolean): LandedBranch {

@@ -200,10 +200,11 @@ test.each([
   repo.git('switch', '-q', 'main');
   await deliver(repo, { 'one.txt': '1\n' });
 
-  const { warnings } = await land(repo, 'work', { squash });
+  const { landed, warnings } = await land(repo, 'work', { squash });
 
   expect([log(repo), repo.changed(`main~${said.length}`, 'main')]).toEqual([said, ['mine.txt', 'one.txt']]);
   expect(warnings).toEqual([expect.stringContaining('stays because Coppice did not make it')]);
+  expect(landed[0].warning).toBe(warnings[0]);
 });
 
 test('commits that the target has as one add nothing, and --squash is offered where only single commits conflict', async () => {

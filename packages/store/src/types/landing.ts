@@ -51,6 +51,8 @@ export interface LandedBranch {
   commits: number;
   /** Whether the branch is gone. A warning says why one stays. */
   removed: boolean;
+  /** That warning, as the landing's `warnings` has it. */
+  warning?: string;
 }
 
 export interface SkippedBranch {
