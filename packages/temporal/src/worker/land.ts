@@ -30,7 +30,7 @@ export async function landFromRemote(
     throw new CoppiceError('PUSH_FAILED', passing.message, { hint: passing.hint, branch });
   }
   // Branches stay on the remote, and nobody is there to delete the worker's copy.
-  return { landed, skipped, warnings: warnings.filter((text) => !text.includes(' has landed, and stays because ')) };
+  return { landed, skipped, warnings: warnings.filter((text) => !landed.some(({ warning }) => warning === text)) };
 }
 
 /** A bare claim counts only with its worktree, since a worker that woke late may have left it behind. */
