@@ -1,6 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { Barrier, freshPath, isAlive, until, writeScript } from '../../../fixtures/index.ts';
+import { Barrier, BIN, freshPath, isAlive, until, writeScript } from '../../../fixtures/index.ts';
 import { hasTemporal, sh, useTemporal } from '../../../fixtures/temporal.ts';
 
 /** Tests that lose a worker must wait for this. */
@@ -207,6 +208,27 @@ describe.skipIf(!hasTemporal)('with a Temporal server', () => {
     await Promise.all([workers.get('elm').shutDown(), start('ash')]);
     expect((await execute('runSteps', { steps: [append('three')] })).moves).toBe(0);
     expect(remote.git('show', 'task:log')).toBe('one-ash\ntwo-elm\nthree');
+  });
+
+  test('a run whose step has broken its setup still moves, and a prune clears its checkpoints from the worker', async () => {
+    const { remote, workers, start, begin } = await openFleet(['ash'], {
+      '.coppice.yaml': 'setup: test ! -e broken\n',
+    });
+    const barrier = new Barrier();
+    const steps = [sh('touch broken'), sh(`[ $WORKER = elm ] || { ${barrier.script}; }; mv broken mended`)];
+    const handle = await begin('runSteps', { steps });
+    await barrier.reached();
+    await start('elm');
+
+    await workers.get('ash').shutDown();
+
+    expect((await handle.result()).warnings).toEqual([expect.stringContaining('test ! -e broken')]);
+    expect(remote.git('diff', '--name-only', 'main', 'task')).toBe('mended');
+
+    const elm = workers.get('elm');
+    const prune = [BIN, 'prune', '--expire-saved', '0'];
+    execFileSync(process.execPath, prune, { cwd: elm.clone, env: { ...process.env, COPPICE_HOME: elm.home } });
+    expect(elm.git('for-each-ref', '--format=%(refname:short)', 'refs/heads', 'refs/coppice')).toBe('main\ntask');
   });
 
   test('a claim that a paused worker makes after the workflow has ended does not hold back the next workflow', async () => {

@@ -4,7 +4,7 @@ import { recordPreparedFiles } from '@coppice/capture';
 import { isInside, isPresent, type OnFailure, printable } from '@coppice/core';
 import { type GitConfig, hasConfiguredHooks, hooksFolder, runPostCheckout } from '@coppice/git';
 import { type CreateRequest, equipmentRecords, gitIn, makeScratch, type Run, reportStep } from '@coppice/store';
-import { listUntrackedAndIgnored, runCommand } from '../equipment/scripts.ts';
+import { goOnIfTakenOver, listUntrackedAndIgnored, runCommand } from '../equipment/scripts.ts';
 import { hasTeardown, runTeardown } from '../equipment/teardown.ts';
 import type { Prepared } from './create.ts';
 
@@ -71,8 +71,12 @@ export async function runSetup({ request, run, equipment, adopted }: Prepared, o
     const earlier = adopted ? await listUntrackedAndIgnored(run) : undefined;
     // Setup may get far enough to start something that only teardown stops.
     onFailure(() => hasTeardown(run, given) && runTeardown(run, equipment, { onProgress: options.onProgress }));
-    for (const command of config.setup) await runCommand(run, { ...equipment, name: 'setup', options }, command);
-    await recordPreparedFiles(run, earlier);
+    try {
+      for (const command of config.setup) await runCommand(run, { ...equipment, name: 'setup', options }, command);
+      await recordPreparedFiles(run, earlier);
+    } catch (error) {
+      await goOnIfTakenOver(run, options, error);
+    }
   }
   if (!given.tornDown) return;
   given.tornDown = false;

@@ -1,8 +1,16 @@
 import { join } from 'node:path';
-import { CoppiceError, printable, randomId } from '@coppice/core';
+import { recordPreparedFiles } from '@coppice/capture';
+import { CoppiceError, hasCode, messageOf, printable, randomId } from '@coppice/core';
 import { readStatus } from '@coppice/git';
 import { describeCommand, runScript } from '@coppice/runtime';
-import { gitIn, type LongCallOptions, type Run, reportStep, type ScriptCommand } from '@coppice/store';
+import {
+  type CreateOptions,
+  gitIn,
+  type LongCallOptions,
+  type Run,
+  reportStep,
+  type ScriptCommand,
+} from '@coppice/store';
 import { type Equipment, type RunControl, runFolder } from './equipment.ts';
 
 interface Stage extends RunControl, Pick<Equipment, 'env'> {
@@ -31,6 +39,14 @@ export async function runCommand(run: Run, stage: Stage, command: ScriptCommand)
     exitCode,
     stdout: lines.join('\n'),
   });
+}
+
+/** The run's own work may be what fails its install or setup. No clone could then take it over to mend or deliver that. */
+export async function goOnIfTakenOver(run: Run, { takeOver }: CreateOptions, error: unknown): Promise<null> {
+  if (takeOver === undefined || !hasCode(error, 'SETUP_FAILED')) throw error;
+  run.warnings.push(`The run was taken over, but may lack what it needs. ${messageOf(error)}`);
+  await recordPreparedFiles(run);
+  return null;
 }
 
 export async function listUntrackedAndIgnored({ clone, record }: Run): Promise<Set<string>> {

@@ -122,10 +122,12 @@ test('a create that fails after the swap leaves a run to take over, and no claim
   run.tree.commit({ 'late.txt': 'late\n' });
   await run.finalize();
   a.write({ '.coppice.yaml': 'setup: exit 1\n' });
+  const cancel = new AbortController();
+  const onProgress = ({ step }) => step === 'setup' && cancel.abort();
 
-  const error = await failureOf(takeOver(a));
+  const error = await failureOf(takeOver(a, { signal: cancel.signal, onProgress }));
 
-  expect(error).toMatchObject({ code: 'SETUP_FAILED', warnings: [expect.stringContaining('--take-over origin')] });
+  expect(error).toMatchObject({ code: 'CANCELLED', warnings: [expect.stringContaining('--take-over origin')] });
   expect(a.show('work', 'late.txt')).toBe('late\n');
   expect((await failureOf(provider().finalize('work', { repo: a.path, push: true }))).code).toBe('LEASE_LOST');
   expect((await takeOver(origin.clone())).takenOver?.label).toBe('step 1');

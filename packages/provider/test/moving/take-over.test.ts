@@ -132,3 +132,22 @@ test.for([undefined, 'team/hub/release/1'])(
     expect([origin.bare.branches(), origin.bare.show('release/1', 'new.txt')]).toEqual([['main', 'release/1'], 'n\n']);
   },
 );
+
+test.for([
+  ['install', 'install: { run: "SCRIPT", inputs: [a.txt] }'],
+  ['setup', 'setup: "SCRIPT"'],
+])(
+  'a run whose work fails its %s is taken over with a warning, and delivers only its work',
+  async ([name, setting]) => {
+    const script = 'if test -e new/file.txt; then echo half > half.txt; echo broken; exit 3; fi';
+    const files = { 'a.txt': 'a\n', 'src/b.txt': 'b\n', '.coppice.yaml': setting.replace('SCRIPT', script) };
+    const { origin, b } = await publishedRun({}, files);
+
+    const moved = await takeOver(b);
+
+    expect(moved.warnings).toEqual([expect.stringMatching(`may lack what it needs. The ${name} command .* 3: broken`)]);
+    expect(await provider().listInstalls({ repo: b.path })).toEqual([]);
+    await moved.finalize({ push: true });
+    expect(origin.bare.changed('main', 'work')).toEqual(WORK);
+  },
+);

@@ -36,7 +36,9 @@ export interface OpenRequest extends Pick<WorktreeOptions, 'base' | 'task' | 'id
   delivered?: string;
 }
 
-export type Opened = { found: 'run'; label: string | null } | { found: 'delivery' } | { found: 'nothing' };
+/** `warnings` are those of a take-over. */
+export type Opened =
+  { found: 'run'; label: string | null; warnings?: string[] } | { found: 'delivery' } | { found: 'nothing' };
 
 /** Any worker takes these. */
 export interface SharedActivities {

@@ -59,7 +59,7 @@ export class HeldRun {
       this.#open = { worktree: taken, isOnlyClaim: label === NO_STEPS };
       if (label !== NO_STEPS) {
         this.#open.checkpoint = (await taken.checkpoint({ signal })).id;
-        return { found: 'run', label };
+        return bounded({ found: 'run', label, warnings: [...taken.warnings] });
       }
       // A worker that woke late may have made that claim, from a start that is long out of date.
       await this.clear();

@@ -15,7 +15,7 @@ const MAX_MOVES = 10;
 export class MovingRun {
   /** How many times a worker was lost. */
   moves = 0;
-  /** About the options that it was given. */
+  /** About the options that it was given, and from its take-overs. */
   readonly warnings: Set<string>;
   readonly #options: WorktreeOptions;
   #hold: Hold | undefined;
@@ -111,6 +111,7 @@ export class MovingRun {
     if (opened.found === 'delivery' || (opened.found === 'nothing' && unsure.delivery?.branch === null)) return false;
     if (opened.found === 'run' && (this.#label === undefined || [this.#label, unsure.label].includes(opened.label))) {
       this.#label = opened.label;
+      for (const warning of opened.warnings ?? []) this.warnings.add(warning);
       return true;
     }
     this.#broken = failure(

@@ -8,7 +8,8 @@ import { basename, join } from 'node:path';
 import { CoppiceError, type Holder, hasCode, isPresent, messageOf, staysInside } from '@coppice/core';
 import { readGitLink } from '@coppice/git';
 import { acquireLease, describeHolder, type Lease } from '@coppice/lease';
-import { branchKey, type Installed, waitForTick } from '@coppice/store';
+import { branchKey, type Installed, type Run, waitForTick } from '@coppice/store';
+import { goOnIfTakenOver } from '../../equipment/scripts.ts';
 import { type CacheEntry, cacheOf, readEntry } from '../../pool/installs/cache.ts';
 import { noteInstalled, readInstalled } from '../../pool/installs/note.ts';
 import { claimedCopyOf } from '../../pool/installs/spare.ts';
@@ -25,9 +26,11 @@ type Prepared = Pick<InstallJob, 'request' | 'run' | 'equipment' | 'adopted'>;
 type Key = Awaited<ReturnType<typeof readKey>>;
 
 export async function installDependencies(prepared: Prepared): Promise<Installed> {
-  const { run } = prepared;
+  const { request, run, adopted } = prepared;
   const job = openJob(prepared);
-  const installed = job ? await install(job).catch((error: unknown) => goOnIfAdopted(job, error)) : null;
+  const goOn = (error: unknown): null | Promise<null> =>
+    adopted ? goOnAsAdopted(run, error) : goOnIfTakenOver(run, request.options, error);
+  const installed = job ? await install(job).catch(goOn) : null;
   discardPaths(run, [claimedCopyOf(run)]);
   return installed;
 }
@@ -61,8 +64,8 @@ async function install(job: InstallJob): Promise<Installed> {
 }
 
 /** The last run may have broken an input, and only another run in that worktree can mend it. */
-function goOnIfAdopted({ run, adopted }: InstallJob, error: unknown): null {
-  if (!adopted || !hasCode(error, 'SETUP_FAILED')) throw error;
+function goOnAsAdopted(run: Run, error: unknown): null {
+  if (!hasCode(error, 'SETUP_FAILED')) throw error;
   run.warnings.push(`The dependencies here may be out of date. ${messageOf(error)}`);
   return null;
 }
