@@ -6,7 +6,8 @@
 //   2. Run `git status` on the copy. If the daemon has been restarted, git looks at every file.
 //   3. Keep the copy for the next time. If anything goes wrong, read without the monitor.
 import { renameSync, statSync } from 'node:fs';
-import { messageOf, randomId, removeFile, throwIfAborted, withTemporaryFolder } from '@coppice/core';
+import { join } from 'node:path';
+import { isPresent, messageOf, randomId, removeFile, throwIfAborted, withTemporaryFolder } from '@coppice/core';
 import {
   copyIndex,
   diffIndexes,
@@ -106,6 +107,9 @@ async function readMonitored(
     // Git would not complain again of a folder that it could not read.
     if (status.complained) throw new Error('git complained');
     if (!ignored && hasStaleRepository(git.cwd, status)) throw new Error('a nested repository came or went');
+    // Git keeps its list for a folder that is moved away, if an empty one takes its place.
+    if (!ignored && !status.untracked.every((path) => isPresent(join(git.cwd, path))))
+      throw new Error('an untracked file is not there');
     // 3.
     copyIndex(copy, draft);
     renameSync(draft, kept);

@@ -1,5 +1,5 @@
 /** @module-tag disk */
-import { appendFileSync, cpSync, linkSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, linkSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -156,6 +156,20 @@ test('a folder of the source that becomes a repository, or stops being one, is s
   expect(await countReplayed(1)).toEqual([1]);
 
   expect(uses).toContain(repo.path);
+});
+
+test('the files of a folder that was moved away and made anew no longer count', MONITOR, async () => {
+  const repo = makeRepo().write({ 'logs/1.txt': '1\n' });
+  const { provider, uses } = watching({ fileMonitor: true, replay: { maxFiles: 1 } });
+  for (let times = 0; times < 3; times++) await (await provider.create({ repo: repo.path })).discard();
+  repo.write({ 'logs/2.txt': '2\n' });
+  await expect(provider.create({ repo: repo.path })).rejects.toMatchObject({ code: 'REPLAY_FAILED' });
+  expect(uses).toContain(repo.path);
+
+  renameSync(repo.file('logs'), freshPath());
+  mkdirSync(repo.file('logs'));
+
+  expect((await provider.create({ repo: repo.path })).untrackedCount).toBe(0);
 });
 
 test.for(['stages', 'stages with a monitor and a list of their own, and Coppice has no index'])(
