@@ -1,9 +1,9 @@
 // A package manager may copy a local package where it could have linked it. Then that package's files decide what the
 // install makes, as its manifests do. The lock file says which packages these are.
 import { readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, relative } from 'node:path';
 import { UNREADABLE } from '@coppice/capture';
-import { fsPath, ignoreCodes } from '@coppice/core';
+import { attempt, fsPath, ignoreCodes, realPath } from '@coppice/core';
 
 /** npm notes a linked folder without `file:`. */
 const NPM = /"resolved": *"file:([^"\n]*)"/g;
@@ -13,8 +13,8 @@ const COPIED = new Map([
   ['package-lock.json', NPM],
   ['npm-shrinkwrap.json', NPM],
   ['pnpm-lock.yaml', /(?:\{directory: ['"]?|tarball: ['"]?file:)(.*?)['"]?(?:, type: directory)?\}/g],
-  // Yarn 2 keeps a hash of the package in its lock file, and its paths have a `::locator`.
-  ['yarn.lock', /@file:([^":\n]*)(?:"|:\r?$)/gm],
+  // Yarn 2 keeps a hash of the package in its lock file, and its paths have a `::locator`. Yarn 1 also takes a bare `./a`.
+  ['yarn.lock', /@(?:file:|(?=\.\.?\/))([^":\n]*?)(?:"|, |:\r?$)/gm],
   ['bun.lock', /\["[^"\n]+?@(?:file:|(?=[^":\n]*\.(?:tgz|gz|tar)"))([^"\n]*)"/g],
 ]);
 
@@ -28,8 +28,11 @@ export function listCopiedPackages(top: string, inputs: readonly string[], comma
     const text = ignoreCodes([...UNREADABLE, 'EISDIR'], () => readFileSync(fsPath(join(top, lock)), 'utf8')) ?? '';
     return Array.from(text.matchAll(pattern), ([, path = '']) => posix.join(folder, path).replace(/\/$/, ''));
   });
+  // Git lists no file behind a link.
+  const follow = (path: string): string =>
+    path.startsWith('../') ? path : (attempt(() => relative(realPath(top), realPath(join(top, path)))) ?? path) || '.';
   // A folder above the worktree holds other runs' files.
-  return [...new Set(paths)].filter((path) => posix.basename(path) !== '..').map(toPattern);
+  return [...new Set(paths.map(follow))].filter((path) => posix.basename(path) !== '..').map(toPattern);
 }
 
 function toPattern(path: string): string {

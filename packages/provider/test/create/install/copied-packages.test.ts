@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { makeRepo, Repo } from '../../../../../fixtures/index.ts';
@@ -28,6 +29,13 @@ test("a run gets the present code of a package that npm copies, and other source
   ]);
 });
 
+test('a copied package that is named by a link counts with the files behind it', () => {
+  const repo = makeRepo({ 'package-lock.json': '"resolved": "file:lib"', 'libs/real/index.js': '' });
+  symlinkSync('libs/real', repo.file('lib'));
+
+  expect(listCopiedPackages(repo.path, ['package-lock.json'], 'npm ci')).toEqual(['/libs/real']);
+});
+
 const pnpm = (...resolutions) => resolutions.map((one) => `    resolution: {${one}}\r\n`).join('');
 const folder = (path) => `directory: ${path}, type: directory`;
 
@@ -40,6 +48,7 @@ test.each([
   ],
   ['pnpm-lock.yaml', pnpm(folder("''"), folder('../..'), 'tarball: https://example.com/c.tgz'), ['/*']],
   ['yarn.lock', '"a@file:./a":\nb@file:b:\n"c@link:c":\n"d@file:d::locator=x":\n', ['/a', '/b']],
+  ['yarn.lock', 'a@./a:\nb@../b, "b@file:../b":\n"@x/c@./c.tgz":\nd@^1.0.0:\n', ['/a', '../b', '/c.tgz']],
   [
     'bun.lock',
     '["@x/a@file:a", {}]\n["b@b.tgz", {}]\n["c@workspace:c"]\n["d@https://example.com/d.tgz"]',
