@@ -26,8 +26,14 @@ export function listTracked({ record }: Run, gitDir: string): string[] {
   return index.entries.map(({ path, kind }) => (kind === 'other' ? `${path}/` : path));
 }
 
-/** The inputs that exist, each with a hash of its content as the run sees it. */
-export async function readInputs(job: InstallJob, made: readonly string[]): Promise<[path: string, hash: string][]> {
+interface Inputs {
+  /** The inputs that exist, each with a hash of its content as the run sees it. */
+  hashed: [path: string, hash: string][];
+  /** Those of them that count only as files of a copied package. */
+  copied: Map<string, string>;
+}
+
+export async function readInputs(job: InstallJob, made: readonly string[]): Promise<Inputs> {
   const { path: top, cachePatterns } = job.run.record;
   const { inputs, run } = job.request.config.install;
   const isCache = matcherFor(cachePatterns);
@@ -40,10 +46,12 @@ export async function readInputs(job: InstallJob, made: readonly string[]): Prom
   const copied = listCopiedPackages(top, named, run.flat().join(' '));
   // The given patterns come last, so that one with `!` can leave a package's files out.
   const paths = copied.length > 0 ? listMatching(top, files, [...copied, ...given], isCache) : named;
-  return paths.flatMap((path): [string, string][] => {
+  const hashed = paths.flatMap((path): [string, string][] => {
     const hash = hashFile(resolve(top, path));
     return hash ? [[path, hash]] : [];
   });
+  const isNamed = new Set(named);
+  return { hashed, copied: new Map(hashed.filter(([path]) => !isNamed.has(path))) };
 }
 
 /** Sorted. A path that a pattern spells out is listed even if it is not among the `files`. */

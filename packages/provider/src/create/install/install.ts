@@ -115,7 +115,7 @@ async function useEntry(job: InstallJob, key: Key): Promise<boolean> {
 }
 
 /** `path` is the entry to write, if the result may be cached. */
-async function runInstall(job: InstallJob, { key, inputs }: Key, path?: string): Promise<'ran'> {
+async function runInstall(job: InstallJob, { key, inputs, copied }: Key, path?: string): Promise<'ran'> {
   const { request, run, earlier } = job;
   if (inputs.length === 0 && request.config.install.inputs?.length !== 0 && path !== undefined)
     run.warnings.push('No file matches install.inputs, so the install is not run again when dependencies change.');
@@ -124,8 +124,10 @@ async function runInstall(job: InstallJob, { key, inputs }: Key, path?: string):
     isPresent(join(run.record.path, root)),
   );
   // An install may rewrite its own inputs. The entry is for those it began with, and this worktree has the new ones.
-  const settled = (await readKey(job, roots)).key;
-  const entry = path && (await storeResult(job, result, { path, inputs, changesInputs: settled !== key }));
+  const { key: settled, copied: copiedNow } = await readKey(job, roots);
+  // A copied package's files are sources too, so a worktree must not lack what the install wrote to them.
+  const mayChange = inputs.filter((file) => copied.get(file) === copiedNow.get(file));
+  const entry = path && (await storeResult(job, result, { path, inputs: mayChange, changesInputs: settled !== key }));
   const made = { key: settled, roots, items: result.items };
   if (!entry) finish(job, made);
   else {

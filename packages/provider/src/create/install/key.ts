@@ -12,10 +12,12 @@ const DECIDING_VARIABLE =
 /** These differ from run to run, and say only where things are. */
 const PLACE_VARIABLE = /^(COPPICE_\w+|PWD|OLDPWD|HOME|PATH|TMPDIR|XDG_\w+)$/;
 
+type Key = { key: string; inputs: string[]; copied: ReadonlyMap<string, string> };
+
 /** `key` is the same whenever the install would make the same files. `made` are the paths that it has made here already. */
-export async function readKey(job: InstallJob, made: readonly string[]): Promise<{ key: string; inputs: string[] }> {
+export async function readKey(job: InstallJob, made: readonly string[]): Promise<Key> {
   const { config } = job.request;
-  const hashed = await readInputs(job, made);
+  const { hashed, copied } = await readInputs(job, made);
   const inputs = hashed.map(([path]) => path);
   const used = new Set(JSON.stringify(config.install.run).match(/(?<=\$\{?)\w+/g));
   const isDeciding = (name: string): boolean =>
@@ -32,7 +34,7 @@ export async function readKey(job: InstallJob, made: readonly string[]): Promise
     // Then two worktrees' paths differ only in their last name, and relative paths that lead out mean the same in both.
     dirname(job.run.record.path),
   ];
-  return { key: createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 32), inputs };
+  return { key: createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 32), inputs, copied };
 }
 
 /**

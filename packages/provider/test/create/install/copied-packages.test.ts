@@ -29,6 +29,23 @@ test("a run gets the present code of a package that npm copies, and other source
   ]);
 });
 
+const LOCK = { '.gitignore': 'node_modules\nbuilt\n', 'package-lock.json': '"resolved": "file:lib"' };
+
+test.for([
+  ['rewrites a tracked file', 'echo new > lib/index.js', ['ran', 'new\n', 'old']],
+  ['rewrites an ignored file', 'echo new > lib/built', ['ran', 'old', 'new\n']],
+  ['only links the files, as pnpm does', 'ln lib/* node_modules', ['cached', 'old', 'old']],
+])('every worktree has the same files of a copied package, if the install %s', async ([, command, expected]) => {
+  const repo = makeRepo({ ...LOCK, 'lib/index.js': 'old' }).write({ 'lib/built': 'old' });
+  const config = { copyFiles: ['lib/built'], install: { run: `mkdir node_modules && ${command}` } };
+  const provider = new WorktreeProvider({ config });
+  await provider.create({ repo: repo.path });
+
+  const { path, installed } = await provider.create({ repo: repo.path });
+
+  expect([installed, ...['lib/index.js', 'lib/built'].map((file) => new Repo(path).read(file))]).toEqual(expected);
+});
+
 test('a copied package that is named by a link counts with the files behind it', () => {
   const repo = makeRepo({ 'package-lock.json': '"resolved": "file:lib"', 'libs/real/index.js': '' });
   symlinkSync('libs/real', repo.file('lib'));
