@@ -47,8 +47,9 @@ export async function readInputs(job: InstallJob, made: readonly string[]): Prom
   // The given patterns come last, so that one with `!` can leave a package's files out.
   const paths = copied.length > 0 ? listMatching(top, files, [...copied, ...given], isCache) : named;
   const hashed = paths.flatMap((path): [string, string][] => {
-    const hash = hashFile(resolve(top, path));
-    return hash ? [[path, hash]] : [];
+    const file = resolve(top, path);
+    const hash = hashFile(file);
+    return hash ? [[path, isExecutable(file) ? `${hash} executable` : hash]] : [];
   });
   const isNamed = new Set(named);
   return { hashed, copied: new Map(hashed.filter(([path]) => !isNamed.has(path))) };
@@ -76,6 +77,11 @@ export function hashFile(file: string): string | undefined {
       .update(readFileSync(fsPath(file)))
       .digest('base64url');
   });
+}
+
+/** A package manager's copy of a file keeps this. */
+function isExecutable(file: string): boolean {
+  return ((statSync(fsPath(file), { throwIfNoEntry: false })?.mode ?? 0) & 0o100) !== 0;
 }
 
 /** A new worktree has only the untracked files that are on its record. The folders that the install `made` hold no input. */

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { chmodSync, statSync, symlinkSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import { expect, test } from 'vitest';
 import { makeRepo, Repo } from '../../../../../fixtures/index.ts';
@@ -44,6 +44,17 @@ test.for([
   const { path, installed } = await provider.create({ repo: repo.path });
 
   expect([installed, ...['lib/index.js', 'lib/built'].map((file) => new Repo(path).read(file))]).toEqual(expected);
+});
+
+test('a file of a copied package that becomes executable is installed again', async () => {
+  const repo = makeRepo({ ...LOCK, 'lib/tool': '' });
+  const provider = new WorktreeProvider({ config: { install: { run: 'cp -R lib node_modules' } } });
+  await provider.create({ repo: repo.path });
+  chmodSync(repo.file('lib/tool'), 0o755);
+
+  const { path } = await provider.create({ repo: repo.path });
+
+  expect(statSync(`${path}/node_modules/tool`).mode & 0o100).toBe(0o100);
 });
 
 test('a copied package that is named by a link counts with the files behind it', () => {
