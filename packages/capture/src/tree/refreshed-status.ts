@@ -91,7 +91,10 @@ async function readMonitored(
   if (!isPlainIndexFile(git.indexFile, anyOid)) throw new Error('the index has submodules, conflicts or flags');
   const kept = monitoredIndex(gitDir);
   const [copy, draft] = [`${git.indexFile}.${randomId()}.tmp`, `${kept}.${randomId()}.tmp`];
-  const signal = AbortSignal.any([AbortSignal.timeout(LONGEST_WAIT_MS), ...(git.signal ? [git.signal] : [])]);
+  // Node 20 may collect an `AbortSignal.timeout` that only `any` refers to, which then never fires.
+  const overdue = new AbortController();
+  const timer = setTimeout(() => overdue.abort(), LONGEST_WAIT_MS).unref();
+  const signal = AbortSignal.any([overdue.signal, ...(git.signal ? [git.signal] : [])]);
   const monitored = { ...withMonitor(git, monitor), indexFile: copy, signal, env: { ...git.env, ...markFor(gitDir) } };
   try {
     if (monitor === OWN_DAEMON) await stopDaemonOfOldFolder(git, gitDir);
@@ -120,6 +123,7 @@ async function readMonitored(
     removeFile(kept);
     throw error;
   } finally {
+    clearTimeout(timer);
     for (const file of [copy, `${copy}.lock`, draft]) removeFile(file);
     // The worktree may have been removed just before this git started a daemon for it.
     if (readMonitor(gitDir) === undefined) endOwnDaemon(gitDir);

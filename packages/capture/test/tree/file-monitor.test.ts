@@ -2,14 +2,16 @@
 import { appendFileSync, cpSync, linkSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { WorktreeProvider } from 'coppice';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { listMonitorDaemons, turnMonitorOn } from '../../../../fixtures/file-monitor.ts';
 import {
+  BIN,
   freshPath,
   inside,
   makeRepo,
   readCheckout,
   readFiles,
+  start,
   until,
   writeScript,
 } from '../../../../fixtures/index.ts';
@@ -193,6 +195,25 @@ test.for(['stages', 'stages with a monitor and a list of their own, and Coppice 
     expect(readFiles((await provider.create({ repo: repo.path })).path)).toEqual(readFiles(repo.path));
   },
 );
+
+test('a create does not wait for ever for a paused daemon', MONITOR, async () => {
+  turnMonitorOn();
+  const repo = makeRepo();
+  const collecting = ['--expose-gc', '--import', 'data:text/javascript,setInterval(gc, 2000).unref()'];
+  const create = () => start(process.execPath, [...collecting, BIN, 'create', '--json'], { cwd: repo.path }).done;
+  for (const _ of [1, 2]) await create();
+  const daemons = listMonitorDaemons();
+  expect(daemons).not.toEqual([]);
+  for (const pid of daemons) process.kill(pid, 'SIGSTOP');
+  onTestFinished(() => {
+    for (const pid of listMonitorDaemons()) process.kill(pid, 'SIGKILL');
+  });
+  repo.write({ 'new.txt': 'n\n' });
+
+  const { stdout } = await create();
+
+  expect(readFiles(JSON.parse(stdout).path)).toEqual(readFiles(repo.path));
+});
 
 test("a worktree's daemon goes with it, and the source's with the setting", MONITOR, async () => {
   const repo = makeRepo();
