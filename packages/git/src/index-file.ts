@@ -13,13 +13,14 @@ export interface IndexEdit {
 /**
  * Copies an index with its mtime. Git re-reads each file that is as new as the index, since its stat data could hide
  * a second edit; a copy with a fresh mtime would have it trust them all. Returns false if there is no index.
+ * The copy is no newer than `latestMs`.
  */
-export function copyIndex(from: string, to: string): boolean {
+export function copyIndex(from: string, to: string, latestMs = Number.POSITIVE_INFINITY): boolean {
   // Read first and rounded down: an older stamp only makes git more careful.
   const stats = ifPresent(() => statSync(from));
   if (!stats) return false;
   copyFileSync(from, to, constants.COPYFILE_FICLONE);
-  const seconds = Math.floor(stats.mtimeMs / 1000);
+  const seconds = Math.floor(Math.min(stats.mtimeMs, latestMs) / 1000);
   utimesSync(to, seconds, seconds);
   return true;
 }

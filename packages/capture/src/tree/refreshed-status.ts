@@ -106,6 +106,7 @@ async function readMonitored(
     // 2.
     // The list in the user's index may be stale, and git does not keep one up while it lists ignored files.
     const reader = edits && !ignored ? withUntrackedCache(monitored) : monitored;
+    const began = statSync(copy).ctimeMs;
     const status = await readStatus(reader, { ignored, refresh: true });
     // Git would not complain again of a folder that it could not read.
     if (status.complained) throw new Error('git complained');
@@ -114,7 +115,8 @@ async function readMonitored(
     if (!ignored && !status.untracked.every((path) => isPresent(join(git.cwd, path))))
       throw new Error('an untracked file is not there');
     // 3.
-    copyIndex(copy, draft);
+    // Git trusts a folder that is older than the index, though it may have changed again just after git read it.
+    copyIndex(copy, draft, began);
     renameSync(draft, kept);
     renameSync(copy, git.indexFile);
     git.logger.debug({ path: git.cwd, continued: edits !== undefined }, 'used the file monitor');

@@ -1,11 +1,13 @@
 /** @module-tag disk */
-import { appendFileSync, cpSync, linkSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, linkSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { delimiter, dirname } from 'node:path';
 import { WorktreeProvider } from 'coppice';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { listMonitorDaemons, turnMonitorOn } from '../../../../fixtures/file-monitor.ts';
 import {
   BIN,
+  findProgram,
   freshPath,
   inside,
   makeRepo,
@@ -193,6 +195,31 @@ test.for(['stages', 'stages with a monitor and a list of their own, and Coppice 
     if (how !== 'stages') rmSync(repo.file('.git/coppice/monitored-index'));
 
     expect(readFiles((await provider.create({ repo: repo.path })).path)).toEqual(readFiles(repo.path));
+  },
+);
+
+test(
+  'a file made just after a slow git has read its folder is replayed, although the daemon dies',
+  MONITOR,
+  async () => {
+    const repo = makeRepo().write({ 'notes/first.txt': '1\n' });
+    const { provider, uses } = watching({ fileMonitor: true });
+    for (let times = 0; times < 3; times++) await (await provider.create({ repo: repo.path })).discard();
+    expect(uses).toContain(repo.path);
+    // Git compares whole seconds. The folder changes twice in one, and the index is written in the next.
+    const script = `case " $* " in *" core.fsmonitor=true "*" status "*) rm "$0" ;; *) exec "$GIT" "$@" ;; esac
+disk_second() { touch .git/clock; date -r .git/clock +%s; }
+next_second() { now=$(disk_second); while [ "$(disk_second)" = "$now" ]; do sleep 0.05; done; }
+next_second; touch notes/second.txt; "$GIT" "$@"; touch notes/third.txt; next_second; touch "$GIT_INDEX_FILE"`;
+    const wrapper = writeScript(freshPath('git'), `GIT='${findProgram('git')}'\n${script}`);
+    process.env.PATH = dirname(wrapper) + delimiter + process.env.PATH;
+    await provider.create({ repo: repo.path });
+    for (const pid of listMonitorDaemons()) process.kill(pid, 'SIGKILL');
+    await until(() => listMonitorDaemons().length === 0);
+
+    const { path } = await provider.create({ repo: repo.path });
+
+    expect(readdirSync(`${path}/notes`)).toEqual(['first.txt', 'second.txt', 'third.txt']);
   },
 );
 
