@@ -75,6 +75,7 @@ export async function runSetup({ request, run, equipment, adopted }: Prepared, o
       for (const command of config.setup) await runCommand(run, { ...equipment, name: 'setup', options }, command);
       await recordPreparedFiles(run, earlier);
     } catch (error) {
+      if (adopted) throw error;
       await goOnIfTakenOver(run, options, error);
     }
   }

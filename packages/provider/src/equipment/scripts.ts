@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { recordPreparedFiles } from '@coppice/capture';
 import { CoppiceError, hasCode, messageOf, printable, randomId } from '@coppice/core';
-import { readStatus } from '@coppice/git';
+import { checkOutTree, readStatus } from '@coppice/git';
 import { describeCommand, runScript } from '@coppice/runtime';
 import {
   type CreateOptions,
@@ -45,6 +45,10 @@ export async function runCommand(run: Run, stage: Stage, command: ScriptCommand)
 export async function goOnIfTakenOver(run: Run, { takeOver }: CreateOptions, error: unknown): Promise<null> {
   if (takeOver === undefined || !hasCode(error, 'SETUP_FAILED')) throw error;
   run.warnings.push(`The run was taken over, but may lack what it needs. ${messageOf(error)}`);
+  // The command may have stopped halfway through rewriting the run's files, all of which HEAD has at this point.
+  await checkOutTree(gitIn(run.clone, run.record.path), 'HEAD');
+  if (run.preparationWarning !== undefined) run.warnings.splice(run.preparationWarning, 1);
+  delete run.preparationWarning;
   await recordPreparedFiles(run);
   return null;
 }

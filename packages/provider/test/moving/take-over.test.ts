@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { finishRebase, readState, stopInRebase, WORK } from '../../../../fixtures/checkpoints.ts';
 import { failureOf, findLitter, startRun } from '../../../../fixtures/index.ts';
@@ -151,3 +152,31 @@ test.for([
     expect(origin.bare.changed('main', 'work')).toEqual(WORK);
   },
 );
+
+test.for(['install: { run: "SCRIPT", inputs: [a.txt] }', 'setup: "SCRIPT"'])(
+  "a command that fails halfway through the run's files leaves them as they were: %s",
+  async (setting) => {
+    const script = 'if test -e new/file.txt; then mv new/file.txt aside; false > a.txt; fi';
+    const files = { 'a.txt': 'a\n', 'src/b.txt': 'b\n', '.coppice.yaml': setting.replace('SCRIPT', script) };
+    const { origin, b, run } = await publishedRun({}, files);
+
+    const moved = await takeOver(b);
+    await moved.finalize({ push: true });
+
+    expect(origin.bare.changed('main', 'work')).toEqual(WORK);
+    expect(origin.bare.show('work', 'a.txt')).toBe(run.tree.read('a.txt'));
+    expect(moved.warnings).toEqual([expect.stringContaining('may lack what it needs')]);
+  },
+);
+
+test("a take-over whose install fails keeps the copied caches, and shares no file with a package manager's store", async () => {
+  const { b } = await publishedRun({}, { 'a.txt': 'a\n', 'src/b.txt': 'b\n', '.gitignore': '.venv\nnode_modules\n' });
+  b.write({ '.venv/copied': 'c\n', 'node_modules/stored': 's\n' });
+  const run = `mkdir node_modules; ln '${b.file('node_modules/stored')}' node_modules; exit 1`;
+  b.write({ '.coppice.yaml': JSON.stringify({ copyFiles: ['.venv'], install: { run } }) });
+
+  const { tree } = await takeOver(b);
+
+  expect.soft(statSync(tree.file('node_modules/stored')).nlink).toBe(1);
+  expect(tree.read('.venv/copied')).toBe('c\n');
+});

@@ -2,7 +2,7 @@
 import { copyFileSync, mkdirSync, renameSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readEntriesIfAllowed, recordPreparedFiles, recordSidecars } from '@coppice/capture';
-import { fsPath, isPresent, randomId, statIfPresent, throwIfAborted } from '@coppice/core';
+import { fsPath, hasCode, isPresent, randomId, statIfPresent, throwIfAborted } from '@coppice/core';
 import { matcherFor, waitForTick } from '@coppice/store';
 import { homeFolder } from '../../equipment/equipment.ts';
 import { runCommand } from '../../equipment/scripts.ts';
@@ -46,7 +46,11 @@ async function installAfresh(job: InstallJob): Promise<Result> {
   const inHomeBefore = new Set(listHome(home));
   if (seen.size > 0) waitForTick(top);
 
-  await runCommands(job);
+  // A take-over goes on in this worktree, so it is put in order after a failure too.
+  const failure = await runCommands(job).catch((error: unknown) => {
+    if (job.request.options.takeOver === undefined || !hasCode(error, 'SETUP_FAILED')) throw error;
+    return error;
+  });
   const after = await readPaths(run);
   const roots = findNew(top, after.loose, seen);
   const changed = after.changed.filter((path) => !before.changed.includes(path));
@@ -54,6 +58,7 @@ async function installAfresh(job: InstallJob): Promise<Result> {
   const items = listItems(top, roots);
   separateHardLinks(top, items);
   putBack();
+  if (failure) throw failure;
   if (changed.length > 0 || overwritten.length > 0) await recordPreparedFiles(run);
   return { roots, items, changed, overwritten, inHome: listHome(home).filter((path) => !inHomeBefore.has(path)) };
 }
