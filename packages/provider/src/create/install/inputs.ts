@@ -29,7 +29,7 @@ export function listTracked({ record }: Run, gitDir: string): string[] {
 interface Inputs {
   /** The inputs that exist, each with a hash of its content as the run sees it. */
   hashed: [path: string, hash: string][];
-  /** Those of them that count only as files of a copied package. */
+  /** Those of them that are a copied package's files, other than its manifests and lock files. */
   copied: Map<string, string>;
 }
 
@@ -52,7 +52,10 @@ export async function readInputs(job: InstallJob, made: readonly string[]): Prom
     return hash ? [[path, isExecutable(file) ? `${hash} executable` : hash]] : [];
   });
   const isNamed = new Set(named);
-  return { hashed, copied: new Map(hashed.filter(([path]) => !isNamed.has(path))) };
+  // The given patterns may name the package too, as those of `init` do.
+  const [isInPackage, isManifest] = [matcherFor(copied), matcherFor(DEFAULT_INPUTS)];
+  const isCopied = (path: string): boolean => !isNamed.has(path) || (isInPackage(path) && !isManifest(path));
+  return { hashed, copied: new Map(hashed.filter(([path]) => isCopied(path))) };
 }
 
 /** Sorted. A path that a pattern spells out is listed even if it is not among the `files`. */

@@ -46,6 +46,18 @@ test.for([
   expect([installed, ...['lib/index.js', 'lib/built'].map((file) => new Repo(path).read(file))]).toEqual(expected);
 });
 
+test.for([
+  ['index.js', 'ran'],
+  ['package-lock.json', 'cached'],
+])('if the inputs list a copied package, as init does, a rewrite of its %s leads to: %s', async ([name, expected]) => {
+  const repo = makeRepo({ ...LOCK, [`lib/${name}`]: 'old' });
+  const install = { run: `mkdir node_modules && echo new > lib/${name}`, inputs: ['package-lock.json', '/lib'] };
+  const provider = new WorktreeProvider({ config: { install } });
+  await provider.create({ repo: repo.path });
+
+  expect((await provider.create({ repo: repo.path })).installed).toBe(expected);
+});
+
 test('a file of a copied package that becomes executable is installed again', async () => {
   const repo = makeRepo({ ...LOCK, 'lib/tool': '' });
   const provider = new WorktreeProvider({ config: { install: { run: 'cp -R lib node_modules' } } });
