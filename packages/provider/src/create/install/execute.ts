@@ -46,11 +46,7 @@ async function installAfresh(job: InstallJob): Promise<Result> {
   const inHomeBefore = new Set(listHome(home));
   if (seen.size > 0) waitForTick(top);
 
-  // A take-over goes on in this worktree, so it is put in order after a failure too.
-  const failure = await runCommands(job).catch((error: unknown) => {
-    if (job.request.options.takeOver === undefined || !hasCode(error, 'SETUP_FAILED')) throw error;
-    return error;
-  });
+  const failure = await runCommands(job);
   const after = await readPaths(run);
   const roots = findNew(top, after.loose, seen);
   const changed = after.changed.filter((path) => !before.changed.includes(path));
@@ -73,20 +69,29 @@ async function installOver(job: InstallJob): Promise<Result> {
   const others = [...before].filter((path) => path.endsWith('/') && isCache(path) && !known.has(path));
   const seen = new Map(others.map((path) => [path, lookAt(top, [path])]));
   if (seen.size > 0) waitForTick(top);
-  await runCommands(job);
+  const failure = await runCommands(job);
   const isUpdated = (path: string, old = seen.get(path)): boolean =>
     old !== undefined && findNew(top, [path], old).length + findOverwritten(top, old).length > 0;
   const { loose } = await readPaths(run);
   const roots = loose.filter((path) => !before.has(path) || (isCache(path) && known.has(path)) || isUpdated(path));
   const items = listItems(top, [...new Set([...roots, ...known])]);
   separateHardLinks(top, items);
+  if (failure) throw failure;
   return { roots, items, changed: [], overwritten: [], inHome: [] };
 }
 
-async function runCommands({ request: { config, options }, run, equipment }: InstallJob): Promise<void> {
-  for (const command of config.install.run) await runCommand(run, { ...equipment, name: 'install', options }, command);
+/** Returns a failure after which a run goes on in this worktree, so that it is put in order first. Throws any other. */
+async function runCommands({ request: { config, options }, run, equipment, adopted }: InstallJob): Promise<unknown> {
+  try {
+    for (const command of config.install.run)
+      await runCommand(run, { ...equipment, name: 'install', options }, command);
+  } catch (error) {
+    if (hasCode(error, 'SETUP_FAILED') && (adopted || options.takeOver !== undefined)) return error;
+    throw error;
+  }
   // A command that was told to stop may exit with status 0.
   throwIfAborted(options.signal);
+  return undefined;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { INSTALL, Project } from '../../../../../fixtures/dependencies.ts';
@@ -149,6 +149,20 @@ test('an input that the last run broke does not lock the next one out', async ()
     installed: null,
     warnings: [expect.stringContaining('may be out of date')],
   });
+});
+
+test("an install that fails in an adopted worktree leaves no hard link to a package manager's store", async () => {
+  const stored = freshPath('stored');
+  writeFileSync(stored, 'shared\n');
+  const project = new Project(`mkdir -p node_modules\nln -f '${stored}' node_modules\ngrep -q v1 lock`);
+  const first = await project.create({ branch: 'work' });
+  first.tree.write({ lock: 'broken\n' });
+  await first.release();
+
+  const { tree, warnings } = await project.create({ branch: 'work' });
+
+  expect(warnings).toEqual([expect.stringContaining('may be out of date')]);
+  expect([tree.read('node_modules/stored'), statSync(stored).nlink]).toEqual(['shared\n', 1]);
 });
 
 test('an install that rewrites its own input is cached, and does not run again when its worktree is adopted', async () => {
