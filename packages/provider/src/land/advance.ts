@@ -83,8 +83,13 @@ export async function advanceTarget(mover: Mover, move: TargetMove, branches: Br
 async function advanceLocked(mover: Mover, checkout: Checkout, move: CheckoutMove, begin: Begin): Promise<Advance> {
   const result = await oneAtATime(mover.clone, {}, (scratch) =>
     withIndexLock(checkout.gitDir, async () => {
-      const job = { ...checkout, clone: mover.clone, scratch, branch: move.branch };
       for (let tries = 1; ; tries++) {
+        const job = {
+          ...checkout,
+          clone: mover.clone,
+          scratch: mkdtempSync(join(scratch, 'try-')),
+          branch: move.branch,
+        };
         const outcome = await advanceCheckout(mover, job, move, begin);
         if (typeof outcome === 'string' || !outcome.isPassing || tries === EDIT_TRIES) return outcome;
       }

@@ -135,6 +135,18 @@ test('if the target moves at the last moment, the checkout is put back and the b
   expect([hasRun(), repo.lines('log', '--format=%s'), repo.status()]).toEqual([true, ['work', 'Other', 'first'], []]);
 });
 
+test.for([
+  ['once is merged too', true, 'landed', `${text({ 10: 'run' })}mine\n`],
+  ['again and again stays, and the branch waits', false, 'checkout-busy', `${text()}mine\nmine\nmine\n`],
+])('an edit that is saved while the new files are made %s', async ([, once, fate, content]) => {
+  const repo = makeRepo({ 'a.txt': text() });
+  await deliver(repo, { 'a.txt': text({ 10: 'run' }), 'one.txt': '1\n' });
+  beforeGit('checkout-index', `echo mine >> '${repo.file('a.txt')}'`, { once });
+
+  expect(fates(await land(repo))).toEqual({ work: fate });
+  expect([repo.read('a.txt'), repo.status()]).toEqual([content, [' M a.txt']]);
+});
+
 test('a target whose ref is locked is skipped, with its checkout as it was and nothing left to finish', async () => {
   const repo = makeRepo({ 'a.txt': text() });
   await deliver(repo, { 'a.txt': text({ 10: 'run' }), 'one.txt': '1\n' });
