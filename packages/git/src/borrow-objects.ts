@@ -1,9 +1,18 @@
 // Gives a second repository hard links to a clone's objects. Unlike an alternate, they outlive a gc in the clone.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ifPresent, isPresent, listFolder, readIfPresent, realPath, statIfPresent } from '@coppice/core';
+import {
+  attemptOrLog,
+  ifPresent,
+  isPresent,
+  listFolder,
+  readIfPresent,
+  realPath,
+  removeFile,
+  statIfPresent,
+} from '@coppice/core';
 import { looseObjectFile } from './objects.ts';
-import { type Git, runGit, toLines } from './run.ts';
+import { type Git, readGit, runGit, toLines } from './run.ts';
 import { linkFile } from './submodules.ts';
 
 /** Each loose object costs a link and an unlink, so more than these are packed first, as `git maintenance` does. */
@@ -71,7 +80,16 @@ async function packLooseObjects(git: Git, commonDir: string, loose: readonly str
   if (small.length <= FEW_LOOSE_OBJECTS) return false;
   const args = ['pack-objects', '--quiet', '--window=0', join(commonDir, 'objects', 'pack', 'pack')];
   const { exitCode, stderr } = await runGit(git, args, { input: toLines(small), allow: [128] });
-  if (exitCode === 0) await runGit(git, ['prune-packed', '--quiet']);
+  if (exitCode === 0) await removePackedCopies(git, commonDir);
   else git.logger.warn({ error: stderr }, 'could not pack the loose objects');
   return exitCode === 0;
+}
+
+/** `git prune-packed` would remove the emptied folders too, and so fail any git that is about to write in one. */
+async function removePackedCopies(git: Git, commonDir: string): Promise<void> {
+  const commands = await readGit(git, ['prune-packed', '--quiet', '--dry-run']);
+  for (const [, start, rest] of commands.matchAll(/\/([0-9a-f]{2})\/([0-9a-f]{38,})$/gm)) {
+    const remove = (): void => removeFile(looseObjectFile(commonDir, `${start}${rest}`));
+    attemptOrLog(git.logger, 'could not remove a loose object that is packed', remove);
+  }
 }

@@ -108,8 +108,11 @@ describe.skipIf(!HAS_SANDBOX)('what a run does with git stays its own', () => {
     repo.write(
       Object.fromEntries(names.map((name) => [`.git/refs/tags/${name}`, `${repo.read('.git/refs/heads/main')}`])),
     );
+    const folders = readdirSync(repo.file('.git/objects'));
     const run = await startRun(repo.write({ '.git/info/exclude': '' }), { sandbox: true });
 
+    // Another git fails if the folder goes in which it is about to write an object.
+    expect(readdirSync(repo.file('.git/objects'))).toEqual(expect.arrayContaining(folders));
     await work(run, 'git fsck; echo new > new; echo new >> "$(git rev-parse --git-path info/exclude)"');
 
     expect(await say(run, 'git tag | grep -c many; git status --short')).toBe('600');
