@@ -62,14 +62,19 @@ export async function readRefreshedStatus(
 }
 
 /** If the settings ask for it, has git's daemon watch a new worktree. Its first look at the files is on nobody's time. */
-export async function startMonitorSoon(request: CreateRequest, checkout: Checkout): Promise<void> {
+export async function startMonitorSoon(
+  request: CreateRequest,
+  checkout: Checkout,
+  isHeld: () => boolean,
+): Promise<void> {
   // A hook may be a script in the tree, which the run can change.
   if ((await chooseMonitor(request)) !== OWN_DAEMON) return;
   const { git, gitDir } = checkout;
   noteMonitor(gitDir, OWN_DAEMON);
   const { ino } = statSync(gitDir);
   const start = async (scratch: string): Promise<void> => {
-    if (!readMonitor(gitDir) || statSync(gitDir).ino !== ino) return;
+    // In a released worktree, a prune would take this git for someone at work.
+    if (!readMonitor(gitDir) || statSync(gitDir).ino !== ino || !isHeld()) return;
     await readMonitored(
       { ...checkout, git: await withPrivateIndex(checkout, scratch) },
       request.head,

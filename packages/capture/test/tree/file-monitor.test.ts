@@ -1,9 +1,9 @@
 /** @module-tag disk */
-import { appendFileSync, cpSync, linkSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { WorktreeProvider } from 'coppice';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { listMonitorDaemons, turnMonitorOn } from '../../../../fixtures/file-monitor.ts';
 import {
   BIN,
@@ -72,6 +72,20 @@ async function monitoredRun(repo, provider) {
   await provider.diff(worktree.branch, { repo: repo.path });
   return worktree;
 }
+
+test("a worktree's daemon starts by itself, unless the run has been released by then", MONITOR, async () => {
+  const [{ provider }, repo] = [watching({ fileMonitor: true }), makeRepo()];
+  const has = (run, name) => existsSync(`${inside(run).git('rev-parse', '--absolute-git-dir')}/${name}`);
+  const released = await provider.create({ repo: repo.path });
+  await released.release();
+  // On a slow machine it may have begun before the release.
+  const hadBegun = has(released, 'coppice/monitored-folder');
+
+  const held = await provider.create({ repo: repo.path });
+  await until(() => has(held, 'fsmonitor--daemon'));
+
+  expect(has(released, 'coppice/monitored-folder')).toBe(hadBegun);
+});
 
 test('a write that the monitor misses is delivered all the same', MONITOR, async () => {
   const [repo, link] = [makeRepo({ 'a.txt': 'a\n' }), freshPath()];
@@ -232,9 +246,6 @@ test('a create does not wait for ever for a paused daemon', MONITOR, async () =>
   const daemons = listMonitorDaemons();
   expect(daemons).not.toEqual([]);
   for (const pid of daemons) process.kill(pid, 'SIGSTOP');
-  onTestFinished(() => {
-    for (const pid of listMonitorDaemons()) process.kill(pid, 'SIGKILL');
-  });
   repo.write({ 'new.txt': 'n\n' });
 
   const { stdout } = await create();

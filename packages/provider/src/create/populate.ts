@@ -27,7 +27,8 @@ import {
   updateRefs,
   writeTree,
 } from '@coppice/git';
-import { type CreateRequest, gitIn, type Run, reportStep, saveRecord } from '@coppice/store';
+import { readLease } from '@coppice/lease';
+import { type CreateRequest, gitIn, leaseSlot, type Run, reportStep, saveRecord } from '@coppice/store';
 import { type InPlace, moveSpareIn } from '../pool/claim.ts';
 import { readConditions } from '../pool/conditions.ts';
 import { noteOrigin } from '../pool/recycle.ts';
@@ -50,7 +51,8 @@ export async function populateWorktree(request: CreateRequest, run: Run, parts: 
   const git = { ...gitIn(run.clone, path), signal: options.signal, settings: checkoutSettings(request.gitConfig) };
   reportStep(options, 'checkout', 'Checking out files');
   await checkOut(request, run, git, parts);
-  await startMonitorSoon(request, { git: gitIn(run.clone, path), gitDir, prefix: '' });
+  const isHeld = (): boolean => readLease(leaseSlot(run.clone, run.branch)) !== undefined;
+  await startMonitorSoon(request, { git: gitIn(run.clone, path), gitDir, prefix: '' }, isHeld);
   const files = replay.changes.filter(({ mode }) => isFileMode(mode)).map((file) => file.path);
   // The user has these even where a sparse checkout would leave them out.
   const absent = files.filter((file) => !isPresent(join(path, file)));
