@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CAN_MOUNT, Disk } from '../../fixtures/disk.ts';
@@ -9,7 +9,7 @@ import { choose, runWithFault } from './scenes.ts';
 function onDisk(source: Repo): { disk: Disk; repo: Repo } {
   const disk = new Disk();
   const repo = new Repo(join(disk.path, 'repo'));
-  cpSync(source.path, repo.path, { recursive: true });
+  cpSync(source.path, repo.path, { recursive: true, filter: (path) => !lstatSync(path).isSocket() });
   process.env.COPPICE_HOME = join(disk.path, 'home');
   disk.flush();
   return { disk, repo };
