@@ -37,8 +37,10 @@ function startThread(): Worker | undefined {
   const script = findOwnScript('coppice-thread.js');
   // A thread reserves hundreds of megabytes of addresses. If `ulimit -v` denies them, V8 aborts the whole process.
   if (!script || /^Max address space +\d/m.test(readIfPresent('/proc/self/limits') ?? '')) return undefined;
+  // Nearly all that it allocates dies at once, so more room for new objects would only add to the peak memory.
+  const resourceLimits = { maxYoungGenerationSizeMb: 2 };
   // With streams of its own, it does not open the program's stdout, which would make a pipe non-blocking for its commands.
-  const worker = new Worker(script, { execArgv: [], env: {}, stdout: true, stderr: true });
+  const worker = new Worker(script, { execArgv: [], env: {}, stdout: true, stderr: true, resourceLimits });
   worker.on('error', () => {});
   worker.unref();
   return worker;
