@@ -18,12 +18,11 @@ import type { Item } from '../../pool/paths/listing.ts';
 import { executeInstall } from './execute.ts';
 import { listTracked } from './inputs.ts';
 import type { InstallJob } from './job.ts';
-import { entryNames, readKey } from './key.ts';
+import { entryNames, type Key, readKey } from './key.ts';
 import { discardPaths, restoreEntry } from './restore.ts';
 import { storeResult, uncachedMark } from './store.ts';
 
 type Prepared = Pick<InstallJob, 'request' | 'run' | 'equipment' | 'adopted'>;
-type Key = Awaited<ReturnType<typeof readKey>>;
 
 export async function installDependencies(prepared: Prepared): Promise<Installed> {
   const { request, run, adopted } = prepared;

@@ -12,7 +12,7 @@ const DECIDING_VARIABLE =
 /** These differ from run to run, and say only where things are. */
 const PLACE_VARIABLE = /^(COPPICE_\w+|PWD|OLDPWD|HOME|PATH|TMPDIR|XDG_\w+)$/;
 
-type Key = { key: string; inputs: string[]; copied: ReadonlyMap<string, string> };
+export type Key = { key: string; inputs: string[]; copied: ReadonlyMap<string, string> };
 
 /** `key` is the same whenever the install would make the same files. `made` are the paths that it has made here already. */
 export async function readKey(job: InstallJob, made: readonly string[]): Promise<Key> {
